@@ -1,0 +1,44 @@
+"""Builds the Cython kernels. Everything else about the package is in setup.cfg."""
+
+import os
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+CHECK_BOUNDS = os.environ.get("GENSIM_PU_BOUNDSCHECK") == "1"
+
+
+class BuildKernels(build_ext):
+    def build_extensions(self) -> None:
+        # No -march=native (wheels move) and no -ffast-math (it changes the whole process).
+        flags = ["/O2"] if self.compiler.compiler_type == "msvc" else ["-O3", "-g0"]
+        for extension in self.extensions:
+            extension.extra_compile_args = flags
+        super().build_extensions()
+
+
+def kernel(source: Path) -> Extension:
+    return Extension(
+        ".".join(source.with_suffix("").parts),
+        [source.as_posix()],
+        include_dirs=[source.parent.as_posix()],
+        depends=[header.as_posix() for header in source.parent.glob("*.h")],
+    )
+
+
+setup(
+    cmdclass={"build_ext": BuildKernels},
+    ext_modules=cythonize(
+        [kernel(source) for source in sorted(Path("gensim_pu").rglob("*.pyx"))],
+        build_dir="build/checked" if CHECK_BOUNDS else "build/unchecked",
+        compiler_directives={
+            "language_level": 3,
+            "boundscheck": CHECK_BOUNDS,
+            "initializedcheck": CHECK_BOUNDS,
+            "wraparound": False,
+            "cdivision": True,
+        },
+    ),
+)
