@@ -1,0 +1,55 @@
+"""The ``gensim-pu`` command. Each module here that defines ``command`` is one verb.
+
+``--help`` imports every verb, so verbs import gensim and NumPy inside their functions.
+"""
+
+import pkgutil
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any
+
+import click
+
+from .. import __version__
+from ._messages import plain_messages
+
+__all__ = ["main"]
+
+
+class _Verbs(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        modules = (module.name for module in pkgutil.iter_modules(__path__))
+        return sorted(m.replace("_", "-") for m in modules if m != "common" and m[0] != "_")
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        return import_module(f"{__name__}.{cmd_name.replace('-', '_')}").command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with plain_messages(ctx):
+            return super().invoke(ctx)
+
+
+@click.group(cls=_Verbs, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="gensim-pu")
+@click.option("-v", "--verbose", is_flag=True, help="Log each stage, and show tracebacks.")
+def cli(verbose: bool) -> None:
+    """Word vectors from a small corpus, by PU learning.
+
+    \b
+    Examples:
+      gensim-pu demo
+      gensim-pu train news.csv --column text -o news.model
+      gensim-pu similar news.model election
+      gensim-pu train --help
+    """
+
+
+def main(args: Sequence[str] | None = None) -> None:
+    """Run the command and exit with its status."""
+    # A console that cannot show a word must not end the run.
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    cli.main(args, prog_name="gensim-pu")

@@ -1,0 +1,91 @@
+"""A gensim corpus over raw text files and tables."""
+
+import hashlib
+import io
+from collections.abc import Iterator
+
+from .files import Source, content_suffix, find_files, read_lines
+from .tables import TABLE_SUFFIXES, read_column
+from .tokenizer import Splitter, Tokenizer
+
+
+class TextReader:
+    """A restartable stream of token lists, one for each non-empty line or row.
+
+    Parameters
+    ----------
+    source
+        A file, a folder, a glob or a smart_open URI, or a list of these. Files may be compressed.
+        Folders are read in name order, with their subfolders and without hidden files.
+    column
+        The name of the text's column, for CSV, TSV and JSON Lines files.
+    encoding
+        The files' encoding. The default reads UTF-8 with or without a byte order mark.
+    deduplicate
+        Drop every line or row that repeats an earlier one.
+    language, lowercase, strip_marks, tokenizer
+        As in `tokenize`.
+
+    Attributes
+    ----------
+    files
+        The files that are read, in order.
+    """
+
+    def __init__(
+        self,
+        source: Source,
+        *,
+        column: str | None = None,
+        encoding: str = "utf-8-sig",
+        deduplicate: bool = False,
+        language: str | None = None,
+        lowercase: bool | None = None,
+        strip_marks: bool = False,
+        tokenizer: Splitter | None = None,
+    ) -> None:
+        if column is not None and not isinstance(column, str):
+            raise TypeError(f"column= takes a name from the table's header, not {column!r}")
+        if column is not None and not column.strip():
+            raise ValueError("column= is empty: give a name from the table's header")
+        try:
+            io.TextIOWrapper(io.BytesIO(), encoding=encoding or "")
+        except LookupError:
+            raise ValueError(
+                f"unknown encoding={encoding!r}: common ones are 'utf-8', 'utf-16' and 'cp1252'"
+            ) from None
+        self._tokenizer = Tokenizer(language, lowercase, strip_marks, tokenizer)
+        self._column = column
+        self._encoding = encoding
+        self._deduplicate = deduplicate
+        self.files = find_files(source)
+
+    def __iter__(self) -> Iterator[list[str]]:
+        return map(self._tokenizer, self.texts())
+
+    def texts(self) -> Iterator[str]:
+        """The same lines or rows as strings, before they are split into words."""
+        seen: set[bytes] = set()
+        for file in self.files:
+            for text in filter(None, map(str.strip, self._read(file))):
+                if self._deduplicate:
+                    digest = _digest(text)
+                    if digest in seen:
+                        continue
+                    seen.add(digest)
+                yield text
+
+    def _read(self, file: str) -> Iterator[str]:
+        if self._column is None and content_suffix(file) not in TABLE_SUFFIXES:
+            return read_lines(file, self._encoding)
+        return read_column(file, self._column, self._encoding)
+
+    def __repr__(self) -> str:
+        more = f" and {len(self.files) - 1} more" if len(self.files) > 1 else ""
+        return f"<TextReader of {self.files[0]}{more}>"
+
+
+def _digest(text: str) -> bytes:
+    """Stands for a line in 16 bytes, so that finding repeats does not hold the corpus."""
+    spaced = " ".join(text.split())
+    return hashlib.blake2b(spaced.encode("utf-8", "surrogatepass"), digest_size=16).digest()

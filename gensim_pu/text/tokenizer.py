@@ -1,0 +1,156 @@
+"""Splitting text into words, in any script that separates them."""
+
+import unicodedata
+import warnings
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import regex
+
+Splitter = Callable[[str], Iterable[str]]
+
+_WORD = regex.compile(
+    r"""
+    [\p{L}\p{N}] [\p{L}\p{N}\p{Mn}\p{Mc}]*+
+    (?:
+        (?: ['_\u00b7\u05f3\u05f4\u200c\u200d]   # Catalan's dot, Hebrew's geresh, the joiners
+          | (?<=\p{Hebrew}) " (?=\p{Hebrew})     # gershayim, as keyboards type it
+        )
+        [\p{L}\p{N}\p{Mn}\p{Mc}]++
+    )*+
+    (?: (?<=\u0d4d) \u200d )?                    # a Malayalam chillu letter ends in a joiner
+    """,
+    regex.VERBOSE,
+)
+# The zero-width space stays, since it separates words. Arabic's tatweel only stretches a word,
+# and Armenian writes its question and stress marks inside one.
+_IGNORABLE = regex.compile(
+    r"[[\p{Cf}\p{Default_Ignorable_Code_Point}\u0640\u055b\u055c\u055e]--[\u200b-\u200d]]+",
+    regex.V1,
+)
+# A joiner is part of the spelling in Persian or Sinhala, but only typography in these scripts.
+_IDLE_JOINERS = regex.compile(
+    r"[\u200c\u200d]"
+    r"(?<=[\p{Latin}\p{Greek}\p{Cyrillic}\p{N}\u0300-\u036f\u200c\u200d][\u200c\u200d])"
+)
+_INNER_APOSTROPHE = regex.compile(r"[‘’ʼ](?<=[\p{L}\p{N}\p{M}].)(?=[\p{L}\p{N}])")
+# Accents, tones and vowel points. Indic vowel signs are also marks, but no writer omits them.
+_OPTIONAL_MARKS = regex.compile(
+    r"[\p{Mn}&&[\p{Inherited}\p{Hebrew}\p{Arabic}\p{Syriac}\p{Cyrillic}]--[\u3099\u309a]]+",
+    regex.V1,
+)
+# Runs longer than most words of these scripts, so that text already segmented passes.
+_UNSPACED_RUN = regex.compile(
+    r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Yi}\u30fc]{4,}"
+    r"|[\p{Line_Break=Complex_Context}\p{Tibetan}\p{Javanese}\p{Balinese}]{8,}"
+)
+_LANGUAGE_CODE = regex.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]+)*")
+_DOTLESS_I_LANGUAGES = frozenset({"tr", "tur", "az", "aze", "azj", "crh", "gag"})
+
+
+@dataclass(frozen=True)
+class Tokenizer:
+    """The options of `tokenize`, checked once and applied to many texts."""
+
+    language: str | None = None
+    lowercase: bool | None = None
+    strip_marks: bool = False
+    tokenizer: Splitter | None = None
+
+    def __post_init__(self) -> None:
+        if self.language is not None and not (
+            isinstance(self.language, str) and _LANGUAGE_CODE.fullmatch(self.language.lower())
+        ):
+            raise ValueError(f"language= takes a code such as 'tr' or 'yo', not {self.language!r}")
+        if self.tokenizer is not None and not callable(self.tokenizer):
+            raise TypeError(
+                f"tokenizer= takes a function from a string to its tokens, not {self.tokenizer!r}"
+            )
+        if self.lowercase is None:
+            object.__setattr__(self, "lowercase", self.tokenizer is None)
+        for name in ("lowercase", "strip_marks"):
+            if getattr(self, name) not in (True, False):
+                raise TypeError(f"{name}= takes True or False, not {getattr(self, name)!r}")
+
+    def __call__(self, text: str) -> list[str]:
+        if not isinstance(text, str):
+            raise TypeError(f"expected a string to split into words, not {type(text).__name__}")
+        if self.tokenizer is not None:
+            return self._split_by(self.tokenizer, text)
+        if text.isascii():
+            return _WORD.findall(self.fold(text))
+        text = _IDLE_JOINERS.sub("", _IGNORABLE.sub("", text))
+        text = self.fold(_INNER_APOSTROPHE.sub("'", unicodedata.normalize("NFC", text)))
+        tokens = _WORD.findall(text)
+        _warn_if_unspaced(text, tokens)
+        return tokens
+
+    def fold(self, text: str) -> str:
+        """Apply the options on letter case and marks, without splitting."""
+        if not (self.lowercase or self.strip_marks):
+            return text
+        if self.lowercase:
+            text = unicodedata.normalize("NFC", text)
+            if self._has_dotless_i:
+                text = text.replace("I", "ı")
+            # str.lower() alone would turn İ into an i with a second dot.
+            text = text.replace("İ", "i").lower()
+        if self.strip_marks:
+            text = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFD", text))
+        return unicodedata.normalize("NFC", text)
+
+    @cached_property
+    def _has_dotless_i(self) -> bool:
+        return regex.split("[-_]", (self.language or "").lower())[0] in _DOTLESS_I_LANGUAGES
+
+    def _split_by(self, splitter: Splitter, text: str) -> list[str]:
+        result = splitter(text)
+        if isinstance(result, str) or not isinstance(result, Iterable):
+            raise TypeError(f"tokenizer= must return a list of strings, not {result!r:.60}")
+        tokens = list(result)
+        for token in tokens:
+            if not isinstance(token, str):
+                raise TypeError(f"tokenizer= must return strings, not {type(token).__name__}")
+        # Segmenters return the spaces between words too.
+        return [token for token in map(self.fold, tokens) if token.strip()]
+
+
+def _warn_if_unspaced(text: str, tokens: list[str]) -> None:
+    if 2 * sum(map(len, _UNSPACED_RUN.findall(text))) > sum(map(len, tokens)):
+        warnings.warn(
+            "Some text is in a script that puts no spaces between words (such as Chinese, "
+            "Japanese or Thai), so its tokens are not words. Pass a word segmenter as tokenizer=.",
+            stacklevel=1,  # One place, so that Python shows it once and not for every line.
+        )
+
+
+def tokenize(
+    text: str,
+    language: str | None = None,
+    *,
+    lowercase: bool | None = None,
+    strip_marks: bool = False,
+    tokenizer: Splitter | None = None,
+) -> list[str]:
+    """Split a text into words: runs of letters, digits and combining marks, in NFC.
+
+    Parameters
+    ----------
+    text
+        Any string.
+    language
+        A code such as ``"tr"``. It matters where I is the capital of ı, as in Turkish and Azeri.
+    lowercase
+        By default words are put in lower case, and the tokens of your own `tokenizer` are not.
+    strip_marks
+        Remove accents, tone marks and vowel points, for text that has them only in places.
+    tokenizer
+        Your own function from a string to its tokens, for scripts without spaces.
+
+    Examples
+    --------
+    >>> tokenize("Ọ̀rọ̀, HbA1c and ng’ombe!")
+    ['ọ̀rọ̀', 'hba1c', 'and', "ng'ombe"]
+    """
+    return Tokenizer(language, lowercase, strip_marks, tokenizer)(text)
