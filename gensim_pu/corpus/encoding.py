@@ -1,17 +1,92 @@
 """Reads a corpus once, into ids."""
 
+import logging
 from typing import Any
 
 import numpy as np
-from gensim.models.word2vec import LineSentence
+from tqdm.auto import tqdm
 
-from gensim_pu.corpus.encoded import END, EncodedText
+from gensim_pu.corpus._ids import Encoder
+from gensim_pu.corpus.dictionary import words_by_id
+from gensim_pu.corpus.encoded import CHUNK_IDS, END, EncodedText
+from gensim_pu.corpus.files import read_file
+from gensim_pu.corpus.sentences import read_sentences
+from gensim_pu.storage import Shelf, Shelved
+
+logger = logging.getLogger(__name__)
+
+MAX_DISTINCT_TOKENS = 50_000_000
 
 
-def encode(sentences: Any = None, corpus_file: Any = None) -> EncodedText:
-    index: dict[str, int] = {}
-    ids = []
-    for sentence in LineSentence(str(corpus_file)) if sentences is None else sentences:
-        ids += [index.setdefault(token, len(index)) for token in sentence]
-        ids.append(END)
-    return EncodedText.from_ids(list(index), np.array(ids, np.int32))
+def encode(
+    sentences: Any = None,
+    corpus_file: Any = None,
+    dictionary: Any = None,
+    *,
+    encoding: str | None = None,
+    on_disk: bool = False,
+    progress: bool = False,
+) -> EncodedText:
+    """Any gensim corpus, or a file of one sentence a line, as ids. Encoded text passes through.
+
+    With a `dictionary`, sentences may also be its ids or bags of words, and tokens that it lacks
+    are left out. `on_disk` keeps the ids in a scratch file.
+    """
+    if (sentences is None) == (corpus_file is None):
+        given = "neither" if sentences is None else "both"
+        raise TypeError(f"pass either sentences or corpus_file; got {given}")
+    if encoding is not None and corpus_file is None:
+        raise TypeError("encoding= is for corpus_file; sentences are already decoded")
+    id_to_word = None if dictionary is None else words_by_id(dictionary)
+    if isinstance(sentences, EncodedText):
+        text = sentences
+    else:
+        with tqdm(desc="reading", unit=" tokens", unit_scale=True, disable=not progress) as bar:
+            text = _read(sentences, corpus_file, id_to_word, encoding, Shelf(on_disk), bar)
+    if id_to_word is not None:
+        text = text.restricted_to(set(id_to_word.values()), Shelf(on_disk))
+        logger.info("left out %i tokens that are not in the dictionary", text.n_unknown)
+    return text
+
+
+def _read(
+    sentences: Any,
+    corpus_file: Any,
+    id_to_word: dict[int, str] | None,
+    encoding: str | None,
+    shelf: Shelf,
+    bar: tqdm,
+) -> EncodedText:
+    shelved: list[Shelved] = []
+
+    def keep(chunk: np.ndarray) -> None:
+        if len(words) > MAX_DISTINCT_TOKENS:
+            raise ValueError(
+                f"the corpus has more than {MAX_DISTINCT_TOKENS:,} distinct tokens, which is the "
+                "limit; check how it is split into words"
+            )
+        shelved.append(shelf.put(chunk))
+        bar.update(int(np.count_nonzero(chunk != END)))
+
+    logger.info("collecting all words and their counts")
+    encoder = Encoder(keep, CHUNK_IDS)
+    words = encoder.words
+    if corpus_file is None:
+        ordered = read_sentences(sentences, id_to_word, encoder)
+    else:
+        read_file(corpus_file, encoding, encoder)
+        ordered = True
+    counts = encoder.finish()
+    text = EncodedText(words, counts, encoder.n_sentences, tuple(shelved), ordered)
+    logger.info(
+        "collected %i word types from a corpus of %i raw words and %i sentences",
+        len(words),
+        text.n_tokens,
+        text.n_sentences,
+    )
+    if not ordered:
+        logger.info(
+            "the corpus is bags of words: each document is the window, and no context that needs "
+            "word order is used"
+        )
+    return text

@@ -1,21 +1,30 @@
 """The words that get a row."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from gensim.utils import keep_vocab_item
 
 from gensim_pu.corpus.encoded import END, EncodedText
 
 DROPPED = -2
+MAX_VOCABULARY = 5_000_000
+
+TrimRule = Callable[[str, int, int], int]
 
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
-    """Words by falling count, ties in code point order. A word's position is its row."""
+    """Words by falling count, ties in code point order. A word's position is its row.
+
+    `min_count` is the threshold in force, which `max_final_vocab` may have raised.
+    """
 
     words: list[str]
     counts: np.ndarray
+    min_count: int = 1
 
     def __len__(self) -> int:
         return len(self.words)
@@ -25,16 +34,72 @@ class Vocabulary:
         return {word: row for row, word in enumerate(self.words)}
 
     def rows_of(self, text: EncodedText) -> np.ndarray:
-        """A table from the text's ids to rows, or `DROPPED`. Its last entry maps `END` to itself."""
+        """A table from the text's ids to rows, or `DROPPED`. The last entry keeps `END`."""
         index = self.index
         return np.array([*(index.get(word, DROPPED) for word in text.words), END], np.int32)
 
 
 def select_vocabulary(
-    text: EncodedText, min_count: int = 5, max_final_vocab: int | None = None
+    text: EncodedText,
+    min_count: int = 5,
+    max_final_vocab: int | None = None,
+    trim_rule: TrimRule | None = None,
 ) -> Vocabulary:
-    kept = np.flatnonzero(text.counts >= max(min_count, 1)).tolist()
-    counts = text.counts.tolist()
-    kept.sort(key=lambda i: (-counts[i], text.words[i]))
-    kept = kept[:max_final_vocab]
-    return Vocabulary([text.words[i] for i in kept], text.counts[kept].astype(np.int64))
+    """The text's vocabulary, or an error that says why nothing can be learned from it."""
+    require_pairs(text)
+    return select_from_counts(text.words, text.counts, min_count, max_final_vocab, trim_rule)
+
+
+def require_pairs(text: EncodedText) -> None:
+    if text.n_tokens == 0 and text.n_unknown:
+        raise ValueError(
+            f"none of the corpus's {text.n_unknown:,} tokens is in the dictionary; pass the "
+            "dictionary that was built from this corpus"
+        )
+    if text.n_tokens == 0:
+        raise ValueError(
+            f"the corpus is empty: 0 tokens in {text.n_sentences:,} sentences. If it is a "
+            "generator, it may have been used up already"
+        )
+    if not text.has_pairs():
+        raise ValueError(
+            f"the corpus has only one-word sentences ({text.n_tokens:,} tokens in "
+            f"{text.n_sentences:,} sentences), so no word has a context; split each sentence into "
+            "its words"
+        )
+
+
+def select_from_counts(
+    words: Sequence[str],
+    counts: np.ndarray,
+    min_count: int = 5,
+    max_final_vocab: int | None = None,
+    trim_rule: TrimRule | None = None,
+) -> Vocabulary:
+    """As in gensim, `max_final_vocab` raises `min_count`, and `trim_rule` has the last word."""
+    threshold = min_count
+    if max_final_vocab is not None and max_final_vocab < len(words):
+        first_left_out = np.partition(counts, -max_final_vocab - 1)[-max_final_vocab - 1]
+        threshold = max(min_count, int(first_left_out) + 1)
+    tallies = counts.tolist()
+    if trim_rule is None:
+        kept = np.flatnonzero(counts >= max(threshold, 1)).tolist()
+    else:
+        seen = np.flatnonzero(counts).tolist()
+        kept = [i for i in seen if keep_vocab_item(words[i], tallies[i], threshold, trim_rule)]
+    if len(kept) < 2:
+        fix = "raise max_final_vocab" if threshold > min_count else "lower min_count"
+        raise ValueError(
+            f"fewer than two words reach min_count={threshold}"
+            f"{'' if trim_rule is None else ' and pass trim_rule'}: {len(kept)} of "
+            f"{np.count_nonzero(counts):,} distinct words in {sum(tallies):,} tokens; {fix}, or "
+            "add text"
+        )
+    if len(kept) > MAX_VOCABULARY:
+        raise ValueError(
+            f"the vocabulary would have {len(kept):,} words, and the limit is {MAX_VOCABULARY:,}; "
+            "raise min_count, or set max_final_vocab"
+        )
+    kept.sort(key=words.__getitem__)
+    kept.sort(key=tallies.__getitem__, reverse=True)
+    return Vocabulary([words[i] for i in kept], counts[kept].astype(np.int64), threshold)
