@@ -1,0 +1,168 @@
+"""a is to b as c is to which word?"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gensim_pu.evaluation.outcomes import Accuracy
+from gensim_pu.evaluation.reading import as_kind
+from gensim_pu.evaluation.results import COLUMNS, Result, Rules, Trial, require_score, summarise
+from gensim_pu.evaluation.space import UNKNOWN, Space
+from gensim_pu.evaluation.table import Table
+from gensim_pu.evaluation.testsets import Analogies, FilePath
+
+COSMUL_EPSILON = 0.01
+_GRAMMAR_SECTION = re.compile("gram|synt|morph", re.IGNORECASE)
+# Small enough for a batch of scores to stay in the processor's cache.
+_CANDIDATES_AT_ONCE, _QUESTIONS_AT_ONCE = 2048, 32
+
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, repr=False)
+class AnalogyResult(Result):
+    """A `Result` with one more for each section, and for the sections of meaning and of grammar.
+
+    Sections named gram..., synt... or morph... are grammar. A file that has none does not say
+    which is which, so `meaning` and `grammar` are None.
+    """
+
+    method: str
+    sections: Table[Result]
+    meaning: Result | None
+    grammar: Result | None
+
+    def to_table(self) -> Table[Any]:
+        rows = [self, *filter(None, [self.meaning, self.grammar]), *self.sections]
+        return Table(rows, columns=COLUMNS, title=f"By {self.method}", note=self._note())
+
+
+class _Answers(NamedTuple):
+    right: Mask
+    known: Mask
+    scored: Mask
+    targets: NDArray[np.intp]  # the same number for questions that ask for the same pair c, d
+
+    def trial(self, chosen: Mask | slice = slice(None)) -> Trial:
+        right, known, scored, targets = (values[chosen] for values in self)
+        outcomes = Accuracy(right[scored], targets[scored]) if (scored & known).any() else None
+        return Trial(outcomes, known)
+
+
+def evaluate_analogies(
+    wv: Any,
+    test_set: FilePath | Analogies,
+    *,
+    method: str = "3CosAdd",
+    unknown: str = "skip",
+    restrict_vocab: int | None = None,
+    case_insensitive: bool = True,
+    encoding: str | None = None,
+    seed: int = 0,
+) -> AnalogyResult:
+    """The share of analogies whose best candidate, by "3CosAdd" or "3CosMul", is the answer.
+
+    A question with an unknown word is skipped, or counted wrong with `unknown="wrong"`.
+    `restrict_vocab` keeps only that many of the most frequent words.
+    """
+    rules = Rules(unknown, method, restrict_vocab, seed).checked()
+    analogies = as_kind(test_set, Analogies, encoding)
+    space = Space(wv, case_insensitive)
+    usable = _usable(space, analogies)
+    (answers,) = _answer([space], analogies, usable, rules)
+    sections = np.array([item[4] for item in analogies.items])
+    names = list(dict.fromkeys(sections.tolist()))
+
+    def part(name: str, included: list[str]) -> Result:
+        inside = np.isin(sections, included)
+        n_dropped = int((inside & ~usable).sum())
+        return summarise(name, analogies.task, answers.trial(inside[usable]), n_dropped, seed)
+
+    whole = part(analogies.name, names)
+    require_score(whole, "one question")
+    grammar = [name for name in names if _GRAMMAR_SECTION.match(name)]
+    meaning = [name for name in names if grammar and name not in grammar]
+    by_section = [part(name or "(no section)", [name]) for name in names if names != [""]]
+    return AnalogyResult(
+        **vars(whole),
+        method=rules.method,
+        sections=Table(by_section, columns=COLUMNS),
+        meaning=part("meaning", meaning) if meaning else None,
+        grammar=part("grammar", grammar) if grammar else None,
+    )
+
+
+def analogy_trials(spaces: Sequence[Space], analogies: Analogies, rules: Rules) -> list[Trial]:
+    """Each model on the same questions."""
+    usable = _usable(spaces[0], analogies)
+    return [answers.trial() for answers in _answer(spaces, analogies, usable, rules)]
+
+
+def _usable(space: Space, analogies: Analogies) -> Mask:
+    # The three given words are never candidates, so none of them can be the answer.
+    key = {word: space.key(word) for word in analogies.words}
+    return np.array([key[d] not in (key[a], key[b], key[c]) for a, b, c, d, _ in analogies.items])
+
+
+def _answer(
+    spaces: Sequence[Space], analogies: Analogies, usable: Mask, rules: Rules
+) -> list[_Answers]:
+    questions = [item[:4] for item, keep in zip(analogies.items, usable, strict=True) if keep]
+    pairs = [spaces[0].key(f"{c}\t{d}") for _, _, c, d in questions]
+    targets = np.unique(pairs, return_inverse=True)[1]
+    vocabularies = [space.keys[: rules.restrict_vocab] for space in spaces]
+    rows = [space.rows(questions).reshape(-1, 4) for space in spaces]
+    known = [
+        ((found != UNKNOWN) & (found < len(keys))).all(axis=1)
+        for found, keys in zip(rows, vocabularies, strict=True)
+    ]
+    scored = rules.scored(known)
+    # A larger vocabulary has more wrong answers on offer, so compared models get the same one.
+    shared = set.intersection(*map(set, vocabularies))
+    answers = []
+    for space, keys, found, has_words in zip(spaces, vocabularies, rows, known, strict=True):
+        candidates = np.flatnonzero([rules.unknown == "wrong" or key in shared for key in keys])
+        asked, right = scored & has_words, np.zeros(len(questions), dtype=bool)
+        if asked.any():
+            best = _best_candidates(space, found[asked, :3], candidates, rules.method)
+            right[asked] = space.first[best] == found[asked, 3]
+        answers.append(_Answers(right, has_words, scored, targets))
+    return answers
+
+
+def _best_candidates(
+    space: Space, given: NDArray[np.int64], candidates: NDArray[np.intp], method: str
+) -> NDArray[np.int64]:
+    # Questions reuse few words, so their cosines are taken once and only added up per question.
+    words, places = np.unique(given, return_inverse=True)
+    a, b, c = places.reshape(given.shape).T
+    best, best_score = np.zeros(len(given), dtype=np.int64), np.full(len(given), -np.inf)
+    for start in range(0, len(candidates), _CANDIDATES_AT_ONCE):
+        block = candidates[start : start + _CANDIDATES_AT_ONCE]
+        like, unlike = _evidence(space.cosines(words, block), method, space.is_sparse)
+        is_given = words[:, None] == space.first[block]
+        like[is_given] = unlike[is_given] = -np.inf
+        for first in range(0, len(given), _QUESTIONS_AT_ONCE):
+            batch = slice(first, first + _QUESTIONS_AT_ONCE)
+            scores = like[b[batch]]
+            scores += like[c[batch]]
+            scores += unlike[a[batch]]
+            winners = scores.argmax(axis=1)
+            top = scores[np.arange(len(winners)), winners]
+            better = top > best_score[batch]
+            best[batch][better], best_score[batch][better] = block[winners[better]], top[better]
+    return best
+
+
+def _evidence(cosines: Any, method: str, is_sparse: bool) -> tuple[Any, Any]:
+    """What b and c, and what a, add to a candidate's score. 3CosMul is a sum of logarithms."""
+    if method == "3CosAdd":
+        return cosines, -cosines
+    positive = np.maximum(cosines if is_sparse else (1 + cosines) / 2, 1e-30)  # PPMI is >= 0
+    return np.log(positive), -np.log(positive + COSMUL_EPSILON)

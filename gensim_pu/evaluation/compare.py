@@ -1,0 +1,182 @@
+"""Many test sets, and many models on the same items."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import Any
+
+from gensim_pu.evaluation.analogy import analogy_trials
+from gensim_pu.evaluation.categories import category_trials
+from gensim_pu.evaluation.outcomes import holm, paired_test
+from gensim_pu.evaluation.reading import TestSets, as_test_sets
+from gensim_pu.evaluation.results import COLUMNS, Result, Rules, Trial, check_choice, summarise
+from gensim_pu.evaluation.similarity import similarity_trials
+from gensim_pu.evaluation.space import Space
+from gensim_pu.evaluation.table import Table
+from gensim_pu.evaluation.testsets import TestSet
+
+NO_CLEAR_DIFFERENCE = "no clear difference"
+
+_TRIALS: dict[str, Callable[[Sequence[Space], Any, Rules], list[Trial]]] = {
+    "similarity": similarity_trials,
+    "analogies": analogy_trials,
+    "categories": category_trials,
+}
+
+
+@dataclass(frozen=True, repr=False)
+class ModelResult(Result):
+    """A `Result` in a comparison. `coverage` is the model's own, not that of the shared items."""
+
+    model: str
+
+
+@dataclass(frozen=True)
+class Difference:
+    """Two models on one test set. The p-values are corrected; the 95% interval is not."""
+
+    test_set: str
+    first: str
+    second: str
+    difference: float
+    interval: tuple[float, float]
+    p_bootstrap: float
+    p_wilcoxon: float
+    winner: str | None
+
+    @property
+    def verdict(self) -> str:
+        return NO_CLEAR_DIFFERENCE if self.winner is None else f"{self.winner} is better"
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison:
+    """`scores` has a row for each model and test set, `differences` for each two models."""
+
+    scores: Table[ModelResult]
+    differences: Table[Difference]
+
+    def to_dataframe(self) -> Any:
+        """The differences and their verdicts, as a pandas DataFrame."""
+        return self.differences.to_dataframe()
+
+    def __repr__(self) -> str:
+        return f"{self.scores.to_text()}\n\n{self.differences.to_text()}"
+
+    def _repr_html_(self) -> str:
+        return self.scores._repr_html_() + self.differences._repr_html_()
+
+
+def evaluate(
+    wv: Any,
+    test_sets: TestSets,
+    *,
+    method: str = "3CosAdd",
+    unknown: str = "skip",
+    restrict_vocab: int | None = None,
+    case_insensitive: bool = True,
+    encoding: str | None = None,
+    seed: int = 0,
+) -> Table[Result]:
+    """One `Result` for each test set, of any kind. Too little coverage gives a score of None."""
+    rules = Rules(unknown, method, restrict_vocab, seed).checked()
+    spaces = [Space(wv, case_insensitive)]
+    results = [
+        _summarise(test_set, _TRIALS[test_set.task](spaces, test_set, rules)[0], seed)
+        for test_set in as_test_sets(test_sets, encoding)
+    ]
+    return Table(results, columns=COLUMNS, note=_unscored(results))
+
+
+def compare_models(
+    models: Mapping[str, Any],
+    test_sets: TestSets,
+    *,
+    reference: str | None = None,
+    test: str = "bootstrap",
+    alpha: float = 0.05,
+    method: str = "3CosAdd",
+    unknown: str = "skip",
+    restrict_vocab: int | None = None,
+    case_insensitive: bool = True,
+    encoding: str | None = None,
+    seed: int = 0,
+) -> Comparison:
+    """Score named models on the items that all of them cover, and test their differences.
+
+    Every two models are compared, or only `reference` with each other one, which leaves fewer
+    comparisons to correct for. A model wins where the p-value of `test` ("bootstrap" or
+    "wilcoxon"), after Holm's correction over the whole call, is under `alpha`.
+    """
+    if not isinstance(models, Mapping):
+        raise TypeError("models must be a dictionary from a name to vectors, like {'pu': model.wv}")
+    if len(models) < 2:
+        raise ValueError("compare_models needs two models or more; for one, use evaluate")
+    check_choice("reference", reference, (None, *models))
+    check_choice("test", test, ("bootstrap", "wilcoxon"))
+    if not 0 < alpha < 1:
+        raise ValueError(f"alpha must be between 0 and 1, not {alpha!r}")
+    rules = Rules(unknown, method, restrict_vocab, seed).checked()
+    spaces = [Space(vectors, case_insensitive) for vectors in models.values()]
+    pairs = list(combinations(models, 2))
+    if reference is not None:
+        pairs = [(reference, name) for name in models if name != reference]
+
+    scores, differences = [], []
+    for test_set in as_test_sets(test_sets, encoding):
+        trials = dict(zip(models, _TRIALS[test_set.task](spaces, test_set, rules), strict=True))
+        for name, trial in trials.items():
+            scores.append(ModelResult(**vars(_summarise(test_set, trial, seed)), model=name))
+        differences += _differences(test_set.name, trials, pairs, seed)
+    if not differences:
+        coverage = ", ".join(f"{s.model} covers {s.coverage:.0%} of {s.test_set}" for s in scores)
+        raise ValueError(f"the models share too few items to be compared: {coverage}")
+
+    names = ("test_set", "first", "second", "difference", "interval", "p_bootstrap", "p_wilcoxon")
+    note = f"Verdicts: {test} test at {alpha:g}, Holm-corrected. Comparisons: {len(differences)}."
+    return Comparison(
+        Table(scores, columns=("test_set", "model", *COLUMNS[2:]), note=_unscored(scores)),
+        Table(judge(differences, test, alpha), columns=(*names, "verdict"), note=note),
+    )
+
+
+def judge(differences: Sequence[Difference], test: str, alpha: float) -> list[Difference]:
+    """Correct raw p-values for their number, and name the winners."""
+    judged = []
+    bootstrap = holm([row.p_bootstrap for row in differences])
+    wilcoxon = holm([row.p_wilcoxon for row in differences])
+    for row, p_bootstrap, p_wilcoxon in zip(differences, bootstrap, wilcoxon, strict=True):
+        clear = (p_bootstrap if test == "bootstrap" else p_wilcoxon) < alpha and row.difference
+        winner = (row.first if row.difference > 0 else row.second) if clear else None
+        judged.append(replace(row, p_bootstrap=p_bootstrap, p_wilcoxon=p_wilcoxon, winner=winner))
+    return judged
+
+
+def _differences(
+    test_set: str, trials: dict[str, Trial], pairs: list[tuple[str, str]], seed: int
+) -> list[Difference]:
+    outcomes = {name: trial.outcomes for name, trial in trials.items() if trial.outcomes}
+    resampled = {name: found.resampled_scores(seed) for name, found in outcomes.items()}
+    return [
+        Difference(
+            test_set,
+            first,
+            second,
+            outcomes[first].score - outcomes[second].score,
+            *paired_test(outcomes[first], outcomes[second], resampled[first] - resampled[second]),
+            winner=None,
+        )
+        for first, second in pairs
+        if first in outcomes and second in outcomes
+    ]
+
+
+def _summarise(test_set: TestSet, trial: Trial, seed: int) -> Result:
+    return summarise(test_set.name, test_set.task, trial, len(test_set) - len(trial.known), seed)
+
+
+def _unscored(results: Sequence[Result]) -> str:
+    names = dict.fromkeys(result.test_set for result in results if result.score is None)
+    return f"Too few known words to score: {', '.join(names)}" if names else ""

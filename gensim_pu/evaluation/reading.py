@@ -1,0 +1,170 @@
+"""Test sets from files, as people save them."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import PurePath
+from typing import TypeVar
+
+from gensim_pu.evaluation.results import check_choice
+from gensim_pu.evaluation.lines import Line, read_lines, usual
+from gensim_pu.evaluation.reading_pairs import Columns, has_score, parse_pairs
+from gensim_pu.evaluation.testsets import Analogies, Categories, FilePath, TestSet, WordPairs
+
+Kind = TypeVar("Kind", WordPairs, Analogies, Categories)
+TestSets = FilePath | TestSet | Iterable[FilePath | TestSet]
+
+_ANALOGY_HEADING = re.compile(
+    r"((word|w|term|question)[ _-]?)?[a-d1-4][*']?|answer|target|expected", re.IGNORECASE
+)
+_GROUP_HEADINGS = {"topic", "category", "class", "group", "label", "section", "relation", "type"}
+_TOPIC_LIST = re.compile(r"([^:\t,;]+):\s*(\S.*)")
+
+
+def read_test_set(
+    path: FilePath,
+    *,
+    task: str | None = None,
+    columns: Columns | None = None,
+    encoding: str | None = None,
+) -> TestSet:
+    """Read word pairs, analogies or a word list by topic.
+
+    `task` ("similarity", "analogies" or "categories") is recognised from the rows unless given.
+    `columns` picks two word columns and the score column of a wider file of pairs, by name or
+    by number from 1. A row that cannot be read is a ValueError with its line number.
+    """
+    check_choice("task", task, (None, "similarity", "analogies", "categories"))
+    lines = read_lines(path, encoding)
+    task = task or ("similarity" if columns is not None else _recognise(lines))
+    name = PurePath(re.sub(r"\.(gz|bz2|xz|zst)$", "", os.fspath(path))).stem
+    if task == "similarity":
+        return WordPairs(parse_pairs([x for x in lines if x.section is None], columns), name)
+    if columns is not None:
+        raise ValueError(f"columns= is for word pairs, not for {task}")
+    if task == "analogies":
+        return Analogies(_parse_analogies(lines), name)
+    return Categories(_parse_categories(lines), name)
+
+
+def as_kind(source: FilePath | Kind, kind: type[Kind], encoding: str | None) -> Kind:
+    """A test set of the given kind, read if `source` is a path."""
+    is_path = isinstance(source, str | os.PathLike)
+    found = read_test_set(source, task=kind.task, encoding=encoding) if is_path else source  # type: ignore[arg-type]
+    if not isinstance(found, kind):
+        raise TypeError(f"expected a path or {kind.__name__}, not {type(source).__name__}")
+    return found
+
+
+def as_test_sets(sources: TestSets, encoding: str | None = None) -> list[TestSet]:
+    """One or many paths or test sets, as test sets with distinct names."""
+    if isinstance(sources, str | os.PathLike | TestSet):
+        sources = [sources]
+    found: dict[str, TestSet] = {}
+    for source in sources:
+        if isinstance(source, str | os.PathLike):
+            test_set = read_test_set(source, encoding=encoding)
+        elif isinstance(source, TestSet):
+            test_set = source
+        else:
+            raise TypeError(f"a test set is a path, WordPairs, Analogies or Categories: {source!r}")
+        name, copies = test_set.name, 1
+        while name in found:
+            copies += 1
+            name = f"{test_set.name} ({copies})"
+        found[name] = test_set if copies == 1 else type(test_set)(test_set.items, name)
+    if not found:
+        raise ValueError("give at least one test set")
+    return list(found.values())
+
+
+def _recognise(lines: list[Line]) -> str:
+    rows = [line for line in lines if line.section is None]
+    if _lists_topics(rows):
+        return "categories"
+    if 2 * sum(map(has_score, rows)) >= len(rows):
+        return "similarity"
+    width = usual(len(row.filled) for row in rows)
+    if width in (4, 5):
+        return "analogies"
+    if width == 2 or len(rows) < len(lines):
+        return "categories"
+    raise rows[-1].error(
+        "not a test set, whose rows are 'word word score', 'a b c d' or 'topic: word, word, ...'"
+    )
+
+
+def _parse_analogies(lines: list[Line]) -> list[tuple[str, ...]]:
+    questions: list[tuple[str, ...]] = []
+    section, section_column, in_body = "", None, False
+    for line in lines:
+        words = line.filled
+        if line.section is not None:
+            section, in_body = line.section, True
+        elif (
+            not questions
+            and sum(bool(_ANALOGY_HEADING.fullmatch(w)) for w in words) == 4
+            and (line is not lines[-1])
+        ):
+            groups = (i for i, word in enumerate(words) if word.lower() in _GROUP_HEADINGS)
+            section_column, in_body = next(groups, None), True
+            line.skip()
+        elif section_column is not None and len(words) == 5:
+            name = words.pop(section_column)
+            questions.append((*words, name))
+        elif section_column is None and len(words) == 4 and (line.delimited or in_body):
+            questions.append((*words, section))
+            in_body = True
+        elif in_body or line is lines[-1]:
+            raise line.error("expected the four words of an analogy")
+        else:
+            line.skip()
+    return questions
+
+
+def _lists_topics(rows: list[Line]) -> bool:
+    return 2 * sum(bool(_TOPIC_LIST.match(row.text)) for row in rows) > len(rows)
+
+
+def _parse_categories(lines: list[Line]) -> list[tuple[str, str]]:
+    under_sections = any(line.section is not None for line in lines)
+    if not under_sections and not _lists_topics(lines):
+        return _topic_and_word_columns(lines)
+    items: list[tuple[str, str]] = []
+    topic = None
+    for line in lines:
+        if line.section is not None:
+            topic = line.section
+        elif topic is not None:
+            items += [(topic, word) for word in _listed_words(line.text)]
+        elif not under_sections and (match := _TOPIC_LIST.match(line.text)):
+            items += [(match[1].strip(' "'), word) for word in _listed_words(match[2])]
+        elif items:
+            raise line.error("expected 'topic: word, word, ...'")
+        else:
+            line.skip()
+    return items
+
+
+def _listed_words(text: str) -> list[str]:
+    cells = re.split(r"[,;\t]", text) if re.search(r"[,;\t]", text.strip()) else text.split()
+    return [word for cell in cells if (word := cell.strip().strip('"'))]
+
+
+def _topic_and_word_columns(lines: list[Line]) -> list[tuple[str, str]]:
+    rows: list[tuple[str, str]] = []
+    for line in lines:
+        if len(line.filled) == 2 and (line.delimited or rows):
+            rows.append((line.filled[0], line.filled[1]))
+        elif rows or line is lines[-1]:
+            raise line.error("expected a topic and a word, or 'topic: word, word, ...'")
+        else:
+            line.skip()
+    # Topics repeat and words do not. A header then makes a topic of one word, in any language.
+    topics, words = zip(*rows, strict=True)
+    if len(set(topics)) > len(set(words)):
+        topics, words = words, topics
+    has_header = topics.count(topics[0]) == 1
+    return list(zip(topics, words, strict=True))[has_header:]

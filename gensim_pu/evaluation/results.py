@@ -1,0 +1,114 @@
+"""Scores as users see them, and the checks on the options that all evaluators share."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gensim_pu.evaluation.outcomes import Outcomes, interval
+from gensim_pu.evaluation.table import Table
+
+if TYPE_CHECKING:
+    import pandas
+
+COLUMNS = ("test_set", "task", "score", "interval", "coverage", "n_scored", "n_items")
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """A score on one test set, on a scale of 1, with its 95% bootstrap interval.
+
+    `coverage` is the share of the `n_items` usable items whose words all have vectors.
+    `n_dropped` more items were unusable for any model, such as a word paired with itself.
+    In a table of many results, `score` and `interval` are None where too few items are covered.
+    """
+
+    test_set: str
+    task: str
+    score: float | None
+    interval: tuple[float, float] | None
+    coverage: float
+    n_scored: int
+    n_items: int
+    n_dropped: int
+
+    def to_table(self) -> Table[Any]:
+        """What `print` shows, as rows."""
+        return Table([self], columns=COLUMNS, note=self._note())
+
+    def to_dataframe(self) -> pandas.DataFrame:
+        """What `print` shows, as a pandas DataFrame."""
+        return self.to_table().to_dataframe()
+
+    def __repr__(self) -> str:
+        return repr(self.to_table())
+
+    def _note(self) -> str:
+        return f"Left out for repeating a word: {self.n_dropped:,}" if self.n_dropped else ""
+
+
+class Trial(NamedTuple):
+    """One model on one test set. `outcomes` is None where too few items could be scored."""
+
+    outcomes: Outcomes | None
+    known: NDArray[np.bool_]  # for each usable item, whether this model has all its words
+
+
+class Rules(NamedTuple):
+    """How items are scored."""
+
+    unknown: str = "skip"
+    method: str = "3CosAdd"
+    restrict_vocab: int | None = None
+    seed: int = 0
+
+    def checked(self) -> Rules:
+        check_choice("unknown", self.unknown, ("skip", "wrong"))
+        methods = {"3cosadd": "3CosAdd", "3cosmul": "3CosMul"}
+        method = methods.get(str(self.method).lower(), self.method)
+        check_choice("method", method, tuple(methods.values()))
+        if self.restrict_vocab is not None:
+            check_count("restrict_vocab", self.restrict_vocab, 1)
+        check_count("seed", self.seed, 0)
+        return self._replace(method=method)
+
+    def scored(self, known: Sequence[NDArray[np.bool_]]) -> NDArray[np.bool_]:
+        """The items on which models that know these items are all scored."""
+        return np.logical_and.reduce(known) | (self.unknown == "wrong")
+
+
+def summarise(name: str, task: str, trial: Trial, n_dropped: int, seed: int) -> Result:
+    outcomes, known = trial
+    return Result(
+        test_set=name,
+        task=task,
+        score=outcomes.score if outcomes else None,
+        interval=interval(outcomes.resampled_scores(seed)) if outcomes else None,
+        coverage=float(known.mean()) if len(known) else 0.0,
+        n_scored=outcomes.n_items if outcomes else 0,
+        n_items=len(known),
+        n_dropped=n_dropped,
+    )
+
+
+def require_score(result: Result, needs: str) -> None:
+    if result.score is None:
+        raise ValueError(
+            f"cannot score {result.test_set}: the vectors cover "
+            f"{round(result.coverage * result.n_items):,} of its {result.n_items:,} items, and a "
+            f"score needs {needs}. Check the test set's language and spelling, or lower min_count"
+        )
+
+
+def check_choice(name: str, value: Any, choices: Sequence[Any]) -> None:
+    if value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+
+
+def check_count(name: str, value: Any, minimum: int) -> None:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < minimum:
+        raise ValueError(f"{name} must be a whole number of at least {minimum}, not {value!r}")

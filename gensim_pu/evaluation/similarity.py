@@ -1,0 +1,57 @@
+"""Do cosines rank word pairs as people do?"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from gensim_pu.evaluation.outcomes import Correlation
+from gensim_pu.evaluation.reading import as_kind
+from gensim_pu.evaluation.results import Result, Rules, Trial, require_score, summarise
+from gensim_pu.evaluation.space import UNKNOWN, Space
+from gensim_pu.evaluation.testsets import FilePath, WordPairs
+
+MIN_PAIRS = 3
+
+
+def evaluate_similarity(
+    wv: Any,
+    test_set: FilePath | WordPairs,
+    *,
+    unknown: str = "skip",
+    case_insensitive: bool = True,
+    encoding: str | None = None,
+    seed: int = 0,
+) -> Result:
+    """Spearman's correlation of cosines with people's scores, over pairs of distinct words.
+
+    A pair with an unknown word is skipped, or given a cosine of 0 with `unknown="wrong"`.
+    `seed` draws the bootstrap's resamples.
+    """
+    rules = Rules(unknown, seed=seed).checked()
+    pairs = as_kind(test_set, WordPairs, encoding)
+    (trial,) = similarity_trials([Space(wv, case_insensitive)], pairs, rules)
+    result = summarise(pairs.name, pairs.task, trial, len(pairs) - len(trial.known), seed)
+    require_score(result, f"{MIN_PAIRS} pairs, not all rated the same")
+    return result
+
+
+def similarity_trials(spaces: Sequence[Space], pairs: WordPairs, rules: Rules) -> list[Trial]:
+    """Each model on the same pairs."""
+    key = spaces[0].key
+    usable = [item for item in pairs.items if key(item[0]) != key(item[1])]
+    gold = np.array([item[2] for item in usable])
+    rows = [space.rows([item[:2] for item in usable]).reshape(-1, 2) for space in spaces]
+    known = [(found != UNKNOWN).all(axis=1) for found in rows]
+    scored = rules.scored(known)
+    trials = []
+    for space, found, has_words in zip(spaces, rows, known, strict=True):
+        outcomes = None
+        if (scored & has_words).sum() >= MIN_PAIRS and np.ptp(gold[scored]) > 0:
+            cosines = np.zeros(len(usable))
+            cosines[has_words] = space.paired_cosines(*found[has_words].T)
+            outcomes = Correlation(cosines[scored], gold[scored])
+        trials.append(Trial(outcomes, has_words))
+    return trials
