@@ -1,0 +1,61 @@
+"""Cosines and nearest neighbours, the same on any number of threads."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from gensim.models import KeyedVectors
+
+from gensim_pu.parallel import spans, thread_pool
+
+_BLOCK_CELLS = 2**22
+
+
+def normalised(vectors: np.ndarray) -> np.ndarray:
+    """Rows of unit length. A row of zeros stays one."""
+    norms = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return (vectors / np.where(norms > 0, norms, 1)).astype(np.float32, copy=False)
+
+
+def unit_rows(wv: KeyedVectors, words: Sequence[str]) -> np.ndarray:
+    """The unit vectors of `words`, with zeros for those outside the vocabulary."""
+    rows = np.array([wv.key_to_index.get(word, -1) for word in words], np.int64)
+    return normalised(wv.vectors[rows] * (rows >= 0)[:, None])
+
+
+def mean_cosine(wv: KeyedVectors) -> float:
+    """The mean cosine over all pairs of distinct words: near 1 if the vectors have collapsed."""
+    total = normalised(wv.vectors).sum(axis=0, dtype=np.float64)
+    return float(((total**2).sum() - len(wv)) / (len(wv) * (len(wv) - 1)))
+
+
+def nearest(unit: np.ndarray, rows: np.ndarray, topn: int, workers: int | None) -> np.ndarray:
+    """For each of `rows`, the `topn` other rows closest to it, the closest first.
+
+    A row of zeros stands for a missing word. It has no neighbours and is nobody's: -1 fills in.
+    """
+    missing = ~unit.any(axis=1)
+
+    def search(block: slice) -> np.ndarray:
+        cosines = unit[rows[block]] @ unit.T
+        cosines[:, missing] = cosines[missing[rows[block]]] = -np.inf
+        cosines[np.arange(len(cosines)), rows[block]] = -np.inf
+        return best_columns(cosines, topn)
+
+    with thread_pool(workers) as pool:
+        found = list(pool.map(search, spans(len(rows), max(1, _BLOCK_CELLS // len(unit)))))
+    return np.concatenate([np.empty((0, min(topn, len(unit))), np.int64), *found])
+
+
+def best_columns(scores: np.ndarray, topn: int) -> np.ndarray:
+    """The columns of each row's `topn` highest scores, in order, with -1 for minus infinity."""
+    topn = min(topn, scores.shape[1])
+    best = np.sort(np.argpartition(scores, -topn, axis=1)[:, -topn:], axis=1)
+    values = np.take_along_axis(scores, best, axis=1)
+    order = np.argsort(-values, axis=1, kind="stable")
+    return np.take_along_axis(np.where(values > -np.inf, best, -1), order, axis=1)
+
+
+def also_in(found: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Which of each row's neighbours are also in the same row of `others`."""
+    shift = np.arange(len(found))[:, None] * (max(found.max(), others.max()) + 2)
+    return np.isin(found + shift, others + shift) & (found >= 0)

@@ -1,0 +1,106 @@
+"""A score without labels: do the vectors tell which word stood in a context they never saw?"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from gensim.models import KeyedVectors
+from scipy.sparse import csr_array
+from scipy.stats import t as student
+
+from gensim_pu.analysis.documents import Documents
+from gensim_pu.analysis.geometry import unit_rows
+from gensim_pu.analysis.streams import content_weights, repeated, shuffled_within_sentences, windows
+from gensim_pu.corpus import EncodedText, Vocabulary
+from gensim_pu.parallel import serial_blas, spans
+
+CHANCE = 0.5
+HELD_OUT_SHARE = 0.1
+MIN_QUESTIONS = 100
+_WINDOW = 5
+# A few function words would otherwise make up half of the questions.
+_QUESTIONS_A_WORD = 30
+_RIVALS = 32
+
+
+@dataclass(frozen=True, eq=False)
+class HeldOut:
+    """Questions, one for each held-out token, sorted by the row of the word that answers them."""
+
+    words: list[str]
+    answers: np.ndarray
+    contexts: csr_array
+    documents: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.answers)
+
+    def marks(self, wv: KeyedVectors) -> np.ndarray:
+        """For each question, the share of decoys that lie further from the context than its word.
+
+        Decoys are the answers to other questions, of nearly the same frequency, so vectors that
+        know only how frequent words are score `CHANCE`. So does a word that `wv` lacks.
+        """
+        unit = unit_rows(wv, self.words)
+        known = unit.any(axis=1)
+        asked, starts, times = np.unique(self.answers, return_index=True, return_counts=True)
+        marks = np.empty(len(self))
+        with serial_blas:
+            for group in spans(len(asked), _RIVALS):
+                rivals = asked[group]
+                questions = slice(starts[group.start], starts[group.start] + times[group].sum())
+                answers, contexts = self.answers[questions, None], self.contexts[questions]
+                closeness = (contexts @ unit) @ unit[rivals].T
+                is_answer = answers == rivals
+                wins = np.sign(closeness[is_answer][:, None] - closeness)
+                wins *= known[answers] & known[rivals]
+                # The answer was taken out of its context, so a decoy must not be in it either.
+                weights = times[group] * (~is_answer & (contexts[:, rivals].toarray() == 0))
+                marks[questions] = (wins * weights).sum(axis=1) / weights.sum(axis=1).clip(1)
+        return CHANCE + marks / 2
+
+    def margin(self, values: np.ndarray, level: float = 0.95) -> float:
+        """Half the interval of the mean of one value a question. Documents vary independently."""
+        totals = np.bincount(self.documents, values - values.mean())
+        n = len(np.unique(self.documents))
+        if n < 2:
+            return 1.0
+        error = np.sqrt((totals**2).sum() * n / (n - 1)) / len(values)
+        return float(student.ppf((1 + level) / 2, n - 1) * error)
+
+
+def held_out_mask(documents: Documents, random: np.random.Generator) -> np.ndarray:
+    """A tenth of the documents, or a fifth of fewer than 50, since intervals need several."""
+    share = max(HELD_OUT_SHARE, min(0.2, 5 / len(documents)))
+    return documents.deal([share], random)[0]
+
+
+def ask(
+    documents: Documents,
+    held: np.ndarray,
+    training: EncodedText,
+    vocabulary: Vocabulary,
+    random: np.random.Generator,
+) -> HeldOut:
+    """Questions from the `held` documents, for vectors that are fitted on `training`."""
+    text = documents.subset(held)
+    ids = text.ids()
+    # A passage that training saw would reward memory. When nearly all are, they have to serve.
+    new = ~repeated(np.concatenate([training.ids(), ids]))[-len(ids) :]
+    if not text.ordered:
+        ids, new = shuffled_within_sentences(ids, random), np.ones(len(ids), bool)
+    rows = vocabulary.rows_of(text)[ids]
+    if np.count_nonzero(new & (rows >= 0)) < MIN_QUESTIONS:
+        new[:] = True
+    owners = np.zeros(len(ids), np.int64)
+    all_owners = documents.owners()[documents.text.ids() >= 0]
+    owners[ids >= 0] = all_owners[held[all_owners]]
+
+    positions = random.permutation(np.flatnonzero(new & (rows >= 0)))
+    positions = positions[np.argsort(rows[positions], kind="stable")]
+    turn = np.arange(len(positions)) - np.searchsorted(rows[positions], rows[positions])
+    positions = positions[turn < _QUESTIONS_A_WORD]
+
+    contexts = windows(rows, positions, _WINDOW, _WINDOW, content_weights(vocabulary.counts))
+    posed = np.flatnonzero(np.diff(contexts.indptr))
+    positions = positions[posed]
+    return HeldOut(vocabulary.words, rows[positions], contexts[posed], owners[positions])

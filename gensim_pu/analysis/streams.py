@@ -1,0 +1,73 @@
+"""Measurements on a stream of token ids, which need no vectors."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from gensim_pu.corpus import END
+
+PASSAGE_TOKENS = 10
+_HALF_WEIGHT = 1e-4
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def shuffled_within_sentences(ids: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    # Each END sorts to the whole number that closes its sentence.
+    ends = ids == END
+    place = np.cumsum(ends) + np.where(ends, 0, random.uniform(0.1, 0.9, len(ids)))
+    return ids[np.argsort(place, kind="stable")]
+
+
+def windows(
+    rows: np.ndarray, positions: np.ndarray, before: int, after: int, weights: np.ndarray
+) -> csr_array:
+    """A line for each position, with `weights[row]` for each word near it in its sentence.
+
+    Other occurrences of the word at the position are left out.
+    """
+    sides = []
+    for offsets in (-np.arange(1, before + 1), np.arange(1, after + 1)):
+        # The stream closes with END, so wrapping round also stops a window at its start.
+        near = rows.take(positions[:, None] + offsets, mode="wrap")
+        sides.append(np.where(np.logical_or.accumulate(near == END, axis=1), END, near))
+    near = np.hstack(sides)
+    used = (near >= 0) & (near != rows[positions, None])
+    starts = np.append(0, np.cumsum(used.sum(axis=1)))
+    return csr_array((weights[near[used]], near[used], starts), (len(positions), len(weights)))
+
+
+def content_weights(counts: np.ndarray) -> np.ndarray:
+    """Near 1 for rare words and near 0 for function words (Arora, Liang and Ma 2017)."""
+    return (_HALF_WEIGHT / (_HALF_WEIGHT + counts / counts.sum())).astype(np.float32)
+
+
+def repeated(ids: np.ndarray) -> np.ndarray:
+    """Marks the tokens of every run of `PASSAGE_TOKENS` tokens that occurred earlier."""
+    tokens = ids[ids != END].astype(np.uint64)
+    marks = np.zeros(len(ids), bool)
+    n_runs = len(tokens) - PASSAGE_TOKENS + 1
+    if n_runs > 0:
+        hashes = np.zeros(n_runs, np.uint64)
+        for offset in range(PASSAGE_TOKENS):
+            hashes = (hashes ^ (hashes >> np.uint64(29)) ^ tokens[offset:][:n_runs]) * _MIXER
+        again = np.ones(n_runs, np.int8)
+        again[np.unique(hashes, return_index=True)[1]] = 0
+        marks[ids != END] = np.convolve(again, np.ones(PASSAGE_TOKENS, np.int8)) > 0
+    return marks
+
+
+def word_order_bits(ids: np.ndarray, random: np.random.Generator) -> float:
+    """What a word tells about the next, in bits, beyond what it tells in shuffled sentences."""
+    return _adjacent_information(ids) - _adjacent_information(
+        shuffled_within_sentences(ids, random)
+    )
+
+
+def _adjacent_information(ids: np.ndarray) -> float:
+    pairs = (ids[:-1] != END) & (ids[1:] != END)
+    left, right = ids[:-1][pairs].astype(np.int64), ids[1:][pairs]
+    return _entropy(left) + _entropy(right) - _entropy(left << 32 | right)
+
+
+def _entropy(values: np.ndarray) -> float:
+    shares = np.unique(values, return_counts=True)[1] / max(len(values), 1)
+    return float(-(shares * np.log2(shares)).sum())
