@@ -64,7 +64,7 @@ def evaluate_analogies(
     restrict_vocab: int | None = None,
     case_insensitive: bool = True,
     encoding: str | None = None,
-    seed: int = 0,
+    seed: int = 1,
 ) -> AnalogyResult:
     """The share of analogies whose best candidate, by "3CosAdd" or "3CosMul", is the answer.
 

@@ -46,7 +46,7 @@ def evaluate_categories(
     unknown: str = "skip",
     case_insensitive: bool = True,
     encoding: str | None = None,
-    seed: int = 0,
+    seed: int = 1,
 ) -> CategoryResult:
     """Score a word list by topic, by the odd word out and by the purity of Ward's clusters.
 

@@ -78,7 +78,7 @@ def evaluate(
     restrict_vocab: int | None = None,
     case_insensitive: bool = True,
     encoding: str | None = None,
-    seed: int = 0,
+    seed: int = 1,
 ) -> Table[Result]:
     """One `Result` for each test set, of any kind. Too little coverage gives a score of None."""
     rules = Rules(unknown, method, restrict_vocab, seed).checked()
@@ -102,7 +102,7 @@ def compare_models(
     restrict_vocab: int | None = None,
     case_insensitive: bool = True,
     encoding: str | None = None,
-    seed: int = 0,
+    seed: int = 1,
 ) -> Comparison:
     """Score named models on the items that all of them cover, and test their differences.
 

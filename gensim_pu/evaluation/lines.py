@@ -4,17 +4,14 @@ from __future__ import annotations
 
 import csv
 import logging
-import lzma
 import os
 import re
-import zlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-import smart_open
-
 from gensim_pu.evaluation.testsets import FilePath
+from gensim_pu.text import files
 
 logger = logging.getLogger(__name__)
 
@@ -54,7 +51,7 @@ def read_lines(path: FilePath, encoding: str | None = None) -> list[Line]:
     name = os.fspath(path)
     numbered = [
         (number, text)
-        for number, text in enumerate(_read_text(name, encoding).split("\n"), start=1)
+        for number, text in enumerate(_read_text(name, encoding), start=1)
         if not _BLANK_OR_COMMENT.match(text)
     ]
     rows = [text for _, text in numbered if not _SECTION.match(text)]
@@ -69,23 +66,15 @@ def usual(counts: Iterable[int]) -> int:
     return Counter(reversed(list(counts))).most_common(1)[0][0]
 
 
-def _read_text(name: str, encoding: str | None) -> str:
+def _read_text(name: str, encoding: str | None) -> Iterator[str]:
+    length = 0
     try:
-        with smart_open.open(name, encoding=encoding or "utf-8-sig") as file:
-            text = file.read(MAX_CHARACTERS + 1)
-    except UnicodeError as error:
-        raise ValueError(
-            f"{name} is not {encoding or 'UTF-8'} text: save it as UTF-8, or pass encoding="
-        ) from error
+        for line in files.read_lines(name, encoding or "utf-8-sig"):
+            if (length := length + len(line)) > MAX_CHARACTERS:
+                raise ValueError(f"{name} has over {MAX_CHARACTERS:,} characters, the limit")
+            yield line.rstrip("\r\n")
     except LookupError as error:
         raise ValueError(f"encoding={encoding!r} is not an encoding that Python knows") from error
-    except (EOFError, zlib.error, lzma.LZMAError) as error:
-        raise OSError(f"{name} is cut short or damaged: copy it again") from error
-    if "\0" in text:
-        raise ValueError(f"{name} is not plain text: save it as UTF-8, or pass encoding=")
-    if len(text) > MAX_CHARACTERS:
-        raise ValueError(f"{name} has over {MAX_CHARACTERS:,} characters: too long for a test set")
-    return text
 
 
 def _delimiter(rows: list[str]) -> str | None:

@@ -40,6 +40,9 @@ class Outcomes(ABC):
             scores.append(self.weighted_scores(weights))
         return np.concatenate(scores)
 
+    def interval(self, seed: int) -> tuple[float, float]:
+        return interval(self.resampled_scores(seed))
+
 
 class Correlation(Outcomes):
     """Spearman's correlation of a model's cosines with people's scores."""
@@ -56,7 +59,7 @@ class Correlation(Outcomes):
 
 
 class Accuracy(Outcomes):
-    """The share of right answers. Questions of one group succeed or fail together, so are a unit."""
+    """The share of right answers. A unit is a group of questions, which fare alike."""
 
     def __init__(self, right: ArrayLike, groups: ArrayLike) -> None:
         units = np.unique(groups, return_inverse=True)[1]
@@ -66,6 +69,11 @@ class Accuracy(Outcomes):
 
     def weighted_scores(self, weights: Floats) -> Floats:
         return (weights @ self.merits) / (weights @ self._sizes)
+
+    def interval(self, seed: int) -> tuple[float, float]:
+        # Resamples of all wrong or all right never vary, so those take the exact binomial bound.
+        bound = 0.025 ** (1 / len(self.merits))
+        return {0.0: (0.0, 1 - bound), 1.0: (bound, 1.0)}.get(self.score) or super().interval(seed)
 
 
 class PairedTest(NamedTuple):

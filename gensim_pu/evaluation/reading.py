@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from pathlib import PurePath
 from typing import TypeVar
 
-from gensim_pu.evaluation.results import check_choice
 from gensim_pu.evaluation.lines import Line, read_lines, usual
 from gensim_pu.evaluation.reading_pairs import Columns, has_score, parse_pairs
+from gensim_pu.evaluation.results import check_choice
 from gensim_pu.evaluation.testsets import Analogies, Categories, FilePath, TestSet, WordPairs
 
 Kind = TypeVar("Kind", WordPairs, Analogies, Categories)

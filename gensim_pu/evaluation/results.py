@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gensim_pu.evaluation.outcomes import Outcomes, interval
+from gensim_pu.evaluation.outcomes import Outcomes
 from gensim_pu.evaluation.table import Table
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ class Rules(NamedTuple):
     unknown: str = "skip"
     method: str = "3CosAdd"
     restrict_vocab: int | None = None
-    seed: int = 0
+    seed: int = 1
 
     def checked(self) -> Rules:
         check_choice("unknown", self.unknown, ("skip", "wrong"))
@@ -87,7 +87,7 @@ def summarise(name: str, task: str, trial: Trial, n_dropped: int, seed: int) -> 
         test_set=name,
         task=task,
         score=outcomes.score if outcomes else None,
-        interval=interval(outcomes.resampled_scores(seed)) if outcomes else None,
+        interval=outcomes.interval(seed) if outcomes else None,
         coverage=float(known.mean()) if len(known) else 0.0,
         n_scored=outcomes.n_items if outcomes else 0,
         n_items=len(known),

@@ -23,7 +23,7 @@ def evaluate_similarity(
     unknown: str = "skip",
     case_insensitive: bool = True,
     encoding: str | None = None,
-    seed: int = 0,
+    seed: int = 1,
 ) -> Result:
     """Spearman's correlation of cosines with people's scores, over pairs of distinct words.
 
