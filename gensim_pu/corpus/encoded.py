@@ -1,7 +1,7 @@
 """A corpus as one stream of integer ids."""
 
 from collections.abc import Container, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -68,6 +68,9 @@ class EncodedText:
             return True
         is_token = self.ids() != END
         return bool((is_token[1:] & is_token[:-1]).any())
+
+    def moved_to(self, shelf: Shelf) -> "EncodedText":
+        return replace(self, shelved=tuple(shelf.put(chunk) for chunk in self.chunks()))
 
     def restricted_to(self, known: Container[str], shelf: Shelf) -> "EncodedText":
         """This text without the tokens that are not `known`."""

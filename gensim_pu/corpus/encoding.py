@@ -24,27 +24,28 @@ def encode(
     dictionary: Any = None,
     *,
     encoding: str | None = None,
-    on_disk: bool = False,
+    shelf: Shelf | None = None,
     progress: bool = False,
 ) -> EncodedText:
     """Any gensim corpus, or a file of one sentence a line, as ids. Encoded text passes through.
 
     With a `dictionary`, sentences may also be its ids or bags of words, and tokens that it lacks
-    are left out. `on_disk` keeps the ids in a scratch file.
+    are left out. The ids go on `shelf`, by default in memory.
     """
     if (sentences is None) == (corpus_file is None):
         given = "neither" if sentences is None else "both"
         raise TypeError(f"pass either sentences or corpus_file; got {given}")
     if encoding is not None and corpus_file is None:
         raise TypeError("encoding= is for corpus_file; sentences are already decoded")
+    shelf = shelf or Shelf()
     id_to_word = None if dictionary is None else words_by_id(dictionary)
     if isinstance(sentences, EncodedText):
         text = sentences
     else:
         with tqdm(desc="reading", unit=" tokens", unit_scale=True, disable=not progress) as bar:
-            text = _read(sentences, corpus_file, id_to_word, encoding, Shelf(on_disk), bar)
+            text = _read(sentences, corpus_file, id_to_word, encoding, shelf, bar)
     if id_to_word is not None:
-        text = text.restricted_to(set(id_to_word.values()), Shelf(on_disk))
+        text = text.restricted_to(set(id_to_word.values()), shelf)
         logger.info("left out %i tokens that are not in the dictionary", text.n_unknown)
     return text
 

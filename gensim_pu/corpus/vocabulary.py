@@ -69,6 +69,14 @@ def require_pairs(text: EncodedText) -> None:
         )
 
 
+def raised_min_count(counts: np.ndarray, min_count: int, max_final_vocab: int | None) -> int:
+    """The lowest threshold, from `min_count` up, that at most `max_final_vocab` words reach."""
+    if max_final_vocab is None or max_final_vocab >= len(counts):
+        return min_count
+    first_left_out = np.partition(counts, -max_final_vocab - 1)[-max_final_vocab - 1]
+    return max(min_count, int(first_left_out) + 1)
+
+
 def select_from_counts(
     words: Sequence[str],
     counts: np.ndarray,
@@ -77,10 +85,7 @@ def select_from_counts(
     trim_rule: TrimRule | None = None,
 ) -> Vocabulary:
     """As in gensim, `max_final_vocab` raises `min_count`, and `trim_rule` has the last word."""
-    threshold = min_count
-    if max_final_vocab is not None and max_final_vocab < len(words):
-        first_left_out = np.partition(counts, -max_final_vocab - 1)[-max_final_vocab - 1]
-        threshold = max(min_count, int(first_left_out) + 1)
+    threshold = raised_min_count(counts, min_count, max_final_vocab)
     tallies = counts.tolist()
     if trim_rule is None:
         kept = np.flatnonzero(counts >= max(threshold, 1)).tolist()

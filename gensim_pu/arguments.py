@@ -1,0 +1,73 @@
+"""What becomes of the Word2Vec arguments and attributes that `PUModel` does not have."""
+
+import difflib
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+_NO_RATE = "every step is exact, so there is no learning rate. Remove it, and set epochs or tol"
+_NO_SAMPLING = "all unseen pairs count as weak negatives. Remove it, and set their weight with rho"
+_NO_CBOW = "the model factorises word-context pairs, and has no CBOW form. Remove it"
+_NO_QUEUE = "the corpus is read once, not dealt out in jobs. Remove it, and set workers"
+
+REFUSED = {
+    "alpha": _NO_RATE,
+    "min_alpha": _NO_RATE,
+    "start_alpha": _NO_RATE,
+    "end_alpha": _NO_RATE,
+    "word_count": _NO_RATE,
+    "negative": _NO_SAMPLING,
+    "hs": _NO_SAMPLING,
+    "sg": _NO_CBOW,
+    "cbow_mean": _NO_CBOW,
+    "batch_words": _NO_QUEUE,
+    "queue_factor": _NO_QUEUE,
+    "hashfxn": "start vectors are already the same in every process. Remove it, and set seed",
+    "null_word": "windows need no padding word. Remove it",
+    "sorted_vocab": "words are always sorted by falling count. Remove it",
+    "max_vocab_size": "it prunes words while counting, which loses counts. Write max_final_vocab",
+    "size": "gensim 4 renamed it. Write vector_size",
+    "iter": "gensim 4 renamed it. Write epochs",
+}
+
+# These values ask for what already happens.
+ACCEPTED: dict[str, tuple[Any, ...]] = {
+    "sg": (1,),
+    "hs": (0,),
+    "sorted_vocab": (1,),
+    "compute_loss": (True, False),
+    "start_alpha": (None,),
+    "end_alpha": (None,),
+    "word_count": (0,),
+}
+
+_MISSING_ATTRIBUTES = {
+    "syn1neg": "the context vectors are model.cv",
+    "layer1_size": "write vector_size",
+    "running_training_loss": "write get_latest_training_loss()",
+    "init_sims": "gensim 4 needs no such call; model.wv.get_normed_vectors() gives unit vectors",
+    "predict_output_word": "it gives no probabilities; try model.wv.most_similar(context_words)",
+    "score": "it gives no probabilities of sentences",
+    "reset_from": "call build_vocab, or build_vocab_from_freq with the other model's counts",
+}
+
+
+def check_leftovers(leftovers: Mapping[str, Any], caller: str, own_names: Iterable[str]) -> None:
+    """Lets through what asks for nothing new, and otherwise says what to write."""
+    for name, value in leftovers.items():
+        if value in ACCEPTED.get(name, ()):
+            continue
+        if name in REFUSED:
+            raise TypeError(f"{caller} does not take {name}={value!r}: {REFUSED[name]}")
+        if name in ACCEPTED:
+            raise TypeError(f"{name} must be one of {list(ACCEPTED[name])}; got {value!r}")
+        near = difflib.get_close_matches(name, list(own_names), n=1)
+        hint = f"; did you mean {near[0]!r}?" if near else ""
+        raise TypeError(f"{caller} got an unexpected keyword argument {name!r}{hint}")
+
+
+def advice_for_attribute(name: str, vectors_class: type) -> str:
+    """The end of an AttributeError's message."""
+    advice = _MISSING_ATTRIBUTES.get(name) or REFUSED.get(name)
+    if advice is None and not name.startswith("_") and hasattr(vectors_class, name):
+        advice = f"write model.wv.{name}"
+    return f": {advice}" if advice else ""
