@@ -1,0 +1,151 @@
+"""Runs the kinds of context over a text, block of rows by block of rows."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import sparse
+
+from gensim_pu.corpus import EncodedText, Vocabulary
+from gensim_pu.counts import _weigh
+from gensim_pu.counts.bags import bag_kind
+from gensim_pu.counts.kind import Kind, Sums, sums_of
+from gensim_pu.counts.passage import passage_kind
+from gensim_pu.counts.shards import MAX_SHARD_IDS, Shard, cut_shards, row_stream
+from gensim_pu.counts.window import neighbour_kinds, window_kind
+from gensim_pu.parallel import Pool
+from gensim_pu.settings import Settings
+from gensim_pu.solver.cells import balanced_spans
+from gensim_pu.storage import Arrays, Shelf, Shelved
+
+BLOCK_COST = 300_000
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """How a text will be counted. `blocks` depend on the data alone."""
+
+    text: EncodedText
+    rows_of: np.ndarray
+    keep: np.ndarray
+    kinds: list[Kind]
+    blocks: list[slice]
+    settings: Settings
+
+    @classmethod
+    def of(
+        cls,
+        text: EncodedText,
+        vocabulary: Vocabulary,
+        settings: Settings,
+        keep: np.ndarray | None = None,
+    ) -> "Plan":
+        """`keep` overrides the subsampling probabilities that the text itself would give."""
+        rows_of, n_words = vocabulary.rows_of(text), len(vocabulary)
+        known = rows_of[:-1] >= 0
+        counts = np.bincount(rows_of[:-1][known], text.counts[known], n_words)
+        if keep is None:
+            keep = keep_probabilities(counts, settings.for_corpus(text.n_tokens).sample or 0.0)
+        weights = keep if settings.subsampling == "weight" else np.ones(n_words)
+        if text.ordered:
+            kinds = [window_kind(weights, settings.window, settings.window_weight)]
+            if "neighbours" in settings.contexts:
+                kinds += neighbour_kinds(n_words)
+            if "passage" in settings.contexts:
+                kinds.append(passage_kind(weights, int(counts.sum())))
+        else:
+            kinds = [bag_kind(weights, settings.window)]
+        span = 2 * settings.window if text.ordered else text.n_tokens / max(text.n_sentences, 1)
+        costs = 2 * counts + np.minimum(span * counts, n_words) + 32
+        # A block clears arrays as long as the vocabulary, so it must do at least that much work.
+        blocks = balanced_spans(costs, max(BLOCK_COST, 2 * n_words))
+        return cls(text, rows_of, keep, kinds, blocks, settings)
+
+    def without_floors(self) -> "Plan":
+        return replace(self, kinds=[replace(kind, floor=0.0) for kind in self.kinds])
+
+    def shards(self, size: int = MAX_SHARD_IDS) -> Iterator[Shard]:
+        deleting = self.keep if self.settings.subsampling == "delete" else None
+        stream = row_stream(self.text, self.rows_of, deleting, self.settings.seed)
+        reach = max(kind.reach for kind in self.kinds) if self.text.ordered else None
+        return cut_shards(stream, len(self.keep), reach, size)
+
+
+@dataclass(eq=False)
+class Counts:
+    """One kind's counts Q. Each block holds CSR arrays; the sums include cells under the floor."""
+
+    kind: Kind
+    blocks: list[Shelved]
+    row_sums: np.ndarray
+    column_sums: np.ndarray
+
+    def to_sparse(self) -> sparse.csr_array:
+        blocks = [as_sparse(fetch(), self.kind.n_columns) for fetch in self.blocks]
+        return sparse.csr_array(sparse.vstack(blocks, format="csr"))
+
+
+def keep_probabilities(counts: np.ndarray, sample: float) -> np.ndarray:
+    """min(1, sqrt(t / f)). A `sample` of 0 is off, and one of 1 or more is a count."""
+    if sample == 0:
+        return np.ones(len(counts))
+    threshold = sample if sample >= 1 else sample * counts.sum()
+    return np.minimum(1, np.sqrt(threshold / np.maximum(counts, 1e-300)))
+
+
+def count(
+    plan: Plan, pool: Pool, shelf: Shelf | None = None, shard_size: int = MAX_SHARD_IDS
+) -> list[Counts]:
+    """Each kind's counts, the same to the bit for any `shard_size`."""
+    shelf = shelf or Shelf()
+    carried: dict[str, list[Shelved]] = {}
+    results = []
+    for shard in plan.shards(shard_size):
+        carry_shelf = Shelf(shelf.on_disk)
+        for kind in plan.kinds:
+            sums = _running_sums(kind, shard, plan.blocks, carried.pop(kind.name, None))
+            if shard.is_last:
+                results.append(_finish(kind, sums, plan.blocks, pool, shelf))
+            else:
+                blocks = pool.map(sums, range(len(plan.blocks)))
+                carried[kind.name] = [carry_shelf.put(*block) for block in blocks]
+    return results
+
+
+def scaled(kind: Kind, rows: slice, sums: Sums) -> tuple[Arrays, np.ndarray, np.ndarray]:
+    """The counts of `rows` as CSR arrays, their row sums, and their share of the column sums."""
+    return _weigh.scale_sums(*sums, kind.row_scales[rows], kind.column_scales, kind.floor)
+
+
+def as_sparse(arrays: Arrays, n_columns: int) -> sparse.csr_array:
+    values, columns, indptr = arrays
+    # SciPy would widen the columns to match 64-bit offsets.
+    parts = values, columns, indptr.astype(np.int32)
+    return sparse.csr_array(parts, shape=(len(indptr) - 1, n_columns))
+
+
+def _running_sums(
+    kind: Kind, shard: Shard, blocks: list[slice], earlier: list[Shelved] | None
+) -> Callable[[int], Sums]:
+    count_rows = kind.counter(shard)
+
+    def sums(block: int) -> Sums:
+        here = count_rows(blocks[block])
+        if earlier is None:
+            return here
+        width = kind.n_columns
+        return sums_of(as_sparse(here, width) + as_sparse(earlier[block](), width))
+
+    return sums
+
+
+def _finish(
+    kind: Kind, sums: Callable[[int], Sums], blocks: list[slice], pool: Pool, shelf: Shelf
+) -> Counts:
+    counts = Counts(kind, [], np.zeros(len(kind.row_scales)), np.zeros(kind.n_columns))
+    results = pool.map(lambda block: scaled(kind, blocks[block], sums(block)), range(len(blocks)))
+    for rows, (arrays, row_sums, column_sums) in zip(blocks, results, strict=True):
+        counts.blocks.append(shelf.put(*arrays))
+        counts.row_sums[rows] = row_sums
+        counts.column_sums += column_sums
+    return counts

@@ -1,0 +1,33 @@
+"""The stretch of text that a word stands in, across sentence ends."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import sparse
+
+from gensim_pu.counts.kind import Kind, Sums, sums_of
+from gensim_pu.counts.shards import Shard
+from gensim_pu.counts.window import FLOOR
+
+PASSAGE_TOKENS = 150
+
+
+def passage_kind(keep: np.ndarray, n_tokens: int, length: int = PASSAGE_TOKENS) -> Kind:
+    """Each occurrence counts p_i in the column of its run of `length` tokens."""
+    n_passages = max(1, -(-n_tokens // length))
+
+    def counter(shard: Shard) -> Callable[[slice], Sums]:
+        passages = np.cumsum(shard.ids[shard.owned] >= 0, dtype=np.int32)
+        passages += shard.tokens_before % length - 1
+        passages //= length
+        passages += shard.tokens_before // length
+
+        def count(rows: slice) -> Sums:
+            first = shard.first[rows.start : rows.stop + 1]
+            columns = passages[shard.positions[first[0] : first[-1]] - shard.owned.start]
+            parts = np.ones(len(columns), np.int64), columns, (first - first[0]).astype(np.int32)
+            return sums_of(sparse.csr_array(parts, shape=(len(first) - 1, n_passages)))
+
+        return count
+
+    return Kind("passage", counter, keep, np.ones(n_passages), floor=FLOOR)

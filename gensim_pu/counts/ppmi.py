@@ -1,0 +1,72 @@
+"""Smoothed positive PMI, and the confidence in each cell."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gensim_pu.counts import _weigh
+from gensim_pu.counts.counting import Counts
+from gensim_pu.parallel import Pool
+from gensim_pu.settings import Settings
+from gensim_pu.solver.cells import COMPACT_CELL, Block, Cells, side_by_side
+from gensim_pu.storage import Shelf
+
+
+def row_factors(row_sums: np.ndarray) -> np.ndarray:
+    """With `column_factors`, PMI_ij = log(Q_ij * row factor * column factor)."""
+    return np.divide(1, row_sums, out=np.zeros_like(row_sums), where=row_sums > 0)
+
+
+def column_factors(column_sums: np.ndarray, exponent: float) -> np.ndarray:
+    smoothed = np.power(
+        column_sums, exponent, out=np.zeros_like(column_sums), where=column_sums > 0
+    )
+    return smoothed.sum() * row_factors(smoothed)
+
+
+def ppmi_cells(
+    counts: Sequence[Counts],
+    blocks: list[slice],
+    settings: Settings,
+    pool: Pool,
+    shelf: Shelf | None = None,
+    *,
+    column_sums: Sequence[np.ndarray] | None = None,
+    consume: bool = False,
+) -> Cells:
+    """The kinds' cells side by side, each kind with its own PPMI.
+
+    `column_sums` takes the contexts' frequencies from another text. With `consume`, each block of
+    counts is let go once it is used, so that the two are never both in memory.
+    """
+    shelf = shelf or Shelf()
+    column_sums = column_sums or [part.column_sums for part in counts]
+    by_row = [row_factors(part.row_sums).astype(np.float32) for part in counts]
+    by_column = [
+        column_factors(sums, settings.ns_exponent).astype(np.float32) for sums in column_sums
+    ]
+    edges = np.cumsum([0, *(part.kind.n_columns for part in counts)])
+    row_sizes = np.zeros(blocks[-1].stop, np.int64)
+
+    def derive(block: int) -> Block:
+        rows, parts = blocks[block], []
+        for at, part in enumerate(counts):
+            cells = _weigh.ppmi_cells(
+                *part.blocks[block](),
+                by_row[at][rows],
+                by_column[at],
+                settings.observed == "positive",
+                part.kind.gain,
+                settings.x_max,
+                settings.weight_exponent,
+                edges[at],
+            )
+            parts.append(cells)
+            if consume:
+                part.blocks[block] = tuple
+        indptr, cells = side_by_side(parts)
+        row_sizes[rows] = np.diff(indptr)
+        return Block(rows, shelf.put(indptr, cells))
+
+    derived = list(pool.map(derive, range(len(blocks))))
+    return Cells((len(row_sizes), int(edges[-1])), derived, row_sizes, COMPACT_CELL)

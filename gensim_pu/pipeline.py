@@ -1,0 +1,159 @@
+"""The stages in order: for the model, and for every refit."""
+
+import logging
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+
+import numpy as np
+from gensim.models import KeyedVectors
+from tqdm.auto import tqdm
+
+from gensim_pu.corpus import EncodedText, Vocabulary, select_vocabulary
+from gensim_pu.counts import Counts, Plan, count, ppmi_cells
+from gensim_pu.fitted import Fit
+from gensim_pu.parallel import Pool, thread_pool
+from gensim_pu.settings import Settings
+from gensim_pu.solver import Problem, run_epochs
+from gensim_pu.start import starting_factors
+from gensim_pu.storage import Shelf
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Resources:
+    """What a fit may use. None of it changes the result."""
+
+    workers: int | None = None
+    max_memory: int | None = None
+    progress: bool = False
+
+
+_ALL_CORES = Resources()
+
+
+@dataclass(frozen=True, eq=False)
+class Counted:
+    """A text as a PU problem, which can be solved many times.
+
+    Only vector_size, rho, regularization, epochs, tol, center and (unless tokens are deleted at
+    random) seed may differ between the settings that count and those that solve.
+    """
+
+    vocabulary: Vocabulary
+    problem: Problem
+    columns: dict[str, slice]
+    column_sums: dict[str, np.ndarray]
+    keep: np.ndarray
+    n_tokens: int
+
+    @classmethod
+    def of(
+        cls,
+        text: EncodedText,
+        vocabulary: Vocabulary,
+        settings: Settings,
+        pool: Pool,
+        shelf: Shelf | None = None,
+    ) -> "Counted":
+        shelf = shelf or Shelf()
+        plan = Plan.of(text, vocabulary, settings)
+        with closing(Shelf(shelf.on_disk)) as counts_shelf:
+            counts = count(plan, pool, counts_shelf)
+            cells = ppmi_cells(counts, plan.blocks, settings, pool, shelf, consume=True)
+        column_sums = {part.kind.name: part.column_sums for part in counts}
+        problem = Problem.of(cells, pool, shelf)
+        return cls(vocabulary, problem, _columns_of(counts), column_sums, plan.keep, text.n_tokens)
+
+    def solve(self, settings: Settings, pool: Pool, start: Fit | None = None) -> Iterator[Fit]:
+        settings = settings.for_corpus(self.n_tokens)
+        placed = self.problem.by_row.row_sizes > 0
+        if placed.sum() < 2:
+            raise ValueError(
+                f"only {placed.sum()} of the {len(placed):,} words occur near another word more "
+                "often than chance, so there is nothing to learn from. Add text, or pass "
+                "observed='cooccurring'"
+            )
+        epochs = run_epochs(
+            self.problem,
+            *starting_factors(self.problem, self.vocabulary, self.columns, settings, pool, start),
+            pool,
+            rho=settings.rho,
+            regularization=settings.regularization,
+            epochs=settings.epochs,
+            tol=settings.tol,
+        )
+        axes = None if start is None else start.axes
+        for factors in epochs:
+            contexts = {kind: factors.columns[span] for kind, span in self.columns.items()}
+            yield Fit(
+                self.vocabulary,
+                settings,
+                factors.rows,
+                contexts,
+                self.column_sums,
+                self.keep,
+                placed,
+                factors.loss,
+                axes,
+            )
+
+
+def fit_epochs(
+    text: EncodedText,
+    vocabulary: Vocabulary,
+    settings: Settings,
+    resources: Resources = _ALL_CORES,
+    start: Fit | None = None,
+) -> Iterator[Fit]:
+    """Counts the text, then yields the fit after each epoch. Close it if you stop early.
+
+    `start` is a fit to go on from. Its words are matched by name.
+    """
+    bar = tqdm(total=settings.epochs, desc="counting", unit="epoch", disable=not resources.progress)
+    shelf = Shelf(on_disk=resources.max_memory is not None)
+    with bar, closing(shelf), thread_pool(resources.workers) as pool:
+        began = time.perf_counter()
+        counted = Counted.of(text, vocabulary, settings, pool, shelf)
+        cells = counted.problem.by_row
+        logger.info(
+            "counted %i observed cells for %i words and %i contexts in %.1fs",
+            cells.row_sizes.sum(),
+            *cells.shape,
+            time.perf_counter() - began,
+        )
+        bar.set_description("training")
+        began = time.perf_counter()
+        for epoch, fitted in enumerate(counted.solve(settings, pool, start)):
+            seconds = time.perf_counter() - began
+            logger.info("EPOCH %i: objective %.6g, took %.2fs", epoch, fitted.loss, seconds)
+            bar.set_postfix(objective=f"{fitted.loss:.5g}", refresh=False)
+            bar.update()
+            yield fitted
+            began = time.perf_counter()
+
+
+def fit(
+    text: EncodedText,
+    settings: Settings,
+    resources: Resources = _ALL_CORES,
+    start: Fit | None = None,
+) -> Fit:
+    vocabulary = select_vocabulary(text, settings.min_count, settings.max_final_vocab)
+    return last(fit_epochs(text, vocabulary, settings, resources, start))
+
+
+def fit_vectors(text: EncodedText, settings: Settings, workers: int | None = None) -> KeyedVectors:
+    return fit(text, settings, Resources(workers)).keyed_vectors(workers)
+
+
+def last(fits: Iterator[Fit]) -> Fit:
+    return deque(fits, maxlen=1).pop()
+
+
+def _columns_of(counts: list[Counts]) -> dict[str, slice]:
+    edges = np.cumsum([0, *(part.kind.n_columns for part in counts)]).tolist()
+    return {part.kind.name: slice(edges[at], edges[at + 1]) for at, part in enumerate(counts)}

@@ -1,0 +1,59 @@
+"""Moves cells about: side by side, and from rows into columns."""
+
+from libc.stdint cimport int64_t
+
+
+def tally_columns(Cell[::1] cells, int64_t[::1] tally):
+    """Adds each column's number of cells to `tally`."""
+    cdef int64_t at
+    with nogil:
+        for at in range(cells.shape[0]):
+            tally[cells[at].column] += 1
+
+
+def append_rows(
+    const int64_t[::1] indptr,
+    Cell[::1] cells,
+    int64_t[::1] cursor,
+    Cell[::1] out,
+):
+    """Copies row i to `out` at `cursor[i]`, and advances the cursor."""
+    cdef int64_t row, at, to
+    with nogil:
+        for row in range(indptr.shape[0] - 1):
+            to = cursor[row]
+            for at in range(indptr[row], indptr[row + 1]):
+                out[to] = cells[at]
+                to += 1
+            cursor[row] = to
+
+
+def scatter_columns(
+    const int64_t[::1] indptr,
+    Cell[::1] cells,
+    int64_t first_row,
+    int64_t first_column,
+    int64_t[::1] cursor,
+    Cell[::1] out,
+):
+    """Transposes the columns that `cursor` spans into `out`. Each row must be in column order."""
+    cdef int64_t row, at, high, middle, column
+    cdef Cell cell
+    with nogil:
+        for row in range(indptr.shape[0] - 1):
+            at, high = indptr[row], indptr[row + 1]
+            while at < high:
+                middle = (at + high) // 2
+                if cells[middle].column < first_column:
+                    at = middle + 1
+                else:
+                    high = middle
+            while at < indptr[row + 1]:
+                cell = cells[at]
+                column = cell.column - first_column
+                if column >= cursor.shape[0]:
+                    break
+                cell.column = <int32_t>(first_row + row)
+                out[cursor[column]] = cell
+                cursor[column] += 1
+                at += 1

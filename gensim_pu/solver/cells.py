@@ -1,0 +1,118 @@
+"""The observed cells of a problem, in blocks of rows that may be on disk."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from scipy import sparse
+
+from gensim_pu.parallel import Pool
+from gensim_pu.solver import _cells
+from gensim_pu.storage import Shelf, Shelved
+
+# PPMI and its weights have a known range, so 16-bit fixed point holds them in 8 bytes a cell.
+COMPACT_CELL = np.dtype([("column", "i4"), ("target", "u2"), ("weight", "u2")])
+EXACT_CELL = np.dtype([("column", "i4"), ("target", "f4"), ("weight", "f4")])
+COMPACT_UNITS = (2.0**-11, 2.0**-15)
+
+BLOCK_CELLS = 200_000
+TRANSPOSE_CELLS = 4_000_000
+# Rotating a row costs about as much as visiting this many cells.
+_ROW_COST = 48
+
+
+@dataclass(frozen=True)
+class Block:
+    """`fetch()` gives `(indptr, cells)`, with each row's cells in column order."""
+
+    rows: slice
+    fetch: Shelved
+
+
+@dataclass(frozen=True)
+class Cells:
+    shape: tuple[int, int]
+    blocks: Sequence[Block]
+    row_sizes: np.ndarray
+    dtype: np.dtype
+
+    @classmethod
+    def from_sparse(cls, targets: sparse.csr_array, weights: np.ndarray) -> "Cells":
+        """`targets` has sorted indices; `weights` has one value for each of its stored cells."""
+        cells = np.empty(targets.nnz, EXACT_CELL)
+        cells["column"], cells["target"], cells["weight"] = targets.indices, targets.data, weights
+        indptr = targets.indptr.astype(np.int64)
+        sizes = np.diff(indptr)
+        blocks = _shelve(indptr, cells, 0, balanced_spans(sizes + _ROW_COST, BLOCK_CELLS), Shelf())
+        return cls(targets.shape, blocks, sizes, EXACT_CELL)
+
+    @property
+    def units(self) -> tuple[float, float]:
+        """What 1 stands for in a cell's target and in its weight."""
+        return COMPACT_UNITS if self.dtype == COMPACT_CELL else (1.0, 1.0)
+
+    def to_sparse(self) -> tuple[sparse.csr_array, np.ndarray]:
+        """The inverse of `from_sparse`."""
+        cells = np.concatenate([block.fetch()[1] for block in self.blocks])
+        target_unit, weight_unit = np.float32(self.units)
+        parts = cells["target"] * target_unit, cells["column"].copy(), offsets_of(self.row_sizes)
+        return sparse.csr_array(parts, shape=self.shape), cells["weight"] * weight_unit
+
+    def transposed(self, pool: Pool, shelf: Shelf) -> "Cells":
+        """Each group of columns is gathered in one pass over the rows, which bounds memory."""
+        sizes = self._column_sizes(pool)
+        spans = balanced_spans(sizes + _ROW_COST, BLOCK_CELLS)
+        n_groups = -(-int(sizes.sum()) // (TRANSPOSE_CELLS * pool.workers)) * pool.workers
+        per_group = -(-len(spans) // max(n_groups, 1))
+
+        def gather(group: list[slice]) -> list[Block]:
+            first = group[0].start
+            indptr = offsets_of(sizes[first : group[-1].stop])
+            cursor, cells = indptr[:-1].copy(), np.empty(indptr[-1], self.dtype)
+            for block in self.blocks:
+                _cells.scatter_columns(*block.fetch(), block.rows.start, first, cursor, cells)
+            return _shelve(indptr, cells, first, group, shelf)
+
+        groups = [spans[at : at + per_group] for at in range(0, len(spans), per_group)]
+        blocks = [block for group in pool.map(gather, groups) for block in group]
+        return Cells(self.shape[::-1], blocks, sizes, self.dtype)
+
+    def _column_sizes(self, pool: Pool) -> np.ndarray:
+        def tally(worker: int) -> np.ndarray:
+            sizes = np.zeros(self.shape[1], np.int64)
+            for block in self.blocks[worker :: pool.workers]:
+                _cells.tally_columns(block.fetch()[1], sizes)
+            return sizes
+
+        return np.sum(list(pool.map(tally, range(pool.workers))), axis=0)
+
+
+def side_by_side(parts: Sequence[tuple[np.ndarray, np.ndarray]]) -> tuple[np.ndarray, np.ndarray]:
+    """Joins `(indptr, cells)` pairs for the same rows, whose columns are already numbered apart."""
+    indptr = np.sum([part_indptr for part_indptr, _ in parts], axis=0)
+    cursor, cells = indptr[:-1].copy(), np.empty(indptr[-1], parts[0][1].dtype)
+    for part in parts:
+        _cells.append_rows(*part, cursor, cells)
+    return indptr, cells
+
+
+def balanced_spans(costs: np.ndarray, budget: float) -> list[slice]:
+    """Consecutive runs of rows that each cost about `budget`."""
+    run = np.cumsum(costs) // budget
+    edges = [0, *(np.flatnonzero(np.diff(run)) + 1).tolist(), len(costs)]
+    return [slice(start, stop) for start, stop in pairwise(edges)]
+
+
+def offsets_of(sizes: np.ndarray) -> np.ndarray:
+    return np.concatenate([np.zeros(1, np.int64), np.cumsum(sizes, dtype=np.int64)])
+
+
+def _shelve(
+    indptr: np.ndarray, cells: np.ndarray, first_row: int, spans: list[slice], shelf: Shelf
+) -> list[Block]:
+    blocks = []
+    for rows in spans:
+        edges = indptr[rows.start - first_row : rows.stop - first_row + 1]
+        blocks.append(Block(rows, shelf.put(edges - edges[0], cells[edges[0] : edges[-1]])))
+    return blocks

@@ -1,0 +1,69 @@
+"""Alternates between the two sides of the PU objective."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from gensim_pu.parallel import Pool
+from gensim_pu.solver.cells import Cells
+from gensim_pu.solver.half_step import FixedSide, improve_rows, ridges_of
+from gensim_pu.storage import Shelf
+
+# Any multiple of the exact step below 2 lowers the objective. Overshooting anticipates the
+# other side's reply.
+RELAXATION = 1.4
+
+
+@dataclass(frozen=True)
+class Problem:
+    """The same observed cells, by row and by column."""
+
+    by_row: Cells
+    by_column: Cells
+
+    @classmethod
+    def of(cls, cells: Cells, pool: Pool, shelf: Shelf | None = None) -> "Problem":
+        return cls(cells, cells.transposed(pool, shelf or Shelf()))
+
+
+@dataclass(frozen=True)
+class Factors:
+    """Each array's row is (vector, bias). `loss` is the objective at these factors."""
+
+    rows: np.ndarray
+    columns: np.ndarray
+    loss: float
+
+
+def run_epochs(
+    problem: Problem,
+    rows: np.ndarray,
+    columns: np.ndarray,
+    pool: Pool,
+    *,
+    rho: float,
+    regularization: float,
+    epochs: int,
+    tol: float,
+) -> Iterator[Factors]:
+    """Yields fresh arrays after each epoch, until one gains less than `tol` of the objective."""
+
+    def half(cells: Cells, moving: np.ndarray, fixed: np.ndarray) -> tuple[np.ndarray, float]:
+        side = FixedSide.of(fixed, pool)
+        return improve_rows(cells, moving, side, rho, regularization, pool, relaxation=RELAXATION)
+
+    row_ridges = ridges_of(problem.by_row, regularization).astype(np.float64)
+    previous = np.inf
+    for _ in range(epochs):
+        rows, _ = half(problem.by_row, rows, columns)
+        columns, loss = half(problem.by_column, columns, rows)
+        loss = max(0.0, loss + float(row_ridges @ np.einsum("ij,ij->i", rows, rows)))
+        if not np.isfinite(loss):
+            raise ValueError("the objective overflowed float32; scale the matrix's values down")
+        if loss > previous:  # Only rounding is left to change.
+            return
+        yield Factors(rows, columns, loss)
+        if previous - loss < tol * loss:
+            return
+        previous = loss

@@ -1,0 +1,127 @@
+"""One side's rows are improved while the other side stands still.
+
+A side's factors are one float32 array whose row is (vector, bias).
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gensim_pu.parallel import Pool, spans
+from gensim_pu.solver import _descent
+from gensim_pu.solver.cells import Block, Cells
+
+_LANES = 8
+_DENSE_ROWS = 2048
+MODE = [3]
+
+
+@dataclass(frozen=True)
+class FixedSide:
+    """The contexts g_j = (h_j, 1) in the eigenbasis of G = sum g g^T.
+
+    There G is diagonal, so the unobserved cells couple no two coordinates.
+    """
+
+    contexts: np.ndarray
+    offsets: np.ndarray
+    basis: np.ndarray
+    spectrum: np.ndarray
+    offset_moment: np.ndarray
+    offset_energy: float
+    leverage: np.ndarray
+
+    @classmethod
+    def of(cls, factors: np.ndarray, pool: Pool) -> "FixedSide":
+        n, size = factors.shape
+        moments, sums = gram(factors, pool)
+        # G and u = sum b' g follow from the moments of (h, b') and its sums.
+        contexts_gram, offset_moment = moments.copy(), moments[-1].copy()
+        contexts_gram[-1], contexts_gram[:, -1], contexts_gram[-1, -1] = sums, sums, n
+        offset_moment[-1] = sums[-1]
+        values, vectors = np.linalg.eigh(contexts_gram)
+        width = -(-size // _LANES) * _LANES
+        basis, spectrum = np.zeros((size, width), np.float32), np.zeros(width)
+        basis[:, :size], spectrum[:size] = vectors, np.maximum(values, 0)
+        contexts = _aligned_empty(n, width)
+        leverage = np.empty(n, np.float32)
+        inv = (1 / np.maximum(spectrum, spectrum.max() * 1e-6) / size).astype(np.float32)
+
+        def rotate(rows: slice) -> None:
+            np.matmul(factors[rows, :-1], basis[:-1], out=contexts[rows])
+            contexts[rows] += basis[-1]
+            if not MODE[0] & 1:
+                leverage[rows] = np.square(contexts[rows]) @ inv
+
+        pool.run(rotate, spans(n, _DENSE_ROWS))
+        offsets = factors[:, -1].copy()
+        return cls(
+            contexts, offsets, basis, spectrum, offset_moment @ basis, moments[-1, -1], leverage
+        )
+
+
+def improve_rows(
+    cells: Cells,
+    rows: np.ndarray,
+    fixed: FixedSide,
+    rho: float,
+    regularization: float,
+    pool: Pool,
+    steps: int = 1,
+    relaxation: float = 1.0,
+) -> tuple[np.ndarray, float]:
+    """New factors for `rows`, and the objective at them without the fixed side's penalty."""
+    improved = np.empty_like(rows)
+    ridges = ridges_of(cells, regularization)
+    curvature = (rho * fixed.spectrum).astype(np.float32)
+    slope = (rho * fixed.offset_moment).astype(np.float32)
+
+    def improve(block: Block) -> float:
+        rotated = rows[block.rows] @ fixed.basis
+        loss = _descent.descend(
+            *block.fetch(),
+            *cells.units,
+            fixed.contexts,
+            fixed.offsets,
+            curvature,
+            slope,
+            rho,
+            ridges[block.rows],
+            rotated,
+            steps,
+            relaxation,
+            fixed.leverage,
+            fixed.spectrum.astype(np.float32),
+            MODE[0],
+        )
+        np.matmul(rotated, fixed.basis.T, out=improved[block.rows])
+        return loss
+
+    loss = sum(pool.map(improve, cells.blocks))
+    return improved, loss + len(rows) * rho * fixed.offset_energy
+
+
+def ridges_of(cells: Cells, regularization: float) -> np.ndarray:
+    return (regularization * np.maximum(cells.row_sizes, 1)).astype(np.float32)
+
+
+def gram(factors: np.ndarray, pool: Pool) -> tuple[np.ndarray, np.ndarray]:
+    """F^T F and the sums of F's columns, added up in float64 over fixed blocks."""
+
+    def moments(rows: slice) -> tuple[np.ndarray, np.ndarray]:
+        block = factors[rows]
+        return block.T @ block, np.ones(len(block), block.dtype) @ block
+
+    size = factors.shape[1]
+    products, sums = np.zeros((size, size)), np.zeros(size)
+    for block_products, block_sums in pool.map(moments, spans(len(factors), _DENSE_ROWS)):
+        products += block_products
+        sums += block_sums
+    return products, sums
+
+
+def _aligned_empty(n: int, width: int) -> np.ndarray:
+    """A load that straddles two cache lines costs twice as much."""
+    raw = np.empty(n * width + 16, np.float32)
+    start = -raw.ctypes.data % 64 // 4
+    return raw[start : start + n * width].reshape(n, width)
