@@ -4,8 +4,13 @@ from __future__ import annotations
 
 import difflib
 import pickle
+import unicodedata
+import warnings
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+import click
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -22,13 +27,41 @@ class Loaded:
 
     def find(self, word: str) -> str:
         """The key for a word as the user typed it, or an error that suggests near spellings."""
-        from ..text import tokenize
+        forms = [word, *self._as_in_training(word)]
+        for form in forms:
+            if form in self.wv.key_to_index:
+                return form
+        near = _near_spellings(word, self.wv.index_to_key)
+        advice = f"; did you mean {', '.join(map(repr, near))}?" if near else ""
+        if forms[-1] in self.wv and len(word.split()) == 1:  # Subword vectors know unseen words.
+            click.echo(f"Warning: {word!r} is unseen, so its spelling is used{advice}", err=True)
+            return forms[-1]
+        raise ValueError(f"{word!r} is not in the vocabulary{advice}")
 
-        for key in (word, "_".join(tokenize(word))):
-            if key in self.wv.key_to_index:
-                return key
-        near = difflib.get_close_matches(word, self.wv.index_to_key)
-        raise ValueError(f"{word!r} is not in the vocabulary; near spellings: {', '.join(near)}")
+    def _as_in_training(self, word: str) -> list[str]:
+        from ..text.tokenizer import Tokenizer
+
+        processor = None if self.model is None else self.model._processor
+        tokenizer = Tokenizer() if processor is None else processor.tokenizer
+        forms = [tokenizer.fold(unicodedata.normalize("NFC", word.strip()))]
+        if tokenizer.tokenizer in (None, str.split):
+            phrases = processor and processor.phrases
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")  # One word needs no spaces, in any script.
+                forms.append((phrases.delimiter if phrases else "_").join(tokenizer(word)))
+        return forms
+
+
+def _near_spellings(word: str, vocabulary: list[str], limit: int = 5) -> list[str]:
+    """Compared without case or marks, which people leave out when they type."""
+    from ..text.tokenizer import Tokenizer
+
+    bare = Tokenizer(strip_marks=True).fold
+    spellings = defaultdict(list)
+    for key in vocabulary:
+        spellings[bare(str(key))].append(key)
+    matches = difflib.get_close_matches(bare(word), spellings, n=limit, cutoff=0.7)
+    return [key for match in matches for key in spellings[match]][:limit]
 
 
 def load(path: str) -> Loaded:

@@ -147,9 +147,14 @@ def show_progress() -> bool:
     return sys.stderr.isatty()
 
 
-def check_output(path: str | os.PathLike[str], force: bool) -> None:
-    """Refuse, before any long work, a path that cannot be written or that holds a file."""
+def check_output(path: str | os.PathLike[str], force: bool, inputs: Iterable[str] = ()) -> None:
+    """Refuse, before any long work, a path that cannot be written or that holds a file.
+
+    Not even `force` replaces one of the `inputs`.
+    """
     name = os.fspath(path)
+    if os.path.realpath(name) in map(os.path.realpath, inputs):
+        raise FileExistsError(f"{name} is also an input: choose another place for the output")
     if "://" in name:
         if not force:
             raise FileExistsError(f"cannot tell whether {name} exists: add --force to write it")

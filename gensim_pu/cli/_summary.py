@@ -1,0 +1,36 @@
+"""What `train` and `info` say about a model."""
+
+from typing import Any
+
+import click
+
+from .common import Loaded, print_json
+
+
+def summary(loaded: Loaded) -> dict[str, Any]:
+    wv, model = loaded.wv, loaded.model
+    facts: dict[str, Any] = {"words": len(wv), "vector_size": wv.vector_size}
+    if model is not None:
+        facts["tokens"] = model.corpus_total_words
+        facts["texts"] = model.corpus_count
+        facts["training_seconds"] = round(model.total_train_time, 2)
+    return facts
+
+
+def print_summary(facts: dict[str, Any], as_json: bool) -> None:
+    if as_json:
+        print_json(facts)
+    else:
+        _print_lines(facts, indent="")
+
+
+def _print_lines(facts: dict[str, Any], indent: str) -> None:
+    from ..evaluation.table import format_value
+
+    for name, value in facts.items():
+        if isinstance(value, dict):
+            click.echo(f"{indent}{name}")
+            _print_lines(value, indent + "  ")
+        else:
+            shown = f"{value:g}" if isinstance(value, float) else format_value(value)
+            click.echo(f"{indent + name:<20}{shown}")

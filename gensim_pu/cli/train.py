@@ -1,0 +1,63 @@
+"""``gensim-pu train``"""
+
+import os
+from typing import Any
+
+import click
+
+from . import common
+from ._summary import print_summary, summary
+
+
+@click.command("train")
+@common.corpus_argument
+@click.option("-o", "--output", required=True, metavar="FILE", help="Where to save the model.")
+@common.corpus_options
+@click.option("--phrases", is_flag=True, help="Join collocations, such as new_york.")
+@common.settings_options
+@click.option("--subwords", is_flag=True, help="Use spelling too, for rare and inflected words.")
+@click.option("--prior", metavar="SOURCE", help="Vector file, or encoder's name or folder.")
+@click.option("--prior-limit", type=int, help="Most words to add that only the prior has.")
+@click.option("--prior-strength", type=float, help="Trust in the prior.  [default: from the data]")
+@click.option("--max-memory", metavar="SIZE", help="Keep the process within a size such as 2GB.")
+@click.option("--include-text", is_flag=True, help="Save the text in the model, for exact updates.")
+@click.option("--report", metavar="FILE", help="Also write an HTML report.")
+@common.seed_option
+@common.workers_option
+@common.force_option
+@common.json_option
+def command(
+    corpus: tuple[str, ...],
+    output: str,
+    read_corpus: common.ReadCorpus,
+    settings: dict[str, Any],
+    include_text: bool,
+    report: str | None,
+    force: bool,
+    as_json: bool,
+    **arguments: Any,
+) -> None:
+    """Learn word vectors from text, and save the model.
+
+    CORPUS is one or more files, folders, globs or URIs, compressed or not. Each line or row
+    is one text.
+
+    \b
+    Examples:
+      gensim-pu train news.csv --column text -o news.model
+      gensim-pu train letters/ --language tr --subwords -o letters.model
+      gensim-pu train notes.txt --prior wiki.vec --report notes.html -o notes.model
+    """
+    reader = read_corpus(corpus)
+    outputs = [output] if report is None else [output, report]
+    if len(set(map(os.path.realpath, outputs))) < len(outputs):
+        raise ValueError("--output and --report name the same file")
+    for path in outputs:
+        common.check_output(path, force, inputs=reader.files)
+
+    from ..model import PUModel
+
+    given = {name: value for name, value in arguments.items() if value is not None}
+    model = PUModel.from_texts(reader, progress=common.show_progress(), **settings, **given)
+    model.save(output, include_text=include_text)
+    print_summary({"file": output, **summary(common.Loaded(model.wv, model))}, as_json)
