@@ -11,7 +11,9 @@ _HOMES = {
     "PPMICorpus": "stages",
     "cooccurrence_matrix": "stages",
     "ppmi_matrix": "stages",
-    "factorize": "stages",
+    "factorize": "factorization",
+    "export_vectors": "export",
+    "tune": "analysis",
     "TextReader": "text",
     "tokenize": "text",
 }

@@ -21,7 +21,8 @@ WORD_KINDS = ("window", "left", "right")
 class Fit:
     """Factor rows are (vector, bias). `contexts` and `column_sums` go by kind of context.
 
-    `placed` marks the words that have a usable context. `axes`, if any, rotates the vectors.
+    `placed` marks the words that have a usable context. Rotating all the factors rotates
+    the vectors alike. `finished` says that no further epoch follows.
     """
 
     vocabulary: Vocabulary
@@ -32,7 +33,7 @@ class Fit:
     keep: np.ndarray
     placed: np.ndarray
     loss: float
-    axes: np.ndarray | None = None
+    finished: bool = True
 
     @property
     def left_out(self) -> list[str]:
@@ -40,7 +41,7 @@ class Fit:
 
     @cached_property
     def projection(self) -> Projection:
-        return Projection.of(self._combined(), self.settings.center, self.axes)
+        return Projection.of(self._combined(), self.settings.center)
 
     def keyed_vectors(self, workers: int | None = None) -> KeyedVectors:
         with serial_blas:
@@ -55,9 +56,10 @@ class Fit:
         """Built-in types and arrays only."""
         kinds = [kind for kind in WORD_KINDS if kind in self.contexts]
         return {
-            **{name: getattr(self, name) for name in ("words", "keep", "placed", "loss", "axes")},
+            **{name: getattr(self, name) for name in ("words", "keep", "placed", "loss")},
             "vocabulary": self.vocabulary.words,
             "counts": self.vocabulary.counts,
+            "min_count": self.vocabulary.min_count,
             "settings": asdict(self.settings),
             "contexts": {kind: self.contexts[kind] for kind in kinds},
             "column_sums": {kind: self.column_sums[kind] for kind in kinds},
@@ -66,7 +68,7 @@ class Fit:
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> "Fit":
         fields = dict(state)
-        fields["vocabulary"] = Vocabulary(fields["vocabulary"], fields.pop("counts"))
+        fields["vocabulary"] = Vocabulary(*map(fields.pop, ("vocabulary", "counts", "min_count")))
         fields["settings"] = Settings(**fields["settings"])
         return cls(**fields)
 

@@ -86,7 +86,6 @@ class Counted:
             epochs=settings.epochs,
             tol=settings.tol,
         )
-        axes = None if start is None else start.axes
         for factors in epochs:
             contexts = {kind: factors.columns[span] for kind, span in self.columns.items()}
             yield Fit(
@@ -98,7 +97,7 @@ class Counted:
                 self.keep,
                 placed,
                 factors.loss,
-                axes,
+                factors.finished,
             )
 
 

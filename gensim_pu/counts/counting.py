@@ -117,6 +117,10 @@ def scaled(kind: Kind, rows: slice, sums: Sums) -> tuple[Arrays, np.ndarray, np.
     return _weigh.scale_sums(*sums, kind.row_scales[rows], kind.column_scales, kind.floor)
 
 
+def add_sums(kind: Kind, one: Arrays, other: Arrays) -> Sums:
+    return sums_of(as_sparse(one, kind.n_columns) + as_sparse(other, kind.n_columns))
+
+
 def as_sparse(arrays: Arrays, n_columns: int) -> sparse.csr_array:
     values, columns, indptr = arrays
     # SciPy would widen the columns to match 64-bit offsets.
@@ -131,10 +135,7 @@ def _running_sums(
 
     def sums(block: int) -> Sums:
         here = count_rows(blocks[block])
-        if earlier is None:
-            return here
-        width = kind.n_columns
-        return sums_of(as_sparse(here, width) + as_sparse(earlier[block](), width))
+        return here if earlier is None else add_sums(kind, here, earlier[block]())
 
     return sums
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy import sparse
 
 from gensim_pu.counts import _weigh
 from gensim_pu.counts.counting import Counts
@@ -22,6 +23,17 @@ def column_factors(column_sums: np.ndarray, exponent: float) -> np.ndarray:
         column_sums, exponent, out=np.zeros_like(column_sums), where=column_sums > 0
     )
     return smoothed.sum() * row_factors(smoothed)
+
+
+def ppmi_of(
+    counts: sparse.csr_array, row_sums: np.ndarray, by_column: np.ndarray
+) -> sparse.csr_array:
+    """The PPMI of some rows of counts, in float32. `by_column` comes from `column_factors`."""
+    by_row = np.repeat(row_factors(row_sums), np.diff(counts.indptr))
+    ppmi = counts.copy()
+    ppmi.data[:] = np.log(np.maximum(counts.data * by_row * by_column[counts.indices], 1))
+    ppmi.eliminate_zeros()
+    return ppmi
 
 
 def ppmi_cells(

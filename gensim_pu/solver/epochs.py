@@ -1,7 +1,7 @@
 """Alternates between the two sides of the PU objective."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -34,6 +34,7 @@ class Factors:
     rows: np.ndarray
     columns: np.ndarray
     loss: float
+    finished: bool
 
 
 def run_epochs(
@@ -54,16 +55,20 @@ def run_epochs(
         return improve_rows(cells, moving, side, rho, regularization, pool, relaxation=RELAXATION)
 
     row_ridges = ridges_of(problem.by_row, regularization).astype(np.float64)
-    previous = np.inf
-    for _ in range(epochs):
+    latest = Factors(rows, columns, np.inf, finished=False)
+    for epoch in range(1, epochs + 1):
         rows, _ = half(problem.by_row, rows, columns)
         columns, loss = half(problem.by_column, columns, rows)
-        loss = max(0.0, loss + float(row_ridges @ np.einsum("ij,ij->i", rows, rows)))
+        loss += float(row_ridges @ np.einsum("ij,ij->i", rows, rows))
         if not np.isfinite(loss):
             raise ValueError("the objective overflowed float32; scale the matrix's values down")
-        if loss > previous:  # Only rounding is left to change.
+        loss = max(loss, 0.0)
+        if loss > latest.loss:  # Only rounding was left to change.
+            latest = replace(latest, finished=True)
+        else:
+            latest = Factors(
+                rows, columns, loss, epoch == epochs or latest.loss - loss < tol * loss
+            )
+        yield latest
+        if latest.finished:
             return
-        yield Factors(rows, columns, loss)
-        if previous - loss < tol * loss:
-            return
-        previous = loss

@@ -11,9 +11,9 @@ class Projection:
     matrix: np.ndarray | None
 
     @classmethod
-    def of(cls, combined: np.ndarray, center: bool, axes: np.ndarray | None) -> "Projection":
+    def of(cls, combined: np.ndarray, center: bool) -> "Projection":
         mean = combined.mean(axis=0, dtype=np.float64) * center
-        return cls(mean.astype(np.float32), axes)
+        return cls(mean.astype(np.float32), None)
 
     def __call__(self, combined: np.ndarray) -> np.ndarray:
         centred = combined - self.mean

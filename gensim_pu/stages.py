@@ -1,0 +1,130 @@
+"""The stages of the method, each usable alone."""
+
+from collections.abc import Iterator
+from functools import partial, reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+from gensim.corpora import Dictionary
+from gensim.interfaces import CorpusABC
+from scipy import sparse
+
+from gensim_pu.corpus import Vocabulary, encode, select_vocabulary
+from gensim_pu.counts import Plan, count
+from gensim_pu.counts.counting import add_sums, as_sparse, scaled
+from gensim_pu.counts.ppmi import column_factors, ppmi_of
+from gensim_pu.parallel import thread_pool
+from gensim_pu.settings import Settings
+
+_COUNT_SETTINGS = (
+    "window",
+    "min_count",
+    "max_final_vocab",
+    "window_weight",
+    "sample",
+    "subsampling",
+    "seed",
+)
+_PPMI_SETTINGS = (*_COUNT_SETTINGS, "ns_exponent")
+
+
+class WordMatrix(NamedTuple):
+    """A square matrix whose row i and column i both belong to `words[i]`."""
+
+    matrix: sparse.csr_array
+    words: list[str]
+
+
+def cooccurrence_matrix(
+    sentences: Any = None, corpus_file: Any = None, *, workers: int | None = None, **options: Any
+) -> WordMatrix:
+    """The weighted number of times that each word stands in each other word's window.
+
+    The options are `PUModel`'s `preset`, `dictionary`, `encoding`, `window`, `window_weight`,
+    `min_count`, `max_final_vocab`, `sample`, `subsampling` and `seed`.
+    """
+    vocabulary, plan = _planned(sentences, corpus_file, _COUNT_SETTINGS, options)
+    with thread_pool(workers) as pool:
+        (counts,) = count(plan.without_floors(), pool)
+    return WordMatrix(counts.to_sparse(), vocabulary.words)
+
+
+def ppmi_matrix(
+    sentences: Any = None, corpus_file: Any = None, *, workers: int | None = None, **options: Any
+) -> WordMatrix:
+    """The window's smoothed positive PMI. Takes `cooccurrence_matrix`'s options and `ns_exponent`.
+
+    As in training, pairs that count less than 0.1 in all are left out.
+    """
+    vocabulary, plan = _planned(sentences, corpus_file, _PPMI_SETTINGS, options)
+    with thread_pool(workers) as pool:
+        (counts,) = count(plan, pool)
+    by_column = column_factors(counts.column_sums, plan.settings.ns_exponent)
+    return WordMatrix(ppmi_of(counts.to_sparse(), counts.row_sums, by_column), vocabulary.words)
+
+
+class PPMICorpus(CorpusABC):
+    """`ppmi_matrix` as a gensim corpus with one document a word, which never holds the matrix.
+
+    It keeps the text as ids and counts a block of rows at a time, on each pass. Document i is
+    `words[i]`, and `dictionary` names the columns.
+    """
+
+    def __init__(
+        self,
+        sentences: Any = None,
+        corpus_file: Any = None,
+        *,
+        workers: int | None = None,
+        **options: Any,
+    ) -> None:
+        vocabulary, plan = _planned(sentences, corpus_file, _PPMI_SETTINGS, options)
+        self.words = vocabulary.words
+        self.dictionary = Dictionary()
+        self.dictionary.token2id = dict(vocabulary.index)
+        self._text, self._vocabulary, self._settings = plan.text, vocabulary, plan.settings
+        # The counts are symmetric, so each row's sum is also its column's.
+        sums = np.concatenate([row_sums for _, row_sums in self._count_blocks(workers)])
+        self._by_column = column_factors(sums, plan.settings.ns_exponent)
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __iter__(self) -> Iterator[list[tuple[int, float]]]:
+        for counts, row_sums in self._count_blocks(workers=1):
+            block = ppmi_of(counts, row_sums, self._by_column)
+            for start, stop in zip(block.indptr, block.indptr[1:], strict=False):
+                columns, values = block.indices[start:stop], block.data[start:stop]
+                yield list(zip(columns.tolist(), values.tolist(), strict=True))
+
+    def _count_blocks(self, workers: int | None) -> Iterator[tuple[sparse.csr_array, np.ndarray]]:
+        plan = Plan.of(self._text, self._vocabulary, self._settings)
+        (kind,) = plan.kinds
+        counters = [kind.counter(shard) for shard in plan.shards()]
+
+        def counted(rows: slice) -> tuple[sparse.csr_array, np.ndarray]:
+            sums = reduce(partial(add_sums, kind), (counter(rows) for counter in counters))
+            arrays, row_sums, _ = scaled(kind, rows, sums)
+            return as_sparse(arrays, kind.n_columns), row_sums
+
+        if workers == 1:  # A suspended iterator must not hold BLAS to one thread.
+            yield from map(counted, plan.blocks)
+        else:
+            with thread_pool(workers) as pool:
+                yield from pool.map(counted, plan.blocks)
+
+
+def _planned(
+    sentences: Any, corpus_file: Any, accepted: tuple[str, ...], options: dict[str, Any]
+) -> tuple[Vocabulary, Plan]:
+    reading = {name: options.pop(name, None) for name in ("dictionary", "encoding")}
+    for name in options:
+        if name not in (*accepted, "preset"):
+            names = ", ".join(["preset", *reading, *accepted])
+            raise TypeError(f"unexpected argument {name!r}; this stage takes {names}")
+    settings = Settings.resolve(**options, contexts=("window",))
+    text = encode(sentences, corpus_file, **reading)
+    if not text.ordered and options.get("window_weight") is not None:
+        raise ValueError("window_weight needs word order, which bags of words lack; leave it out")
+    vocabulary = select_vocabulary(text, settings.min_count, settings.max_final_vocab)
+    return vocabulary, Plan.of(text, vocabulary, settings)
