@@ -2,6 +2,7 @@
 
 from gensim_pu.evaluation.analogy import AnalogyResult, evaluate_analogies
 from gensim_pu.evaluation.categories import CategoryResult, evaluate_categories
+from gensim_pu.evaluation.classification import evaluate_classification
 from gensim_pu.evaluation.compare import Comparison, compare_models, evaluate
 from gensim_pu.evaluation.reading import read_test_set
 from gensim_pu.evaluation.results import Result
@@ -24,6 +25,7 @@ __all__ = [
     "evaluate",
     "evaluate_analogies",
     "evaluate_categories",
+    "evaluate_classification",
     "evaluate_similarity",
     "read_test_set",
     "translate_test_set",

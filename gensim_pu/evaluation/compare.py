@@ -18,6 +18,11 @@ from gensim_pu.evaluation.table import Table
 from gensim_pu.evaluation.testsets import TestSet
 
 NO_CLEAR_DIFFERENCE = "no clear difference"
+DIFFERENCE_COLUMNS = (
+    *("test_set", "first", "second", "difference", "interval"),
+    *("p_bootstrap", "p_wilcoxon", "verdict"),
+)
+TESTS = ("bootstrap", "wilcoxon")
 
 _TRIALS: dict[str, Callable[[Sequence[Space], Any, Rules], list[Trial]]] = {
     "similarity": similarity_trials,
@@ -115,30 +120,28 @@ def compare_models(
     if len(models) < 2:
         raise ValueError("compare_models needs two models or more; for one, use evaluate")
     check_choice("reference", reference, (None, *models))
-    check_choice("test", test, ("bootstrap", "wilcoxon"))
+    check_choice("test", test, TESTS)
     if not 0 < alpha < 1:
         raise ValueError(f"alpha must be between 0 and 1, not {alpha!r}")
     rules = Rules(unknown, method, restrict_vocab, seed).checked()
-    spaces = [Space(vectors, case_insensitive) for vectors in models.values()]
+    spaces = {name: Space(vectors, case_insensitive) for name, vectors in models.items()}
     pairs = list(combinations(models, 2))
     if reference is not None:
         pairs = [(reference, name) for name in models if name != reference]
 
     scores, differences = [], []
     for test_set in as_test_sets(test_sets, encoding):
-        trials = dict(zip(models, _TRIALS[test_set.task](spaces, test_set, rules), strict=True))
-        for name, trial in trials.items():
-            scores.append(ModelResult(**vars(_summarise(test_set, trial, seed)), model=name))
-        differences += _differences(test_set.name, trials, pairs, seed)
+        more_scores, more_differences = contest(spaces, test_set, pairs, rules)
+        scores += more_scores
+        differences += more_differences
     if not differences:
         coverage = ", ".join(f"{s.model} covers {s.coverage:.0%} of {s.test_set}" for s in scores)
         raise ValueError(f"the models share too few items to be compared: {coverage}")
 
-    names = ("test_set", "first", "second", "difference", "interval", "p_bootstrap", "p_wilcoxon")
     note = f"Verdicts: {test} test at {alpha:g}, Holm-corrected. Comparisons: {len(differences)}."
     return Comparison(
         Table(scores, columns=("test_set", "model", *COLUMNS[2:]), note=_unscored(scores)),
-        Table(judge(differences, test, alpha), columns=(*names, "verdict"), note=note),
+        Table(judge(differences, test, alpha), columns=DIFFERENCE_COLUMNS, note=note),
     )
 
 
@@ -154,11 +157,25 @@ def judge(differences: Sequence[Difference], test: str, alpha: float) -> list[Di
     return judged
 
 
+def contest(
+    spaces: Mapping[str, Space], test_set: TestSet, pairs: Sequence[tuple[str, str]], rules: Rules
+) -> tuple[list[ModelResult], list[Difference]]:
+    """The models' scores on one test set, and the differences of `pairs`, yet to be judged."""
+    trials = _TRIALS[test_set.task](list(spaces.values()), test_set, rules)
+    named = dict(zip(spaces, trials, strict=True))
+    scores = [
+        ModelResult(**vars(_summarise(test_set, trial, rules.seed)), model=name)
+        for name, trial in named.items()
+    ]
+    return scores, _differences(test_set.name, named, pairs, rules.seed)
+
+
 def _differences(
-    test_set: str, trials: dict[str, Trial], pairs: list[tuple[str, str]], seed: int
+    test_set: str, trials: dict[str, Trial], pairs: Sequence[tuple[str, str]], seed: int
 ) -> list[Difference]:
     outcomes = {name: trial.outcomes for name, trial in trials.items() if trial.outcomes}
-    resampled = {name: found.resampled_scores(seed) for name, found in outcomes.items()}
+    pairs = [pair for pair in pairs if outcomes.keys() >= set(pair)]
+    resampled = {name: outcomes[name].resampled_scores(seed) for name in set().union(*pairs)}
     return [
         Difference(
             test_set,
@@ -169,7 +186,6 @@ def _differences(
             winner=None,
         )
         for first, second in pairs
-        if first in outcomes and second in outcomes
     ]
 
 

@@ -1,0 +1,55 @@
+"""``gensim-pu compare-models``"""
+
+from typing import Any
+
+import click
+
+from ._scoring import (
+    layout_options,
+    paired_test_option,
+    read_test_sets,
+    rule_options,
+    test_sets_option,
+)
+from .common import json_option, load_vectors, print_json
+
+
+@click.command()
+@click.argument("models", nargs=-1, required=True)
+@test_sets_option
+@click.option("--reference", metavar="MODEL", help="Compare only this one with each of the others.")
+@paired_test_option
+@click.option("--alpha", default=0.05, show_default=True, help="Chance of any false alarm.")
+@rule_options
+@layout_options
+@json_option
+def command(
+    models: tuple[str, ...],
+    test_sets: tuple[str, ...],
+    rules: dict[str, Any],
+    layout: dict[str, Any],
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Say which of several models is clearly better.
+
+    MODELS are saved models or files of vectors. They are scored on the items that all of them
+    cover, and their differences get a paired test, corrected for the number of comparisons.
+
+    \b
+    Examples:
+      gensim-pu compare-models news.model word2vec.kv -t wordsim353.tsv
+      gensim-pu compare-models a.model b.model c.model -t tests/ --reference a.model
+    """
+    from ..evaluation import compare_models
+
+    if len(models) < 2 or len(set(models)) < len(models):
+        raise click.UsageError("Give two or more different models.")
+    tests = read_test_sets(test_sets, **layout)
+    vectors = {path: load_vectors(path) for path in models}
+    comparison = compare_models(vectors, tests, **rules, **options)
+    if as_json:
+        differences = [{**vars(row), "verdict": row.verdict} for row in comparison.differences]
+        print_json({"scores": comparison.scores, "differences": differences})
+    else:
+        click.echo(comparison)

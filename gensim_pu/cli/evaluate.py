@@ -1,0 +1,64 @@
+"""``gensim-pu evaluate``"""
+
+from typing import Any
+
+import click
+
+from ._scoring import layout_options, read_test_sets, rule_options
+from .common import json_option, load_vectors, print_json
+
+
+@click.command()
+@click.argument("model")
+@click.argument("test_sets", nargs=-1, required=True)
+@click.option("--details", is_flag=True, help="Add analogies by section and topics' purity.")
+@rule_options
+@layout_options
+@json_option
+def command(
+    model: str,
+    test_sets: tuple[str, ...],
+    details: bool,
+    rules: dict[str, Any],
+    layout: dict[str, Any],
+    as_json: bool,
+) -> None:
+    """Score vectors on word pairs, analogies or topics.
+
+    MODEL is a saved model or a file of vectors. TEST_SETS are files or folders, and each file's
+    kind is recognised from its rows. Scores are on a scale of 1, with 95% intervals.
+
+    \b
+    Examples:
+      gensim-pu evaluate news.model wordsim353.tsv questions-words.txt
+      gensim-pu evaluate news.model questions-words.txt --details --method 3CosMul
+      gensim-pu evaluate vectors.txt SimLex-999.txt --columns word1,word2,SimLex999
+    """
+    from .. import evaluation
+
+    tests = read_test_sets(test_sets, **layout)
+    wv = load_vectors(model)
+    results: Any = evaluation.evaluate(wv, tests, **rules)
+    if all(result.score is None for result in results):
+        raise ValueError(f"{model} knows too few of the test words: check language and spelling")
+    if details:
+        results = [
+            result if result.score is None else _in_detail(wv, test, result, rules)
+            for test, result in zip(tests, results, strict=True)
+        ]
+    if as_json:
+        print_json(results)
+    else:
+        tables = [result.to_table() for result in results] if details else [results]
+        click.echo("\n\n".join(table.to_text() for table in tables))
+
+
+def _in_detail(wv: Any, test: Any, result: Any, rules: dict[str, Any]) -> Any:
+    from .. import evaluation
+
+    if test.task == "analogies":
+        return evaluation.evaluate_analogies(wv, test, **rules)
+    if test.task == "categories":
+        shared = {name: value for name, value in rules.items() if name != "method"}
+        return evaluation.evaluate_categories(wv, test, **shared)
+    return result

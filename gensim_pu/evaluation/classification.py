@@ -1,0 +1,162 @@
+"""Do the vectors help to sort texts, with few labels and with all?"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from gensim_pu.evaluation.outcomes import Floats, Outcomes
+from gensim_pu.evaluation.results import check_count
+from gensim_pu.evaluation.space import UNKNOWN, Space
+from gensim_pu.evaluation.table import Table
+from gensim_pu.text import tokenize
+from gensim_pu.text.embedding import unit_rows
+
+TEST_SHARE = 0.25
+LSA_SIZE = 100
+
+Text = str | Sequence[str]
+Indices = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class ClassificationResult:
+    """Macro-F1 with one kind of features. `labels_per_class` is None where all were used."""
+
+    features: str
+    labels_per_class: int | None
+    n_labels: int
+    score: float
+    interval: tuple[float, float]
+
+
+def evaluate_classification(
+    wv: Any,
+    texts: Iterable[Text],
+    labels: Iterable[Any],
+    *,
+    test_texts: Iterable[Text] | None = None,
+    test_labels: Iterable[Any] | None = None,
+    labels_per_class: int = 10,
+    draws: int = 5,
+    tokenizer: Callable[[str], list[str]] = tokenize,
+    seed: int = 1,
+) -> Table[ClassificationResult]:
+    """Macro-F1 of logistic regression on the vectors, on TF-IDF, on LSA, and on vectors + TF-IDF.
+
+    Texts are strings or token lists. Each kind of features is scored with `labels_per_class`
+    labels (the mean of `draws` draws) and with all. Without `test_texts`, a quarter of each
+    class is held out. Needs scikit-learn.
+    """
+    if find_spec("sklearn") is None:
+        raise ImportError('evaluate_classification needs the extra: pip install ".[sklearn]"')
+    from sklearn.linear_model import LogisticRegression
+
+    check_count("labels_per_class", labels_per_class, 1)
+    check_count("draws", draws, 1)
+    check_count("seed", seed, 0)
+    if (test_texts is None) != (test_labels is None):
+        raise TypeError("pass both test_texts and test_labels, or neither")
+    space, random = Space(wv), np.random.default_rng(seed)
+    documents, names = _labelled(texts, labels, tokenizer)
+    n_given = len(documents)
+    if test_texts is not None and test_labels is not None:
+        more_documents, more_names = _labelled(test_texts, test_labels, tokenizer)
+        documents, names = documents + more_documents, names + more_names
+    classes = np.unique(names, return_inverse=True)[1]
+    train, test = np.arange(n_given), np.arange(n_given, len(documents))
+    if test_texts is None:
+        test = _draw(train, classes, lambda size: round(TEST_SHARE * size), random)
+        train = np.setdiff1d(train, test)
+    if len(set(classes[train])) < 2 or not len(test):
+        raise ValueError(f"classification needs two classes of 3 texts or more: {Counter(names)}")
+
+    few = [_draw(train, classes, lambda _: labels_per_class, random) for _ in range(draws)]
+    features = _features(space, documents, train, seed)
+    results = []
+    for per_class, samples in ((labels_per_class, few), (None, [train])):
+        for name, matrix in features.items():
+            classifier = LogisticRegression(C=10, max_iter=1000)
+            guesses = [classifier.fit(matrix[s], classes[s]).predict(matrix[test]) for s in samples]
+            f1 = _MacroF1(classes[test], guesses)
+            results.append(
+                ClassificationResult(name, per_class, len(samples[0]), f1.score, f1.interval(seed))
+            )
+    return Table(results, title=f"Macro-F1 on {len(test):,} test texts")
+
+
+class _MacroF1(Outcomes):
+    def __init__(self, truth: Indices, guesses: list[Indices]) -> None:
+        self.n_items = len(truth)
+        self.merits = np.mean([guess == truth for guess in guesses], axis=0)
+        one_hot = sparse.csr_array(sparse.identity(max(truth.max(), np.max(guesses)) + 1))
+        self._truth, self._guesses = one_hot[truth], [one_hot[guess] for guess in guesses]
+
+    def weighted_scores(self, weights: Floats) -> Floats:
+        scores = []
+        for guess in self._guesses:
+            hits, totals = weights @ (guess * self._truth), weights @ (guess + self._truth)
+            scores.append((2 * hits / np.maximum(totals, 1)).sum(axis=1) / (totals > 0).sum(axis=1))
+        return np.mean(scores, axis=0)
+
+
+def _labelled(
+    texts: Iterable[Text], labels: Iterable[Any], tokenizer: Callable[[str], list[str]]
+) -> tuple[list[list[str]], list[str]]:
+    if isinstance(texts, str) or isinstance(labels, str):
+        raise TypeError("texts and labels must be lists or columns, not one string or a path")
+    texts, labels = list(texts), list(labels)
+    if len(texts) != len(labels):
+        raise ValueError(f"there are {len(texts):,} texts but {len(labels):,} labels")
+    for position, (text, label) in enumerate(zip(texts, labels, strict=True)):
+        if not isinstance(text, Iterable) or str(label) in ("None", "nan", "<NA>"):
+            raise ValueError(f"the text or label at position {position} is missing: drop that row")
+    documents = [tokenizer(text) if isinstance(text, str) else list(text) for text in texts]
+    return documents, [str(label) for label in labels]
+
+
+def _draw(
+    rows: Indices, classes: Indices, how_many: Callable[[int], int], random: np.random.Generator
+) -> Indices:
+    members = (rows[classes[rows] == label] for label in np.unique(classes[rows]))
+    return np.concatenate([rows[:0], *(random.permutation(m)[: how_many(len(m))] for m in members)])
+
+
+def _features(
+    space: Space, documents: list[list[str]], train: Indices, seed: int
+) -> dict[str, Any]:
+    """Each is fitted on all the training texts, since a text needs no label for that."""
+    from sklearn.decomposition import TruncatedSVD
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    vectorizer = TfidfVectorizer(analyzer=list, sublinear_tf=True)
+    tfidf = vectorizer.fit([documents[row] for row in train]).transform(documents)
+    lsa = TruncatedSVD(min(LSA_SIZE, len(train), tfidf.shape[1]), random_state=seed)
+    lsa.fit(tfidf[train])
+
+    # The vectors also know words that only the test texts have: those weigh as the rarest.
+    everything = TfidfVectorizer(analyzer=list, sublinear_tf=True, use_idf=False, norm=None)
+    frequencies = sparse.csr_array(everything.fit_transform(documents))
+    in_documents = (frequencies[train] > 0).sum(axis=0)
+    rarity = 1 + np.log((1 + len(train)) / (1 + in_documents))
+    rows = space.rows([[word] for word in everything.get_feature_names_out()]).ravel()
+    known = np.flatnonzero(rows != UNKNOWN)
+    if not len(known):
+        raise ValueError("no word of these texts has a vector: check the language, or tokenizer=")
+    if space.is_sparse:
+        raise TypeError("classification needs dense vectors: use SVDModel in place of PPMIModel")
+    sums = unit_rows(frequencies[:, known] @ (rarity[known, None] * space.matrix[rows[known]]))
+    vectors = unit_rows(sums - sums[train].mean(axis=0))
+    return {
+        "vectors": vectors,
+        "TF-IDF": tfidf,
+        "LSA": unit_rows(lsa.transform(tfidf)),
+        "vectors + TF-IDF": sparse.hstack([vectors, tfidf], format="csr"),
+    }
