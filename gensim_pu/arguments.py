@@ -40,6 +40,8 @@ ACCEPTED: dict[str, tuple[Any, ...]] = {
     "word_count": (0,),
 }
 
+_HOOKS = ("on_train_begin", "on_epoch_begin", "on_epoch_end", "on_train_end")
+
 _MISSING_ATTRIBUTES = {
     "syn1neg": "the context vectors are model.cv",
     "layer1_size": "write vector_size",
@@ -63,6 +65,21 @@ def check_leftovers(leftovers: Mapping[str, Any], caller: str, own_names: Iterab
         near = difflib.get_close_matches(name, list(own_names), n=1)
         hint = f"; did you mean {near[0]!r}?" if near else ""
         raise TypeError(f"{caller} got an unexpected keyword argument {name!r}{hint}")
+
+
+def checked_callbacks(callbacks: Any) -> tuple[Any, ...]:
+    if callbacks is None:
+        return ()
+    if not isinstance(callbacks, Iterable):
+        raise TypeError(f"callbacks must be a list; write callbacks=[{type(callbacks).__name__}()]")
+    listed = tuple(callbacks)
+    for callback in listed:
+        if isinstance(callback, type) or not all(hasattr(callback, hook) for hook in _HOOKS):
+            raise TypeError(
+                "each callback must be an instance of a subclass of "
+                f"gensim.models.callbacks.CallbackAny2Vec; got {callback!r}"
+            )
+    return listed
 
 
 def advice_for_attribute(name: str, vectors_class: type) -> str:

@@ -1,6 +1,6 @@
 """What a model remembers of all the text it has read, with or without the text itself."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -68,6 +68,12 @@ class History:
             self.hidden_hashes[hidden],
             self.hidden_counts[hidden],
         )
+
+    def given_back(self, text: EncodedText, shelf: Shelf) -> "History":
+        """With `text`, which is all that was read or its latest batch, at hand again."""
+        if text.fingerprint == self.fingerprint:
+            return replace(History.of(text, shelf), latest_fingerprint=self.latest_fingerprint)
+        return replace(self, text=text.moved_to(shelf))
 
     def vocabulary(
         self, min_count: int, max_final_vocab: int | None, trim_rule: TrimRule | None

@@ -1,0 +1,90 @@
+"""How a model's text becomes words: its tokeniser, dictionary and trim rule."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from gensim_pu.corpus import EncodedText
+from gensim_pu.corpus.dictionary import words_by_id
+from gensim_pu.corpus.vocabulary import TrimRule
+from gensim_pu.text.processor import TextProcessor
+
+_USERS_OWN = ("trim_rule", "dictionary")
+
+
+@dataclass(frozen=True)
+class Sources:
+    """A rule is code and a dictionary names rare words, so neither is saved.
+
+    `lost` names those of the two that a loaded model had, and must be given again.
+    """
+
+    trim_rule: TrimRule | None = None
+    dictionary: Any = None
+    processor: TextProcessor | None = None
+    lost: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.trim_rule is not None and not callable(self.trim_rule):
+            raise TypeError(
+                f"trim_rule must be a function of (word, count, min_count); got {self.trim_rule!r}"
+            )
+
+    def checked(self) -> "Sources":
+        if self.dictionary is not None:
+            words_by_id(self.dictionary)
+        return self
+
+    def for_batch(
+        self,
+        update: bool,
+        trim_rule: TrimRule | None,
+        dictionary: Any,
+        sentences: Any,
+        tokenizer: Any = None,
+    ) -> "Sources":
+        sources = self._given(trim_rule=trim_rule, dictionary=dictionary)
+        if not update:
+            return replace(sources, processor=TextProcessor.of(sentences), lost=())
+        sources._require(_USERS_OWN)
+        return sources.splitting_with(tokenizer)
+
+    def for_same_text(self, dictionary: Any) -> "Sources":
+        sources = self._given(dictionary=dictionary)
+        sources._require(("dictionary",))
+        return sources
+
+    def splitting_with(self, tokenizer: Any) -> "Sources":
+        if tokenizer is None:
+            return self
+        if self.processor is None:
+            raise TypeError(
+                "tokenizer= is for models made by from_texts; this one takes lists of tokens"
+            )
+        return replace(self, processor=self.processor.using(tokenizer))
+
+    def tokenized(self, sentences: Any) -> Any:
+        """Raw texts as token lists, if the model began with raw texts."""
+        if self.processor is None or sentences is None or isinstance(sentences, EncodedText):
+            return sentences
+        return self.processor.sentences(sentences)
+
+    def to_state(self) -> dict[str, Any]:
+        lost = [n for n in _USERS_OWN if n in self.lost or getattr(self, n) is not None]
+        return {"processor": self.processor and self.processor.state(), "lost": tuple(lost)}
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> "Sources":
+        processor = state["processor"] and TextProcessor.from_state(state["processor"])
+        return cls(processor=processor, lost=state["lost"])
+
+    def _given(self, **values: Any) -> "Sources":
+        given = {name: value for name, value in values.items() if value is not None}
+        return replace(self, **given, lost=tuple(n for n in self.lost if n not in given))
+
+    def _require(self, names: tuple[str, ...]) -> None:
+        for name in names:
+            if name in self.lost:
+                raise ValueError(
+                    f"this model was built with a {name}, which is not saved with it; pass it "
+                    f"again as {name}="
+                )
