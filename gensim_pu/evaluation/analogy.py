@@ -106,7 +106,7 @@ def analogy_trials(spaces: Sequence[Space], analogies: Analogies, rules: Rules) 
 
 def _usable(space: Space, analogies: Analogies) -> Mask:
     # The three given words are never candidates, so none of them can be the answer.
-    key = {word: space.key(word) for word in analogies.words}
+    key = space.keys_of(analogies.words)
     return np.array([key[d] not in (key[a], key[b], key[c]) for a, b, c, d, _ in analogies.items])
 
 

@@ -88,7 +88,8 @@ def category_trials(spaces: Sequence[Space], categories: Categories, rules: Rule
 
 
 def _usable(space: Space, categories: Categories) -> tuple[list[list[str]], Indices]:
-    distinct = {(fold(topic), space.key(word)): word for topic, word in categories.items}
+    keys = space.keys_of(categories.words)
+    distinct = {(fold(topic), keys[word]): word for topic, word in categories.items}
     n_topics = Counter(key for _, key in distinct)
     usable = [(topic, word) for (topic, key), word in distinct.items() if n_topics[key] == 1]
     if len(usable) > MAX_WORDS:

@@ -117,7 +117,7 @@ def _parse_analogies(lines: list[Line]) -> list[tuple[str, ...]]:
         elif section_column is None and len(words) == 4 and (line.delimited or in_body):
             questions.append((*words, section))
             in_body = True
-        elif in_body or line is lines[-1]:
+        elif in_body or line is lines[-1] or (len(words) in (3, 5) and line.text.islower()):
             raise line.error("expected the four words of an analogy")
         else:
             line.skip()
@@ -162,9 +162,10 @@ def _topic_and_word_columns(lines: list[Line]) -> list[tuple[str, str]]:
             raise line.error("expected a topic and a word, or 'topic: word, word, ...'")
         else:
             line.skip()
-    # Topics repeat and words do not. A header then makes a topic of one word, in any language.
     topics, words = zip(*rows, strict=True)
-    if len(set(topics)) > len(set(words)):
+    # Without an English header: topics repeat and words do not, so a header is a topic of one.
+    named = [cell.lower() in _GROUP_HEADINGS for cell in rows[0]]
+    if not named[0] and (named[1] or len(set(topics)) > len(set(words))):
         topics, words = words, topics
-    has_header = topics.count(topics[0]) == 1
+    has_header = topics.count(topics[0]) == 1 or rows[0] == ("topic", "word")
     return list(zip(topics, words, strict=True))[has_header:]

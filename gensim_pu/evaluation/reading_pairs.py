@@ -27,7 +27,7 @@ def has_score(line: Line) -> bool:
 
 
 def parse_pairs(lines: list[Line], columns: Columns | None) -> list[tuple[str, str, float]]:
-    if usual(len(line.filled) for line in lines) <= 3 and columns is None:
+    if columns is None and all(len(line.filled) <= 3 for line in lines if line.delimited):
         lines = [replace(line, cells=line.filled) for line in lines]  # aligned by extra tabs
     scored = [line for line in lines if line.delimited and has_score(line)]
     if not scored:
@@ -43,11 +43,12 @@ def parse_pairs(lines: list[Line], columns: Columns | None) -> list[tuple[str, s
     seen_header = False
     for line in lines:
         cells = line.cells + [""] * (width - len(line.cells))
-        fits = not any(cells[width:]) and bool(cells[first] and cells[second])
+        # A note may follow the row, but a number there may be half of a decimal.
+        fits = cells[first] and cells[second] and all(number(x) is None for x in cells[width:])
         value = number(cells[score])
         if fits and value is not None and (line.delimited or pairs or seen_header):
             pairs.append((cells[first], cells[second], value))
-        elif pairs or (seen_header and line.delimited and len(line.filled) > 1):
+        elif pairs or (line.delimited and _is_broken_row(line, value, seen_header)):
             raise line.error("expected two words and a score")
         elif line.delimited and fits and cells[score]:
             if _FAILED_SCORE.fullmatch(cells[score]):
@@ -57,6 +58,12 @@ def parse_pairs(lines: list[Line], columns: Columns | None) -> list[tuple[str, s
         else:
             line.skip()
     return pairs
+
+
+def _is_broken_row(line: Line, score: float | None, below_header: bool) -> bool:
+    """Whether a line above the first pair is too like a pair to be taken for a title."""
+    lacks_score = len(line.filled) == 2 and (line.text.islower() or " " not in line.text)
+    return score is not None or lacks_score or (below_header and len(line.filled) > 1)
 
 
 def _find_columns(rows: list[Line]) -> tuple[int, int, int]:

@@ -40,8 +40,8 @@ def evaluate_similarity(
 
 def similarity_trials(spaces: Sequence[Space], pairs: WordPairs, rules: Rules) -> list[Trial]:
     """Each model on the same pairs."""
-    key = spaces[0].key
-    usable = [item for item in pairs.items if key(item[0]) != key(item[1])]
+    key = spaces[0].keys_of(pairs.words)
+    usable = [item for item in pairs.items if key[item[0]] != key[item[1]]]
     gold = np.array([item[2] for item in usable])
     rows = [space.rows([item[:2] for item in usable]).reshape(-1, 2) for space in spaces]
     known = [(found != UNKNOWN).all(axis=1) for found in rows]

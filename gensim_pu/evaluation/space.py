@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -46,16 +46,22 @@ class Space:
             return fold(word, dotless=dotless)
         return unicodedata.normalize("NFC", word)
 
-    def rows(self, items: Sequence[Sequence[str]]) -> NDArray[np.int64]:
-        """The row of each word of each item, or UNKNOWN."""
-        words = {word for item in items for word in item}
+    def keys_of(self, words: Iterable[str]) -> dict[str, str]:
+        """The key under which each word of a test set is, or would be, in `index`."""
+        words = set(words)
         # A capital I is a dotless one first in a Turkish or Azeri test set, and last in others.
         turkish = any("İ" in word or "ı" in word for word in words)
         found = {}
         for word in words:
-            keys = (self.key(word, dotless=dotless) for dotless in (turkish, not turkish))
-            found[word] = next((self.index[key] for key in keys if key in self.index), UNKNOWN)
-        return np.array([[found[word] for word in item] for item in items], dtype=np.int64)
+            keys = [self.key(word, dotless=dotless) for dotless in (turkish, not turkish)]
+            found[word] = next((key for key in keys if key in self.index), keys[0])
+        return found
+
+    def rows(self, items: Sequence[Sequence[str]]) -> NDArray[np.int64]:
+        """The row of each word of each item, or UNKNOWN."""
+        keys = self.keys_of(word for item in items for word in item)
+        rows = [[self.index.get(keys[word], UNKNOWN) for word in item] for item in items]
+        return np.array(rows, dtype=np.int64)
 
     def unit(self, rows: NDArray[np.int64]) -> Any:
         """Those rows at unit length. A zero vector stays zero, so its cosines are 0."""

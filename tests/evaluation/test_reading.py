@@ -1,0 +1,142 @@
+import gzip
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from gensim_pu.evaluation import Analogies, Categories, WordPairs, read_test_set
+
+PAIRS = (("tiger", "cat", 7.35), ("book", "paper", 7.0), ("king", "1990", 0.5))
+CLEAN = "tiger\tcat\t7.35\nbook\tpaper\t7\nking\t1990\t0.5\n"
+COMMAS = CLEAN.replace("\t", ",")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        COMMAS,
+        CLEAN.replace("\t", ", "),
+        CLEAN.replace("\t", "   "),
+        CLEAN.replace("\t", "\t\t", 1),
+        CLEAN.replace("\t", ";").replace(".", ","),
+        CLEAN.replace("\t", " ").replace(".", ","),
+        CLEAN.replace("\n", "\t\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("book\tpaper\t7", "book paper 7"),
+        "\ufeff" + CLEAN,
+        "Word 1\tWord 2\tHuman (mean)\n" + CLEAN,
+        "Ratings from 2024\n\n" + CLEAN,
+        "Ratings, first round\nExported 2024-01-05\n,,\nw1,w2,score\n" + COMMAS + ",,\n",
+        "# a comment\n" + CLEAN.replace("\nbook", "\n\n# another\t1\t2\nbook"),
+        "sep=;\nord 1;ord 2;lighed\n" + CLEAN.replace("\t", ";"),
+        '"tiger","cat","7,35"\n"book","paper","7"\n"king","1990","0,5"\n',
+        ",a,b,score\n0,tiger,cat,7.35\n1,book,paper,7\n2,king,1990,.5\n",
+        "7.35\ttiger\tcat\n7\tbook\tpaper\n0.5\tking\t1990\n",
+        "a,b,score,note\ntiger,cat,7.35,hard\nbook,paper,7,\nking,1990,0.5,\n",
+    ],
+)
+def test_pairs_as_people_save_them(write, text):
+    assert read_test_set(write(text)).items == PAIRS
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        (CLEAN + "dog\tcat\n", 4),
+        (CLEAN + "\n# comment\ndog\tcat\thigh\n", 6),
+        (CLEAN + "dog\tcat\tnan\n", 4),
+        (CLEAN + "dog\tcat\t1e999\n", 4),
+        ("dog\tcat\n" + CLEAN, 1),
+        ("dog,cat,7,35\n" + COMMAS, 1),
+        ("boy girl king\nhe she man woman\nhe she boy girl\n", 1),
+        ("dog\tcat\tn/a\n" + CLEAN, 1),
+        ("dog\tcat\t7.x\n" + CLEAN, 1),
+        ("a\tb\tscore\ndog\tcat\n" + CLEAN, 2),
+        (COMMAS + "dog,cat,7,35\n", 4),
+        (CLEAN.replace("\t", " ") + "ice cream cone 5\n", 4),
+        (": family\nboy girl king queen\nboy girl king\nhe she man woman\n", 3),
+        ("pets: cat, dog\ntools: saw, axe\nfish\n", 3),
+        ("pets\tcat\npets\tdog\ntools\n", 3),
+    ],
+)
+def test_an_unreadable_row_is_named_by_its_line(write, text, line):
+    with pytest.raises(ValueError, match=rf"set\.txt, line {line}:"):
+        read_test_set(write(text))
+
+
+def test_several_columns_of_numbers_need_naming(write):
+    path = write("w1\tw2\tPOS\tSim\tSD\ntiger\tcat\tN\t7.35\t1.2\nbook\tpaper\tN\t7\t0.4\n")
+    with pytest.raises(ValueError, match="columns="):
+        read_test_set(path)
+    assert read_test_set(path, columns=["w1", "w2", "sim"]).items == PAIRS[:2]
+    assert read_test_set(path, columns=[1, 2, 4]).items == PAIRS[:2]
+    with pytest.raises(ValueError, match="columns 1 to 5"):
+        read_test_set(path, columns=[1, 2, 9])
+
+
+@pytest.mark.parametrize(
+    ("text", "section"),
+    [
+        (": family\nboy girl king queen\nhe she man woman\n", "family"),
+        ("My test\n:family,,,\nboy,girl,king,queen\n\nhe,she,man,woman\n", "family"),
+        ("type,a,b,c,d\nfamily,boy,girl,king,queen\nfamily,he,she,man,woman\n", "family"),
+        ("boy girl king queen\nhe she man woman", ""),
+        ("Word 1;Word 2;Word 3;Word 4\nboy;girl;king;queen\nhe;she;man;woman\n", ""),
+        ("A title of four\nboy\tgirl\tking\tqueen\nhe\tshe\tman\twoman\n", ""),
+    ],
+)
+def test_analogies_as_people_save_them(write, text, section):
+    expected = (("boy", "girl", "king", "queen", section), ("he", "she", "man", "woman", section))
+    assert read_test_set(write(text)).items == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "pets: cat, dog\ntools: saw, axe\n",
+        "My list\npets: cat dog\ntools: saw axe\n",
+        ": pets\ncat\ndog\n: tools\nsaw axe\n",
+        "pets\tcat\npets\tdog\ntools\tsaw\ntools\taxe\n",
+        "ord,emne\ncat,pets\ndog,pets\nsaw,tools\naxe,tools\n",
+    ],
+)
+def test_topics_as_people_type_them(write, text):
+    expected = (("pets", "cat"), ("pets", "dog"), ("tools", "saw"), ("tools", "axe"))
+    assert read_test_set(write(text)).items == expected
+
+
+def test_files_that_are_no_test_set(write, tmp_path):
+    with pytest.raises(ValueError, match="no rows"):
+        read_test_set(write("\n# nothing\n"))
+    with pytest.raises(ValueError, match="not a test set"):
+        read_test_set(write("this is a line of a corpus and no more\n"))
+    (tmp_path / "old.txt").write_bytes("blå\tgrøn\t5\n".encode("cp1252"))
+    with pytest.raises(ValueError, match="encoding="):
+        read_test_set(tmp_path / "old.txt")
+    assert read_test_set(tmp_path / "old.txt", encoding="cp1252").items == (("blå", "grøn", 5),)
+
+
+def test_a_compressed_file_is_named_without_its_suffixes(tmp_path):
+    (tmp_path / "ws.tsv.gz").write_bytes(gzip.compress(CLEAN.encode()))
+    assert read_test_set(tmp_path / "ws.tsv.gz") == WordPairs(PAIRS, "ws")
+
+
+@pytest.mark.parametrize("item", [("a", "b"), ("a", "b", "7"), ("a", 1, 2), ("a", "b", 1e999)])
+def test_items_in_memory_are_checked(item):
+    with pytest.raises(ValueError, match="word, word, score"):
+        WordPairs([item])
+
+
+WORDS = st.text("xyzé#'-,;\"", min_size=1, max_size=4).filter(lambda w: w.strip(',;"'))
+
+
+@settings(max_examples=60, deadline=None, suppress_health_check=list(HealthCheck), derandomize=True)
+@given(
+    st.lists(st.tuples(WORDS, WORDS, st.floats(-9, 9)), min_size=1, max_size=4).map(WordPairs)
+    | st.lists(st.tuples(*[WORDS] * 4, st.sampled_from("pq")), min_size=1).map(Analogies)
+    | st.lists(st.tuples(WORDS, WORDS), min_size=1, max_size=4).map(Categories)
+)
+def test_what_is_saved_reads_back(tmp_path, test_set):
+    test_set.save(tmp_path / "saved.txt")
+    assert read_test_set(tmp_path / "saved.txt").items == test_set.items
