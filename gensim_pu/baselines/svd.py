@@ -1,0 +1,105 @@
+"""Truncated SVD of positive PMI."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from scipy.sparse.linalg import LinearOperator
+
+from gensim_pu.baselines.base import Baseline, Options, keyed_vectors, resolve, window_counts
+from gensim_pu.baselines.ppmi import PPMI_DEFAULTS, checked_number, log_factors, positive_pmi
+from gensim_pu.baselines.truncated import Product, as_operator, singular_factors, threaded
+from gensim_pu.corpus import encode
+from gensim_pu.parallel import thread_pool
+from gensim_pu.settings import checked
+
+_PRESETS: dict[str | None, Options] = {
+    None: {
+        "vector_size": 100,
+        **PPMI_DEFAULTS,
+        "smoothing": 0.0,
+        "singular_exponent": 0.5,
+        "add_contexts": True,
+        "normalize": "none",
+        "center": True,
+    },
+    "dirichlet": {
+        "smoothing": 1e-4,
+        "min_count": 1,
+        "window": 5,
+        "sample": 0,
+        "ns_exponent": 1.0,
+        "singular_exponent": 0.0,
+        "add_contexts": False,
+        "center": False,
+    },
+}
+_NORMALIZED_AXES = {"none": (), "rows": (1,), "columns": (0,), "both": (0, 1)}
+
+
+class SVDModel(Baseline):
+    """Truncated SVD of shifted PPMI, with the options of Levy, Goldberg and Dagan (2015).
+
+    `preset="dirichlet"` is the method of Jungmaier, Kassner and Roth (2020), which adds
+    `smoothing` to every count. The options are in docs/baselines.md.
+    """
+
+    def __init__(
+        self,
+        sentences: Any = None,
+        corpus_file: Any = None,
+        *,
+        dictionary: Any = None,
+        preset: str | None = None,
+        workers: int | None = None,
+        **options: Any,
+    ) -> None:
+        self.options, settings = resolve(self, _PRESETS, preset, options)
+        shift = checked_number("shift", self.options["shift"], 1)
+        smoothing = checked_number("smoothing", self.options["smoothing"], 0)
+        exponent = checked_number("singular_exponent", self.options["singular_exponent"], 0)
+        add_contexts = checked("add_contexts", self.options["add_contexts"])
+        if (normalize := self.options["normalize"]) not in list(_NORMALIZED_AXES):
+            raise ValueError(
+                f"normalize must be one of {list(_NORMALIZED_AXES)}; got {normalize!r}"
+            )
+
+        with thread_pool(workers) as pool:
+            text = encode(sentences, corpus_file, dictionary)
+            counts, vocabulary = window_counts(text, settings, pool)
+            by_row, by_column = log_factors(counts, settings.ns_exponent, shift, smoothing)
+            observed = positive_pmi(counts, by_row, by_column, smoothing)
+            has_evidence, matrix = np.diff(observed.indptr) > 0, threaded(observed, pool)
+            del counts, observed
+            if smoothing:
+                matrix = matrix + positive_outer_sum(by_row + np.log(smoothing), by_column)
+            if not has_evidence.any():
+                raise ValueError("no pair of words has a positive PMI: add text, or lower shift")
+            factors = singular_factors(matrix, settings.vector_size, exponent, settings.seed)
+        words, contexts = (_normalized(side, _NORMALIZED_AXES[normalize]) for side in factors)
+        vectors = words + contexts if add_contexts else words
+        self.wv = keyed_vectors(vocabulary, vectors, has_evidence, settings.center)
+
+
+def positive_outer_sum(a: np.ndarray, b: np.ndarray) -> LinearOperator:
+    """The dense matrix max(a_i + b_j, 0), never built: the PPMI of smoothed counts of 0."""
+
+    def product_with(a: np.ndarray, b: np.ndarray) -> Product:
+        # With b in falling order, row i is positive on a prefix, so running sums give its product.
+        order = np.argsort(-b)
+        lengths = np.searchsorted(-b[order], a)
+
+        def prefix_sums(x: np.ndarray) -> np.ndarray:
+            return np.pad(np.cumsum(x[order], axis=0, dtype=float), ((1, 0), (0, 0)))[lengths]
+
+        return lambda x: (a[:, None] * prefix_sums(x) + prefix_sums(b[:, None] * x)).astype(x.dtype)
+
+    return as_operator((len(a), len(b)), product_with(a, b), product_with(b, a))
+
+
+def _normalized(vectors: np.ndarray, axes: tuple[int, ...]) -> np.ndarray:
+    for axis in axes:
+        lengths = np.linalg.norm(vectors, axis=axis, keepdims=True)
+        vectors = vectors / np.where(lengths > 0, lengths, 1)
+    return vectors

@@ -1,0 +1,57 @@
+"""The largest singular triplets of a matrix, by ARPACK, with products spread over threads."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import LinearOperator, svds
+
+from gensim_pu.parallel import Pool
+from gensim_pu.solver.cells import balanced_spans
+
+_BLOCK_CELLS = 1_000_000
+
+Product = Callable[[np.ndarray], np.ndarray]
+
+
+def as_operator(shape: tuple[int, int], forward: Product, backward: Product) -> LinearOperator:
+    """Both products take a matrix of column vectors."""
+    return LinearOperator(
+        shape,
+        dtype=np.float32,
+        matvec=lambda x: forward(x.reshape(-1, 1)),
+        rmatvec=lambda x: backward(x.reshape(-1, 1)),
+        matmat=forward,
+        rmatmat=backward,
+    )
+
+
+def threaded(matrix: sparse.csr_array, pool: Pool) -> LinearOperator:
+    """Each row's sum is one thread's, so the result does not depend on their number."""
+
+    def product_with(rows: sparse.csr_array) -> Product:
+        blocks = [rows[span] for span in balanced_spans(np.diff(rows.indptr), _BLOCK_CELLS)]
+        run = pool.map if len(blocks) > 1 else map
+        return lambda x: np.concatenate(list(run(lambda block: block @ x, blocks)))  # type: ignore[operator]
+
+    return as_operator(matrix.shape, product_with(matrix), product_with(matrix.T.tocsr()))
+
+
+def singular_factors(
+    matrix: LinearOperator, rank: int, exponent: float, seed: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """U S^exponent and V S^exponent, with zero columns past the matrix's own rank."""
+    smaller = min(matrix.shape)
+    if smaller <= 2 * rank + 1:  # ARPACK needs room for twice as many vectors as it finds.
+        tall = matrix if matrix.shape[1] == smaller else matrix.T
+        u, values, vt = np.linalg.svd(tall @ np.eye(smaller, dtype=np.float32), full_matrices=False)
+        u, vt = (u, vt) if tall is matrix else (vt.T, u.T)
+    else:
+        start = np.random.default_rng(seed).normal(size=smaller).astype(np.float32)
+        u, values, vt = svds(matrix, rank, tol=1e-2, v0=start)
+    order = np.argsort(-values)[:rank]
+    order = order[values[order] > 1e-5 * values.max()]
+    scales, padding = values[order] ** exponent, ((0, 0), (0, rank - len(order)))
+    return np.pad(u[:, order] * scales, padding), np.pad(vt[order].T * scales, padding)
