@@ -1,0 +1,105 @@
+"""``gensim-pu experiments``"""
+
+import os
+import re
+from typing import Any
+
+import click
+
+from ._scoring import paired_test_option, read_test_sets, test_sets_option, unknown_option
+from .common import (
+    ReadCorpus,
+    corpus_argument,
+    corpus_options,
+    force_option,
+    json_option,
+    print_json,
+    scheduler_option,
+    seed_option,
+    show_progress,
+    workers_option,
+)
+
+_MULTIPLES = {"": 1, "k": 10**3, "m": 10**6}
+
+
+def _names(_: click.Context, __: click.Parameter, text: str | None) -> list[str] | None:
+    if text is None:
+        return None
+    return [name for name in re.split(r"[\s,]+", text.lower()) if name not in ("", "none")]
+
+
+def _size(text: str) -> int:
+    if not (match := re.fullmatch(r"([1-9]\d*(?:\.\d+)?(?:e\d)?)([km]?)", text.lower())):
+        raise click.UsageError(f"{text!r} is not a number of tokens, such as 300k or 1.5M.")
+    return round(float(match[1]) * _MULTIPLES[match[2]])
+
+
+@click.command()
+@corpus_argument
+@test_sets_option
+@click.option("-o", "--output", metavar="FOLDER", required=True, help="For results and vectors.")
+@click.option(
+    "--methods",
+    metavar="LIST",
+    callback=_names,
+    help="[default: glove,skip-gram,pu-paper,skip-gram-tuned,svd,pu]  Also: pu-subwords, cbow, "
+    "cbow-tuned, fasttext, fasttext-tuned, svd-dirichlet, ppmi, lsa.",
+)
+@click.option(
+    "--sizes",
+    metavar="LIST",
+    callback=_names,
+    help="Cuts of the corpus to train on besides the whole, or none.  [default: 100k,300k,1M,...]",
+)
+@click.option(
+    "--sweeps", metavar="LIST", callback=_names, help="Or none.  [default: rho,regularization]"
+)
+@click.option("--sweep-size", metavar="TOKENS", help="Sweep on this cut.  [default: the whole]")
+@unknown_option
+@paired_test_option
+@corpus_options
+@seed_option
+@workers_option
+@scheduler_option
+@force_option
+@json_option
+def command(
+    corpus: tuple[str, ...],
+    test_sets: tuple[str, ...],
+    output: str,
+    read_corpus: ReadCorpus,
+    force: bool,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Run the paper's experiments on your corpus.
+
+    Trains PU and its rivals at several corpus sizes, sweeps rho and the regularization, and
+    writes tables and plots. Run it again with the same output folder to resume or to add to it:
+    vectors are reused, and the tables and plots are written anew.
+
+    \b
+    Examples:
+      gensim-pu experiments news.txt -t tests/ -o results --sweep-size 300k
+      gensim-pu experiments news.txt -t pairs.tsv -o results \\
+          --methods pu,svd,cbow --sizes none --sweeps none
+    """
+    from ..experiments import run_experiments
+
+    resumes = os.path.isdir(os.path.join(output, "vectors"))
+    if os.path.exists(output) and os.listdir(output) and not (resumes or force):
+        raise FileExistsError(f"{output} holds other files: name a new folder, or add --force")
+    given = {name: value for name, value in options.items() if value is not None}
+    if "sizes" in given:
+        given["sizes"] = [_size(size) for size in given["sizes"]]
+    if "sweep_size" in given:
+        given["sweep_size"] = _size(given["sweep_size"])
+    tests = read_test_sets(test_sets)
+    results = run_experiments(read_corpus(corpus), tests, output, progress=show_progress(), **given)
+    if as_json:
+        print_json(results)
+    else:
+        click.echo(results)
+        files = ", ".join(map(str, results.files))
+        click.echo(f"Trained {results.n_trained} models. Wrote {files}", err=True)

@@ -1,0 +1,131 @@
+"""The methods by name, and a folder of their vectors from which a run resumes."""
+
+from __future__ import annotations
+
+import hashlib
+import logging
+import os
+import pickle
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import gensim
+import numpy as np
+from gensim.models import KeyedVectors
+
+from gensim_pu import __version__, baselines
+from gensim_pu.corpus import END, EncodedText
+from gensim_pu.many_fits import map_fits
+from gensim_pu.pipeline import fit_vectors
+from gensim_pu.settings import Settings
+
+logger = logging.getLogger(__name__)
+
+# A name's model (None for PU) and its arguments.
+METHODS: dict[str, tuple[Any, dict[str, Any]]] = {
+    "glove": (baselines.GloVeModel, {"preset": "paper"}),
+    "skip-gram": (baselines.SkipGramModel, {"preset": "paper"}),
+    "pu-paper": (None, {"preset": "paper"}),
+    "skip-gram-tuned": (baselines.SkipGramModel, {"preset": "tuned"}),
+    "svd": (baselines.SVDModel, {}),
+    "pu": (None, {}),
+    "pu-subwords": (None, {"subwords": True}),
+    "cbow": (baselines.CBOWModel, {}),
+    "cbow-tuned": (baselines.CBOWModel, {"preset": "tuned"}),
+    "fasttext": (baselines.FastTextModel, {}),
+    "fasttext-tuned": (baselines.FastTextModel, {"preset": "tuned"}),
+    "svd-dirichlet": (baselines.SVDModel, {"preset": "dirichlet"}),
+    "ppmi": (baselines.PPMIModel, {}),
+    "lsa": (baselines.LSAModel, {"document_length": 150}),
+}
+DEFAULT_METHODS = tuple(METHODS)[:6]
+
+
+@dataclass(frozen=True)
+class Fit:
+    """One method on the corpus's first `tokens` tokens, with settings changed for a sweep."""
+
+    method: str
+    tokens: int
+    seed: int
+    changes: tuple[tuple[str, float], ...] = ()
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        model, arguments = METHODS[self.method]
+        arguments = {**arguments, **dict(self.changes), "seed": self.seed}
+        return arguments if model else vars(Settings.resolve(**arguments))
+
+
+def first_tokens(text: EncodedText, tokens: int) -> EncodedText:
+    if tokens >= text.n_tokens:
+        return text
+    ids = text.ids()
+    stop = np.flatnonzero(ids != END)[tokens - 1] + 1
+    return EncodedText.from_ids(text.words, np.append(ids[:stop], END), text.ordered)
+
+
+def train(text: EncodedText, fit: Fit, workers: int) -> Any:
+    text, model = first_tokens(text, fit.tokens), METHODS[fit.method][0]
+    try:
+        if model is None:
+            vectors = fit_vectors(text, Settings(**fit.arguments), workers)
+        else:
+            vectors = model(text, workers=workers, **fit.arguments).wv
+    except ValueError as error:
+        raise ValueError(
+            f"{fit.method} cannot be trained on {fit.tokens:,} tokens, so use more text or leave "
+            f"it out of methods= and sweeps= ({error})"
+        ) from error
+    if not isinstance(vectors, KeyedVectors) or type(vectors) is KeyedVectors:
+        return vectors
+    # Only the vocabulary is scored, so FastText's 800 MB of n-grams need not be kept.
+    plain = KeyedVectors(vectors.vector_size)
+    plain.add_vectors(vectors.index_to_key, vectors.vectors)
+    return plain
+
+
+class Store:
+    """One file a fit, named by all that decides it: the text, the arguments and the versions."""
+
+    def __init__(self, folder: Path, text: EncodedText) -> None:
+        self._folder, self._text = folder, text
+        self._digests: dict[int, str] = {}
+        folder.mkdir(parents=True, exist_ok=True)
+
+    def path(self, fit: Fit) -> Path:
+        if fit.tokens not in self._digests:
+            cut = first_tokens(self._text, fit.tokens)
+            stream = np.append(cut.word_hashes, np.uint64(cut.ordered))[cut.ids()]
+            self._digests[fit.tokens] = hashlib.sha256(stream.tobytes()).hexdigest()
+        recipe = self._digests[fit.tokens], fit.arguments, __version__, gensim.__version__
+        key = hashlib.sha256(repr(recipe).encode()).hexdigest()[:12]
+        return self._folder / f"{fit.method}-{fit.tokens}-{key}.kv"
+
+    def fill(self, fits: Iterable[Fit], **how: Any) -> int:
+        """Train the fits that have no file yet, saving each as it arrives. Returns their number."""
+        missing = [
+            fit for path, fit in {self.path(f): f for f in fits}.items() if not path.exists()
+        ]
+        for fit, vectors in zip(missing, map_fits(train, self._text, missing, **how), strict=True):
+            self.save(fit, vectors)
+        return len(missing)
+
+    def save(self, fit: Fit, vectors: Any) -> None:
+        path = self.path(fit)
+        unfinished = path.with_suffix(f".{os.getpid()}.part")
+        try:
+            with unfinished.open("wb") as file:
+                vectors.save(file)
+            unfinished.replace(path)
+        finally:
+            unfinished.unlink(missing_ok=True)
+        logger.info("saved %s", path)
+
+    def load(self, fit: Fit) -> Any:
+        try:
+            return KeyedVectors.load(os.fspath(self.path(fit)))
+        except (pickle.UnpicklingError, EOFError) as error:
+            raise OSError(f"{self.path(fit)} is damaged: delete it and run again") from error

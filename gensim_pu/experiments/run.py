@@ -1,0 +1,136 @@
+"""Which fits the experiments need, and the run from a corpus to a folder of results."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tqdm.auto import tqdm
+
+from gensim_pu.corpus import encode, select_vocabulary
+from gensim_pu.evaluation.compare import TESTS
+from gensim_pu.evaluation.reading import TestSets, as_test_sets
+from gensim_pu.evaluation.results import Rules, check_choice, check_count
+from gensim_pu.evaluation.table import Table
+from gensim_pu.evaluation.testsets import FilePath
+from gensim_pu.experiments.fits import DEFAULT_METHODS, METHODS, Fit, Store
+from gensim_pu.experiments.scoring import Score, score_together
+from gensim_pu.experiments.tables import markdown, write_csv
+
+SIZES = (100_000, 300_000, 1_000_000, 3_000_000, 10_000_000, 30_000_000)
+SWEEPS = {
+    "rho": [2.0**-power for power in range(1, 15)],
+    "regularization": [2.0**-power for power in range(12)],
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Experiments:
+    """Every score as a row, the `files` written, and how many fits were not already on disk."""
+
+    scores: Table[Score]
+    files: list[Path]
+    n_trained: int
+
+    def __repr__(self) -> str:
+        return markdown(self.scores)
+
+
+class _Round(NamedTuple):
+    """Fits of one cut of the corpus that are scored together."""
+
+    experiment: str
+    value: float | None
+    fits: list[Fit]
+
+
+def run_experiments(
+    sentences: Any,
+    test_sets: TestSets,
+    output: FilePath,
+    *,
+    methods: Sequence[str] = DEFAULT_METHODS,
+    sizes: Iterable[int] | None = None,
+    sweeps: Sequence[str] = tuple(SWEEPS),
+    sweep_size: int | None = None,
+    unknown: str = "skip",
+    test: str = "bootstrap",
+    seed: int = 1,
+    workers: int | None = None,
+    client: Any = None,
+    progress: bool = False,
+) -> Experiments:
+    """The paper's table, size curves and sweeps, written to the folder `output`.
+
+    Each method is trained on the whole corpus and on its first `sizes` tokens (default: 100
+    thousand, 300 thousand, 1 million and so on). `sweeps` vary the paper's PU on the first
+    `sweep_size` tokens (default: all). Vectors are kept in `output`, so a run that is stopped,
+    or repeated with other methods or test sets, trains only what is new.
+    """
+    methods, sweeps = _names("methods", methods, METHODS), _names("sweeps", sweeps, SWEEPS)
+    if not methods:
+        raise ValueError(f"methods is empty: choose from {', '.join(METHODS)}")
+    if sweep_size is not None and not sweeps:
+        raise ValueError("sweep_size= has no use without sweeps")
+    check_choice("test", test, TESTS)
+    rules, tests = Rules(unknown, seed=seed).checked(), as_test_sets(test_sets)
+    text = encode(sentences, progress=progress)
+    select_vocabulary(text)  # Refuses a corpus that no method could use.
+    rounds = list(_rounds(text.n_tokens, methods, sizes, sweeps, sweep_size, seed))
+
+    folder = Path(output)
+    store = Store(folder / "vectors", text)
+    fits = (fit for group in rounds for fit in group.fits)
+    n_trained = store.fill(fits, workers=workers, client=client, progress=progress)
+    rows: list[Score] = []
+    for experiment, value, group in tqdm(rounds, "scoring", leave=False, disable=not progress):
+        vectors = {fit.method: store.load(fit) for fit in group}
+        place = {"experiment": experiment, "tokens": group[0].tokens, "value": value}
+        rows += score_together(vectors, tests, rules, test, **place)
+    scores = Table(rows)
+    return Experiments(scores, _write(scores, folder), n_trained)
+
+
+def _names(option: str, given: Sequence[str], known: Iterable[str]) -> list[str]:
+    names = [given] if isinstance(given, str) else list(dict.fromkeys(given))
+    for name in names:
+        check_choice(f"each of {option}", name, list(known))
+    return names
+
+
+def _rounds(
+    n_tokens: int,
+    methods: list[str],
+    sizes: Iterable[int] | None,
+    sweeps: list[str],
+    sweep_size: int | None,
+    seed: int,
+) -> Iterator[_Round]:
+    # A cut that is nearly the whole corpus would cost a fit and show nothing new.
+    sizes = [size for size in SIZES if size < 0.8 * n_tokens] if sizes is None else list(sizes)
+    sweep_size = n_tokens if sweep_size is None else sweep_size
+    for size in (*sizes, sweep_size):
+        check_count("a size in tokens", size, 1)
+        if size > n_tokens:
+            raise ValueError(f"cannot take {size:,} tokens: the corpus has {n_tokens:,}")
+    for size in sorted({*map(int, sizes), n_tokens}):
+        yield _Round("size", None, [Fit(method, size, seed) for method in methods])
+    for name in sweeps:
+        for value in SWEEPS[name]:
+            yield _Round(name, value, [Fit("pu-paper", sweep_size, seed, ((name, value),))])
+
+
+def _write(scores: Table[Score], folder: Path) -> list[Path]:
+    files = [folder / "results.md", folder / "scores.csv"]
+    files[0].write_text(markdown(scores) + "\n", encoding="utf-8")
+    write_csv(scores, files[1])
+    if find_spec("matplotlib") is None:
+        warnings.warn('plots need the report extra: pip install ".[report]"', stacklevel=3)
+        return files
+    from gensim_pu.experiments.plots import draw
+
+    return files + draw(scores, folder)

@@ -1,0 +1,96 @@
+"""Rows of results for fits that are scored together."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from gensim_pu.evaluation.compare import Difference, contest, judge
+from gensim_pu.evaluation.results import Rules
+from gensim_pu.evaluation.space import Space
+from gensim_pu.evaluation.testsets import Analogies, TestSet
+
+ALPHA = 0.05
+_PAPERS_RIVALS = ("glove", "skip-gram")
+
+
+@dataclass(frozen=True)
+class Score:
+    """One fit on one test set. `value` is the swept setting's, and `low`, `high` a 95% interval.
+
+    `versus` names the PU method that this one was tested against, and `verdict` is "better",
+    "worse" or "no clear difference", by the corrected `p`.
+    """
+
+    experiment: str
+    tokens: int
+    method: str
+    value: float | None
+    test_set: str
+    task: str
+    score: float | None
+    low: float | None
+    high: float | None
+    n_scored: int
+    n_items: int
+    versus: str | None = None
+    p: float | None = None
+    verdict: str | None = None
+
+
+def score_together(
+    vectors: Mapping[str, Any], test_sets: Sequence[TestSet], rules: Rules, test: str, **place: Any
+) -> list[Score]:
+    """Every method on the same items. `place` holds the rows' experiment, tokens and value."""
+    spaces = {method: Space(wv) for method, wv in vectors.items()}
+    pairs = [(method, pu) for method in spaces if (pu := _reference(method, spaces))]
+    rows: list[Score] = []
+    differences: list[Difference] = []
+    for source in test_sets:
+        for task, test_set, task_rules in _tasks(source, rules):
+            results, more = contest(spaces, test_set, pairs, task_rules)
+            differences += more
+            for result in results:
+                low, high = result.interval or (None, None)
+                rows.append(
+                    Score(
+                        **place,
+                        method=result.model,
+                        test_set=result.test_set,
+                        task=task,
+                        score=result.score,
+                        low=low,
+                        high=high,
+                        n_scored=result.n_scored,
+                        n_items=result.n_items,
+                    )
+                )
+    judged = {(d.test_set, d.first): d for d in judge(differences, test, ALPHA)}
+    return [_with_verdict(row, judged.get((row.test_set, row.method)), test) for row in rows]
+
+
+def _tasks(test_set: TestSet, rules: Rules) -> list[tuple[str, TestSet, Rules]]:
+    if not isinstance(test_set, Analogies):
+        return [(test_set.task, test_set, rules)]
+    return [
+        (method, replace(test_set, name=f"{test_set.name} {method}"), rules._replace(method=method))
+        for method in ("3CosAdd", "3CosMul")
+    ]
+
+
+def _reference(method: str, methods: Iterable[str]) -> str | None:
+    """The paper's rivals face the paper's PU, and the others face our defaults."""
+    choices = ("pu-paper", "pu") if method in _PAPERS_RIVALS else ("pu", "pu-paper")
+    found = next((name for name in choices if name in methods), None)
+    return None if found == method else found
+
+
+def _with_verdict(row: Score, difference: Difference | None, test: str) -> Score:
+    if difference is None:
+        return row
+    verdicts = {difference.first: "better", difference.second: "worse"}
+    verdict = verdicts.get(difference.winner or "", difference.verdict)
+    return replace(
+        row, versus=difference.second, p=getattr(difference, f"p_{test}"), verdict=verdict
+    )

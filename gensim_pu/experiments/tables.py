@@ -1,0 +1,72 @@
+"""The scores as Markdown tables in the paper's layout, and as CSV."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Callable, Iterable, Sequence
+from math import log2
+from pathlib import Path
+from typing import TypeVar
+
+from gensim_pu.evaluation.table import Table, format_value
+from gensim_pu.experiments.scoring import Score
+
+Key = TypeVar("Key")
+
+_MARKS = {"worse": " (-)", "better": " (+)"}
+_LEGEND = (
+    "Scores are times 100. (-) is clearly worse than PU and (+) clearly better, by a paired test "
+    "at 5%, corrected within each table.\nglove and skip-gram face pu-paper; the others face pu."
+)
+
+
+def grouped(rows: Iterable[Score], key: Callable[[Score], Key]) -> dict[Key, list[Score]]:
+    groups: dict[Key, list[Score]] = {}
+    for row in rows:
+        groups.setdefault(key(row), []).append(row)
+    return groups
+
+
+def mean_score(rows: Iterable[Score], task: str) -> float | None:
+    """The mean over the test sets of one task that could be scored."""
+    scores = [row.score for row in rows if row.task == task and row.score is not None]
+    return sum(scores) / len(scores) if scores else None
+
+
+def markdown(scores: Iterable[Score]) -> str:
+    sections = []
+    for (experiment, tokens), rows in grouped(scores, lambda r: (r.experiment, r.tokens)).items():
+        swept = "" if experiment == "size" else f"pu-paper by {experiment}, "
+        sections.append(f"## {swept}{tokens:,} tokens\n\n{_table(rows)}")
+    return "\n\n".join([*sections, _LEGEND])
+
+
+def write_csv(scores: Table[Score], path: Path) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, scores.columns)
+        writer.writeheader()
+        for row in scores.to_dicts():
+            # A spreadsheet would run a name that starts like a formula.
+            writer.writerow({**row, "test_set": re.sub(r"^(?=[=+@-])", "'", row["test_set"])})
+
+
+def _table(rows: Sequence[Score]) -> str:
+    lines = grouped(rows, lambda row: f"2^{log2(row.value):.0f}" if row.value else row.method)
+    top = next(iter(lines.values()))
+    cells = [["", *(_escaped(row.test_set) for row in top), "mean similarity"]]
+    for label, line in lines.items():
+        scores = (_percent(row.score) + _MARKS.get(row.verdict or "", "") for row in line)
+        cells.append([label, *scores, _percent(mean_score(line, "similarity"))])
+    cells.append(["items scored", *(f"{row.n_scored:,}/{row.n_items:,}" for row in top), ""])
+    widths = [max(3, *map(len, column)) for column in zip(*cells, strict=True)]
+    cells.insert(1, ["-" * width for width in widths])
+    return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in cells)
+
+
+def _percent(score: float | None) -> str:
+    return "-" if score is None else f"{100 * score:.1f}"
+
+
+def _escaped(name: str) -> str:
+    return re.sub(r"[\\|*`<\[&]|\b_|_\b", r"\\\g<0>", format_value(name))
