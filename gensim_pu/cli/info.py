@@ -22,7 +22,7 @@ def command(model: str, as_json: bool) -> None:
     loaded = common.load(model)
     facts = {"file": model, **summary(loaded), "first_words": loaded.wv.index_to_key[:10]}
     if loaded.model is not None:
-        facts["settings"] = dataclasses.asdict(loaded.model._settings)
+        facts["settings"] = dataclasses.asdict(loaded.model._settings_in_force())
         if loaded.model._processor is not None:
             state = loaded.model._processor.state()
             state["phrases"] = len(state["phrases"]["scores"]) if state["phrases"] else 0

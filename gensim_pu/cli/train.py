@@ -57,7 +57,13 @@ def command(
 
     from ..model import PUModel
 
+    if report is not None:
+        from ..report import write_report  # A missing extra must show before training.
+
     given = {name: value for name, value in arguments.items() if value is not None}
     model = PUModel.from_texts(reader, progress=common.show_progress(), **settings, **given)
     model.save(output, include_text=include_text)
+    if report is not None:
+        title = os.path.basename(output)
+        write_report(model, report, title=title, workers=model.workers, progress=model.progress)
     print_summary({"file": output, **summary(common.Loaded(model.wv, model))}, as_json)

@@ -3,6 +3,7 @@
 import hashlib
 import io
 from collections.abc import Iterator
+from itertools import repeat
 
 from .files import Source, content_suffix, find_files, read_lines
 from .tables import TABLE_SUFFIXES, read_column
@@ -65,15 +66,27 @@ class TextReader:
 
     def texts(self) -> Iterator[str]:
         """The same lines or rows as strings, before they are split into words."""
+        return (text for text, _ in self._labelled(None))
+
+    def labels(self, column: str | None = None) -> Iterator[str]:
+        """For each line or row, its file's name, or its value in another column of the table."""
+        if column is not None and self._column is None:
+            raise ValueError(f"labels from {column!r} need a table: name its text with column=")
+        return (label.strip() for _, label in self._labelled(column))
+
+    def _labelled(self, column: str | None) -> Iterator[tuple[str, str]]:
         seen: set[bytes] = set()
         for file in self.files:
-            for text in filter(None, map(str.strip, self._read(file))):
+            labels = repeat(file) if column is None else read_column(file, column, self._encoding)
+            for text, label in zip(self._read(file), labels, strict=column is not None):
+                if not (text := text.strip()):
+                    continue
                 if self._deduplicate:
                     digest = _digest(text)
                     if digest in seen:
                         continue
                     seen.add(digest)
-                yield text
+                yield text, label
 
     def _read(self, file: str) -> Iterator[str]:
         if self._column is None and content_suffix(file) not in TABLE_SUFFIXES:

@@ -17,7 +17,7 @@ _LONGEST_CELL = 2**31 - 1
 
 
 def read_column(file: str, column: str | None, encoding: str) -> Iterator[str]:
-    """The column's cells. With no column, or a missing one, an error that lists the names."""
+    """One string for each row. With no column, or a missing one, an error that lists the names."""
     if content_suffix(file) in _JSON_SUFFIXES:
         return _read_json_lines(file, column, encoding)
     return _read_delimited(file, column, encoding)
@@ -63,6 +63,7 @@ def _read_json_lines(file: str, column: str | None, encoding: str) -> Iterator[s
         if not (places := _matching(names, column)):
             lacking.append(number)
             other_names.update(dict.fromkeys(names))
+            yield ""
             continue
         found = True
         value = record[names[places[0]]]
@@ -71,8 +72,7 @@ def _read_json_lines(file: str, column: str | None, encoding: str) -> Iterator[s
                 f"{file}, line {number}: {column!r} holds a {type(value).__name__}, not text; "
                 "choose another column= or join it into one string"
             )
-        if value is not None and value == value:  # Python writes a missing value as NaN.
-            yield str(value)
+        yield "" if value is None or value != value else str(value)  # NaN is a missing value.
     if lacking and not found:
         raise _missing_column(file, column, other_names)
     _warn_of_short_rows(file, column, lacking)
@@ -160,6 +160,7 @@ def _read_delimited(file: str, column: str | None, encoding: str) -> Iterator[st
                 yield cells[place]
             else:
                 lacking.append(line)
+                yield ""
             line = header.line + reader.line_num + 1
     except csv.Error as error:
         raise ValueError(

@@ -150,3 +150,19 @@ def test_bad_sources_fail_at_once(tmp_path):
         TextReader(tmp_path, encoding="ansi-ish")
     with pytest.raises(TypeError, match="not int"):
         TextReader(3)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "text,Part\nx,1\n,2\nx,3\ny,\nz,5\n"),
+        ("a.jsonl", '{"text":"x","part":1}\n{"text":null,"part":2}\n{"text":"y","part":null}\n'
+                    '{"text":"z","part":5}'),
+    ],
+    ids=["csv", "jsonl"],
+)  # fmt: skip
+def test_labels_stay_in_step_with_the_texts(write, name, content):
+    reader = TextReader(write(name, content), column="text", deduplicate=True)
+    assert list(reader) == [["x"], ["y"], ["z"]]
+    assert list(reader.labels("part")) == ["1", "", "5"]
+    assert list(reader.labels()) == reader.files * 3
