@@ -27,7 +27,7 @@ class _Sentences:
     def __iter__(self) -> Iterator[list[str]]:
         words, ids = np.array(self.text.words, dtype=object), self.text.ids()
         random, start = np.random.default_rng(self.seed), 0
-        for stop in np.flatnonzero(ids == END):
+        for stop in np.flatnonzero(ids == END).tolist():
             sentence = ids[start:stop] if self.text.ordered else random.permutation(ids[start:stop])
             for at in range(0, len(sentence), MAX_WORDS_IN_BATCH):
                 yield words[sentence[at : at + MAX_WORDS_IN_BATCH]].tolist()

@@ -50,7 +50,8 @@ class _Answers(NamedTuple):
     targets: NDArray[np.intp]  # the same number for questions that ask for the same pair c, d
 
     def trial(self, chosen: Mask | slice = slice(None)) -> Trial:
-        right, known, scored, targets = (values[chosen] for values in self)
+        right, known, scored = self.right[chosen], self.known[chosen], self.scored[chosen]
+        targets = self.targets[chosen]
         outcomes = Accuracy(right[scored], targets[scored]) if (scored & known).any() else None
         return Trial(outcomes, known)
 

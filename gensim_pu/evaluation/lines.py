@@ -20,7 +20,7 @@ MAX_CHARACTERS = 50_000_000
 
 # In order of preference. A comma between digits may be a decimal comma, so it is no evidence.
 _DELIMITERS = {"\t": r"\t", ";": ";", "|": r"\|", ",": r"(?<!\d),|,(?!\d)"}
-_BLANK_OR_COMMENT = re.compile(r"""[\s,;|"\x1a]*$|\s*(#|"# )|sep=.\s*$""")
+_BLANK_OR_COMMENT = re.compile(r"""[\s,;|"\x1a]*$|\s*(#|"# |```)|sep=.\s*$""")
 _SECTION = re.compile(r"""\s*"?:(.*?)[\s,;|"]*$""")
 
 
@@ -90,6 +90,8 @@ def _split(path: str, number: int, text: str, delimiter: str | None) -> Line:
     if delimiter is None or delimiter not in text.strip():
         cells = [a or b for a, b in re.findall(r'"([^"]*)"(?!\S)|(\S+)', text)]
         return Line(path, number, text, cells, None, delimiter is None)
+    if text.count('"') % 2 and re.search(f'(^|[{delimiter}]) *"', text):
+        raise ValueError(f"{path}, line {number}: a quote is opened and not closed: {text[:80]!r}")
     try:
         cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
     except csv.Error as error:

@@ -9,7 +9,7 @@ from pathlib import PurePath
 from typing import TypeVar
 
 from gensim_pu.evaluation.lines import Line, read_lines, usual
-from gensim_pu.evaluation.reading_pairs import Columns, has_score, parse_pairs
+from gensim_pu.evaluation.reading_pairs import Columns, number, parse_pairs
 from gensim_pu.evaluation.results import check_choice
 from gensim_pu.evaluation.testsets import Analogies, Categories, FilePath, TestSet, WordPairs
 
@@ -17,7 +17,7 @@ Kind = TypeVar("Kind", WordPairs, Analogies, Categories)
 TestSets = FilePath | TestSet | Iterable[FilePath | TestSet]
 
 _ANALOGY_HEADING = re.compile(
-    r"((word|w|term|question)[ _-]?)?[a-d1-4][*']?|answer|target|expected", re.IGNORECASE
+    r"((word|w|term|question)[ _-]?)?(?P<order>[a-d1-4][*']?)|answer|target|expected", re.IGNORECASE
 )
 _GROUP_HEADINGS = {"topic", "category", "class", "group", "label", "section", "relation", "type"}
 _TOPIC_LIST = re.compile(r"([^:\t,;]+):\s*(\S.*)")
@@ -84,7 +84,7 @@ def _recognise(lines: list[Line]) -> str:
     rows = [line for line in lines if line.section is None]
     if _lists_topics(rows):
         return "categories"
-    if 2 * sum(map(has_score, rows)) >= len(rows):
+    if 2 * sum(any(number(cell) is not None for cell in row.cells) for row in rows) >= len(rows):
         return "similarity"
     width = usual(len(row.filled) for row in rows)
     if width in (4, 5):
@@ -98,30 +98,33 @@ def _recognise(lines: list[Line]) -> str:
 
 def _parse_analogies(lines: list[Line]) -> list[tuple[str, ...]]:
     questions: list[tuple[str, ...]] = []
-    section, section_column, in_body = "", None, False
+    section, in_body = "", False
+    width, places, section_column = 4, [0, 1, 2, 3], None
     for line in lines:
         words = line.filled
         if line.section is not None:
             section, in_body = line.section, True
-        elif (
-            not questions
-            and sum(bool(_ANALOGY_HEADING.fullmatch(w)) for w in words) == 4
-            and (line is not lines[-1])
-        ):
+        elif not in_body and len(lines) > 1 and (headed := _analogy_columns(words)):
             groups = (i for i, word in enumerate(words) if word.lower() in _GROUP_HEADINGS)
-            section_column, in_body = next(groups, None), True
+            width, places, section_column, in_body = len(words), headed, next(groups, None), True
             line.skip()
-        elif section_column is not None and len(words) == 5:
-            name = words.pop(section_column)
-            questions.append((*words, name))
-        elif section_column is None and len(words) == 4 and (line.delimited or in_body):
-            questions.append((*words, section))
+        elif len(words) == width and (line.delimited or in_body):
+            name = section if section_column is None else words[section_column]
+            questions.append((*(words[place] for place in places), name))
             in_body = True
         elif in_body or line is lines[-1] or (len(words) in (3, 5) and line.text.islower()):
             raise line.error("expected the four words of an analogy")
         else:
             line.skip()
     return questions
+
+
+def _analogy_columns(cells: list[str]) -> list[int] | None:
+    """Where a, b, c and d stand, if these cells are a header."""
+    matches = {i: m for i, cell in enumerate(cells) if (m := _ANALOGY_HEADING.fullmatch(cell))}
+    if len(matches) != 4:
+        return None
+    return sorted(matches, key=lambda place: (matches[place]["order"] or "z").lower())
 
 
 def _lists_topics(rows: list[Line]) -> bool:

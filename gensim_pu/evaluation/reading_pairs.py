@@ -12,7 +12,7 @@ from gensim_pu.evaluation.lines import Line, usual
 Columns = Sequence[str | int]
 
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
-_FAILED_SCORE = re.compile(r"\W*(\d.*|n/?a|nan|inf|null|none)?", re.IGNORECASE)
+_FAILED_SCORE = re.compile(r"#.+|.*\d[.,]\d+|\W*(\d.*|n/?a|nan|inf|null|none)?", re.IGNORECASE)
 
 
 def number(cell: str) -> float | None:
@@ -22,14 +22,14 @@ def number(cell: str) -> float | None:
     return value if math.isfinite(value) else None
 
 
-def has_score(line: Line) -> bool:
+def _has_score(line: Line) -> bool:
     return len(line.filled) >= 3 and any(number(cell) is not None for cell in line.cells)
 
 
 def parse_pairs(lines: list[Line], columns: Columns | None) -> list[tuple[str, str, float]]:
     if columns is None and all(len(line.filled) <= 3 for line in lines if line.delimited):
         lines = [replace(line, cells=line.filled) for line in lines]  # aligned by extra tabs
-    scored = [line for line in lines if line.delimited and has_score(line)]
+    scored = [line for line in lines if line.delimited and _has_score(line)]
     if not scored:
         raise lines[-1].error("no row has two words and a score")
     width = usual(len(line.cells) for line in scored)
@@ -62,7 +62,8 @@ def parse_pairs(lines: list[Line], columns: Columns | None) -> list[tuple[str, s
 
 def _is_broken_row(line: Line, score: float | None, below_header: bool) -> bool:
     """Whether a line above the first pair is too like a pair to be taken for a title."""
-    lacks_score = len(line.filled) == 2 and (line.text.islower() or " " not in line.text)
+    lacks_score = line.filled == line.cells[:2] and len(line.filled) == 2
+    lacks_score &= line.text.islower() or " " not in line.text
     return score is not None or lacks_score or (below_header and len(line.filled) > 1)
 
 

@@ -56,7 +56,7 @@ class _Items:
         """Write UTF-8 text that `read_test_set` reads back."""
         with smart_open.open(os.fspath(path), "w", encoding="utf-8", newline="") as file:
             for row in self._rows():
-                quoting = csv.QUOTE_ALL if row[0].startswith("#") else csv.QUOTE_MINIMAL
+                quoting: Any = csv.QUOTE_ALL if row[0].startswith("#") else csv.QUOTE_MINIMAL
                 csv.writer(file, delimiter="\t", lineterminator="\n", quoting=quoting).writerow(row)
 
     def _rows(self) -> Iterator[tuple[Any, ...]]:

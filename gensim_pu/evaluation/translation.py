@@ -51,7 +51,8 @@ def translate_test_set(
     (source,) = as_test_sets([test_set], encoding)
     translate = _translator(translations, encoding)
     new = {word: _checked(word, translate(word)) for word in source.words}
-    kept, listed = [], set()
+    kept = []
+    listed: set[str] = set()
     dropped: Counter[str] = Counter()
     for item in source.items:
         old = item[source._words]

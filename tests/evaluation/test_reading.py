@@ -47,6 +47,9 @@ def test_pairs_as_people_save_them(write, text):
         (CLEAN + "\n# comment\ndog\tcat\thigh\n", 6),
         (CLEAN + "dog\tcat\tnan\n", 4),
         (CLEAN + "dog\tcat\t1e999\n", 4),
+        ("dog\tcat\t#DIV/0!\n" + CLEAN, 1),
+        ('"dog\tcat\t1\n' + CLEAN, 1),
+        ("dog\t1\ncat\t2\n", 2),
         ("dog\tcat\n" + CLEAN, 1),
         ("dog,cat,7,35\n" + COMMAS, 1),
         ("boy girl king\nhe she man woman\nhe she boy girl\n", 1),
@@ -83,6 +86,7 @@ def test_several_columns_of_numbers_need_naming(write):
         ("type,a,b,c,d\nfamily,boy,girl,king,queen\nfamily,he,she,man,woman\n", "family"),
         ("boy girl king queen\nhe she man woman", ""),
         ("Word 1;Word 2;Word 3;Word 4\nboy;girl;king;queen\nhe;she;man;woman\n", ""),
+        ("d,c,b,a,note\nqueen,king,girl,boy,x\nwoman,man,she,he,y\n", ""),
         ("A title of four\nboy\tgirl\tking\tqueen\nhe\tshe\tman\twoman\n", ""),
     ],
 )
