@@ -10,14 +10,14 @@ from gensim_pu.solver._cells cimport Cell
 cdef extern from "lanes.h" nogil:
     enum: LANES
     enum: AHEAD
-    double add_cell_gradient(
+    double add_cell_terms(
         int64_t n, const int32_t *columns, const float *pull, const float *excess,
-        const float *offset, const float *contexts, int64_t width, const float *x,
-        float *gradient, float *diagonal, int exact)
+        const float *contexts, int64_t width, const float *x, float *gradient)
     double cell_curvature(
         int64_t n, const int32_t *columns, const float *excess,
         const float *contexts, int64_t width, const float *direction)
     double dot(int64_t width, const float *a, const float *b)
+    void prefetch(const void *address)
 
 
 def descend(
@@ -26,79 +26,87 @@ def descend(
     float target_unit,
     float weight_unit,
     const float[:, ::1] contexts,
-    const float[::1] offsets,
-    const float[::1] background_curvature,
-    const float[::1] background_slope,
+    const float[::1] spectrum,
+    const float[::1] offset_moment,
     float rho,
     const float[::1] ridges,
     float[:, ::1] rows,
     int steps,
     double relaxation,
-    const float[::1] leverage,
-    const float[::1] spectrum,
-    int exact,
 ):
-    cdef int64_t width = rows.shape[1], row, at, n, padded, t, column
+    """Improves `rows` in place, and returns the sum of their objectives afterwards.
+
+    A context's last coordinate is its bias b', which a row's last coordinate, held at 1, picks up.
+    With D = C - rho, p = g . x, the spectrum e and the offset moment u, a row's objective is
+
+        sum over its cells of (C A^2 - 2 C A p + D p^2) + (rho e + ridge) . x^2 + 2 rho u . x
+
+    One step takes every coordinate's own step from the same residuals, then moves along them all
+    by `relaxation` times the exact best length. Coordinate t's curvature is taken to be
+    (the row's mean weight) * e_t + ridge, which saves a walk; the length makes up for the error.
+    """
+    cdef int64_t width = rows.shape[1], last = width - 1, row, at, n, padded, t
     cdef int64_t longest = np.diff(indptr).max(initial=0) + LANES + AHEAD
     cdef int32_t[::1] columns = np.zeros(longest, np.int32)
-    cdef float[:, ::1] per_cell = np.zeros((3, longest), np.float32)
-    cdef float[:, ::1] per_coordinate = np.zeros((5, width), np.float32)
-    cdef float *pull = &per_cell[0, 0]
-    cdef float *excess = &per_cell[1, 0]
-    cdef float *offset = &per_cell[2, 0]
-    cdef float *gradient = &per_coordinate[0, 0]
-    cdef float *diagonal = &per_coordinate[1, 0]
-    cdef float *direction = &per_coordinate[2, 0]
-    cdef float *stiffness = &per_coordinate[3, 0]
-    cdef float *scratch = &per_coordinate[4, 0]
+    cdef float[::1] pull = np.zeros(longest, np.float32), excess = np.zeros(longest, np.float32)
+    cdef float[:, ::1] scratch = aligned_zeros(3, width)
+    cdef float *gradient = &scratch[0, 0]
+    cdef float *direction = &scratch[1, 0]
+    cdef float *product = &scratch[2, 0]
+    cdef const float *e = &spectrum[0]
+    cdef const float *u = &offset_moment[0]
     cdef float *x
-    cdef float weight, target, ridge, length, lev
-    cdef double total = 0, constant, loss = 0, slope, curvature
+    cdef float weight, target, ridge, length, total_excess, mean_weight
+    cdef double total = 0, loss = 0, constant, slope, curvature
     cdef int step
     cdef Cell cell
     with nogil:
         for row in range(rows.shape[0]):
-            x = &rows[row, 0]
             n = indptr[row + 1] - indptr[row]
             padded = (n + LANES - 1) // LANES * LANES
-            constant = 0
-            lev = 0
+            constant = total_excess = 0
             for at in range(n):
                 cell = cells[indptr[row] + at]
-                weight = cell.weight * weight_unit
-                target = cell.target * target_unit
-                columns[at] = cell.column
-                pull[at] = weight * target
-                excess[at] = weight - rho
-                offset[at] = offsets[cell.column]
-                constant += pull[at] * target
-                if not exact & 1:
-                    lev += (weight - rho) * leverage[cell.column]
+                prefetch(&cells[indptr[row] + at] + 256)
+                weight, target = cell.weight * weight_unit, cell.target * target_unit
+                columns[at], pull[at], excess[at] = cell.column, weight * target, weight - rho
+                constant += weight * target * target
+                total_excess += weight - rho
+            # Cells of no weight fill the last group. They look ahead to the next row's contexts.
             for at in range(n, padded):
-                columns[at] = 0
-                pull[at] = excess[at] = offset[at] = 0
-            ridge = ridges[row]
-            for t in range(width):
-                stiffness[t] = background_curvature[t] + ridge
+                columns[at], pull[at], excess[at] = columns[0], 0, 0
+            for at in range(min(<int64_t>AHEAD, cells.shape[0] - indptr[row + 1])):
+                columns[padded + at] = cells[indptr[row + 1] + at].column
+
+            x, ridge = &rows[row, 0], ridges[row]
+            x[last] = 1
+            mean_weight = max(<float>0, rho + total_excess / contexts.shape[0])
             for step in range(steps):
-                for t in range(width):
-                    gradient[t] = -stiffness[t] * x[t] - background_slope[t]
-                    scratch[t] = background_slope[t] - gradient[t]
-                    diagonal[t] = stiffness[t] + lev * spectrum[t]
-                loss = constant + dot(width, scratch, x) + add_cell_gradient(
-                    padded, &columns[0], pull, excess, offset, &contexts[0, 0], width, x,
-                    gradient, diagonal, exact)
-                for t in range(width):
-                    direction[t] = gradient[t] / max(diagonal[t], ridge)
-                    scratch[t] = stiffness[t] * direction[t]
+                for t in range(last):
+                    gradient[t] = -(rho * e[t] + ridge) * x[t] - rho * u[t]
+                for t in range(last):
+                    product[t] = rho * u[t] - gradient[t]
+                loss = constant + dot(width, product, x) + add_cell_terms(
+                    padded, &columns[0], &pull[0], &excess[0], &contexts[0, 0], width, x, gradient)
+                for t in range(last):
+                    direction[t] = gradient[t] / (mean_weight * e[t] + ridge)
+                for t in range(last):
+                    product[t] = (rho * e[t] + ridge) * direction[t]
                 slope = dot(width, gradient, direction)
-                curvature = dot(width, scratch, direction) + cell_curvature(
-                    padded, &columns[0], excess, &contexts[0, 0], width, direction)
-                if not curvature > 0:
+                curvature = dot(width, product, direction) + cell_curvature(
+                    padded, &columns[0], &excess[0], &contexts[0, 0], width, direction)
+                if not curvature > 1e-30:
                     break
                 length = relaxation * slope / curvature
-                for t in range(width):
+                for t in range(last):
                     x[t] += length * direction[t]
                 loss -= length * (2 * slope - length * curvature)
             total += loss
     return total
+
+
+def aligned_zeros(int64_t n, int64_t width):
+    """A float32 array that starts on a cache line: a load that straddles two costs double."""
+    raw = np.zeros(n * width + 16, np.float32)
+    start = -raw.ctypes.data % 64 // 4
+    return raw[start : start + n * width].reshape(n, width)

@@ -13,23 +13,21 @@ from gensim_pu.solver.cells import Block, Cells
 
 _LANES = 8
 _DENSE_ROWS = 2048
-MODE = [3]
 
 
 @dataclass(frozen=True)
 class FixedSide:
     """The contexts g_j = (h_j, 1) in the eigenbasis of G = sum g g^T.
 
-    There G is diagonal, so the unobserved cells couple no two coordinates.
+    There G is diagonal, so the unobserved cells couple no two coordinates. Rows of `contexts` are
+    padded with zeros to whole vector lanes, and end in the context's bias b'.
     """
 
     contexts: np.ndarray
-    offsets: np.ndarray
     basis: np.ndarray
     spectrum: np.ndarray
     offset_moment: np.ndarray
     offset_energy: float
-    leverage: np.ndarray
 
     @classmethod
     def of(cls, factors: np.ndarray, pool: Pool) -> "FixedSide":
@@ -40,24 +38,19 @@ class FixedSide:
         contexts_gram[-1], contexts_gram[:, -1], contexts_gram[-1, -1] = sums, sums, n
         offset_moment[-1] = sums[-1]
         values, vectors = np.linalg.eigh(contexts_gram)
-        width = -(-size // _LANES) * _LANES
-        basis, spectrum = np.zeros((size, width), np.float32), np.zeros(width)
+        width = (size // _LANES + 1) * _LANES
+        basis, spectrum = np.zeros((size, width), np.float32), np.zeros(width, np.float32)
         basis[:, :size], spectrum[:size] = vectors, np.maximum(values, 0)
-        contexts = _aligned_empty(n, width)
-        leverage = np.empty(n, np.float32)
-        inv = (1 / np.maximum(spectrum, spectrum.max() * 1e-6) / size).astype(np.float32)
+        contexts = _descent.aligned_zeros(n, width)
 
         def rotate(rows: slice) -> None:
             np.matmul(factors[rows, :-1], basis[:-1], out=contexts[rows])
             contexts[rows] += basis[-1]
-            if not MODE[0] & 1:
-                leverage[rows] = np.square(contexts[rows]) @ inv
+            contexts[rows, -1] = factors[rows, -1]
 
         pool.run(rotate, spans(n, _DENSE_ROWS))
-        offsets = factors[:, -1].copy()
-        return cls(
-            contexts, offsets, basis, spectrum, offset_moment @ basis, moments[-1, -1], leverage
-        )
+        offset_moment = (offset_moment @ basis).astype(np.float32)
+        return cls(contexts, basis, spectrum, offset_moment, float(moments[-1, -1]))
 
 
 def improve_rows(
@@ -73,8 +66,6 @@ def improve_rows(
     """New factors for `rows`, and the objective at them without the fixed side's penalty."""
     improved = np.empty_like(rows)
     ridges = ridges_of(cells, regularization)
-    curvature = (rho * fixed.spectrum).astype(np.float32)
-    slope = (rho * fixed.offset_moment).astype(np.float32)
 
     def improve(block: Block) -> float:
         rotated = rows[block.rows] @ fixed.basis
@@ -82,17 +73,13 @@ def improve_rows(
             *block.fetch(),
             *cells.units,
             fixed.contexts,
-            fixed.offsets,
-            curvature,
-            slope,
+            fixed.spectrum,
+            fixed.offset_moment,
             rho,
             ridges[block.rows],
             rotated,
             steps,
             relaxation,
-            fixed.leverage,
-            fixed.spectrum.astype(np.float32),
-            MODE[0],
         )
         np.matmul(rotated, fixed.basis.T, out=improved[block.rows])
         return loss
@@ -118,10 +105,3 @@ def gram(factors: np.ndarray, pool: Pool) -> tuple[np.ndarray, np.ndarray]:
         products += block_products
         sums += block_sums
     return products, sums
-
-
-def _aligned_empty(n: int, width: int) -> np.ndarray:
-    """A load that straddles two cache lines costs twice as much."""
-    raw = np.empty(n * width + 16, np.float32)
-    start = -raw.ctypes.data % 64 // 4
-    return raw[start : start + n * width].reshape(n, width)
