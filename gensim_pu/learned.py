@@ -136,7 +136,7 @@ class Learned:
         """With the text copied to another shelf, or let go."""
         if self.history is None or self.history.text is None:
             return self
-        text = shelf and self.history.text.moved_to(shelf)
+        text = None if shelf is None else self.history.text.moved_to(shelf)
         history = replace(self.history, text=text)
         return replace(self, history=history, anchor=self.anchor if text else None)
 

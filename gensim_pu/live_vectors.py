@@ -61,7 +61,7 @@ class LiveVectors:
 
     @classmethod
     def from_state(cls, state: dict[str, Any], source: object) -> "LiveVectors":
-        kind: type[KeyedVectors] = KeyedVectors
+        kind: Any = KeyedVectors
         keyed = kind.__new__(kind)
         vars(keyed).update(state["attributes"], norms=None)
         keyed.key_to_index = {word: row for row, word in enumerate(keyed.index_to_key)}

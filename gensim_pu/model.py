@@ -305,7 +305,7 @@ class PUModel(Saving, Training):
         try:
             yield
         except BaseException:
-            vars(self).update(attributes)
+            self.__dict__.update(attributes)
             restore_vectors()
             del (self.lifecycle_events or [])[n_events:]
             raise
@@ -329,4 +329,4 @@ class PUModel(Saving, Training):
         self._restore_parameters(state["parameters"])
         self._begin(Learned.from_state(state["learned"]), Sources.from_state(state["sources"]))
         self._vectors = LiveVectors.from_state(state["wv"], self._learned.source_of_vectors)
-        vars(self).update(dict.fromkeys(state["names_of_wv"], self.wv))
+        self.__dict__.update(dict.fromkeys(state["names_of_wv"], self.wv))

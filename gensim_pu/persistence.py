@@ -41,8 +41,8 @@ def write(
         return
     path = _local_path(target)
     if path is None or path.exists() and not path.is_file():
-        with smart_open.open(os.fsdecode(target), "wb") as file:
-            _write_main(file, state, pickled)
+        with smart_open.open(os.fsdecode(target), "wb") as stream:
+            _write_main(stream, state, pickled)
         return
     with replacing(path) as replacement:
         compressed = path.suffix in get_supported_extensions()
@@ -95,6 +95,8 @@ def _without_arrays(state: State, keys: KeyPath, arrays: dict[KeyPath, np.ndarra
         if type(value) in (np.ndarray, np.memmap) and value.dtype.kind in "biuf" and value.ndim:
             arrays[(*keys, key)] = np.ascontiguousarray(value)
             bare[key] = None
+        elif isinstance(value, np.number):
+            bare[key] = value.item()
         elif type(value) is dict:
             bare[key] = _without_arrays(value, (*keys, key), arrays)
     return bare
@@ -221,7 +223,7 @@ def _local_path(target: Any) -> Path | None:
     if not isinstance(target, str | os.PathLike):
         raise TypeError(f"expected a path, a URI or a file open in binary mode; got {target!r}")
     try:
-        uri = smart_open.parse_uri(os.fsdecode(target))
+        uri: Any = smart_open.parse_uri(os.fsdecode(target))
     except NotImplementedError as error:
         raise ValueError(f"cannot open {target}: {error}") from error
     return Path(uri.uri_path) if uri.scheme == "file" else None

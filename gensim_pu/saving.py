@@ -102,7 +102,7 @@ class Saving(SaveLoad):
     def _take_arrays(self, file: Any, source: Any, mmap: str | None) -> None:
         if "_unread" in vars(self):
             self.__setstate__(
-                persistence.with_arrays(vars(self).pop("_unread"), file, source, mmap)
+                persistence.with_arrays(self.__dict__.pop("_unread"), file, source, mmap)
             )
         elif mmap:
             raise ValueError("this model was written by pickle, and mmap needs model.save")
@@ -137,9 +137,9 @@ class Saving(SaveLoad):
     def __setstate__(self, state: State) -> None:
         persistence.check_version(state)
         if "arrays" in state:
-            vars(self)["_unread"] = state
+            self.__dict__["_unread"] = state
         else:
-            vars(self).update(state["attributes"])
+            self.__dict__.update(state["attributes"])
             self._restore(state)
 
 
