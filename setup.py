@@ -11,6 +11,18 @@ CHECK_BOUNDS = os.environ.get("GENSIM_PU_BOUNDSCHECK") == "1"
 
 
 class BuildKernels(build_ext):
+    def finalize_options(self) -> None:
+        super().finalize_options()
+        self.parallel = self.parallel or True
+        self.force = True  # File dates do not tell a checked build from an unchecked one.
+
+    def run(self) -> None:
+        super().run()
+        # Python started in a clone imports the clone, not the installed package, so it needs
+        # the kernels too.
+        if not self.inplace:
+            self.copy_extensions_to_source()
+
     def build_extensions(self) -> None:
         # No -march=native (wheels move) and no -ffast-math (it changes the whole process).
         flags = ["/O2"] if self.compiler.compiler_type == "msvc" else ["-O3", "-g0"]
