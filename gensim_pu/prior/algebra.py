@@ -1,0 +1,43 @@
+"""The small dense problems of a join. Callers hold BLAS to one thread."""
+
+import numpy as np
+
+_RIDGE = 0.1
+_EIGENVALUE_FLOOR = 0.01
+
+
+def unit(rows: np.ndarray) -> np.ndarray:
+    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
+    return (rows / np.where(lengths > 0, lengths, 1)).astype(np.float32, copy=False)
+
+
+def principal_axes(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The energy along each axis and the axes as columns, strongest first."""
+    energies, axes = np.linalg.eigh((rows.T @ rows).astype(np.float64))
+    return energies[::-1].clip(0), axes[:, ::-1].astype(np.float32)
+
+
+def half_whitening(centred: np.ndarray) -> np.ndarray:
+    """A symmetric matrix that takes the singular values to their square roots.
+
+    A few strong directions, mostly frequency and spelling, would otherwise decide every cosine.
+    The floor rises when there are too few rows to estimate the spectrum.
+    """
+    energies, axes = principal_axes(centred)
+    floor = _EIGENVALUE_FLOOR + centred.shape[1] / len(centred)
+    scales = (energies / energies.mean() + floor) ** -0.25
+    return (axes * scales.astype(np.float32)) @ axes.T
+
+
+def regression(inputs: np.ndarray, outputs: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The matrix that best predicts `outputs` from `inputs`, by weighted ridge regression."""
+    weighted = inputs * weights.astype(np.float32)[:, None]
+    gram = (weighted.T @ inputs).astype(np.float64)
+    gram[np.diag_indices_from(gram)] += _RIDGE * np.trace(gram) / len(gram) + 1e-12
+    return np.linalg.solve(gram, weighted.T @ outputs).astype(np.float32)
+
+
+def rotation(moving: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """The orthogonal matrix that brings the rows of `moving` closest to those of `target`."""
+    left, _, right = np.linalg.svd((moving.T @ target).astype(np.float64))
+    return (left @ right).astype(np.float32)

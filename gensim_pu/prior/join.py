@@ -1,0 +1,149 @@
+"""One space for the corpus's vectors and the prior's.
+
+A word is [sqrt(1 - a) c, sqrt(a) p] for its unit vectors c and p and the prior's share a, so the
+cosine of two words is a weighted sum of their cosines in the two sources. A side that the word
+lacks is predicted from the other. The principal axes of those rows are the axes of the result.
+"""
+
+import logging
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from gensim.models import KeyedVectors
+
+from gensim_pu.parallel import serial_blas, spans
+from gensim_pu.prior import strength as rules
+from gensim_pu.prior.algebra import principal_axes, regression, rotation, unit
+from gensim_pu.prior.lexicon import BLOCK_ROWS, Lexicon
+from gensim_pu.vectors import make_keyed_vectors
+
+logger = logging.getLogger(__name__)
+
+_AXIS_WORDS = 50_000
+_LANDMARKS = 5000
+_CHANCE_AGREEMENT = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Join:
+    """`to_prior` and `to_corpus` predict one side from the other; `axes` gives the result."""
+
+    lexicon: Lexicon
+    strength: float
+    to_prior: np.ndarray
+    to_corpus: np.ndarray
+    axes: np.ndarray
+
+    @classmethod
+    def of(
+        cls,
+        corpus: KeyedVectors,
+        lexicon: Lexicon,
+        size: int,
+        strength: float | None,
+        like: KeyedVectors | None,
+    ) -> "Join":
+        rows = lexicon.rows_of(corpus.index_to_key)
+        shared = np.flatnonzero(rows >= 0)
+        ours, theirs = unit(corpus.vectors[shared]), lexicon.vectors[rows[shared]]
+        counts = corpus.expandos["count"][shared]
+        weights = rules.reliability(counts)
+        with serial_blas:
+            if strength is None:
+                strength = _chosen_strength(ours, theirs, counts, corpus.expandos["count"].sum())
+            join = cls(
+                lexicon,
+                strength,
+                regression(ours, theirs, weights),
+                regression(theirs, ours, weights),
+                axes=np.empty(0),
+            )
+            span = slice(0, _AXIS_WORDS)
+            both = join._corpus_rows(corpus, span)
+            added = join._prior_rows(join._added(corpus)[: _AXIS_WORDS - len(both)])
+            axes = principal_axes(np.vstack([both, added]))[1][:, :size]
+            if like is not None:
+                words = corpus.index_to_key[span]
+                at = [at for at, word in enumerate(words) if word in like.key_to_index][:_LANDMARKS]
+                before = like.vectors[[like.key_to_index[words[row]] for row in at]]
+                axes = axes @ rotation(both[at] @ axes, unit(before))
+        return replace(join, axes=np.ascontiguousarray(axes))
+
+    def keyed_vectors(self, corpus: KeyedVectors) -> KeyedVectors:
+        """Unit vectors for the corpus's words, then for the prior's others, whose count is 0."""
+        added = self._added(corpus)
+        vectors = np.empty((len(corpus) + len(added), self.axes.shape[1]), np.float32)
+        own, rest = vectors[: len(corpus)], vectors[len(corpus) :]
+        with serial_blas:
+            for span in spans(len(own), BLOCK_ROWS):
+                own[span] = self._project(self._corpus_rows(corpus, span))
+            for span in spans(len(rest), BLOCK_ROWS):
+                rest[span] = self._project(self._prior_rows(added[span]))
+        words = [*corpus.index_to_key, *(self.lexicon.words[row] for row in added.tolist())]
+        counts = np.concatenate([corpus.expandos["count"], np.zeros(len(added), np.int64)])
+        return make_keyed_vectors(words, counts, vectors)
+
+    def place(self, word: str, vector: np.ndarray, count: int, n_words: int) -> np.ndarray:
+        """The joined vector of a word seen `count` times, and rarer than the corpus's `n_words`."""
+        with serial_blas:
+            rows = self._rows([word], vector[None], np.array([count]), np.array([n_words]))
+            return self._project(rows)[0]
+
+    def to_state(self) -> dict[str, Any]:
+        """Built-in types and arrays only. The lexicon is saved with the `Prior`."""
+        return {name: value for name, value in vars(self).items() if name != "lexicon"}
+
+    def _added(self, corpus: KeyedVectors) -> np.ndarray:
+        return np.flatnonzero([word not in corpus.key_to_index for word in self.lexicon.words])
+
+    def _corpus_rows(self, corpus: KeyedVectors, span: slice) -> np.ndarray:
+        counts = corpus.expandos["count"]
+        # Words of equal count share a rank, so that the alphabet has no say.
+        ranks = np.searchsorted(-counts, -counts[span])
+        return self._rows(corpus.index_to_key[span], corpus.vectors[span], counts[span], ranks)
+
+    def _rows(
+        self, words: list[str], vectors: np.ndarray, counts: np.ndarray, ranks: np.ndarray
+    ) -> np.ndarray:
+        ours, rows = unit(vectors), self.lexicon.rows_of(words)
+        known = rows >= 0
+        theirs = self.lexicon.vectors[rows]
+        theirs[~known] = ours[~known] @ self.to_prior
+        familiarity = self.lexicon.familiarity[rows]
+        if self.lexicon.ranked:
+            familiarity = familiarity / rules.rank_familiarity(ranks)
+        shares = np.where(known, rules.shares(self.strength, familiarity, counts), self.strength)
+        return _side_by_side(ours, theirs, shares[:, None])
+
+    def _prior_rows(self, rows: np.ndarray) -> np.ndarray:
+        theirs = self.lexicon.vectors[rows]
+        return _side_by_side(theirs @ self.to_corpus, theirs, np.array(self.strength))
+
+    def _project(self, rows: np.ndarray) -> np.ndarray:
+        vectors = unit(rows @ self.axes)
+        # A word at right angles to every axis, as in a toy prior, must still have a direction.
+        vectors[~vectors.any(axis=1), -1] = 1
+        return vectors
+
+
+def _side_by_side(ours: np.ndarray, theirs: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    shares = shares.astype(np.float32)
+    return unit(np.hstack([np.sqrt(1 - shares) * ours, np.sqrt(shares) * theirs]))
+
+
+def _chosen_strength(
+    ours: np.ndarray, theirs: np.ndarray, counts: np.ndarray, n_tokens: int
+) -> float:
+    agreed = rules.agreement(ours, theirs, counts)
+    strength = rules.choose_strength(agreed, int(n_tokens))
+    logger.info("joining the prior on %i words with strength %.2f", len(ours), strength)
+    if agreed is not None and agreed < _CHANCE_AGREEMENT:
+        logger.warning(
+            "the prior hardly agrees with the corpus on the neighbours of frequent words (%.2f, "
+            "where chance is 0), so its strength is only %.3f. Check its language, or set "
+            "prior_strength=",
+            agreed,
+            strength,
+        )
+    return strength

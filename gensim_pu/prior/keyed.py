@@ -1,0 +1,117 @@
+"""Word vectors as a prior: matching their words to the corpus's."""
+
+import logging
+from dataclasses import dataclass
+
+import numpy as np
+from gensim.models import KeyedVectors
+from scipy.sparse import csr_array
+
+from gensim_pu.prior.lexicon import Lexicon, find, lower_cases, require_shared, standardize
+from gensim_pu.prior.strength import rank_familiarity
+
+logger = logging.getLogger(__name__)
+
+# A lower-cased corpus may still hold a few placeholders, such as <NUM>.
+_MAX_CASED_SHARE = 0.01
+# A vector guessed from spelling counts as that of a word this many times rarer than any listed.
+_GUESS_RARITY = 4
+_STANDARDIZING_WORDS = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class KeyedSource:
+    keyed: KeyedVectors
+
+    @property
+    def size(self) -> int:
+        return int(self.keyed.vector_size)
+
+    def lexicon(self, words: list[str], limit: int | None, progress: bool) -> Lexicon:
+        entries = _Entries(self.keyed, words)
+        found = {word: at for word in words if (at := entries.find(word)) >= 0}
+        require_shared(
+            len(found), words, f", and the prior {', '.join(map(repr, entries.names[:3]))}"
+        )
+        guesses = self._guesses([word for word in words if word not in found])
+        lacking = [at for at, name in enumerate(entries.names) if name not in found]
+        added = lacking[:limit]
+        chosen = np.array([*found.values(), *added])
+        vectors = entries.vectors(chosen)
+        ranks = np.append(chosen, [_GUESS_RARITY * len(entries.names)] * len(guesses))
+        if guesses:
+            vectors = np.vstack([vectors, list(guesses.values())], dtype=np.float32)
+        standardize(vectors, entries.vectors(slice(_STANDARDIZING_WORDS)))
+        # Words in alphabetical order say nothing about their frequency.
+        ranked = entries.names[:1000] != sorted(entries.names[:1000])
+        return Lexicon(
+            [*found, *(entries.names[at] for at in added), *guesses],
+            vectors,
+            rank_familiarity(ranks) if ranked else np.ones(len(ranks), np.float32),
+            ranked,
+            complete=len(added) == len(lacking) and type(self.keyed) is KeyedVectors,
+        )
+
+    def _guesses(self, words: list[str]) -> dict[str, np.ndarray]:
+        """Vectors with subwords, such as fastText's, also answer for words they do not list."""
+        vectors = {word: self.keyed[word] for word in words if word in self.keyed}
+        return {word: vector for word, vector in vectors.items() if vector.any()}
+
+
+class _Entries:
+    """The prior's words by falling frequency, as the corpus would spell them.
+
+    For a corpus in lower case, "Apple" and "apple" become one entry, as they would have been had
+    the prior's text been lower-cased too: their mean, weighted by frequency (Zipf's law).
+    """
+
+    def __init__(self, keyed: KeyedVectors, words: list[str]) -> None:
+        rows, lengths = _usable_rows(keyed)
+        keys = [str(keyed.index_to_key[row]) for row in rows.tolist()]
+        vocabulary = set(words)
+        merged = sum(word != word.lower() for word in words) <= _MAX_CASED_SHARE * len(words)
+        lowered = [_lower_as_in(vocabulary, key) for key in keys]
+        names = lowered if merged else keys
+        self._index = {name: at for at, name in enumerate(dict.fromkeys(names))}
+        self.names = list(self._index)
+        entry_of = [self._index[name] for name in names]
+        if not merged:
+            for lower, at in zip(lowered, entry_of, strict=True):
+                self._index.setdefault(lower, at)
+        weights = rank_familiarity(np.arange(len(rows))) ** 2 / lengths
+        self._source = keyed.vectors
+        self._mixture = csr_array(
+            (weights, (entry_of, rows)), (len(self.names), len(keyed.vectors)), np.float32
+        )
+
+    def find(self, word: str) -> int:
+        return find(word, self._index)
+
+    def vectors(self, entries: np.ndarray | slice) -> np.ndarray:
+        return np.asarray(self._mixture[entries, :] @ self._source, np.float32)
+
+
+def _lower_as_in(vocabulary: set[str], key: str) -> str:
+    general, turkish = lower_cases(key)
+    return turkish if turkish in vocabulary and general not in vocabulary else general
+
+
+def _usable_rows(keyed: KeyedVectors) -> tuple[np.ndarray, np.ndarray]:
+    """The rows that hold a word's vector, by falling count if there are counts, and their norms."""
+    rows = np.flatnonzero([isinstance(key, str) for key in keyed.index_to_key])
+    counts = keyed.expandos.get("count")
+    if counts is not None and counts.dtype.kind in "iuf" and len(counts) >= len(keyed):
+        rows = rows[np.argsort(-counts[rows].astype(np.float64), kind="stable")]
+    lengths = np.sqrt(np.einsum("ij,ij->i", keyed.vectors, keyed.vectors, dtype=np.float64))[rows]
+    for row in rows[~np.isfinite(lengths)][:1]:
+        raise ValueError(
+            f"the prior's vector for {keyed.index_to_key[row]!r} holds NaN or infinity; remove "
+            "such words from it, or use other vectors"
+        )
+    if not lengths.all():
+        logger.warning(
+            "%i word(s) of the prior have a vector of zeros and are left out, such as %r",
+            (lengths == 0).sum(),
+            keyed.index_to_key[rows[lengths.argmin()]],
+        )
+    return rows[lengths > 0], lengths[lengths > 0]

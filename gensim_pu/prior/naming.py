@@ -1,0 +1,58 @@
+"""What a prior's name on the command line stands for."""
+
+import difflib
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+_MODEL_NAME = re.compile(r"([A-Za-z0-9][\w-]*)/[A-Za-z0-9][\w.-]*", re.ASCII)
+# Models' names end in versions, such as -v1.5 and -0.6B, but not in a dot and a letter.
+_FILE_SUFFIX = re.compile(r"\.[A-Za-z]\w*$")
+
+
+def prior_named(name: str) -> Any:
+    """The `prior=` for a file or URI, an encoder's folder, or a hub's `owner/model` name.
+
+    Only the last downloads anything, and whatever looks like a mistyped path is not taken for one.
+    """
+    path = Path(os.path.expanduser(name))
+    if "://" in name:
+        return name
+    if name and path.is_dir():
+        if not any((path / file).is_file() for file in ("modules.json", "config.json")):
+            raise ValueError(
+                f"the prior {name} is a folder, but holds no encoder (it has no modules.json); "
+                "for word vectors, name the file"
+            )
+        return _load_encoder(str(path), local_files_only=True)
+    if name and path.exists():
+        return str(path)
+    if not _is_model_name(name):
+        raise FileNotFoundError(
+            f"the prior {name!r} is not a file or folder. To download an encoder, give its full "
+            "name, such as sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+        )
+    return _load_encoder(name, local_files_only=False)
+
+
+def _is_model_name(name: str) -> bool:
+    match = _MODEL_NAME.fullmatch(name)
+    if match is None or _FILE_SUFFIX.search(name):
+        return False
+    folders = [entry.name for entry in os.scandir() if entry.is_dir()]
+    return not difflib.get_close_matches(match[1], folders, cutoff=0.8)
+
+
+def _load_encoder(name: str, local_files_only: bool) -> Any:
+    try:
+        from sentence_transformers import SentenceTransformer
+    except ImportError as error:
+        raise ImportError(
+            f"{name} is not a file of vectors, and loading it as an encoder needs the encoder "
+            'extra: pip install ".[encoder]" in a clone of gensim_pu'
+        ) from error
+    try:
+        return SentenceTransformer(name, local_files_only=local_files_only)
+    except Exception as error:  # The hub, the tokeniser and the weights each have their own.
+        raise OSError(f"cannot load the encoder {name}: {error}") from error
