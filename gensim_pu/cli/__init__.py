@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from .. import __version__
-from ._messages import plain_messages
+from ._messages import plain_messages, usage_mistake
 
 __all__ = ["main"]
 
@@ -26,6 +26,12 @@ class _Verbs(click.Group):
         if cmd_name not in self.list_commands(ctx):
             return None
         return import_module(f"{__name__}.{cmd_name.replace('-', '_')}").command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args or ["--help"])
+        except click.UsageError as error:
+            raise usage_mistake(error, ctx) from error
 
     def invoke(self, ctx: click.Context) -> Any:
         with plain_messages(ctx):

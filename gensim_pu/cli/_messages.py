@@ -16,6 +16,13 @@ class _UsageMistake(click.ClickException):
     exit_code = 2
 
 
+def usage_mistake(error: click.UsageError, ctx: click.Context) -> click.ClickException:
+    """click's own message, without the three lines of usage that it puts above."""
+    verb = f" {ctx.invoked_subcommand}" if ctx.invoked_subcommand else ""
+    message = " ".join(error.format_message().split())
+    return _UsageMistake(f"{message} (see 'gensim-pu{verb} --help')")
+
+
 @contextmanager
 def plain_messages(ctx: click.Context) -> Iterator[None]:
     """Run a verb so that a user's mistake, or a warning, is one line on standard error."""
@@ -41,9 +48,7 @@ def plain_messages(ctx: click.Context) -> Iterator[None]:
             warnings.showwarning = warn
             yield
     except click.UsageError as error:
-        verb = f" {ctx.invoked_subcommand}" if ctx.invoked_subcommand else ""
-        message = " ".join(error.format_message().split())
-        raise _UsageMistake(f"{message} (see 'gensim-pu{verb} --help')") from error
+        raise usage_mistake(error, ctx) from error
     except BrokenPipeError:
         raise  # click ends quietly when `head` closes the pipe.
     except (ValueError, TypeError, OSError, ImportError, MemoryError) as error:

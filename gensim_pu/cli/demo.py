@@ -73,7 +73,7 @@ def command(workers: int | None, as_json: bool) -> None:
     click.echo(f"{Table(neighbours)}\n\n{Table(scores)}\n")
     click.echo(
         "Scores are gensim's own: Spearman's correlation with people's ratings, and accuracy.\n"
-        "Word2Vec does better on so little text once it is tuned. To go on with your own text:\n"
+        "Word2Vec's defaults are meant for far more text; tuning narrows the gap. Next, try:\n"
         "  gensim-pu train corpus.txt -o my.model"
     )
 

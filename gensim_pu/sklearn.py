@@ -1,0 +1,209 @@
+"""A scikit-learn transformer from raw texts to document vectors."""
+
+import copy
+import hashlib
+import inspect
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from gensim.models import KeyedVectors
+from scipy.sparse import csr_array
+
+try:
+    from sklearn.base import BaseEstimator, TransformerMixin
+    from sklearn.utils.validation import check_is_fitted
+except ImportError as error:
+    raise ImportError(
+        'gensim_pu.sklearn needs scikit-learn: run pip install ".[sklearn]" in a clone of gensim_pu'
+    ) from error
+
+from .model import PUModel
+from .text import TextReader
+from .text.embedding import count_words, unit_rows, weighted_sums
+from .text.processor import TextProcessor, checked_texts
+from .text.tokenizer import Splitter, Tokenizer
+
+__all__ = ["PUVectorizer"]
+
+_MODEL_PARAMETERS = (
+    "vector_size", "window", "min_count", "rho", "epochs", "subwords", "prior", "seed", "workers",
+)  # fmt: skip
+_TOKEN_PARAMETERS = ("language", "lowercase", "strip_marks")
+# Each principal axis of the training texts is stretched by its deviation to this power.
+_EMPHASIS = 0.5
+
+
+class PUVectorizer(TransformerMixin, BaseEstimator):
+    """Learns word vectors from texts, and turns each text into one dense vector of unit length.
+
+    Parameters
+    ----------
+    extra_texts
+        Unlabelled strings, or a `TextReader`, to learn from beside the texts given to `fit`.
+    model
+        A trained `PUModel`, or any `KeyedVectors`, to use in place of training.
+    vector_size, window, min_count, rho, epochs, subwords, prior, seed, workers
+        As in `PUModel`.
+    phrases, language, lowercase, strip_marks, tokenizer
+        As in `PUModel.from_texts`.
+
+    Attributes
+    ----------
+    wv_
+        The word vectors.
+    idf_
+        The weight of each word of `wv_`.
+    """
+
+    def __init__(
+        self,
+        *,
+        extra_texts: Any = None,
+        model: Any = None,
+        vector_size: int = 200,
+        window: int | None = None,
+        min_count: int = 3,
+        rho: float = 0.0625,
+        epochs: int | None = None,
+        subwords: bool = False,
+        prior: Any = None,
+        phrases: Any = False,
+        language: str | None = None,
+        lowercase: bool | None = None,
+        strip_marks: bool = False,
+        tokenizer: Splitter | None = None,
+        seed: int = 1,
+        workers: int | None = None,
+    ) -> None:
+        self.extra_texts = extra_texts
+        self.model = model
+        self.vector_size = vector_size
+        self.window = window
+        self.min_count = min_count
+        self.rho = rho
+        self.epochs = epochs
+        self.subwords = subwords
+        self.prior = prior
+        self.phrases = phrases
+        self.language = language
+        self.lowercase = lowercase
+        self.strip_marks = strip_marks
+        self.tokenizer = tokenizer
+        self.seed = seed
+        self.workers = workers
+
+    def fit(self, X: Any, y: Any = None) -> "PUVectorizer":
+        """Learn from the texts `X`. Labels are not used."""
+        self.fit_transform(X)
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> np.ndarray:
+        """Learn from the texts `X`, and return their vectors."""
+        texts, extra = _as_list(X), self._extra()
+        wv, processor = self._wrapped() if self.model is not None else self._trained(texts, extra)
+        counts = count_words(wv, processor.sentences(texts + extra))
+        if counts.nnz == 0:
+            raise ValueError("no text has a word of the vocabulary: check its language and case")
+
+        self.wv_ = wv
+        self._processor_state = processor.state()
+        self._splitter = processor.tokenizer.tokenizer
+        n_holding = np.bincount(counts.indices, minlength=len(wv))
+        self.idf_ = np.log((1 + counts.shape[0]) / (1 + n_holding)) + 1
+        sums = weighted_sums(counts, self.idf_, wv.vectors)
+        self._mean, self._stretch = _main_directions(sums[sums.any(axis=1)])
+        return self._vectors(counts[: len(texts)])
+
+    def transform(self, X: Any) -> np.ndarray:
+        """One float32 row for each text. A text with no known word gets zeros."""
+        check_is_fitted(self)
+        processor = TextProcessor.from_state(self._processor_state).using(self._splitter)
+        return self._vectors(count_words(self.wv_, processor.sentences(_as_list(X))))
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """``puvectorizer0``, ``puvectorizer1`` and so on."""
+        check_is_fitted(self)
+        prefix = type(self).__name__.lower()
+        return np.array([f"{prefix}{i}" for i in range(self.wv_.vector_size)], dtype=object)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = True
+        tags.input_tags.two_d_array = False
+        tags.transformer_tags.preserves_dtype = []
+        return tags
+
+    def _vectors(self, counts: csr_array) -> np.ndarray:
+        sums = weighted_sums(counts, self.idf_, self.wv_.vectors)
+        centred = np.where(sums.any(axis=1, keepdims=True), sums - self._mean, 0)
+        return unit_rows(centred @ self._stretch)
+
+    def _extra(self) -> list[Any]:
+        extra = self.extra_texts
+        if isinstance(extra, Iterator):
+            raise TypeError("extra_texts is read at every fit: pass a list or a TextReader")
+        return [] if extra is None else _as_list(extra)
+
+    def _trained(self, texts: list[Any], extra: list[Any]) -> tuple[KeyedVectors, TextProcessor]:
+        names = (*_MODEL_PARAMETERS, *_TOKEN_PARAMETERS, "tokenizer", "phrases")
+        arguments = {name: value for name in names if (value := getattr(self, name)) is not None}
+        with PUModel.from_texts(chain(_shuffled(texts), extra), **arguments) as model:
+            return model.wv, model._text_processor()
+
+    def _wrapped(self) -> tuple[KeyedVectors, TextProcessor]:
+        wv = getattr(self.model, "wv", self.model)
+        if not isinstance(wv, KeyedVectors):
+            raise TypeError(f"model= takes a PUModel or KeyedVectors, not {self.model!r:.60}")
+        if len(wv) == 0:
+            raise ValueError("model= takes a trained model, and this one has no vectors")
+        processor = getattr(self.model, "_processor", None)
+        self._refuse_changed((*_MODEL_PARAMETERS, "extra_texts", "phrases"))
+        if processor is not None:
+            self._refuse_changed(_TOKEN_PARAMETERS)
+        else:
+            lowercase = self.lowercase
+            if lowercase is None and self.tokenizer is None:
+                lowercase = TextProcessor.suited_to(wv.index_to_key).tokenizer.lowercase
+            processor = TextProcessor(
+                Tokenizer(self.language, lowercase, self.strip_marks, self.tokenizer)
+            )
+        # A copy keeps its rows when the model is updated.
+        return copy.copy(wv), processor.using(self.tokenizer)
+
+    def _refuse_changed(self, names: tuple[str, ...]) -> None:
+        declared = inspect.signature(PUVectorizer).parameters
+        for name in names:
+            value, default = getattr(self, name), declared[name].default
+            if value is not None if default is None else value != default:
+                raise ValueError(f"{name}= is for training, and model= is trained: drop one")
+
+
+def _as_list(texts: Any) -> list[Any]:
+    if not isinstance(texts, TextReader):
+        return list(checked_texts(texts))
+    if texts._tokenizer != Tokenizer():
+        raise ValueError(
+            "PUVectorizer splits the text itself: pass language=, lowercase=, strip_marks= and "
+            "tokenizer= to it, not to the TextReader"
+        )
+    return list(texts.texts())
+
+
+def _shuffled(texts: list[Any]) -> list[Any]:
+    """In an order that their content decides.
+
+    Passages run across texts, so rows sorted by label would leak it into the vectors.
+    """
+    return sorted(texts, key=lambda text: hashlib.blake2b(ascii(str(text)).encode()).digest())
+
+
+def _main_directions(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rows' mean, and a matrix that stretches the directions in which they differ most."""
+    n_rows, size = rows.shape
+    # As if one more text had been seen, with no direction: a few texts then erase nothing.
+    mean = rows.sum(axis=0, dtype=np.float64) / (n_rows + 1)
+    centred = rows - mean
+    variances, axes = np.linalg.eigh(centred.T @ centred + np.eye(size) / size)
+    return mean, (axes * variances ** (_EMPHASIS / 2)) @ axes.T

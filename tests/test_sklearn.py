@@ -1,0 +1,103 @@
+import pickle
+
+import numpy as np
+import pytest
+
+pytest.importorskip("sklearn")
+
+from sklearn.base import clone
+from sklearn.compose import ColumnTransformer
+from sklearn.exceptions import NotFittedError
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.utils import estimator_checks
+
+from gensim_pu import PUModel, TextReader
+from gensim_pu.sklearn import PUVectorizer
+
+TOPICS = (["ırmak", "göl", "deniz", "dalga", "kıyı"], ["okul", "ders", "kitap", "kalem", "sınav"])
+LABELS = [0] * 100 + [1] * 100
+_rng = np.random.default_rng(0)
+TEXTS = [" ".join(_rng.choice(TOPICS[label], 8)) for label in LABELS]
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        "check_no_attributes_set_in_init",
+        "check_parameters_default_constructible",
+        "check_get_params_invariance",
+        "check_set_params",
+    ],
+)
+def test_estimator_conventions(check):
+    getattr(estimator_checks, check)("PUVectorizer", PUVectorizer())
+
+
+def test_fit_and_transform_agree_through_clone_pickle_and_row_order():
+    vectorizer = PUVectorizer(vector_size=4, language="tr")
+    with pytest.raises(NotFittedError):
+        vectorizer.transform(TEXTS)
+    vectors = vectorizer.fit_transform(iter(TEXTS))
+    assert (vectors.shape, vectors.dtype) == ((200, 4), np.float32)
+    np.testing.assert_allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-6)
+    for other in (pickle.loads(pickle.dumps(vectorizer)), clone(vectorizer).fit(TEXTS[::-1])):
+        np.testing.assert_allclose(other.transform(np.array(TEXTS)), vectors, atol=1e-5)
+    upper, lower, unknown = vectorizer.transform(["IRMAK!", "ırmak", "unheard"])
+    np.testing.assert_allclose(upper, lower, atol=1e-6)
+    assert not unknown.any()
+
+
+def test_grid_search():
+    pipeline = make_pipeline(PUVectorizer(workers=1), LogisticRegression())
+    search = GridSearchCV(
+        pipeline, {"puvectorizer__vector_size": [2, 4]}, cv=2, error_score="raise"
+    )
+    assert search.fit(TEXTS, LABELS).predict(["Göl, deniz.", "Okul!"]).tolist() == [0, 1]
+
+
+def test_a_column_of_a_table_gives_named_features():
+    pandas = pytest.importorskip("pandas")
+    columns = ColumnTransformer([("pu", PUVectorizer(vector_size=2), "text")])
+    table = columns.set_output(transform="pandas").fit_transform(pandas.DataFrame({"text": TEXTS}))
+    assert list(table) == ["pu__puvectorizer0", "pu__puvectorizer1"]
+
+
+def test_two_labels_reach_words_known_only_from_extra_text(tmp_path):
+    (tmp_path / "extra").write_text("\n".join(TEXTS), "utf-8")
+    model = PUModel.from_texts(TEXTS, vector_size=4)
+    for options in [
+        {"extra_texts": TEXTS, "vector_size": 4},
+        {"extra_texts": TextReader(tmp_path / "extra"), "vector_size": 4},
+        {"model": model},
+        {"model": model.wv},
+    ]:
+        pipeline = clone(make_pipeline(PUVectorizer(**options), LogisticRegression()))
+        assert pipeline.fit(["göl", "okul"], [0, 1]).predict(["Deniz", "Kitap"]).tolist() == [0, 1]
+
+
+def test_updating_a_wrapped_model_leaves_the_fitted_vectorizer_alone():
+    model = PUModel.from_texts(TEXTS, vector_size=4)
+    vectorizer = PUVectorizer(model=model)
+    before = vectorizer.fit_transform(TEXTS)
+    model.update(["yeni göl deniz dalga"] * 20)
+    np.testing.assert_array_equal(vectorizer.transform(TEXTS), before)
+
+
+def test_bad_input(tmp_path):
+    model = PUModel.from_texts(TEXTS, vector_size=4)
+    (tmp_path / "t").write_text("a")
+    for options, texts, message in [
+        ({}, "one text", "list of texts"),
+        ({}, np.array(TEXTS)[:, None], "not a string"),
+        ({"extra_texts": iter(TEXTS)}, TEXTS, "every fit"),
+        ({"extra_texts": TextReader(tmp_path, language="tr")}, TEXTS, "splits the text itself"),
+        ({"model": "news.model"}, TEXTS, "takes a PUModel"),
+        ({"model": PUModel()}, TEXTS, "no vectors"),
+        ({"model": model, "window": 3}, TEXTS, "window= is for training"),
+        ({"model": model, "language": "tr"}, TEXTS, "language= is for training"),
+        ({"model": model}, ["other words"], "no text has a word"),
+    ]:
+        with pytest.raises((TypeError, ValueError), match=message):
+            PUVectorizer(**options).fit(texts)
