@@ -1,5 +1,6 @@
 """Tokens to ids, and the hashes of words and sentences. Saved models hold these hashes."""
 
+cimport cython
 from cpython.unicode cimport (
     Py_UNICODE_ISSPACE,
     PyUnicode_Check,
@@ -9,12 +10,13 @@ from cpython.unicode cimport (
     PyUnicode_READ,
     PyUnicode_Substring,
 )
-from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint64_t
 
 import numpy as np
 
 cdef enum:
     END = -1
+    FREE = -1
 
 cdef uint64_t BLANK = 0xCBF29CE484222325
 
@@ -76,28 +78,17 @@ def sum_sentence_hashes(chunks, const uint64_t[::1] word_hashes, bint ordered):
     return total
 
 
-cdef inline bint spells(object word, object text, Py_ssize_t start, Py_ssize_t length) noexcept:
-    cdef unsigned int word_kind = PyUnicode_KIND(word), text_kind = PyUnicode_KIND(text)
-    cdef void* word_data = PyUnicode_DATA(word)
-    cdef void* text_data = PyUnicode_DATA(text)
-    cdef Py_ssize_t i
-    if PyUnicode_GET_LENGTH(word) != length:
-        return False
-    for i in range(length):
-        if PyUnicode_READ(word_kind, word_data, i) != PyUnicode_READ(text_kind, text_data, start + i):
-            return False
-    return True
-
-
+@cython.final
 cdef class Encoder:
     """Numbers tokens as they first appear, and hands each full chunk of ids to `deliver`.
 
-    Its own hash table finds a token inside a longer string, so a file's tokens never become
-    Python objects. A slot holds the top half of a word's hash, then its id plus 1; 0 is free.
+    Words are told apart by their 64-bit hash, so a file's tokens never become Python objects.
+    The chance that any two of a million distinct words share a hash is 3 in 100 million.
     """
 
     cdef readonly list words
-    cdef uint64_t[::1] slots
+    cdef int32_t[::1] slots
+    cdef uint64_t[::1] hashes
     cdef int64_t[::1] tallies
     cdef int32_t[::1] chunk
     cdef Py_ssize_t filled
@@ -107,7 +98,8 @@ cdef class Encoder:
 
     def __init__(self, deliver, Py_ssize_t chunk_size):
         self.words = []
-        self.slots = np.zeros(1024, np.uint64)
+        self.slots = np.full(2048, FREE, np.int32)
+        self.hashes = np.zeros(512, np.uint64)
         self.tallies = np.zeros(512, np.int64)
         self.chunk = np.empty(chunk_size, np.int32)
         self.deliver = deliver
@@ -168,34 +160,32 @@ cdef class Encoder:
     cdef inline int add_token(
         self, object text, Py_ssize_t start, Py_ssize_t length, uint64_t token_hash
     ) except -1:
-        cdef uint64_t tag = token_hash >> 32, mask = self.slots.shape[0] - 1
-        cdef uint64_t place = tag & mask
-        cdef int32_t word_id
-        while self.slots[place]:
-            word_id = <uint32_t>self.slots[place] - 1
-            if self.slots[place] >> 32 == tag and spells(self.words[word_id], text, start, length):
-                self.tallies[word_id] += 1
-                return self.emit(word_id)
-            place = (place + 1) & mask
-        word_id = len(self.words)
-        # This gives a plain str also for a subclass, such as NumPy's.
-        self.words.append(PyUnicode_Substring(text, start, start + length))
-        self.slots[place] = (tag << 32) | <uint64_t>(word_id + 1)
-        self.tallies[word_id] = 1
-        if word_id + 1 == self.tallies.shape[0]:
-            self.grow()
+        cdef Py_ssize_t slot = self.slot_of(token_hash)
+        cdef int32_t word_id = self.slots[slot]
+        if word_id == FREE:
+            word_id = len(self.words)
+            # This gives a plain str also for a subclass, such as NumPy's.
+            self.words.append(PyUnicode_Substring(text, start, start + length))
+            self.slots[slot] = word_id
+            self.hashes[word_id] = token_hash
+            if word_id + 1 == self.hashes.shape[0]:
+                self.grow()
+        self.tallies[word_id] += 1
         return self.emit(word_id)
 
     cdef int grow(self) except -1:
-        cdef uint64_t[::1] slots = np.zeros(2 * self.slots.shape[0], np.uint64)
-        cdef uint64_t place, mask = slots.shape[0] - 1
-        cdef Py_ssize_t i
-        for i in range(self.slots.shape[0]):
-            if self.slots[i]:
-                place = (self.slots[i] >> 32) & mask
-                while slots[place]:
-                    place = (place + 1) & mask
-                slots[place] = self.slots[i]
-        self.slots = slots
-        self.tallies = np.pad(self.tallies, (0, self.tallies.shape[0]))
+        cdef int32_t word_id, n_words = self.hashes.shape[0]
+        self.hashes = np.pad(self.hashes, (0, n_words))
+        self.tallies = np.pad(self.tallies, (0, n_words))
+        self.slots = np.full(2 * self.slots.shape[0], FREE, np.int32)
+        for word_id in range(n_words):
+            self.slots[self.slot_of(self.hashes[word_id])] = word_id
         return 0
+
+    cdef inline Py_ssize_t slot_of(self, uint64_t word_hash) noexcept:
+        """The slot that holds this word, or the free one where it belongs."""
+        cdef uint64_t mask = self.slots.shape[0] - 1
+        cdef uint64_t slot = word_hash & mask
+        while self.slots[slot] != FREE and self.hashes[self.slots[slot]] != word_hash:
+            slot = (slot + 1) & mask
+        return slot
