@@ -33,25 +33,22 @@ _DAMAGE = (
 
 def read_vectors(path: str) -> KeyedVectors:
     """The vectors in a word2vec, GloVe or fastText file, or in one that a `save` method wrote."""
-    logger.info("reading the prior from %s", path)
+    logger.info("reading word vectors from %s", path)
     try:
         return _read(path)
-    except (FileNotFoundError, IsADirectoryError) as error:
-        raise type(error)(
-            f"the prior must be a file of word vectors; {error.strerror}: "
-            f"{error.filename or path}. For an encoder, pass prior=SentenceTransformer(name)"
-        ) from error
     except UnicodeDecodeError as error:
         raise ValueError(
-            f"the prior {path} has words that are not UTF-8. Load it with gensim, giving "
+            f"{path} has words that are not UTF-8. Load it with gensim, giving "
             "encoding= or unicode_errors=, and pass the KeyedVectors"
         ) from error
     except _DAMAGE as error:
         raise ValueError(
-            f"cannot read the prior {path} as a word2vec, GloVe or fastText file: {error}"
+            f"cannot read {path} as a word2vec, GloVe or fastText file: {error}"
         ) from error
     except OSError as error:
-        raise OSError(f"cannot read the prior {path}: {error}") from error
+        if error.filename:
+            raise
+        raise OSError(f"cannot read {path}: {error}") from error
 
 
 def _read(path: str) -> KeyedVectors:

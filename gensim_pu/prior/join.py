@@ -22,7 +22,6 @@ logger = logging.getLogger(__name__)
 
 _AXIS_WORDS = 50_000
 _LANDMARKS = 5000
-_CHANCE_AGREEMENT = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,7 +137,7 @@ def _chosen_strength(
     agreed = rules.agreement(ours, theirs, counts)
     strength = rules.choose_strength(agreed, int(n_tokens))
     logger.info("joining the prior on %i words with strength %.2f", len(ours), strength)
-    if agreed is not None and agreed < _CHANCE_AGREEMENT:
+    if agreed is not None and agreed < rules.CHANCE_AGREEMENT:
         logger.warning(
             "the prior hardly agrees with the corpus on the neighbours of frequent words (%.2f, "
             "where chance is 0), so its strength is only %.3f. Check its language, or set "

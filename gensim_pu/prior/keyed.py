@@ -8,7 +8,7 @@ from gensim.models import KeyedVectors
 from scipy.sparse import csr_array
 
 from gensim_pu.prior.lexicon import Lexicon, find, lower_cases, require_shared, standardize
-from gensim_pu.prior.strength import rank_familiarity
+from gensim_pu.prior.strength import rank_familiarity, zipf_frequency
 
 logger = logging.getLogger(__name__)
 
@@ -78,7 +78,7 @@ class _Entries:
         if not merged:
             for lower, at in zip(lowered, entry_of, strict=True):
                 self._index.setdefault(lower, at)
-        weights = rank_familiarity(np.arange(len(rows))) ** 2 / lengths
+        weights = zipf_frequency(np.arange(len(rows))) / lengths
         self._source = keyed.vectors
         self._mixture = csr_array(
             (weights, (entry_of, rows)), (len(self.names), len(keyed.vectors)), np.float32

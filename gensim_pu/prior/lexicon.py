@@ -17,8 +17,8 @@ _SAMPLE_ROWS = 50_000
 class Lexicon:
     """The corpus's words that the prior knows, and after them those that only the prior has.
 
-    `familiarity` says how well the prior knows each. If `ranked`, it is 1 / sqrt(frequency rank),
-    to be set against the word's rank in the corpus. `complete` says that the prior has no more.
+    `familiarity` says how well the prior knows each. If `ranked`, it follows the word's rank, and
+    is to be set against its rank in the corpus. `complete` says that the prior has no more.
     """
 
     words: list[str]

@@ -128,7 +128,13 @@ class Prior:
 
 def _source_of(prior: Any) -> KeyedSource | EncoderSource:
     if isinstance(prior, str | os.PathLike):
-        return KeyedSource(read_vectors(os.fsdecode(prior)))
+        try:
+            return KeyedSource(read_vectors(os.fsdecode(prior)))
+        except (FileNotFoundError, IsADirectoryError) as error:
+            raise type(error)(
+                f"the prior must be a file of word vectors ({error.strerror}: {error.filename}). "
+                "For an encoder, pass a loaded SentenceTransformer"
+            ) from error
     keyed = getattr(prior, "wv", prior)
     if isinstance(keyed, KeyedVectors):
         return KeyedSource(keyed)

@@ -7,13 +7,19 @@ HALF_COUNT = 30
 # Among the very commonest words, a ratio of ranks means nothing.
 _RANK_OFFSET = 10
 _SMALL_CORPUS_TOKENS = 250_000
-_FULL_AGREEMENT = 0.4
-_JUDGES = range(100, 1001)
-_NEIGHBOURS = 5
+CHANCE_AGREEMENT = 0.02
+_FULL_AGREEMENT = 0.08
+_MIN_JUDGES, _MAX_JUDGES = 100, 1000
+_NEIGHBOURS = 10
+
+
+def zipf_frequency(ranks: np.ndarray) -> np.ndarray:
+    """Up to a factor. Files of vectors hold no counts, but list their words by frequency."""
+    return 1 / (ranks + _RANK_OFFSET)
 
 
 def rank_familiarity(ranks: np.ndarray) -> np.ndarray:
-    return ((ranks + _RANK_OFFSET) ** -0.5).astype(np.float32)
+    return (zipf_frequency(ranks) ** 0.75).astype(np.float32)
 
 
 def reliability(counts: np.ndarray) -> np.ndarray:
@@ -28,31 +34,30 @@ def shares(strength: float, familiarity: np.ndarray, counts: np.ndarray) -> np.n
 
 
 def agreement(corpus: np.ndarray, prior: np.ndarray, counts: np.ndarray) -> float | None:
-    """How high the prior ranks the corpus's nearest neighbours: 0 by chance, 1 at the very top.
+    """The share of a word's ten nearest neighbours that both sources name, beyond chance.
 
-    The rows are unit vectors by falling count. Only frequent words judge, since the corpus may be
-    wrong about the others; None if it has too few.
+    The rows are unit vectors by falling count. Only an even sample of frequent words judges, since
+    the corpus may be wrong about the others; None if it has too few.
     """
-    n_words = min(int((counts >= HALF_COUNT).sum()), _JUDGES[-1])
-    if n_words not in _JUDGES:
+    n_frequent = int((counts >= HALF_COUNT).sum())
+    if n_frequent < _MIN_JUDGES:
         return None
-    ours, theirs = _cosines(corpus[:n_words]), _cosines(prior[:n_words])
-    nearest = np.argpartition(-ours, _NEIGHBOURS, axis=1)[:, :_NEIGHBOURS]
-    beaten = np.take_along_axis(theirs, nearest, axis=1)[:, :, None] > theirs[:, None, :]
-    return float(2 * beaten.mean() - 1)
+    judges = np.linspace(0, n_frequent - 1, min(n_frequent, _MAX_JUDGES)).astype(int)
+    ours, theirs = _nearest(corpus[judges]), _nearest(prior[judges])
+    overlap = (ours[:, :, None] == theirs[:, None, :]).any(axis=2).mean()
+    chance = _NEIGHBOURS / (len(judges) - 1)
+    return float((overlap - chance) / (1 - chance))
 
 
 def choose_strength(agreed: float | None, n_tokens: int) -> float:
     """Even odds, raised for a small corpus and lowered for a prior that contradicts the corpus."""
     odds = max(1.0, (_SMALL_CORPUS_TOKENS / max(n_tokens, 1)) ** 0.5)
     if agreed is not None:
-        odds *= min(1.0, max(agreed, 0.02) / _FULL_AGREEMENT) ** 2
+        odds *= min(1.0, max(agreed, CHANCE_AGREEMENT) / _FULL_AGREEMENT) ** 3
     return odds / (1 + odds)
 
 
-def _cosines(rows: np.ndarray) -> np.ndarray:
-    centred = rows - rows.mean(axis=0)
-    centred /= np.linalg.norm(centred, axis=1, keepdims=True).clip(1e-12)
-    cosines = centred @ centred.T
+def _nearest(rows: np.ndarray) -> np.ndarray:
+    cosines = rows @ rows.T
     np.fill_diagonal(cosines, -2)
-    return cosines
+    return np.argpartition(-cosines, _NEIGHBOURS, axis=1)[:, :_NEIGHBOURS]
