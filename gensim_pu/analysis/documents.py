@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gensim_pu.corpus import END, EncodedText
+from gensim_pu.storage import Shelf
 
 RUN_TOKENS = 1000
 
@@ -27,10 +28,6 @@ class Documents:
     def owners(self) -> np.ndarray:
         """The document of each position in the stream."""
         return np.repeat(self.piece_owners, np.diff(self.piece_stops, prepend=0))
-
-    def sizes(self) -> np.ndarray:
-        """The tokens in each document."""
-        return np.bincount(self.owners()[self.text.ids() != END], minlength=len(self))
 
     def subset(self, chosen: np.ndarray) -> EncodedText:
         """The text of the documents that the mask `chosen` marks, in its original order."""
@@ -76,14 +73,10 @@ def split_documents(
 
 def join_documents(first: Documents, second: Documents) -> Documents:
     """One text after the other. The second's documents are numbered after the first's."""
-    index = {word: i for i, word in enumerate(first.text.words)}
-    renumber = np.array([*(index.setdefault(w, len(index)) for w in second.text.words), END])
-    head = first.text.ids()
-    ids = np.concatenate([head, renumber.astype(np.int32)[second.text.ids()]])
     later = np.where(second.piece_owners < 0, -1, second.piece_owners + len(first))
     return Documents(
-        EncodedText.from_ids(list(index), ids, first.text.ordered),
-        np.concatenate([first.piece_stops, second.piece_stops + len(head)]),
+        first.text.followed_by(second.text, Shelf()),
+        np.concatenate([first.piece_stops, second.piece_stops + first.piece_stops[-1]]),
         np.concatenate([first.piece_owners, later]),
     )
 

@@ -1,0 +1,158 @@
+"""Words that two corpora use differently."""
+
+import math
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gensim_pu.analysis.documents import RUN_TOKENS, Documents, join_documents, split_documents
+from gensim_pu.analysis.geometry import nearest, unit_rows
+from gensim_pu.analysis.inputs import Corpus, as_words, at_least
+from gensim_pu.analysis.permutation import Assignments, measure_shifts
+from gensim_pu.analysis.refits import Study
+from gensim_pu.analysis.streams import shuffled_within_sentences
+from gensim_pu.corpus import Vocabulary, select_vocabulary
+from gensim_pu.evaluation import Table
+from gensim_pu.many_fits import map_fits
+
+MAX_PERMUTATIONS = 100_000
+_RUNS_A_SIDE = 50
+_LONGEST_RUN = 20_000
+
+Labels = Iterable[Hashable] | None
+
+
+class WordShift(NamedTuple):
+    """One word in two corpora.
+
+    `effect` is the distance between its uses above what permuted documents give: near 0 for the
+    same use, and near 1 for uses as unlike as two unrelated words'. `z` is that excess in standard
+    deviations of the null. `p_value` is corrected for all the words tested.
+    """
+
+    word: str
+    count_a: int
+    count_b: int
+    effect: float
+    z: float
+    p_value: float
+    significant: bool
+    neighbours_a: tuple[str, ...]
+    neighbours_b: tuple[str, ...]
+
+
+def compare_corpora(
+    a: Any,
+    b: Any,
+    *,
+    words: Iterable[str] | None = None,
+    min_occurrences: int = 10,
+    alpha: float = 0.05,
+    n_permutations: int = 999,
+    topn: int = 5,
+    documents: Sequence[Labels] | None = None,
+    workers: int | None = None,
+    client: Any = None,
+    progress: bool = False,
+    **settings: Any,
+) -> Table[WordShift]:
+    """One row for each word with `min_occurrences` on both sides, the clearest change first.
+
+    `a` and `b` are corpora as for `PUModel`, or paths of files with one sentence a line, and
+    `documents` is a pair, with the labels of each. The null permutes whole documents between the
+    sides. If they do not differ, the chance that any word is `significant` is at most `alpha`.
+    Naming the `words` to test beforehand leaves less to correct for.
+    """
+    least, topn = at_least("min_occurrences", min_occurrences, 1), at_least("topn", topn, 1)
+    if not 0 < alpha < 1:
+        raise ValueError(f"alpha must be between 0 and 1; got {alpha!r}")
+    at_least("n_permutations", n_permutations, math.ceil(1 / alpha) - 1, MAX_PERMUTATIONS)
+    asked = None if words is None else as_words("words", words)
+    if documents is not None and (not isinstance(documents, tuple | list) or len(documents) != 2):
+        raise TypeError("documents takes a pair here: (the labels of a, the labels of b)")
+    first, second = (Corpus.read_side(side, settings, workers, client, progress) for side in (a, b))
+    if first.settings != second.settings:
+        raise ValueError("a and b have different settings; pass their texts, and one set of settings")
+    pooled, on_a = _pool(first, second, documents or (None, None), alpha)
+    study = Study(pooled, first.settings)
+
+    vocabulary = select_vocabulary(
+        pooled.text, study.settings.min_count, study.settings.max_final_vocab
+    )
+    rows, owners = vocabulary.rows_of(pooled.text)[pooled.text.ids()], pooled.owners()
+    count_a = np.bincount(rows[(rows >= 0) & on_a[owners]], minlength=len(vocabulary))
+    count_b = vocabulary.counts - count_a
+    wanted = np.ones(len(vocabulary), bool) if asked is None else _among(vocabulary, asked)
+    if not (wanted & (np.minimum(count_a, count_b) >= least)).any():
+        raise ValueError(
+            f"no word to test occurs min_occurrences={least} times in each corpus; lower it, and "
+            "check that both are spelled and split into words in the same way"
+        )
+
+    parts = [np.ones_like(on_a), on_a, ~on_a]
+    shared = study, vocabulary.words
+    unit, *sides = map_fits(_fit, shared, parts, workers=workers, client=client, progress=progress)
+    random = np.random.default_rng(study.settings.seed)
+    if not pooled.text.ordered:
+        rows = shuffled_within_sentences(rows, random)
+    tested, shift = measure_shifts(
+        rows,
+        owners,
+        unit,
+        Assignments.draw(on_a, n_permutations, random),
+        np.flatnonzero(wanted & (vocabulary.counts >= 2 * least)),
+        least,
+        pooled.text.ordered,
+        workers,
+    )
+
+    keys = vocabulary.words
+    near_a, near_b = (
+        [tuple(keys[j] for j in line if j >= 0) for line in nearest(side, tested, topn, workers)]
+        for side in sides
+    )
+    numbers = np.column_stack(shift).tolist()
+    lines = [
+        WordShift(keys[i], int(count_a[i]), int(count_b[i]), effect, z, p, p <= alpha, *near)
+        for i, (effect, z, p), *near in zip(tested, numbers, near_a, near_b, strict=True)
+    ]
+    lines.sort(key=lambda line: -line.z)
+    note = (
+        f"{sum(line.significant for line in lines):,} of {len(lines):,} words differ at {alpha:g}, "
+        f"corrected for all of them ({n_permutations:,} permutations of {on_a.sum():,} and "
+        f"{(~on_a).sum():,} documents)."
+    )
+    if untested := sorted({*(asked or ())} - {line.word for line in lines}):
+        note += f" Too rare on a side to test: {', '.join(map(repr, untested))}."
+    return Table(lines, columns=WordShift._fields, note=note)
+
+
+def _pool(
+    first: Corpus, second: Corpus, labels: Sequence[Labels], alpha: float
+) -> tuple[Documents, np.ndarray]:
+    """Both sides' documents, and the mask of the first's."""
+    if first.text.ordered != second.text.ordered:
+        raise ValueError("one corpus is bags of words and the other is not; pass both in one form")
+    # Runs from one article are not independent, and would make its topic look like a change of
+    # use. So runs are as long as the smaller side allows, which costs little power.
+    smaller = min(first.text.n_tokens, second.text.n_tokens)
+    run_tokens = min(max(smaller // _RUNS_A_SIDE, RUN_TOKENS), _LONGEST_RUN)
+    a = split_documents(first.text, labels[0], run_tokens)
+    b = split_documents(second.text, labels[1], run_tokens)
+    if min(len(a), len(b)) < 2 or math.comb(len(a) + len(b), min(len(a), len(b), 30)) * alpha < 2:
+        raise ValueError(
+            f"{len(a):,} and {len(b):,} documents are too few for any word to reach "
+            f"alpha={alpha:g}. Add text, or mark smaller units with documents=, one label a sentence"
+        )
+    return join_documents(a, b), np.arange(len(a) + len(b)) < len(a)
+
+
+def _among(vocabulary: Vocabulary, words: list[str]) -> np.ndarray:
+    chosen = set(words)
+    return np.array([word in chosen for word in vocabulary.words])
+
+
+def _fit(shared: tuple[Study, list[str]], part: np.ndarray, workers: int) -> np.ndarray:
+    study, words = shared
+    return unit_rows(study.fit_part(part, workers, among=words), words)
