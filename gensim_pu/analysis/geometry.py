@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from gensim.models import KeyedVectors
 
-from gensim_pu.parallel import spans, thread_pool
+from gensim_pu.parallel import serial_blas, spans, thread_pool
 
 _BLOCK_CELLS = 2**22
 
@@ -59,3 +59,11 @@ def also_in(found: np.ndarray, others: np.ndarray) -> np.ndarray:
     """Which of each row's neighbours are also in the same row of `others`."""
     shift = np.arange(len(found))[:, None] * (max(found.max(), others.max()) + 2)
     return np.isin(found + shift, others + shift) & (found >= 0)
+
+
+def effective_dimensions(wv: KeyedVectors) -> float:
+    """Over how many directions the unit vectors spread: the participation ratio of their spectrum."""
+    unit = normalised(wv.vectors)
+    with serial_blas:
+        moments = (unit.T @ unit).astype(np.float64)
+    return float(np.trace(moments) ** 2 / (moments**2).sum())

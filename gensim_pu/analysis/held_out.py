@@ -16,6 +16,7 @@ from gensim_pu.parallel import serial_blas, spans
 CHANCE = 0.5
 HELD_OUT_SHARE = 0.1
 MIN_QUESTIONS = 100
+LEAST_GAIN = 0.005
 _WINDOW = 5
 # A few function words would otherwise make up half of the questions.
 _QUESTIONS_A_WORD = 30
@@ -66,6 +67,10 @@ class HeldOut:
             return 1.0
         error = np.sqrt((totals**2).sum() * n / (n - 1)) / len(values)
         return float(student.ppf((1 + level) / 2, n - 1) * error)
+
+    def clear_gain(self, gains: np.ndarray) -> bool:
+        """Whether a difference of marks is beyond the noise, and large enough to matter."""
+        return bool(gains.mean() > max(self.margin(gains), LEAST_GAIN))
 
 
 def held_out_mask(documents: Documents, random: np.random.Generator) -> np.ndarray:

@@ -55,6 +55,17 @@ def repeated(ids: np.ndarray) -> np.ndarray:
     return marks
 
 
+def repeated_bags(ids: np.ndarray) -> np.ndarray:
+    """Marks the tokens of every bag of `PASSAGE_TOKENS` tokens or more that occurred earlier."""
+    stops = np.flatnonzero(ids == END) + 1
+    lengths = np.diff(stops, prepend=0)
+    mixed = (ids + 2).astype(np.uint64) * _MIXER
+    hashes = np.add.reduceat((mixed ^ (mixed >> np.uint64(29))) * _MIXER, stops - lengths)
+    again = lengths > PASSAGE_TOKENS
+    again[np.unique(hashes, return_index=True)[1]] = False
+    return np.repeat(again, lengths) & (ids != END)
+
+
 def word_order_bits(ids: np.ndarray, random: np.random.Generator) -> float:
     """What a word tells about the next, in bits, beyond what it tells in shuffled sentences."""
     return _adjacent_information(ids) - _adjacent_information(

@@ -1,0 +1,198 @@
+"""`check`: runs the measurements that need no labels, and gathers their findings."""
+
+import textwrap
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple
+
+import numpy as np
+from gensim.models import KeyedVectors
+
+from gensim_pu.analysis import findings as words
+from gensim_pu.analysis.documents import split_documents
+from gensim_pu.analysis.findings import Finding, Score
+from gensim_pu.analysis.geometry import effective_dimensions, mean_cosine
+from gensim_pu.analysis.held_out import CHANCE, MIN_QUESTIONS, HeldOut, ask, held_out_mask
+from gensim_pu.analysis.inputs import Corpus
+from gensim_pu.analysis.refits import Study
+from gensim_pu.analysis.reliability import Band, agreement_by_count, reliable_count
+from gensim_pu.analysis.streams import repeated, repeated_bags, word_order_bits
+from gensim_pu.baselines import CBOWModel, SVDModel
+from gensim_pu.corpus import END, select_vocabulary
+from gensim_pu.evaluation import Table
+from gensim_pu.many_fits import map_fits
+
+_FEWEST_TOKENS_TO_FIT = 5_000
+
+
+class CurvePoint(NamedTuple):
+    """The held-out score of vectors fitted on this many tokens."""
+
+    n_tokens: int
+    score: float
+
+
+@dataclass(frozen=True, repr=False)
+class Check:
+    """What `check` found. Where nothing could be fitted, tables are empty and values are None."""
+
+    findings: Table[Finding]
+    n_tokens: int
+    n_documents: int
+    n_words: int
+    repeated: float
+    coverage: float | None = None
+    reliable_count: int | None = None
+    scores: Table[Score] = field(default_factory=lambda: Table([], columns=Score._fields))
+    reliability: Table[Band] = field(default_factory=lambda: Table([], columns=Band._fields))
+    learning_curve: Table[CurvePoint] = field(
+        default_factory=lambda: Table([], columns=CurvePoint._fields)
+    )
+
+    @property
+    def level(self) -> str:
+        """That of the worst finding: "good", "caution" or "bad"."""
+        return self.findings[0].level
+
+    @property
+    def verdict(self) -> str:
+        """The outcome in plain words."""
+        return words.verdict(self.findings, self.reliable_count)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Everything, in types that JSON can hold."""
+        values = {item.name: getattr(self, item.name) for item in fields(self)}
+        tables = {name: t.to_dicts() for name, t in values.items() if isinstance(t, Table)}
+        return {"level": self.level, "verdict": self.verdict, **values, **tables}
+
+    def to_dataframe(self) -> Any:
+        """The findings, as a pandas DataFrame."""
+        return self.findings.to_dataframe()
+
+    def __repr__(self) -> str:
+        found = [
+            textwrap.fill(f"{level:9}{topic:16}{message}", 100, subsequent_indent=" " * 25)
+            for topic, level, message in self.findings
+        ]
+        tables = [table.to_text() for table in (self.scores, self.reliability) if table]
+        return "\n\n".join([textwrap.fill(self.verdict, 100), "\n".join(found), *tables])
+
+
+def check(
+    sentences: Any = None,
+    corpus_file: Any = None,
+    *,
+    baselines: bool = True,
+    documents: Iterable[Hashable] | None = None,
+    workers: int | None = None,
+    client: Any = None,
+    progress: bool = False,
+    **settings: Any,
+) -> Check:
+    """Say, without labels, how far vectors from this corpus can be trusted.
+
+    The corpus and `settings` are those of `PUModel`; a model that holds its text will do for both.
+    `baselines=False` leaves out SVD and Word2Vec, which take most of the time.
+    """
+    corpus = Corpus.read(sentences, corpus_file, settings, workers, client, progress)
+    text = corpus.text
+    study = Study(split_documents(text, documents), corpus.settings)
+    random = np.random.default_rng(study.settings.seed)
+
+    ids = text.ids()
+    again = repeated(ids) if text.ordered else repeated_bags(ids)
+    share_repeated = float(again.sum() / text.n_tokens)
+    n_words = int(np.count_nonzero(text.counts >= max(study.settings.min_count, 1)))
+    n_words = min(n_words, study.settings.max_final_vocab or n_words)
+    found = [words.size(text.n_tokens, n_words), words.repeats(share_repeated)]
+    measured: dict[str, Any] = {}
+    if text.n_tokens >= _FEWEST_TOKENS_TO_FIT:
+        study.documents.require(5, "check")
+        if text.ordered:
+            found.append(words.word_order(word_order_bits(ids[~again | (ids == END)], random)))
+        names = ["SVD", "Word2Vec"][: 1 + text.ordered] if baselines else []
+        more, measured = _fit_and_measure(study, names, random, workers, client, progress)
+        found += more
+    ranked = Table(words.worst_first(found))
+    return Check(ranked, text.n_tokens, len(study.documents), n_words, share_repeated, **measured)
+
+
+def _fit_and_measure(
+    study: Study,
+    baselines: list[str],
+    random: np.random.Generator,
+    workers: int | None,
+    client: Any,
+    progress: bool,
+) -> tuple[list[Finding], dict[str, Any]]:
+    documents, settings = study.documents, study.settings
+    held = held_out_mask(documents, random)
+    half = np.zeros(len(documents), bool)
+    half[random.permutation(np.flatnonzero(~held))[::2]] = True
+    halves = [half, ~held & ~half]
+    training = documents.subset(~held)
+    if not all(study.can_fit(part) for part in halves):
+        return [words.UNMEASURABLE], {}
+    vocabulary = select_vocabulary(training, settings.min_count, settings.max_final_vocab)
+    questions = ask(documents, held, training, vocabulary, random)
+    if len(questions) < MIN_QUESTIONS:
+        return [words.UNMEASURABLE], {}
+
+    # The slowest go first, so that a cluster's workers finish together.
+    names = [*reversed(baselines), "PU"]
+    tasks = [*((name, ~held) for name in names), *(("PU", part) for part in halves)]
+    *models, first, second = map_fits(
+        _fit, study, tasks, workers=workers, client=client, progress=progress
+    )
+    vectors = dict(zip(reversed(names), reversed(models), strict=True))
+    marks = {name: questions.marks(wv) for name, wv in vectors.items()}
+    scores = [_score(name, questions, marks[name], wv) for name, wv in vectors.items()]
+    ahead = [name for name in baselines if questions.clear_gain(marks[name] - marks["PU"])]
+
+    on_half = (questions.marks(first) + questions.marks(second)) / 2
+    curve = [
+        CurvePoint(training.n_tokens // 2, float(on_half.mean())),
+        CurvePoint(training.n_tokens, scores[0].score),
+    ]
+    unseen = documents.subset(held)
+    known = np.array([word in vectors["PU"].key_to_index for word in unseen.words])
+    coverage = float(unseen.counts[known].sum() / unseen.n_tokens)
+    bands = agreement_by_count(first, second, workers)
+    least = reliable_count(bands)
+
+    found = [
+        words.held_out(scores[0]),
+        words.coverage(coverage),
+        words.collapse(mean_cosine(vectors["PU"]), effective_dimensions(vectors["PU"]), settings),
+        words.rare_words(least, documents.text.counts, settings.min_count),
+        words.more_text(*curve, questions.clear_gain(marks["PU"] - on_half)),
+        *([words.baselines(scores, ahead)] if baselines else []),
+    ]
+    chance = Score("chance", CHANCE, CHANCE, CHANCE, None)
+    return found, {
+        "coverage": coverage,
+        "reliable_count": least,
+        "scores": Table([*scores, chance], title="Held-out score, with its 95% interval"),
+        "reliability": Table(
+            bands, columns=Band._fields, title="Neighbours shared by fits on two separate halves"
+        ),
+        "learning_curve": Table(curve),
+    }
+
+
+def _score(name: str, questions: HeldOut, marks: np.ndarray, wv: KeyedVectors) -> Score:
+    mean, margin = float(marks.mean()), questions.margin(marks)
+    return Score(name, mean, max(mean - margin, 0.0), min(mean + margin, 1.0), mean_cosine(wv))
+
+
+def _fit(study: Study, task: tuple[str, np.ndarray], workers: int) -> KeyedVectors:
+    name, part = task
+    if name == "PU":
+        return study.fit_part(part, workers)
+    text, settings = study.documents.subset(part), study.settings
+    least = select_vocabulary(text, settings.min_count, settings.max_final_vocab).min_count
+    alike = {"min_count": least, "vector_size": settings.vector_size, "seed": settings.seed % 2**32}
+    if name == "SVD":
+        return SVDModel(text, workers=workers, **alike).wv
+    # Word2Vec is repeatable on one thread only.
+    return CBOWModel(text, workers=1, **alike).wv

@@ -1,0 +1,167 @@
+"""From measurements to plain words. Every threshold of `check` is here."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gensim_pu.analysis.held_out import CHANCE
+from gensim_pu.analysis.reliability import RELIABLE_AGREEMENT, TOPN
+from gensim_pu.analysis.streams import PASSAGE_TOKENS
+from gensim_pu.settings import Settings
+
+GOOD, CAUTION, BAD = "good", "caution", "bad"
+_COLLAPSED_COSINE = 0.8
+# Among findings of one level, a cause comes before its symptoms.
+_TOPICS = (
+    *("size", "repeats", "word order", "collapse", "held-out score"),
+    *("coverage", "rare words", "baselines", "more text"),
+)
+
+
+class Finding(NamedTuple):
+    """One thing that was checked. `level` is "good", "caution" or "bad"."""
+
+    topic: str
+    level: str
+    message: str
+
+
+class Score(NamedTuple):
+    """A model's held-out score with its 95% interval, and the mean cosine between its words."""
+
+    model: str
+    score: float
+    low: float
+    high: float
+    mean_cosine: float | None
+
+
+UNMEASURABLE = Finding(
+    "held-out score",
+    BAD,
+    "Too few words recur in different documents to test anything on held-out text. Check how the "
+    "text is split into words, lower min_count, or add text.",
+)
+
+
+def worst_first(findings: list[Finding]) -> list[Finding]:
+    return sorted(
+        findings, key=lambda f: ((BAD, CAUTION, GOOD).index(f.level), _TOPICS.index(f.topic))
+    )
+
+
+def verdict(findings: Sequence[Finding], reliable_count: int | None) -> str:
+    worst = findings[0]
+    if worst.level == BAD:
+        return f"Do not trust these vectors. {worst.message}"
+    if worst.level == CAUTION:
+        return f"Use these vectors with care. {worst.message}"
+    return (
+        "These vectors pass every check. Rely on the neighbours of words that occur "
+        f"{reliable_count:,} times or more."
+    )
+
+
+def size(n_tokens: int, n_words: int) -> Finding:
+    facts = f"{n_tokens:,} tokens and a vocabulary of {n_words:,} words"
+    if n_tokens < 20_000:
+        message = f"The corpus is far too small: {facts}. Aim for 100,000 tokens or more."
+        return Finding("size", BAD, message)
+    if n_tokens < 100_000:
+        message = f"The corpus is small: {facts}. Only its common words can get good vectors."
+        return Finding("size", CAUTION, message)
+    return Finding("size", GOOD, f"The corpus has {facts}.")
+
+
+def repeats(share: float) -> Finding:
+    level = BAD if share > 0.75 else CAUTION if share > 0.15 else GOOD
+    message = f"{share:.0%} of the text repeats earlier passages of {PASSAGE_TOKENS} tokens or more."
+    if level != GOOD:
+        message += (
+            " Copies and boilerplate pull their words together and make results look more stable "
+            "than they are: remove them (TextReader's deduplicate drops repeated lines)."
+        )
+    return Finding("repeats", level, message)
+
+
+def word_order(bits: float) -> Finding:
+    if bits < 0.03:
+        message = (
+            "The words seem to be shuffled: a word says no more about the next one than about any "
+            "other in its line. Use the text in its original order or, if it has none, pass it as "
+            "bags of words."
+        )
+        return Finding("word order", BAD, message)
+    return Finding("word order", GOOD, f"Word order carries information ({bits:.2f} bits a word).")
+
+
+def held_out(pu: Score) -> Finding:
+    facts = f"{pu.score:.0%} of the time, where guessing gives {CHANCE:.0%}"
+    if pu.low <= CHANCE or pu.score < 0.53:
+        level, start = BAD, "The vectors have learned next to nothing. In held-out text they"
+    elif pu.score < 0.6:
+        level, start = CAUTION, "The vectors have learned little. In held-out text they"
+    else:
+        level, start = GOOD, "In held-out text the vectors"
+    return Finding("held-out score", level, f"{start} tell the true word from a decoy {facts}.")
+
+
+def baselines(scores: list[Score], ahead: list[str]) -> Finding:
+    pu, *others = scores
+    message = f"PU scores {pu.score:.3f}, " + " and ".join(f"{s.model} {s.score:.3f}" for s in others)
+    message += " at default settings."
+    for other in others:
+        if (other.mean_cosine or 0) > _COLLAPSED_COSINE:
+            message += f" {other.model} has collapsed (mean cosine {other.mean_cosine:.2f})."
+    if ahead:
+        message = f"{' and '.join(ahead)} did clearly better on this corpus. {message} Try tune."
+    return Finding("baselines", CAUTION if ahead else GOOD, message)
+
+
+def coverage(share: float) -> Finding:
+    level = BAD if share < 0.4 else CAUTION if share < 0.8 else GOOD
+    message = f"{share:.0%} of the tokens in held-out text are in the vocabulary."
+    if level != GOOD:
+        message = f"Only {message} Add text, lower min_count, or let subwords stand in for the rest."
+    return Finding("coverage", level, message)
+
+
+def collapse(cosine: float, dimensions: float, settings: Settings) -> Finding:
+    facts = (
+        f"their mean cosine is {round(cosine, 2) + 0.0:.2f}, and they spread over {dimensions:.0f} of "
+        f"{settings.vector_size} dimensions"
+    )
+    if cosine > _COLLAPSED_COSINE or dimensions < min(4, settings.vector_size / 4):
+        message = (
+            f"The vectors have collapsed: {facts}. Unrelated words will look alike. Lower "
+            "regularization, or go back to the default settings."
+        )
+        return Finding("collapse", BAD, message)
+    return Finding("collapse", GOOD, f"The vectors have not collapsed: {facts}.")
+
+
+def rare_words(least: int | None, counts: np.ndarray, min_count: int) -> Finding:
+    test = f"{RELIABLE_AGREEMENT * TOPN:.0f} of {TOPN}"
+    if least is None:
+        message = (
+            f"Even common words keep fewer than {test} nearest neighbours from one half of the "
+            "text to the other. Do not report a list of neighbours without resampling."
+        )
+        return Finding("rare words", CAUTION, message)
+    n_words = np.count_nonzero(counts >= max(min_count, 1))
+    message = (
+        f"Words that occur {least:,} times or more ({np.count_nonzero(counts >= least):,} of "
+        f"{n_words:,}) keep at least {test} nearest neighbours, on average, from one half of the "
+        "text to the other. Rarer words are unreliable."
+    )
+    return Finding("rare words", GOOD, message)
+
+
+def more_text(half: tuple[int, float], whole: tuple[int, float], helps: bool) -> Finding:
+    start = "More text would help" if helps else "There is no sign that more such text would help"
+    message = (
+        f"{start}: going from {half[0]:,} to {whole[0]:,} tokens took the held-out score from "
+        f"{half[1]:.3f} to {whole[1]:.3f}."
+    )
+    return Finding("more text", GOOD, message)

@@ -1,0 +1,49 @@
+"""How often a word must occur before its neighbours can be believed."""
+
+from typing import NamedTuple
+
+import numpy as np
+from gensim.models import KeyedVectors
+
+from gensim_pu.analysis.geometry import also_in, nearest, unit_rows
+
+TOPN = 10
+RELIABLE_AGREEMENT = 0.2
+_EDGES = (1, 5, 10, 20, 50, 100, 200, 500)
+_FEWEST_WORDS = 10
+_MOST_WORDS = 400
+
+
+class Band(NamedTuple):
+    """Words of like count. `agreement` is the share of ten neighbours that two fits share."""
+
+    min_count: int
+    max_count: int
+    n_words: int
+    agreement: float
+
+
+def agreement_by_count(first: KeyedVectors, second: KeyedVectors, workers: int | None) -> list[Band]:
+    """Compares fits on separate texts. A word's count is the mean of its counts in the two."""
+    words = [word for word in first.index_to_key if word in second.key_to_index]
+    topn = min(TOPN, len(words) // 4)
+    if topn == 0:
+        return []
+    units = [unit_rows(wv, words) for wv in (first, second)]
+    counts = np.array([sum(wv.get_vecattr(w, "count") for wv in (first, second)) for w in words]) // 2
+    chance = topn / (len(words) - 1)
+    bands = []
+    for low, high in zip(_EDGES, (*_EDGES[1:], np.inf), strict=True):
+        rows = np.flatnonzero((counts >= low) & (counts < high))
+        if len(rows) >= _FEWEST_WORDS:
+            sample = rows[:: -(-len(rows) // _MOST_WORDS)]
+            shared = also_in(*(nearest(unit, sample, topn, workers) for unit in units)).mean()
+            # In a small vocabulary, even random lists of neighbours overlap.
+            agreement = max(0.0, float(shared - chance) / (1 - chance))
+            bands.append(Band(int(counts[rows].min()), int(counts[rows].max()), len(rows), agreement))
+    return bands
+
+
+def reliable_count(bands: list[Band]) -> int | None:
+    """The count from which agreement is `RELIABLE_AGREEMENT` or more, if it ever is."""
+    return next((band.min_count for band in bands if band.agreement >= RELIABLE_AGREEMENT), None)
