@@ -71,9 +71,11 @@ def compare_corpora(
     asked = None if words is None else as_words("words", words)
     if documents is not None and (not isinstance(documents, tuple | list) or len(documents) != 2):
         raise TypeError("documents takes a pair here: (the labels of a, the labels of b)")
-    first, second = (Corpus.read_side(side, settings, workers, client, progress) for side in (a, b))
+    first, second = (Corpus.read_one(side, settings, workers, client, progress) for side in (a, b))
     if first.settings != second.settings:
-        raise ValueError("a and b have different settings; pass their texts, and one set of settings")
+        raise ValueError(
+            "a and b have different settings; pass their texts, and one set of settings"
+        )
     pooled, on_a = _pool(first, second, documents or (None, None), alpha)
     study = Study(pooled, first.settings)
 

@@ -76,7 +76,9 @@ def size(n_tokens: int, n_words: int) -> Finding:
 
 def repeats(share: float) -> Finding:
     level = BAD if share > 0.75 else CAUTION if share > 0.15 else GOOD
-    message = f"{share:.0%} of the text repeats earlier passages of {PASSAGE_TOKENS} tokens or more."
+    message = (
+        f"{share:.0%} of the text repeats earlier passages of {PASSAGE_TOKENS} tokens or more."
+    )
     if level != GOOD:
         message += (
             " Copies and boilerplate pull their words together and make results look more stable "
@@ -109,7 +111,9 @@ def held_out(pu: Score) -> Finding:
 
 def baselines(scores: list[Score], ahead: list[str]) -> Finding:
     pu, *others = scores
-    message = f"PU scores {pu.score:.3f}, " + " and ".join(f"{s.model} {s.score:.3f}" for s in others)
+    message = f"PU scores {pu.score:.3f}, " + " and ".join(
+        f"{s.model} {s.score:.3f}" for s in others
+    )
     message += " at default settings."
     for other in others:
         if (other.mean_cosine or 0) > _COLLAPSED_COSINE:
@@ -123,7 +127,9 @@ def coverage(share: float) -> Finding:
     level = BAD if share < 0.4 else CAUTION if share < 0.8 else GOOD
     message = f"{share:.0%} of the tokens in held-out text are in the vocabulary."
     if level != GOOD:
-        message = f"Only {message} Add text, lower min_count, or let subwords stand in for the rest."
+        message = (
+            f"Only {message} Add text, lower min_count, or let subwords stand in for the rest."
+        )
     return Finding("coverage", level, message)
 
 

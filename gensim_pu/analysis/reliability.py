@@ -23,14 +23,18 @@ class Band(NamedTuple):
     agreement: float
 
 
-def agreement_by_count(first: KeyedVectors, second: KeyedVectors, workers: int | None) -> list[Band]:
+def agreement_by_count(
+    first: KeyedVectors, second: KeyedVectors, workers: int | None
+) -> list[Band]:
     """Compares fits on separate texts. A word's count is the mean of its counts in the two."""
     words = [word for word in first.index_to_key if word in second.key_to_index]
     topn = min(TOPN, len(words) // 4)
     if topn == 0:
         return []
     units = [unit_rows(wv, words) for wv in (first, second)]
-    counts = np.array([sum(wv.get_vecattr(w, "count") for wv in (first, second)) for w in words]) // 2
+    counts = (
+        np.array([sum(wv.get_vecattr(w, "count") for wv in (first, second)) for w in words]) // 2
+    )
     chance = topn / (len(words) - 1)
     bands = []
     for low, high in zip(_EDGES, (*_EDGES[1:], np.inf), strict=True):
@@ -40,7 +44,9 @@ def agreement_by_count(first: KeyedVectors, second: KeyedVectors, workers: int |
             shared = also_in(*(nearest(unit, sample, topn, workers) for unit in units)).mean()
             # In a small vocabulary, even random lists of neighbours overlap.
             agreement = max(0.0, float(shared - chance) / (1 - chance))
-            bands.append(Band(int(counts[rows].min()), int(counts[rows].max()), len(rows), agreement))
+            bands.append(
+                Band(int(counts[rows].min()), int(counts[rows].max()), len(rows), agreement)
+            )
     return bands
 
 

@@ -82,12 +82,12 @@ class Resampling:
 
     def similarity(self, a: str, b: str) -> Similarity:
         """The cosine of two words in `wv`, and its 95% interval."""
-        rows = np.array([[row_of(self.wv, a)], [row_of(self.wv, b)]])
+        rows = np.array([[row_of(self.wv.key_to_index, a)], [row_of(self.wv.key_to_index, b)]])
         return Similarity(a, b, *self._intervals(*rows)[0])
 
     def neighbours(self, words: str | Iterable[str], topn: int = 10) -> Table[Neighbour]:
         """The `topn` nearest neighbours in `wv` of a word, or of each of several."""
-        rows = np.array([row_of(self.wv, word) for word in as_words("words", words)])
+        rows = np.array([row_of(self.wv.key_to_index, word) for word in as_words("words", words)])
         topn = at_least("topn", topn, 1)
         found = nearest(self._unit, rows, topn, self._workers)
         votes = sum(also_in(found, nearest(u, rows, topn, self._workers)) for u in self._refits)
@@ -96,7 +96,10 @@ class Resampling:
         keys = self.wv.index_to_key
         lines = zip(asked, found, self._intervals(asked, found), support, strict=True)
         return Table(
-            (Neighbour(keys[i], keys[j], *ends, share, self._count(j)) for i, j, ends, share in lines),
+            (
+                Neighbour(keys[i], keys[j], *ends, share, self._count(j))
+                for i, j, ends, share in lines
+            ),
             columns=Neighbour._fields,
         )
 
@@ -146,7 +149,9 @@ class Resampling:
         """Cosine, low and high for each pair of rows."""
 
         def cosines(unit: np.ndarray) -> np.ndarray:
-            parts = [(unit[first[s]] * unit[second[s]]).sum(axis=1) for s in spans(len(first), 4096)]
+            parts = [
+                (unit[first[s]] * unit[second[s]]).sum(axis=1) for s in spans(len(first), 4096)
+            ]
             return np.concatenate(parts).astype(np.float64).clip(-1, 1)
 
         whole = cosines(self._unit)

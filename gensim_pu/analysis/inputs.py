@@ -1,0 +1,147 @@
+"""What every analysis takes: a corpus with its settings, or a model, and a few words or numbers."""
+
+import difflib
+import math
+import numbers
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+from gensim.models import KeyedVectors
+
+from gensim_pu.arguments import check_leftovers
+from gensim_pu.corpus import EncodedText, encode
+from gensim_pu.corpus.vocabulary import require_pairs
+from gensim_pu.fitted import Fit
+from gensim_pu.many_fits import check_client
+from gensim_pu.model import PUModel
+from gensim_pu.parallel import resolve_workers
+from gensim_pu.pipeline import fit_vectors
+from gensim_pu.settings import Settings
+
+_SETTINGS = ("preset", *(field.name for field in fields(Settings)))
+_READING = ("dictionary", "encoding")
+_ONLY_FOR_MODELS = {
+    "prior": "an analysis weighs the evidence in the corpus alone",
+    "prior_limit": "an analysis weighs the evidence in the corpus alone",
+    "max_memory": "an analysis keeps the text and its fits in memory",
+    "callbacks": "an analysis runs many fits; progress=True shows how far it is",
+    "trim_rule": "pass a dictionary with the words to keep",
+    "shrink_windows": "write window_weight='linear' or 'uniform'",
+    "comment": "there is no model to store it in",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """A text and the settings to fit it with. `fit` is there if a model brought it."""
+
+    text: EncodedText
+    settings: Settings
+    fit: Fit | None = None
+
+    @classmethod
+    def read(
+        cls,
+        sentences: Any,
+        corpus_file: Any,
+        options: Mapping[str, Any],
+        workers: int | None,
+        client: Any = None,
+        progress: bool = False,
+    ) -> "Corpus":
+        """Checks the other arguments first, since reading takes time and uses up a generator."""
+        resolve_workers(workers)
+        check_client(client)
+        if isinstance(sentences, PUModel):
+            if corpus_file is not None:
+                raise TypeError("pass either a model or corpus_file; got both")
+            return cls._of_model(sentences, options)
+        if isinstance(sentences, KeyedVectors) or hasattr(sentences, "wv"):
+            raise TypeError(
+                f"an analysis needs the text, which a {type(sentences).__name__} does not hold; "
+                "pass the corpus, or a PUModel"
+            )
+        settings = _settings_of(options)
+        reading = {name: options.get(name) for name in _READING}
+        text = encode(sentences, corpus_file, **reading, progress=progress)
+        require_pairs(text)
+        return cls(text, settings)
+
+    @classmethod
+    def read_one(cls, corpus: Any, *arguments: Any) -> "Corpus":
+        """For where a single argument holds either the sentences or the path of their file."""
+        is_path = isinstance(corpus, str | os.PathLike)
+        return cls.read(None, corpus, *arguments) if is_path else cls.read(corpus, None, *arguments)
+
+    @classmethod
+    def _of_model(cls, model: PUModel, options: Mapping[str, Any]) -> "Corpus":
+        refuse_settings(options)
+        if model._text is None:
+            raise ValueError(
+                "this model does not hold its text: pass the corpus in its place, or save the "
+                "model with include_text=True"
+            )
+        return cls(model._text, model._settings, model._fit)
+
+    def vectors(self, workers: int | None) -> KeyedVectors:
+        if self.fit is None:
+            return fit_vectors(self.text, self.settings, workers)
+        return self.fit.keyed_vectors(workers)
+
+
+def refuse_settings(options: Mapping[str, Any]) -> None:
+    if options:
+        raise TypeError(
+            f"a model brings its own settings, so {min(options)!r} cannot be given with it; "
+            "pass the corpus in its place"
+        )
+
+
+def _settings_of(options: Mapping[str, Any]) -> Settings:
+    given = {name: value for name, value in options.items() if name not in _READING}
+    for name, reason in _ONLY_FOR_MODELS.items():
+        if given.pop(name, None) is not None:
+            raise TypeError(f"{name} is for PUModel only: {reason}")
+    own = {name: given.pop(name) for name in _SETTINGS if name in given}
+    check_leftovers(given, "the analysis", (*_SETTINGS, *_READING, "documents", "workers"))
+    return Settings.resolve(**own)
+
+
+def at_least(name: str, value: Any, least: int, most: float = math.inf) -> int:
+    bounds = f"of {least:,} or more" if most == math.inf else f"from {least:,} to {most:,}"
+    message = f"{name} must be a whole number {bounds}; got {value!r}"
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
+        raise TypeError(message)
+    if not least <= int(value) <= most:
+        raise ValueError(message)
+    return int(value)
+
+
+def as_words(name: str, words: Any, may_be_empty: bool = False) -> list[str]:
+    """One word or several, as a list without repeats. A set comes sorted, so that results repeat."""
+    listed = [words] if isinstance(words, str) or not isinstance(words, Iterable) else list(words)
+    for word in listed:
+        if not isinstance(word, str):
+            raise TypeError(f"{name} takes a word or a list of words; got {word!r}")
+    if not listed and not may_be_empty:
+        raise ValueError(f"{name} is empty; give one word or more")
+    distinct = list(dict.fromkeys(map(str, listed)))
+    return sorted(distinct) if isinstance(words, set | frozenset) else distinct
+
+
+class UnknownWordError(KeyError, ValueError):
+    """A KeyError as in gensim, and a ValueError like all other bad input."""
+
+    __str__ = ValueError.__str__
+
+
+def row_of(index: Mapping[str, int], word: str) -> int:
+    if not isinstance(word, str):
+        raise TypeError(f"a word must be a string; got {word!r}")
+    if word not in index:
+        near = ", ".join(map(repr, difflib.get_close_matches(word, index)))
+        hint = f"near spellings: {near}" if near else "it may be rarer than min_count"
+        raise UnknownWordError(f"{word!r} is not in the vocabulary; {hint}")
+    return index[word]

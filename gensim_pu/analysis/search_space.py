@@ -1,0 +1,55 @@
+"""The settings that `tune` tries."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from gensim_pu.settings import CONTEXTS, MAX_VECTOR_SIZE, MAX_WINDOW, Settings, checked
+
+SEARCHED = ("rho", "window", "vector_size", "contexts")
+
+
+def alternatives(
+    start: Settings, grid: Mapping[str, Iterable[Any]] | None, fixed: Collection[str], ordered: bool
+) -> list[dict[str, Any]]:
+    """Changes of one setting each: those in `grid`, or else a step each way from `start`."""
+    if grid is None:
+        grid = {
+            name: values for name, values in _steps(start, ordered).items() if name not in fixed
+        }
+    if not isinstance(grid, Mapping) or not set(grid) <= set(SEARCHED):
+        raise TypeError(f"grid maps any of {list(SEARCHED)} to the values to try; got {grid!r}")
+    changes = []
+    for name, values in grid.items():
+        if isinstance(values, str) or not isinstance(values, Iterable):
+            raise TypeError(f"grid[{name!r}] must be a list of values to try; got {values!r}")
+        distinct = dict.fromkeys(checked(name, value) for value in values)
+        changes += [{name: value} for value in distinct if value != getattr(start, name)]
+    if not changes:
+        raise ValueError(
+            f"there is nothing to try: leave one of {list(SEARCHED)} unset, or give other values "
+            "in grid"
+        )
+    return changes
+
+
+def by_counts(candidates: Iterable[Settings]) -> list[list[Settings]]:
+    """Groups that can be solved from the same counts, in the order of their first members."""
+    groups: dict[Settings, list[Settings]] = {}
+    for settings in candidates:
+        seed = settings.seed if settings.subsampling == "delete" else 0
+        groups.setdefault(replace(settings, rho=0, vector_size=1, seed=seed), []).append(settings)
+    return list(groups.values())
+
+
+def _steps(start: Settings, ordered: bool) -> dict[str, list[Any]]:
+    toggled = [set(start.contexts) ^ {kind} for kind in CONTEXTS[1:]]
+    return {
+        "rho": [start.rho / 2, min(start.rho * 2, 1.0)],
+        "window": [max(start.window // 2, 1), min(start.window * 2, MAX_WINDOW)],
+        "vector_size": [
+            max(start.vector_size // 2, 1),
+            min(start.vector_size * 2, MAX_VECTOR_SIZE),
+        ],
+        "contexts": toggled if ordered else [],
+    }
