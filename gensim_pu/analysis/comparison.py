@@ -145,7 +145,7 @@ def _pool(
     if min(len(a), len(b)) < 2 or math.comb(len(a) + len(b), min(len(a), len(b), 30)) * alpha < 2:
         raise ValueError(
             f"{len(a):,} and {len(b):,} documents are too few for any word to reach "
-            f"alpha={alpha:g}. Add text, or mark smaller units with documents=, one label a sentence"
+            f"alpha={alpha:g}. Add text, or mark smaller units with documents="
         )
     return join_documents(a, b), np.arange(len(a) + len(b)) < len(a)
 

@@ -127,9 +127,7 @@ def coverage(share: float) -> Finding:
     level = BAD if share < 0.4 else CAUTION if share < 0.8 else GOOD
     message = f"{share:.0%} of the tokens in held-out text are in the vocabulary."
     if level != GOOD:
-        message = (
-            f"Only {message} Add text, lower min_count, or let subwords stand in for the rest."
-        )
+        message = f"Only {message} Add text, lower min_count, or try subwords."
     return Finding("coverage", level, message)
 
 

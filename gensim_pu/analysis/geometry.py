@@ -7,7 +7,8 @@ from gensim.models import KeyedVectors
 
 from gensim_pu.parallel import serial_blas, spans, thread_pool
 
-_BLOCK_CELLS = 2**22
+_BLOCK_CELLS = 2**24
+_GROUP = 32
 
 
 def normalised(vectors: np.ndarray) -> np.ndarray:
@@ -33,17 +34,31 @@ def nearest(unit: np.ndarray, rows: np.ndarray, topn: int, workers: int | None) 
 
     A row of zeros stands for a missing word. It has no neighbours and is nobody's: -1 fills in.
     """
-    missing = ~unit.any(axis=1)
+    has_vector = unit.any(axis=1)
+    present = np.flatnonzero(has_vector)
+    topn = min(topn, len(unit))
+    # The best cosines lie in the groups with the best maxima, and maxima are far quicker to find.
+    n_groups = max(-(-len(present) // _GROUP), topn)
+    padding = _GROUP * n_groups - len(present)
+    others = np.pad(unit[present], ((0, padding), (0, 0)))
+    row_of_column = np.pad(present, (0, padding + 1), constant_values=-1)
 
     def search(block: slice) -> np.ndarray:
-        cosines = unit[rows[block]] @ unit.T
-        cosines[:, missing] = cosines[missing[rows[block]]] = -np.inf
-        cosines[np.arange(len(cosines)), rows[block]] = -np.inf
-        return best_columns(cosines, topn)
+        asked = rows[block]
+        cosines = unit[asked] @ others.T
+        cosines[:, len(present) :] = cosines[~has_vector[asked]] = -np.inf
+        lines = np.flatnonzero(has_vector[asked])
+        cosines[lines, np.searchsorted(present, asked[lines])] = -np.inf
+        maxima = cosines.reshape(len(asked), _GROUP, n_groups).max(axis=1)
+        groups = np.sort(np.argpartition(maxima, -topn, axis=1)[:, -topn:], axis=1)
+        columns = (n_groups * np.arange(_GROUP)[:, None] + groups[:, None]).reshape(len(asked), -1)
+        best = best_columns(np.take_along_axis(cosines, columns, axis=1), topn)
+        return row_of_column[np.where(best < 0, -1, np.take_along_axis(columns, best, axis=1))]
 
     with thread_pool(workers) as pool:
-        found = list(pool.map(search, spans(len(rows), max(1, _BLOCK_CELLS // len(unit)))))
-    return np.concatenate([np.empty((0, min(topn, len(unit))), np.int64), *found])
+        height = min(max(_BLOCK_CELLS // len(others), 16), 512)
+        found = list(pool.map(search, spans(len(rows), height)))
+    return np.concatenate([np.empty((0, topn), np.int64), *found])
 
 
 def best_columns(scores: np.ndarray, topn: int) -> np.ndarray:
@@ -62,7 +77,7 @@ def also_in(found: np.ndarray, others: np.ndarray) -> np.ndarray:
 
 
 def effective_dimensions(wv: KeyedVectors) -> float:
-    """Over how many directions the unit vectors spread: the participation ratio of their spectrum."""
+    """How many directions the unit vectors spread over: their spectrum's participation ratio."""
     unit = normalised(wv.vectors)
     with serial_blas:
         moments = (unit.T @ unit).astype(np.float64)

@@ -5,12 +5,11 @@ import math
 import numbers
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from gensim.models import KeyedVectors
 
-from gensim_pu.arguments import check_leftovers
 from gensim_pu.corpus import EncodedText, encode
 from gensim_pu.corpus.vocabulary import require_pairs
 from gensim_pu.fitted import Fit
@@ -19,26 +18,25 @@ from gensim_pu.model import PUModel
 from gensim_pu.parallel import resolve_workers
 from gensim_pu.pipeline import fit_vectors
 from gensim_pu.settings import Settings
+from gensim_pu.text.processor import TextProcessor
 
-_SETTINGS = ("preset", *(field.name for field in fields(Settings)))
-_READING = ("dictionary", "encoding")
+_CORPUS_ALONE = "an analysis weighs the evidence in the corpus alone"
 _ONLY_FOR_MODELS = {
-    "prior": "an analysis weighs the evidence in the corpus alone",
-    "prior_limit": "an analysis weighs the evidence in the corpus alone",
+    **dict.fromkeys(("prior", "prior_limit", "prior_strength"), _CORPUS_ALONE),
     "max_memory": "an analysis keeps the text and its fits in memory",
     "callbacks": "an analysis runs many fits; progress=True shows how far it is",
     "trim_rule": "pass a dictionary with the words to keep",
-    "shrink_windows": "write window_weight='linear' or 'uniform'",
     "comment": "there is no model to store it in",
 }
 
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """A text and the settings to fit it with. `fit` is there if a model brought it."""
+    """A text and the settings to fit it with. `fit` is there if a trained model brought it."""
 
     text: EncodedText
     settings: Settings
+    processor: TextProcessor | None
     fit: Fit | None = None
 
     @classmethod
@@ -57,17 +55,22 @@ class Corpus:
         if isinstance(sentences, PUModel):
             if corpus_file is not None:
                 raise TypeError("pass either a model or corpus_file; got both")
-            return cls._of_model(sentences, options)
+            refuse_settings(options)
+            return cls._of(sentences, sentences._text, sentences._processor)
         if isinstance(sentences, KeyedVectors) or hasattr(sentences, "wv"):
             raise TypeError(
                 f"an analysis needs the text, which a {type(sentences).__name__} does not hold; "
                 "pass the corpus, or a PUModel"
             )
-        settings = _settings_of(options)
-        reading = {name: options.get(name) for name in _READING}
-        text = encode(sentences, corpus_file, **reading, progress=progress)
+        for name, reason in _ONLY_FOR_MODELS.items():
+            if options.get(name) is not None:
+                raise TypeError(f"{name} is for PUModel only: {reason}")
+        model = PUModel(**{**options, "encoding": None})
+        dictionary, encoding = options.get("dictionary"), options.get("encoding")
+        text = encode(sentences, corpus_file, dictionary, encoding=encoding, progress=progress)
         require_pairs(text)
-        return cls(text, settings)
+        model._check_suits(text)
+        return cls._of(model, text, TextProcessor.of(sentences))
 
     @classmethod
     def read_one(cls, corpus: Any, *arguments: Any) -> "Corpus":
@@ -76,37 +79,38 @@ class Corpus:
         return cls.read(None, corpus, *arguments) if is_path else cls.read(corpus, None, *arguments)
 
     @classmethod
-    def _of_model(cls, model: PUModel, options: Mapping[str, Any]) -> "Corpus":
-        refuse_settings(options)
-        if model._text is None:
+    def _of(
+        cls, model: PUModel, text: EncodedText | None, processor: TextProcessor | None
+    ) -> "Corpus":
+        if text is None:
             raise ValueError(
                 "this model does not hold its text: pass the corpus in its place, or save the "
                 "model with include_text=True"
             )
-        return cls(model._text, model._settings, model._fit)
+        settings = model._settings
+        if not text.ordered:
+            settings = replace(settings, contexts=("window",))
+        return cls(text, settings, processor, model._fit)
 
     def vectors(self, workers: int | None) -> KeyedVectors:
         if self.fit is None:
             return fit_vectors(self.text, self.settings, workers)
         return self.fit.keyed_vectors(workers)
 
+    def train(self, changes: Mapping[str, Any], **resources: Any) -> PUModel:
+        """A new model of this text, which splits later text as this one was split."""
+        chosen, defaults = asdict(replace(self.settings, **changes)), asdict(Settings())
+        model = PUModel(**{k: v for k, v in chosen.items() if v != defaults[k]}, **resources)
+        model._learn_at_once(self.text, processor=self.processor)
+        return model
+
 
 def refuse_settings(options: Mapping[str, Any]) -> None:
     if options:
         raise TypeError(
-            f"a model brings its own settings, so {min(options)!r} cannot be given with it; "
+            f"a model brings its own settings, so {min(options)}= cannot be given with it; "
             "pass the corpus in its place"
         )
-
-
-def _settings_of(options: Mapping[str, Any]) -> Settings:
-    given = {name: value for name, value in options.items() if name not in _READING}
-    for name, reason in _ONLY_FOR_MODELS.items():
-        if given.pop(name, None) is not None:
-            raise TypeError(f"{name} is for PUModel only: {reason}")
-    own = {name: given.pop(name) for name in _SETTINGS if name in given}
-    check_leftovers(given, "the analysis", (*_SETTINGS, *_READING, "documents", "workers"))
-    return Settings.resolve(**own)
 
 
 def at_least(name: str, value: Any, least: int, most: float = math.inf) -> int:
@@ -120,7 +124,7 @@ def at_least(name: str, value: Any, least: int, most: float = math.inf) -> int:
 
 
 def as_words(name: str, words: Any, may_be_empty: bool = False) -> list[str]:
-    """One word or several, as a list without repeats. A set comes sorted, so that results repeat."""
+    """One word or several, as a list without repeats. A set is sorted, so results repeat."""
     listed = [words] if isinstance(words, str) or not isinstance(words, Iterable) else list(words)
     for word in listed:
         if not isinstance(word, str):

@@ -187,7 +187,18 @@ def resample(
     corpus = Corpus.read(sentences, corpus_file, settings, workers, client, progress)
     study = Study(split_documents(corpus.text, documents), corpus.settings)
     study.documents.require(4, "resampling")
-    wv = corpus.vectors(workers)
+    return resample_around(corpus.vectors(workers), study, n_resamples, workers, client, progress)
+
+
+def resample_around(
+    wv: KeyedVectors,
+    study: Study,
+    n_resamples: int,
+    workers: int | None,
+    client: Any,
+    progress: bool,
+) -> Resampling:
+    """Refits of the study's corpus for the words of `wv`, which must have their counts."""
     random = np.random.default_rng(study.settings.seed)
     # Both halves of each split are used, so that every document counts equally often.
     splits = [study.documents.deal([0.5], random)[0] for _ in range(-(-n_resamples // 2))]

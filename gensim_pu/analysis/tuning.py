@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -107,8 +107,7 @@ def tune(
         if changed
         else "No gain is beyond the noise, so the settings stay as they are.",
     )
-    chosen = asdict(replace(start, **best.settings))
-    model = PUModel(corpus.text, **chosen, workers=workers, progress=progress)
+    model = corpus.train(best.settings, workers=workers, progress=progress)
     return Tuning(table, best.settings, model)
 
 

@@ -1,0 +1,66 @@
+"""``gensim-pu compare-corpora``"""
+
+from typing import Any
+
+import click
+
+from . import _analysis, common
+
+
+@click.command("compare-corpora")
+@click.argument("a")
+@click.argument("b")
+@click.option("-w", "--word", "words", multiple=True, help="Test only these. May be repeated.")
+@click.option("--word-list", metavar="FILE", help="Test only these, one word a line, in UTF-8.")
+@click.option("--all", "every_row", is_flag=True, help="List the words that do not differ too.")
+@click.option("--min-occurrences", default=10, show_default=True, help="Least count on each side.")
+@click.option("--alpha", default=0.05, show_default=True, help="Chance of any false alarm.")
+@click.option("--n-permutations", default=999, show_default=True, help="Size of the null.")
+@click.option("-n", "--topn", default=5, show_default=True, help="Neighbours on each side.")
+@common.corpus_options
+@_analysis.fit_options
+@_analysis.document_options
+@_analysis.running_options
+@common.json_option
+def command(
+    a: str,
+    b: str,
+    words: tuple[str, ...],
+    word_list: str | None,
+    every_row: bool,
+    read_corpus: common.ReadCorpus,
+    settings: dict[str, Any],
+    units: _analysis.Units,
+    running: dict[str, Any],
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Find the words that two corpora use differently.
+
+    A and B are files, folders, globs or URIs. P-values come from permuting whole documents, and
+    are corrected for all the words tested. JSON has a row for every one of them.
+
+    \b
+    Examples:
+      gensim-pu compare-corpora 1990s/ 2010s/ --documents files
+      gensim-pu compare-corpora left.csv right.csv --column speech -w freedom -w tax
+    """
+    from ..analysis import compare_corpora
+    from ..evaluation import Table
+
+    readers = read_corpus(a), read_corpus(b)
+    typed = [*words, *_analysis.read_word_list(word_list)]
+    asked = ["_".join(readers[0]._tokenizer(word)) or word for word in typed]
+    found = compare_corpora(
+        *readers,
+        words=asked if words or word_list else None,
+        documents=[units.labels(reader) for reader in readers],
+        **options,
+        **running,
+        **settings,
+    )
+    if as_json:
+        common.print_json(found)
+    else:
+        rows = [row for row in found if row.significant or every_row or asked]
+        click.echo(Table(rows, columns=found.columns, note=found.note).to_text())

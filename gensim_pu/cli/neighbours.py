@@ -1,0 +1,64 @@
+"""``gensim-pu neighbours``"""
+
+from typing import Any
+
+import click
+
+from . import _analysis, common
+from ._neighbours import topn_option
+
+
+@click.command("neighbours")
+@click.option("-w", "--word", "words", multiple=True, help="List its neighbours. May be repeated.")
+@click.option(
+    "--pair",
+    "pairs",
+    nargs=2,
+    multiple=True,
+    metavar="A B",
+    help="Give the similarity of two words.",
+)
+@topn_option
+@_analysis.resamples_option
+@_analysis.source_options
+@_analysis.document_options
+@_analysis.running_options
+@common.json_option
+def command(
+    words: tuple[str, ...],
+    pairs: tuple[tuple[str, str], ...],
+    topn: int,
+    n_resamples: int,
+    source: _analysis.Source,
+    units: _analysis.Units,
+    running: dict[str, Any],
+    as_json: bool,
+) -> None:
+    """List neighbours and similarities with 95% intervals.
+
+    A neighbour's support is the share of refits on resampled documents that list it too. The
+    refits take nearly all of the time, so ask for every word in one run.
+
+    \b
+    Examples:
+      gensim-pu neighbours news.txt -w election -w court
+      gensim-pu neighbours --model news.model --pair election vote --json
+    """
+    if not words and not pairs:
+        raise click.UsageError("Give a --word or a --pair.")
+
+    from ..analysis import resample
+    from ..evaluation import Table
+
+    labels, loaded = source.labels(units), source.with_vocabulary()
+    keys = [loaded.find(word) for word in words]
+    paired = [(loaded.find(a), loaded.find(b)) for a, b in pairs]
+    refits = resample(loaded.model, n_resamples=n_resamples, documents=labels, **running)
+    tables: dict[str, Table[Any]] = {
+        "neighbours": refits.neighbours(keys, topn) if keys else Table([]),
+        "similarities": Table(refits.similarity(*pair) for pair in paired),
+    }
+    if as_json:
+        common.print_json(tables)
+    else:
+        click.echo("\n\n".join(table.to_text() for table in tables.values() if table))
