@@ -1,6 +1,7 @@
 """Words that two corpora use differently."""
 
 import math
+import numbers
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -65,6 +66,8 @@ def compare_corpora(
     Naming the `words` to test beforehand leaves less to correct for.
     """
     least, topn = at_least("min_occurrences", min_occurrences, 1), at_least("topn", topn, 1)
+    if not isinstance(alpha, numbers.Real):
+        raise TypeError(f"alpha must be a number between 0 and 1; got {alpha!r}")
     if not 0 < alpha < 1:
         raise ValueError(f"alpha must be between 0 and 1; got {alpha!r}")
     at_least("n_permutations", n_permutations, math.ceil(1 / alpha) - 1, MAX_PERMUTATIONS)

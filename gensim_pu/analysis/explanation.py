@@ -60,18 +60,18 @@ def explain(
         refuse_settings(settings)
         fit, concordance = corpus._fit, None
         ppmi = evidence = _predicted(fit, [row_of(fit.vocabulary.index, word) for word in (a, b)])
-        words = fit.vocabulary.words
     else:
         source = Corpus.read_one(corpus, settings, workers)
-        fit, words, ppmi, evidence = _counted(source, a, b, workers)
+        fit, ppmi, evidence = _counted(source, a, b, workers)
         concordance = Concordance(source.text, source.settings.window)
-    wv = fit.keyed_vectors(workers)
+    wv, words = fit.keyed_vectors(workers), fit.vocabulary.words
     similarity = float(
         wv.similarity(*(wv.index_to_key[row_of(wv.key_to_index, w)] for w in (a, b)))
     )
 
     # Each context's term in the dot product of the two words' rows, over the kinds of context.
-    overlap = (evidence[0] * evidence[1]).sum(axis=0, dtype=np.float64)
+    # Function words stand next to everything, so they are weighed down as subsampling does.
+    overlap = (evidence[0] * evidence[1]).sum(axis=0, dtype=np.float64) * fit.keep
     overlap[[words.index(a), words.index(b)]] = 0
     shares = overlap / max(overlap.sum(), 1e-30)
     rows: list[SharedContext] = []
@@ -109,8 +109,8 @@ def _predicted(fit: Fit, rows: list[int]) -> np.ndarray:
 
 def _counted(
     corpus: Corpus, a: str, b: str, workers: int | None
-) -> tuple[Fit, list[str], np.ndarray, np.ndarray]:
-    """The fit, the contexts, the PPMI as `_predicted` lays it out, and PPMI times confidence."""
+) -> tuple[Fit, np.ndarray, np.ndarray]:
+    """The fit, the PPMI as `_predicted` lays it out, and PPMI times confidence."""
     text, settings, fit = corpus.text, corpus.settings, corpus.fit
     if fit is None:
         vocabulary = select_vocabulary(text, settings.min_count, settings.max_final_vocab)
@@ -123,7 +123,7 @@ def _counted(
     lines = np.array([_row(counted.problem.by_row, row) for row in rows])
     kinds = [lines[..., counted.columns[kind]] for kind in WORD_KINDS if kind in counted.columns]
     ppmi, confidence = np.stack(kinds, axis=2).swapaxes(0, 1)
-    return fit, vocabulary.words, ppmi, ppmi * confidence
+    return fit, ppmi, ppmi * confidence
 
 
 def _row(cells: Cells, row: int) -> np.ndarray:

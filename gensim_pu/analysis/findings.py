@@ -133,7 +133,7 @@ def coverage(share: float) -> Finding:
 
 def collapse(cosine: float, dimensions: float, settings: Settings) -> Finding:
     facts = (
-        f"their mean cosine is {round(cosine, 2) + 0.0:.2f}, and they spread over {dimensions:.0f} of "
+        f"their mean cosine is {cosine:.2f}, and they spread over {dimensions:.0f} of "
         f"{settings.vector_size} dimensions"
     )
     if cosine > _COLLAPSED_COSINE or dimensions < min(4, settings.vector_size / 4):

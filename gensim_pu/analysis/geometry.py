@@ -26,7 +26,8 @@ def unit_rows(wv: KeyedVectors, words: Sequence[str]) -> np.ndarray:
 def mean_cosine(wv: KeyedVectors) -> float:
     """The mean cosine over all pairs of distinct words: near 1 if the vectors have collapsed."""
     total = normalised(wv.vectors).sum(axis=0, dtype=np.float64)
-    return float(((total**2).sum() - len(wv)) / (len(wv) * (len(wv) - 1)))
+    mean = float((total**2).sum() - len(wv)) / (len(wv) * (len(wv) - 1))
+    return round(mean, 3) if abs(mean) >= 0.005 else 0.0
 
 
 def nearest(unit: np.ndarray, rows: np.ndarray, topn: int, workers: int | None) -> np.ndarray:

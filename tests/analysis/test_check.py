@@ -1,0 +1,111 @@
+import json
+
+import numpy as np
+import pytest
+from gensim.models import KeyedVectors
+from gensim.test.utils import common_texts
+
+from gensim_pu import PUModel
+from gensim_pu.analysis import check
+
+
+def levels(found):
+    return {finding.topic: finding.level for finding in found.findings}
+
+
+@pytest.fixture
+def quick(small):
+    return {**small, "baselines": False}
+
+
+def test_sound_text(corpus, small):
+    found = check(corpus, **small)
+    scores = {row.model: row for row in found.scores}
+    assert list(scores) == ["PU", "SVD", "Word2Vec", "chance"]
+    assert 0.8 < scores["PU"].low < scores["PU"].score < scores["PU"].high
+    assert [topic for topic, level in levels(found).items() if level != "good"] == ["size"]
+    assert found.level == "caution"
+    assert str(found).startswith("Use these vectors with care. The corpus is small: 24,000 tokens")
+    assert found.coverage > 0.95
+    assert found.reliable_count in [band.min_count for band in found.reliability]
+    assert json.loads(json.dumps(found.to_dict(), allow_nan=False))["n_documents"] == 24
+
+
+def test_enough_sound_text_passes(write, quick):
+    found = check(write(2, 10_000), **quick)
+    assert found.level == "good"
+    assert "pass every check" in found.verdict
+    assert "no sign that more" in found.findings[-1].message
+
+
+def test_words_shuffled_over_the_corpus(corpus, quick):
+    tokens = np.random.default_rng(0).permutation(np.ravel(corpus))
+    found = check(tokens.reshape(-1, 10), **quick)
+    assert levels(found)["held-out score"] == levels(found)["word order"] == "bad"
+    assert found.scores[0].score == pytest.approx(0.5, abs=0.03)
+    assert "shuffled" in found.verdict
+
+
+def test_words_shuffled_within_lines_keep_their_topic_and_are_flagged(corpus, quick):
+    found = check(np.random.default_rng(0).permuted(corpus, axis=1), **quick)
+    assert (levels(found)["held-out score"], found.level) == ("good", "bad")
+    assert "shuffled" in found.verdict
+
+
+@pytest.mark.parametrize("n_lines", [0, 100, 800])
+def test_far_too_small(corpus, quick, n_lines):
+    found = check(corpus[:n_lines] or common_texts, **quick)
+    assert found.level == "bad"
+    assert "far too small" in found.verdict
+    assert bool(found.scores) == (n_lines == 800)
+
+
+@pytest.mark.parametrize(("copies", "level"), [(2, "caution"), (20, "bad")])
+def test_copies(corpus, quick, copies, level):
+    found = check(corpus[: 2400 // copies] * copies, **quick)
+    assert found.repeated == pytest.approx(1 - 1 / copies, abs=0.03)
+    assert levels(found)["repeats"] == level
+
+
+def test_collapse(corpus, quick):
+    assert levels(check(corpus, regularization=100, **quick))["collapse"] == "bad"
+
+
+def test_words_that_never_recur(quick):
+    found = check([[f"w{i}x{j}" for j in range(10)] for i in range(2500)], **quick)
+    assert found.level == "bad"
+    assert found.coverage is None
+
+
+def test_bags(corpus, as_bags, small):
+    bags, dictionary = as_bags(corpus)
+    found = check(bags, dictionary=dictionary, **small)
+    assert [row.model for row in found.scores] == ["PU", "SVD", "chance"]
+    assert found.scores[0].score > 0.8
+    assert "word order" not in levels(found)
+
+
+def test_a_model_a_file_and_a_generator_give_one_result(corpus, corpus_file, small, quick):
+    expected = check(iter(corpus), workers=1, **quick)
+    assert check(corpus_file=corpus_file, workers=3, **quick) == expected
+    assert check(PUModel(corpus, **small), baselines=False) == expected
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error", "message"),
+    [
+        ({"windw": 3}, TypeError, "did you mean 'window'"),
+        ({"negative": 5}, TypeError, "rho"),
+        ({"prior": "x.vec"}, TypeError, "corpus alone"),
+        ({"workers": 0}, ValueError, "workers"),
+        ({"client": "tcp://127.0.0.1:1"}, TypeError, "Client"),
+        ({"documents": [0, 1] * 1200}, ValueError, "at least 5 documents"),
+        ({"sentences": []}, ValueError, "empty"),
+        ({"sentences": KeyedVectors(3)}, TypeError, "needs the text"),
+        ({"sentences": PUModel()}, ValueError, "does not hold its text"),
+        ({"sentences": PUModel(), "rho": 0.5}, TypeError, "its own settings"),
+    ],
+)
+def test_bad_input(corpus, arguments, error, message):
+    with pytest.raises(error, match=message):
+        check(**{"sentences": corpus, **arguments})

@@ -1,0 +1,118 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from gensim_pu import PUModel
+from gensim_pu.cli import cli
+
+SMALL = ["--vector-size", "16", "--epochs", "4"]
+
+
+def run(*arguments):
+    return CliRunner().invoke(cli, list(map(str, arguments)))
+
+
+def run_json(*arguments):
+    result = run(*arguments, "--json")
+    assert result.exit_code == 0, result.output
+    return json.loads(result.stdout)
+
+
+@pytest.fixture(scope="module")
+def models(corpus, small, tmp_path_factory):
+    folder, model = tmp_path_factory.mktemp("models"), PUModel(corpus, **small)
+    model.save(folder / "bare")
+    model.save(folder / "with_text", include_text=True)
+    return folder
+
+
+def test_check_with_a_column_of_documents(corpus, tmp_path):
+    rows = [f"{i // 40},{' '.join(line)}\n" for i, line in enumerate(corpus)]
+    (tmp_path / "a.csv").write_text("id,text\n" + "".join(rows))
+    options = ["--column", "text", "--document-column", "id", "--no-baselines"]
+    found = run_json("check", tmp_path / "a.csv", *options, *SMALL)
+    assert (found["level"], found["n_documents"]) == ("caution", 60)
+
+
+def test_check_prints_the_verdict_first(tmp_path):
+    (tmp_path / "a.txt").write_text("Far too little text.")
+    assert run("check", tmp_path / "a.txt").stdout.startswith("Do not trust these vectors.")
+
+
+def test_tune_saves_its_model(corpus_file, tmp_path):
+    arguments = ["tune", corpus_file, *SMALL, "--window", 3, "-o", tmp_path / "m"]
+    found = run_json(*arguments)
+    assert PUModel.load(tmp_path / "m").rho == found["settings"]["rho"]
+    assert {trial["window"] for trial in found["trials"]} == {3}
+    assert "--force" in run(*arguments).stderr
+
+
+def test_neighbours_from_a_corpus_or_its_model(corpus_file, models):
+    query = [
+        "-w",
+        "NOUN0x0",
+        "--pair",
+        "the",
+        "a",
+        "-n",
+        3,
+        "--n-resamples",
+        2,
+        "--documents=lines",
+    ]
+    found = run_json("neighbours", corpus_file, *SMALL, *query)
+    assert found == run_json("neighbours", "--model", models / "with_text", *query)
+    assert [row["word"] for row in found["neighbours"]] == ["noun0x0"] * 3
+    assert found["similarities"][0]["b"] == "a"
+
+
+def test_expand_reads_a_word_list(corpus_file, tmp_path):
+    (tmp_path / "list.txt").write_bytes("Noun2x0 \r\n\r\nZebra\r\n".encode("utf-8-sig"))
+    query = ["--word-list", tmp_path / "list.txt", "-w", "noun2x1", "-n", 4, "--n-resamples", 2]
+    found = run_json("expand", corpus_file, *SMALL, *query)
+    assert (found["seeds"], found["missing"]) == (["noun2x1", "noun2x0"], ["Zebra"])
+    assert all("2x" in row["word"] for row in found["candidates"])
+
+
+def test_explain_quotes_when_it_has_the_text(corpus_file, models):
+    pair = ["--pair", "noun0x0", "noun0x1"]
+    quoted = run_json("explain", corpus_file, *SMALL, *pair)
+    bare = run_json("explain", "--model", models / "bare", *pair)
+    assert "noun0x0" in quoted["contexts"][0]["quotation_a"]
+    assert bare["contexts"][0]["quotation_a"] is None
+    assert bare["similarity"] == quoted["similarity"]
+
+
+def test_compare_corpora_by_files(corpus, other_corpus, tmp_path):
+    for name, text in (("a", corpus), ("b", other_corpus)):
+        (tmp_path / name).mkdir()
+        for i in range(12):
+            written = "\n".join(map(" ".join, text[i::12]))
+            changed = written.replace("noun0x0", "x").replace("verb5x0", "noun0x0")
+            (tmp_path / name / f"{i}.txt").write_text(changed if name == "b" else written)
+    options = ["--documents", "files", "--n-permutations", 99, *SMALL]
+    lines = run("compare-corpora", tmp_path / "a", tmp_path / "b", *options).stdout.splitlines()
+    assert lines[1].startswith("noun0x0")
+    assert "12 and 12 documents" in lines[-1]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("check", "either CORPUS or --model"),
+        ("check --model {models}/bare", "does not hold its text"),
+        ("check --model {models}/with_text --rho 0.5", "--rho is for CORPUS"),
+        ("check --model {models}/with_text --strip-marks", "--strip-marks is for CORPUS"),
+        ("neighbours {corpus}", "--word or a --pair"),
+        ("neighbours {corpus} -w nuon0x0", "did you mean 'noun0x0'"),
+        ("expand {corpus} -w zzz", "none of the words"),
+        ("tune {corpus} -o {corpus} --force", "corpus.txt"),
+        ("compare-corpora {corpus} {corpus} --documents files", "too few"),
+    ],
+)
+def test_a_mistake_is_one_line(corpus_file, models, line, message):
+    result = run(*(part.format(corpus=corpus_file, models=models) for part in line.split()))
+    assert result.exit_code != 0
+    assert message in result.stderr
+    assert len(result.stderr.splitlines()) == 1
