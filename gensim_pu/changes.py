@@ -38,8 +38,8 @@ class Changes:
 
     @classmethod
     def between(cls, before: KeyedVectors, after: KeyedVectors, recounted: bool) -> "Changes":
-        was, now = before.key_to_index, after.key_to_index
-        shared = [word for word in after.index_to_key if word in was][:_N_FREQUENT]
+        was, now = _corpus_words(before), _corpus_words(after)
+        shared = [word for word in now if word in was][:_N_FREQUENT]
         old = before.vectors[[was[word] for word in shared]]
         new = after.vectors[[now[word] for word in shared]]
         lengths = np.linalg.norm(old, axis=1) * np.linalg.norm(new, axis=1)
@@ -53,8 +53,8 @@ class Changes:
             for at in np.argsort(cosines, kind="stable")[:_N_MOVED]
         ]
         return cls(
-            [word for word in after.index_to_key if word not in was],
-            [word for word in before.index_to_key if word not in now],
+            [word for word in now if word not in was],
+            [word for word in was if word not in now],
             Table(moves, columns=Move._fields, title="Frequent words that moved most"),
             float(cosines.mean()) if shared else 0.0,
             recounted,
@@ -68,6 +68,12 @@ class Changes:
         if not self.recounted:
             lines.append("The model does not hold its earlier text; its factors stood in for it.")
         return "\n".join([*lines, self.moved[:_N_NAMED].to_text()])
+
+
+def _corpus_words(keyed: KeyedVectors) -> dict[str, int]:
+    """Words and their rows. Those that only a prior has count 0."""
+    rows = np.flatnonzero(keyed.expandos["count"][: len(keyed)]).tolist()
+    return {keyed.index_to_key[row]: row for row in rows}
 
 
 def _listed(kind: str, words: list[str]) -> str:

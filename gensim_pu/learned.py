@@ -12,7 +12,9 @@ from gensim_pu.corpus import EncodedText, Vocabulary
 from gensim_pu.corpus.history import History
 from gensim_pu.corpus.vocabulary import MAX_VOCABULARY, TrimRule, require_pairs
 from gensim_pu.fitted import Fit
+from gensim_pu.prior import Prior
 from gensim_pu.settings import Settings
+from gensim_pu.space import Space
 from gensim_pu.storage import Shelf
 
 
@@ -21,8 +23,8 @@ class Learned:
     """Starts empty. `listed` is a vocabulary made from frequencies, which waits for its text.
 
     `thresholds` are the min_count and max_final_vocab that chose the words, and `absent` the
-    listed words that the text lacked. `fit` saw `fitted_tokens` tokens. Where the history lacks
-    some text, `anchor` is the fit that stands in for it.
+    listed words that the text lacked. `space` rests on `fitted_tokens` tokens. Where the history
+    lacks some text, `anchor` is the fit that stands in for it.
     """
 
     history: History | None = None
@@ -30,10 +32,14 @@ class Learned:
     listed: Vocabulary | None = None
     thresholds: tuple[int, int | None] | None = None
     absent: tuple[str, ...] = ()
-    fit: Fit | None = None
+    space: Space | None = None
     fitted_tokens: int = 0
     anchor: Fit | None = None
     losses: tuple[float, ...] = ()
+
+    @property
+    def fit(self) -> Fit | None:
+        return None if self.space is None else self.space.fit
 
     @property
     def text(self) -> EncodedText | None:
@@ -51,11 +57,7 @@ class Learned:
 
     @property
     def source_of_vectors(self) -> object:
-        return self.fit or self.chosen_words
-
-    @property
-    def left_out(self) -> list[str]:
-        return [*self.fit.left_out, *self.absent] if self.fit else []
+        return self.space or self.chosen_words
 
     def sizes(self, n_words: int | None, min_count: int) -> tuple[int, int, np.ndarray]:
         """Tokens, distinct tokens and the vocabulary's counts: by Zipf's law, given `n_words`."""
@@ -122,14 +124,14 @@ class Learned:
             return self
         return replace(self, history=history.given_back(text, shelf))
 
-    def after(self, fit: Fit) -> "Learned":
+    def after(self, space: Space) -> "Learned":
         assert self.history is not None
         return replace(
             self,
-            fit=fit,
+            space=space,
             fitted_tokens=self.history.n_tokens,
             anchor=None if self.history.has_all_text else self.anchor or self.fit,
-            losses=(*self.losses, float(fit.loss)),
+            losses=(*self.losses, float(space.fit.loss)),
         )
 
     def with_text_on(self, shelf: Shelf | None) -> "Learned":
@@ -173,19 +175,19 @@ class Learned:
             "listed": _vocabulary_state(self.listed),
             "thresholds": self.thresholds,
             "absent": self.absent,
-            "fit": self.fit and self.fit.to_state(),
+            "space": self.space and self.space.to_state(),
             "fitted_tokens": self.fitted_tokens,
             "losses": self.losses,
         }
 
     @classmethod
-    def from_state(cls, state: dict[str, Any]) -> "Learned":
+    def from_state(cls, state: dict[str, Any], prior: Prior | None) -> "Learned":
         vocabulary = state["vocabulary"] and Vocabulary(**state["vocabulary"])
         restored = {
             "history": state["history"] and History.from_state(state["history"], vocabulary),
             "vocabulary": vocabulary,
             "listed": state["listed"] and Vocabulary(**state["listed"]),
-            "fit": state["fit"] and Fit.from_state(state["fit"]),
+            "space": state["space"] and Space.from_state(state["space"], prior),
         }
         return cls(**{**state, **restored})
 

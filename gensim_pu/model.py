@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from gensim.models import KeyedVectors
 
-from gensim_pu import __version__, inference, memory
+from gensim_pu import __version__, memory
 from gensim_pu.arguments import check_leftovers, checked_callbacks
 from gensim_pu.changes import Changes
 from gensim_pu.corpus import EncodedText
@@ -19,9 +19,11 @@ from gensim_pu.fitted import Fit
 from gensim_pu.learned import Learned
 from gensim_pu.live_vectors import LiveVectors
 from gensim_pu.parameters import RESOURCE_NAMES, SETTING_NAMES, ModelStateError
+from gensim_pu.prior import Prior
 from gensim_pu.saving import Saving
 from gensim_pu.settings import checked
 from gensim_pu.sources import Sources
+from gensim_pu.space import Space
 from gensim_pu.storage import Shelf
 from gensim_pu.text.embedding import embed
 from gensim_pu.text.processor import TextProcessor
@@ -72,6 +74,9 @@ class PUModel(Saving, Training):
         tol: float | None = None,
         center: bool | None = None,
         subwords: bool = False,
+        prior: Any = None,
+        prior_limit: int | None = None,
+        prior_strength: float | None = None,
         seed: int = 1,
         workers: int | None = None,
         max_memory: int | str | None = None,
@@ -92,8 +97,11 @@ class PUModel(Saving, Training):
         defaults = {name: parameter.default for name, parameter in declared.items()}
         given = {n: arguments.get(n) for n in parameters if arguments.get(n) is not defaults.get(n)}
         self._set_parameters(preset, given)
-        self._begin(Learned(), Sources(trim_rule, dictionary).checked())
-        self._first_callbacks = checked_callbacks(callbacks)
+        callbacks, sources = checked_callbacks(callbacks), Sources(trim_rule, dictionary).checked()
+        self._begin(
+            Learned(), replace(sources, prior=Prior.open(prior, prior_limit, prior_strength))
+        )
+        self._first_callbacks = callbacks
         self.comment = comment
         self.corpus_count = self.corpus_total_words = self.train_count = 0
         self.total_train_time = 0.0
@@ -163,10 +171,10 @@ class PUModel(Saving, Training):
         self, word: str, sentences: Any, *, tokenizer: Splitter | None = None
     ) -> np.ndarray:
         """A vector in the space of `wv`, from a few sentences that use `word`. Nothing changes."""
-        fit = self._trained("infer_vector")
+        space = self._trained("infer_vector")
         sources = Sources(processor=self._processor).splitting_with(tokenizer)
         with self._reading(sources, sentences, None, None) as text:
-            return inference.infer_vector(fit, word, text)
+            return space.infer_vector(word, text)
 
     def embed_texts(self, texts: Any, *, tokenizer: Splitter | None = None) -> np.ndarray:
         """One unit vector for each text, split as the training text was."""
@@ -186,9 +194,47 @@ class PUModel(Saving, Training):
         return self._context_vectors.of(fit, fit.context_vectors)
 
     @property
-    def left_out(self) -> list[str]:
-        """Words of the vocabulary that have no usable context, and so no vector."""
-        return self._learned.left_out
+    def prior(self) -> str | None:
+        """What the prior is, in words. Assign the prior to give it back to a loaded model."""
+        return None if self._sources.prior is None else self._sources.prior.description
+
+    @prior.setter
+    def prior(self, prior: Any) -> None:
+        old = self._sources.prior
+        if self._fit is not None and (prior is None) != (old is None):
+            raise ModelStateError("a trained model cannot gain or lose a prior; make a new model")
+        options = (old.limit, old.strength) if old and prior is not None else ()
+        with self._exclusively():
+            sources = replace(self._sources, prior=Prior.open(prior, *options))
+            self._sources = sources.for_words(self._learned.chosen_words, self.progress)
+
+    @property
+    def prior_limit(self) -> int | None:
+        return None if self._sources.prior is None else self._sources.prior.limit
+
+    @prior_limit.setter
+    def prior_limit(self, limit: int | None) -> None:
+        raise TypeError(
+            f"prior_limit is chosen when the model is made: PUModel(prior_limit={limit})"
+        )
+
+    @property
+    def prior_strength(self) -> float | None:
+        """The strength that was set, or else the one that training chose."""
+        prior = self._sources.prior
+        if prior is None or prior.strength is not None or self._fit is None:
+            return None if prior is None else prior.strength
+        join = self._trained("prior_strength").join
+        return None if join is None else join.strength
+
+    @prior_strength.setter
+    def prior_strength(self, strength: float | None) -> None:
+        if self._sources.prior is None:
+            raise TypeError("prior_strength has no effect without a prior; set model.prior first")
+        with self._exclusively():
+            self._sources = replace(
+                self._sources, prior=self._sources.prior.with_strength(strength)
+            )
 
     @property
     def loss_history(self) -> list[float]:
@@ -219,14 +265,18 @@ class PUModel(Saving, Training):
         """
         report = {} if report is None else report
         sizes = self._learned.sizes(vocab_size, self.min_count)
-        settings = self._settings_in_force()
-        report.update(memory.estimate_memory(*sizes, settings, self._resources.max_memory))
+        report.update(memory.estimate_memory(*sizes, self._solver_settings(), self.max_memory))
+        if self._sources.prior is not None:
+            report["prior"] = self._sources.prior.peak_bytes(len(sizes[2]), self.vector_size)
+            report["total"] += report["prior"]
         return report
 
     def close(self) -> None:
         """Lets go of the text and its scratch file. The model is then like a loaded one."""
         with self._exclusively():
             self._learned = self._learned.with_text_on(None)
+            if self._sources.prior is not None:
+                self._sources = replace(self._sources, prior=self._sources.prior.without_source())
             self._shelf.close()
             self._shelf = Shelf()
 
@@ -272,10 +322,11 @@ class PUModel(Saving, Training):
     def _text_processor(self, tokenizer: Splitter | None = None) -> TextProcessor:
         return (self._processor or TextProcessor.suited_to(self.wv.index_to_key)).using(tokenizer)
 
-    def _trained(self, wanted: str) -> Fit:
-        if self._fit is None:
+    def _trained(self, wanted: str) -> Space:
+        if self._learned.space is None:
             raise ModelStateError(f"{wanted} needs a trained model: call build_vocab and train")
-        return self._fit
+        self.wv  # noqa: B018  (an interrupted training may have left the space unfinished)
+        return self._learned.space
 
     def _begin(self, learned: Learned, sources: Sources) -> None:
         self._learned, self._sources, self._shelf = learned, sources, Shelf()
@@ -327,6 +378,7 @@ class PUModel(Saving, Training):
 
     def _restore(self, state: dict[str, Any]) -> None:
         self._restore_parameters(state["parameters"])
-        self._begin(Learned.from_state(state["learned"]), Sources.from_state(state["sources"]))
+        sources = Sources.from_state(state["sources"])
+        self._begin(Learned.from_state(state["learned"], sources.prior), sources)
         self._vectors = LiveVectors.from_state(state["wv"], self._learned.source_of_vectors)
         self.__dict__.update(dict.fromkeys(state["names_of_wv"], self.wv))

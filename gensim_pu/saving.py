@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 Model = TypeVar("Model", bound="Saving")
 
 # Where the arrays of the attributes that `separately` may name are found in the state.
-_PLACES = {"wv": ("wv",), "vectors": ("wv",), "cv": ("learned", "fit")}
+_PLACES = {"wv": ("wv",), "vectors": ("wv",), "cv": ("learned", "space")}
 
 
 class Saving(SaveLoad):

@@ -1,11 +1,12 @@
-"""How a model's text becomes words: its tokeniser, dictionary and trim rule."""
+"""What a model is given beside its text: a tokeniser, dictionary, trim rule and prior."""
 
 from dataclasses import dataclass, replace
 from typing import Any
 
-from gensim_pu.corpus import EncodedText
+from gensim_pu.corpus import EncodedText, Vocabulary
 from gensim_pu.corpus.dictionary import words_by_id
 from gensim_pu.corpus.vocabulary import TrimRule
+from gensim_pu.prior import Prior
 from gensim_pu.text.processor import TextProcessor
 
 _USERS_OWN = ("trim_rule", "dictionary")
@@ -21,6 +22,7 @@ class Sources:
     trim_rule: TrimRule | None = None
     dictionary: Any = None
     processor: TextProcessor | None = None
+    prior: Prior | None = None
     lost: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
@@ -62,6 +64,12 @@ class Sources:
             )
         return replace(self, processor=self.processor.using(tokenizer))
 
+    def for_words(self, vocabulary: Vocabulary | None, progress: bool) -> "Sources":
+        """With the prior's vectors for these words looked up."""
+        if self.prior is None or vocabulary is None:
+            return self
+        return replace(self, prior=self.prior.for_words(vocabulary.words, progress))
+
     def tokenized(self, sentences: Any) -> Any:
         """Raw texts as token lists, if the model began with raw texts."""
         if self.processor is None or sentences is None or isinstance(sentences, EncodedText):
@@ -70,12 +78,17 @@ class Sources:
 
     def to_state(self) -> dict[str, Any]:
         lost = [n for n in _USERS_OWN if n in self.lost or getattr(self, n) is not None]
-        return {"processor": self.processor and self.processor.state(), "lost": tuple(lost)}
+        return {
+            "processor": self.processor and self.processor.state(),
+            "prior": self.prior and self.prior.to_state(),
+            "lost": tuple(lost),
+        }
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> "Sources":
         processor = state["processor"] and TextProcessor.from_state(state["processor"])
-        return cls(processor=processor, lost=state["lost"])
+        prior = state["prior"] and Prior.from_state(state["prior"])
+        return cls(processor=processor, prior=prior, lost=state["lost"])
 
     def _given(self, **values: Any) -> "Sources":
         given = {name: value for name, value in values.items() if value is not None}

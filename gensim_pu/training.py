@@ -1,5 +1,6 @@
 """The part of `PUModel` that follows Word2Vec's life cycle: build a vocabulary, then train."""
 
+import copy
 import logging
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,6 +20,7 @@ from gensim_pu.live_vectors import LiveVectors, untrained_vectors
 from gensim_pu.parameters import ModelStateError, Parameters
 from gensim_pu.settings import Settings
 from gensim_pu.sources import Sources
+from gensim_pu.space import Space
 from gensim_pu.storage import Shelf
 
 logger = logging.getLogger(__name__)
@@ -52,6 +54,13 @@ class Training(Parameters, SaveLoad):
     @wv.deleter
     def wv(self) -> None:
         self._vectors = LiveVectors(KeyedVectors(0))
+
+    @property
+    def left_out(self) -> list[str]:
+        """Words of the vocabulary that have no usable context, and so no vector."""
+        fit = self._learned.fit
+        words = [*fit.left_out, *self._learned.absent] if fit else []
+        return [word for word in words if word not in self.wv.key_to_index]
 
     def build_vocab(
         self,
@@ -122,17 +131,27 @@ class Training(Parameters, SaveLoad):
             return self._run_epochs(learned, epochs, callbacks)
 
     def _make_vectors(self) -> KeyedVectors:
-        fit = self._learned.fit
-        if fit is None:
+        space = self._learned.space
+        if space is None:
             return untrained_vectors(self._learned.chosen_words, self.vector_size, self.seed)
-        return fit.keyed_vectors(self._resources.workers)
+        return space.keyed_vectors(self._resources.workers)
 
     def _settings_in_force(self) -> Settings:
-        history = self._learned.history
+        settings, history, prior = self._settings, self._learned.history, self._sources.prior
+        if prior is not None and "vector_size" not in self._explicit:
+            settings = replace(settings, vector_size=prior.default_size(settings.vector_size))
         if history is None:
-            return self._settings
-        settings = self._settings.for_corpus(history.n_tokens)
+            return settings
+        settings = settings.for_corpus(history.n_tokens)
         return settings if history.ordered else replace(settings, contexts=("window",))
+
+    def _solver_settings(self) -> Settings:
+        """With a prior, the corpus fills only a part of `vector_size`."""
+        settings, prior = self._settings_in_force(), self._sources.prior
+        if prior is None:
+            return settings
+        usual = Settings.resolve(self._preset).vector_size
+        return replace(settings, vector_size=prior.corpus_size(settings.vector_size, usual))
 
     @contextmanager
     def _reading(
@@ -167,7 +186,7 @@ class Training(Parameters, SaveLoad):
                 "there is nothing to update yet: first call build_vocab without update, and train"
             )
         self._check_not_edited()
-        updating.check_same_space(self._learned.fit, self._settings)
+        updating.check_same_space(self._learned.space, self._settings_in_force())
         return self._learned
 
     def _add_text(
@@ -194,6 +213,7 @@ class Training(Parameters, SaveLoad):
     def _accept(self, learned: Learned, sources: Sources, n_sentences: int, n_words: int) -> None:
         words = learned.chosen_words
         assert words is not None
+        sources = sources.for_words(words, self._resources.progress)
         notices.warn_of_white_space(words)
         self._learned, self._sources = learned, sources
         self.corpus_count, self.corpus_total_words = int(n_sentences), int(n_words)
@@ -255,14 +275,17 @@ class Training(Parameters, SaveLoad):
             for callback in callbacks:
                 getattr(callback, hook)(self)
 
-        settings = self._settings_in_force()
+        settings, size, prior = self._solver_settings(), self.vector_size, self._sources.prior
+        start = updating.starting_point(learned, self._settings_in_force())
+        like = copy.copy(self.wv) if start and prior else None
         notices.warn_of_tiny_corpus(history.n_tokens, len(vocabulary), settings.vector_size)
         began, n_epochs = time.perf_counter(), 0
-        with closing(updating.next_epochs(learned, settings, epochs, self._resources)) as fits:
+        fits = updating.next_epochs(learned, start, settings, epochs, self._resources)
+        with closing(fits):
             announce("on_train_begin")
             announce("on_epoch_begin")
             for fit in fits:
-                self._learned = self._learned.after(fit)
+                self._learned = self._learned.after(Space(fit, size, prior, like))
                 n_epochs += 1
                 announce("on_epoch_end")
                 if not fit.finished:
@@ -275,7 +298,7 @@ class Training(Parameters, SaveLoad):
         self.add_lifecycle_event(
             "train", msg=f"{n_epochs} epochs gave vectors for {n_words} words in {seconds:.1f}s"
         )
-        notices.warn_of_left_out(self._learned.left_out)
+        notices.warn_of_left_out(self.left_out)
         announce("on_train_end")
         n_kept = history.text.counts[vocabulary.rows_of(history.text)[:-1] >= 0].sum()
         return n_epochs * int(n_kept), n_epochs * (history.text.n_tokens + history.text.n_unknown)
