@@ -117,10 +117,10 @@ def compare_corpora(
         [tuple(keys[j] for j in line if j >= 0) for line in nearest(side, tested, topn, workers)]
         for side in sides
     )
-    numbers = np.column_stack(shift).tolist()
+    measures = np.column_stack(shift).tolist()
     lines = [
         WordShift(keys[i], int(count_a[i]), int(count_b[i]), effect, z, p, p <= alpha, *near)
-        for i, (effect, z, p), *near in zip(tested, numbers, near_a, near_b, strict=True)
+        for i, (effect, z, p), *near in zip(tested, measures, near_a, near_b, strict=True)
     ]
     lines.sort(key=lambda line: -line.z)
     note = (

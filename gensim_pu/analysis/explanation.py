@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gensim_pu.analysis.inputs import Corpus, at_least, refuse_settings, row_of
+from gensim_pu.analysis.inputs import Corpus, at_least, check_model, row_of
 from gensim_pu.analysis.quotations import Concordance
 from gensim_pu.corpus import select_vocabulary
 from gensim_pu.evaluation import Table
@@ -57,7 +57,7 @@ def explain(
     """
     topn = at_least("topn", topn, 1)
     if isinstance(corpus, PUModel) and corpus._text is None and corpus._fit is not None:
-        refuse_settings(settings)
+        check_model(corpus, settings)
         fit, concordance = corpus._fit, None
         ppmi = evidence = _predicted(fit, [row_of(fit.vocabulary.index, word) for word in (a, b)])
     else:

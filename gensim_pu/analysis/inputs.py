@@ -55,7 +55,7 @@ class Corpus:
         if isinstance(sentences, PUModel):
             if corpus_file is not None:
                 raise TypeError("pass either a model or corpus_file; got both")
-            refuse_settings(options)
+            check_model(sentences, options)
             return cls._of(sentences, sentences._text, sentences._processor)
         if isinstance(sentences, KeyedVectors) or hasattr(sentences, "wv"):
             raise TypeError(
@@ -105,7 +105,11 @@ class Corpus:
         return model
 
 
-def refuse_settings(options: Mapping[str, Any]) -> None:
+def check_model(model: PUModel, options: Mapping[str, Any]) -> None:
+    if getattr(model, "prior", None) is not None:
+        raise ValueError(
+            f"this model has a prior, and {_CORPUS_ALONE}; pass the corpus in its place"
+        )
     if options:
         raise TypeError(
             f"a model brings its own settings, so {min(options)}= cannot be given with it; "

@@ -11,7 +11,7 @@ def _write(seed, n_sentences=2400, n_topics=8):
     topics = np.repeat(random.integers(n_topics, size=n_sentences // 5), 5)
     picks = random.choice(12, (len(topics), 6), p=zipf / zipf.sum())
     return [
-        f"the adj{t}x{a} noun{t}x{b} verb{t}x{c} a adj{t}x{d} noun{t}x{e} of some noun{t}x{f}".split()
+        f"the adj{t}x{a} noun{t}x{b} verb{t}x{c} a adj{t}x{d} noun{t}x{e} of no noun{t}x{f}".split()
         for t, (a, b, c, d, e, f) in zip(topics, picks, strict=True)
     ]
 
