@@ -6,8 +6,11 @@ import difflib
 import pickle
 import unicodedata
 import warnings
+import zlib
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
+from lzma import LZMAError
 from typing import TYPE_CHECKING
 
 import click
@@ -65,20 +68,27 @@ def _near_spellings(word: str, vocabulary: list[str], limit: int = 5) -> list[st
 
 
 def load(path: str) -> Loaded:
-    """Open a `PUModel`, another gensim model, `KeyedVectors` or a word2vec file."""
+    """Open a `PUModel`, another gensim model, `KeyedVectors`, or a file of vectors."""
     import smart_open
-    from gensim.models import KeyedVectors
 
-    with smart_open.open(path, "rb") as file:
-        pickled = file.read(1) == pickle.PROTO
-    if not pickled:
-        return Loaded(KeyedVectors.load_word2vec_format(path, binary=".bin" in path))
-    try:
-        model = load_model(path)
-    except (TypeError, ValueError, ImportError):
-        saved = KeyedVectors.load(path)
-        return Loaded(getattr(saved, "wv", saved))
-    return Loaded(model.wv, model)
+    from ..prior.files import read_vectors
+
+    start = b""
+    # `read_vectors` meets a damaged archive again, and names it.
+    with smart_open.open(path, "rb") as file, suppress(EOFError, OSError, zlib.error, LZMAError):
+        start = file.read(1)
+    if start == pickle.PROTO and not named_as_text(path):
+        with suppress(TypeError):  # It holds another class.
+            model = load_model(path)
+            return Loaded(model.wv, model)
+    return Loaded(read_vectors(path))
+
+
+def named_as_text(path: str) -> bool:
+    """Loading a pickle runs code, which nobody expects of a file with such a name."""
+    from ..text.files import content_suffix
+
+    return content_suffix(path) in (".txt", ".vec")
 
 
 def load_vectors(path: str) -> KeyedVectors:

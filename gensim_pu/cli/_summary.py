@@ -14,6 +14,8 @@ def summary(loaded: Loaded) -> dict[str, Any]:
         facts["tokens"] = model.corpus_total_words
         facts["texts"] = model.corpus_count
         facts["training_seconds"] = round(model.total_train_time, 2)
+        if prior := getattr(model, "prior", None):
+            facts["prior"] = prior
     return facts
 
 

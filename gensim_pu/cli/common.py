@@ -83,6 +83,12 @@ tokenizer_option = click.option(
     callback=_import_function,
     help="Your own word splitter, such as jieba:lcut.",
 )
+prior_option = click.option(
+    "--prior", metavar="SOURCE", help="Lean on a vector file, or an encoder's name or folder."
+)
+max_memory_option = click.option(
+    "--max-memory", metavar="SIZE", help="Keep the process within a size such as 2GB."
+)
 file_options = [
     click.option("--column", metavar="NAME", help="The text's column in CSV, TSV or JSON Lines."),
     click.option("--encoding", metavar="NAME", help="The files' encoding.  [default: UTF-8]"),

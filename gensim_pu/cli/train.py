@@ -1,11 +1,13 @@
 """``gensim-pu train``"""
 
 import os
+import warnings
 from typing import Any
 
 import click
 
 from . import common
+from ._loading import named_as_text
 from ._summary import print_summary, summary
 
 
@@ -16,10 +18,10 @@ from ._summary import print_summary, summary
 @click.option("--phrases", is_flag=True, help="Join collocations, such as new_york.")
 @common.settings_options
 @click.option("--subwords", is_flag=True, help="Use spelling too, for rare and inflected words.")
-@click.option("--prior", metavar="SOURCE", help="Vector file, or encoder's name or folder.")
+@common.prior_option
 @click.option("--prior-limit", type=int, help="Most words to add that only the prior has.")
-@click.option("--prior-strength", type=float, help="Trust in the prior.  [default: from the data]")
-@click.option("--max-memory", metavar="SIZE", help="Keep the process within a size such as 2GB.")
+@click.option("--prior-strength", type=float, help="0 (corpus alone) to 1 (prior alone).")
+@common.max_memory_option
 @click.option("--include-text", is_flag=True, help="Save the text in the model, for exact updates.")
 @click.option("--report", metavar="FILE", help="Also write an HTML report.")
 @common.seed_option
@@ -31,6 +33,7 @@ def command(
     output: str,
     read_corpus: common.ReadCorpus,
     settings: dict[str, Any],
+    prior: str | None,
     include_text: bool,
     report: str | None,
     force: bool,
@@ -53,14 +56,23 @@ def command(
     if len(set(map(os.path.realpath, outputs))) < len(outputs):
         raise ValueError("--output and --report name the same file")
     for path in outputs:
-        common.check_output(path, force, inputs=reader.files)
+        common.check_output(path, force, inputs=[*reader.files, *filter(None, [prior])])
+    if named_as_text(output):
+        warnings.warn(
+            f"{output} will hold a saved model, not text: rename it before you load it, and use "
+            "'gensim-pu export' for vectors as text",
+            stacklevel=1,
+        )
 
     from ..model import PUModel
+    from ..prior import prior_named
 
     if report is not None:
         from ..report import write_report  # A missing extra must show before training.
 
     given = {name: value for name, value in arguments.items() if value is not None}
+    if prior is not None:
+        given["prior"] = prior_named(prior)
     model = PUModel.from_texts(reader, progress=common.show_progress(), **settings, **given)
     model.save(output, include_text=include_text)
     if report is not None:

@@ -1,5 +1,6 @@
 """``gensim-pu update``"""
 
+import warnings
 from typing import Any
 
 import click
@@ -14,7 +15,8 @@ from . import common
 @common.option_group(common.file_options, "reading", dict)
 @common.tokenizer_option
 @click.option("--epochs", type=int, help="Most sweeps of the solver.")
-@click.option("--max-memory", metavar="SIZE", help="Keep the process within a size such as 2GB.")
+@common.prior_option
+@common.max_memory_option
 @common.workers_option
 @common.force_option
 @common.json_option
@@ -25,6 +27,7 @@ def command(
     reading: dict[str, Any],
     tokenizer: Any,
     epochs: int | None,
+    prior: str | None,
     force: bool,
     as_json: bool,
     **resources: Any,
@@ -39,27 +42,27 @@ def command(
       gensim-pu update news.model week2.csv --column text -o news2.model
       gensim-pu update news.model week3.txt -o news.model --force
     """
+    from ..prior import prior_named
     from ..text import TextReader
 
     reader = TextReader(corpus, **reading)
-    common.check_output(output, force, inputs=reader.files)
+    common.check_output(output, force, inputs=[*reader.files, *filter(None, [prior])])
     model = common.load_model(model_file)
     model.progress = common.show_progress()
     for name, value in resources.items():
         if value is not None:
             setattr(model, name, value)
-    if model._processor is not None:
-        changes = model.update(reader, epochs=epochs, tokenizer=tokenizer)
-    else:
+    if prior is not None:
+        model.prior = prior_named(prior)
+    if model._processor is None:
         if tokenizer is None:
-            click.echo(
-                "Warning: this model was trained on ready-made tokens, so the text is only split "
-                "at white space. Use --tokenizer for anything else.",
-                err=True,
+            warnings.warn(
+                "this model was trained on ready-made tokens, so the text is only split at white "
+                "space; use --tokenizer for anything else",
+                stacklevel=1,
             )
-        changes = model.update(
-            TextReader(corpus, **reading, tokenizer=tokenizer or str.split), epochs=epochs
-        )
+        reader, tokenizer = TextReader(corpus, **reading, tokenizer=tokenizer or str.split), None
+    changes = model.update(reader, epochs=epochs, tokenizer=tokenizer)
     model.save(output, include_text=changes.recounted)
     if as_json:
         common.print_json(changes)

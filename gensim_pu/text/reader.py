@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import warnings
 from collections.abc import Iterator
 from itertools import repeat
 
@@ -76,17 +77,24 @@ class TextReader:
 
     def _labelled(self, column: str | None) -> Iterator[tuple[str, str]]:
         seen: set[bytes] = set()
+        without_text = dict.fromkeys(self.files)
         for file in self.files:
             labels = repeat(file) if column is None else read_column(file, column, self._encoding)
             for text, label in zip(self._read(file), labels, strict=column is not None):
                 if not (text := text.strip()):
                     continue
+                without_text.pop(file, None)
                 if self._deduplicate:
                     digest = _digest(text)
                     if digest in seen:
                         continue
                     seen.add(digest)
                 yield text, label
+        if without_text:
+            warnings.warn(
+                f"{len(without_text)} file(s) hold no text, such as {next(iter(without_text))}",
+                stacklevel=1,
+            )
 
     def _read(self, file: str) -> Iterator[str]:
         if self._column is None and content_suffix(file) not in TABLE_SUFFIXES:

@@ -71,6 +71,7 @@ def test_tables_as_people_save_them(write, name, content):
     assert list(TextReader(write(name, content), column="text")) == CLEAN
 
 
+@pytest.mark.filterwarnings("ignore:1 file")
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.lists(st.text('ab ,;"\n', max_size=8), max_size=5), st.sampled_from(",;\t"))
 def test_whatever_the_csv_module_writes_is_read_back(tmp_path_factory, texts, delimiter):
@@ -137,6 +138,11 @@ def test_errors_name_the_file_and_the_fix(write, name, content, column, message)
 def test_rows_without_the_column_are_reported(write):
     with pytest.warns(UserWarning, match="1 row.* line 4"):
         assert list(TextReader(write("a.csv", TABLE + "stray\n"), column="text")) == CLEAN
+
+
+def test_files_without_text_are_reported(write):
+    with pytest.warns(UserWarning, match="1 file.*b.txt"):
+        assert list(TextReader([write("a.txt", LINES), write("b.txt", "\n")])) == CLEAN
 
 
 def test_bad_sources_fail_at_once(tmp_path):
