@@ -11,7 +11,7 @@ from gensim.models import KeyedVectors
 from gensim_pu.analysis import findings as words
 from gensim_pu.analysis.documents import split_documents
 from gensim_pu.analysis.findings import Finding, Score
-from gensim_pu.analysis.geometry import effective_dimensions, mean_cosine
+from gensim_pu.analysis.geometry import mean_cosine
 from gensim_pu.analysis.held_out import CHANCE, MIN_QUESTIONS, HeldOut, ask, held_out_mask
 from gensim_pu.analysis.inputs import Corpus
 from gensim_pu.analysis.refits import Study
@@ -163,7 +163,7 @@ def _fit_and_measure(
     found = [
         words.held_out(scores[0]),
         words.coverage(coverage),
-        words.collapse(mean_cosine(vectors["PU"]), effective_dimensions(vectors["PU"]), settings),
+        words.collapse(vectors["PU"]),
         words.rare_words(least, documents.text.counts, settings.min_count),
         words.more_text(*curve, questions.clear_gain(marks["PU"] - on_half)),
         *([words.baselines(scores, ahead)] if baselines else []),

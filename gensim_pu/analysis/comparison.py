@@ -122,7 +122,7 @@ def compare_corpora(
         WordShift(keys[i], int(count_a[i]), int(count_b[i]), effect, z, p, p <= alpha, *near)
         for i, (effect, z, p), *near in zip(tested, measures, near_a, near_b, strict=True)
     ]
-    lines.sort(key=lambda line: -line.z)
+    lines.sort(key=lambda line: (line.p_value, -(line.effect if line.significant else line.z)))
     note = (
         f"{sum(line.significant for line in lines):,} of {len(lines):,} words differ at {alpha:g}, "
         f"corrected for all of them ({n_permutations:,} permutations of {on_a.sum():,} and "

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from gensim.models import KeyedVectors
 
+from gensim_pu.analysis.geometry import effective_dimensions, mean_cosine
 from gensim_pu.analysis.held_out import CHANCE
 from gensim_pu.analysis.reliability import RELIABLE_AGREEMENT, TOPN
 from gensim_pu.analysis.streams import PASSAGE_TOKENS
-from gensim_pu.settings import Settings
 
 GOOD, CAUTION, BAD = "good", "caution", "bad"
 _COLLAPSED_COSINE = 0.8
@@ -131,18 +132,19 @@ def coverage(share: float) -> Finding:
     return Finding("coverage", level, message)
 
 
-def collapse(cosine: float, dimensions: float, settings: Settings) -> Finding:
+def collapse(wv: KeyedVectors) -> Finding:
+    cosine, dimensions = mean_cosine(wv), effective_dimensions(wv)
     facts = (
         f"their mean cosine is {cosine:.2f}, and they spread over {dimensions:.0f} of "
-        f"{settings.vector_size} dimensions"
+        f"{wv.vector_size} dimensions"
     )
-    if cosine > _COLLAPSED_COSINE or dimensions < min(4, settings.vector_size / 4):
-        message = (
-            f"The vectors have collapsed: {facts}. Unrelated words will look alike. Lower "
-            "regularization, or go back to the default settings."
-        )
-        return Finding("collapse", BAD, message)
-    return Finding("collapse", GOOD, f"The vectors have not collapsed: {facts}.")
+    # Too strong a penalty leaves only traces of the random start, which point every way.
+    if (length := np.median(np.linalg.norm(wv.vectors, axis=1))) < 0.05:
+        facts = f"they have shrunk to a length of {length:.1g}"
+    elif cosine <= _COLLAPSED_COSINE and dimensions >= min(4, wv.vector_size / 4):
+        return Finding("collapse", GOOD, f"The vectors have not collapsed: {facts}.")
+    advice = "Lower regularization, or go back to the default settings."
+    return Finding("collapse", BAD, f"The vectors have collapsed: {facts}. {advice}")
 
 
 def rare_words(least: int | None, counts: np.ndarray, min_count: int) -> Finding:

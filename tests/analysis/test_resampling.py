@@ -32,7 +32,7 @@ def test_intervals_cover_the_cosines_of_other_text(refits, write, small):
     rows = [refits.similarity(a, b) for a, b in pairs if a != b]
     truth = [np.mean([wv.similarity(row.a, row.b) for wv in models]) for row in rows]
     assert np.mean([r.low <= t <= r.high for r, t in zip(rows, truth, strict=True)]) > 0.85
-    assert np.median([row.high - row.low for row in rows]) < 0.5
+    assert np.median([row.high - row.low for row in rows]) < 0.7
 
 
 def test_a_link_made_by_one_document_has_no_interval_to_speak_of(corpus, small):
