@@ -165,7 +165,7 @@ def _fit_and_measure(
         words.coverage(coverage),
         words.collapse(vectors["PU"]),
         words.rare_words(least, documents.text.counts, settings.min_count),
-        words.more_text(*curve, questions.clear_gain(marks["PU"] - on_half)),
+        words.more_text(curve[0], curve[1], questions.clear_gain(marks["PU"] - on_half)),
         *([words.baselines(scores, ahead)] if baselines else []),
     ]
     chance = Score("chance", CHANCE, CHANCE, CHANCE, None)
@@ -191,7 +191,11 @@ def _fit(study: Study, task: tuple[str, np.ndarray], workers: int) -> KeyedVecto
         return study.fit_part(part, workers)
     text, settings = study.documents.subset(part), study.settings
     least = select_vocabulary(text, settings.min_count, settings.max_final_vocab).min_count
-    alike = {"min_count": least, "vector_size": settings.vector_size, "seed": settings.seed % 2**32}
+    alike: dict[str, Any] = {
+        "min_count": least,
+        "vector_size": settings.vector_size,
+        "seed": settings.seed % 2**32,
+    }
     if name == "SVD":
         return SVDModel(text, workers=workers, **alike).wv
     # Word2Vec is repeatable on one thread only.

@@ -35,7 +35,7 @@ def nearest(unit: np.ndarray, rows: np.ndarray, topn: int, workers: int | None) 
 
     A row of zeros stands for a missing word. It has no neighbours and is nobody's: -1 fills in.
     """
-    has_vector = unit.any(axis=1)
+    has_vector = np.count_nonzero(unit, axis=1) > 0
     present = np.flatnonzero(has_vector)
     topn = min(topn, len(unit))
     # The best cosines lie in the groups with the best maxima, and maxima are far quicker to find.

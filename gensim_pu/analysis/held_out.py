@@ -42,7 +42,7 @@ class HeldOut:
         know only how frequent words are score `CHANCE`. So does a word that `wv` lacks.
         """
         unit = unit_rows(wv, self.words)
-        known = unit.any(axis=1)
+        known = np.count_nonzero(unit, axis=1) > 0
         asked, starts, times = np.unique(self.answers, return_index=True, return_counts=True)
         marks = np.empty(len(self))
         with serial_blas:

@@ -65,7 +65,7 @@ class Corpus:
         for name, reason in _ONLY_FOR_MODELS.items():
             if options.get(name) is not None:
                 raise TypeError(f"{name} is for PUModel only: {reason}")
-        model = PUModel(**{**options, "encoding": None})
+        model = PUModel(**{name: value for name, value in options.items() if name != "encoding"})
         dictionary, encoding = options.get("dictionary"), options.get("encoding")
         text = encode(sentences, corpus_file, dictionary, encoding=encoding, progress=progress)
         require_pairs(text)

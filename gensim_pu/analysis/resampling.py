@@ -38,7 +38,7 @@ class Neighbour(NamedTuple):
     low: float
     high: float
     support: float
-    count: int
+    count: int  # type: ignore[assignment]
 
 
 class Candidate(NamedTuple):
@@ -46,7 +46,7 @@ class Candidate(NamedTuple):
 
     word: str
     support: float
-    count: int
+    count: int  # type: ignore[assignment]
     similarity: float
     nearest_seed: str
 
@@ -97,7 +97,7 @@ class Resampling:
         lines = zip(asked, found, self._intervals(asked, found), support, strict=True)
         return Table(
             (
-                Neighbour(keys[i], keys[j], *ends, share, self._count(j))
+                Neighbour._make([keys[i], keys[j], *ends, share, self._count(j)])
                 for i, j, ends, share in lines
             ),
             columns=Neighbour._fields,

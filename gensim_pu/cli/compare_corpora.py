@@ -52,7 +52,8 @@ def command(
     typed = [*words, *_analysis.read_word_list(word_list)]
     asked = ["_".join(readers[0]._tokenizer(word)) or word for word in typed]
     found = compare_corpora(
-        *readers,
+        readers[0],
+        readers[1],
         words=asked if words or word_list else None,
         documents=[units.labels(reader) for reader in readers],
         **options,
