@@ -3,6 +3,7 @@
 import logging
 import lzma
 import pickle
+import re
 import struct
 import zlib
 from pathlib import PurePath
@@ -16,7 +17,8 @@ logger = logging.getLogger(__name__)
 _FASTTEXT_MAGIC = struct.pack("<i", 793712314)
 _PICKLE_STARTS = tuple(bytes([0x80, protocol]) for protocol in range(2, 6))
 _DATA_SUFFIXES = {".bin", ".txt", ".vec"}
-_LONGEST_LINE = 2**20
+_START_BYTES = 4096
+_CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 _ENCODING = "utf-8-sig"
 _DAMAGE = (
     ValueError,
@@ -53,22 +55,23 @@ def read_vectors(path: str) -> KeyedVectors:
 
 def _read(path: str) -> KeyedVectors:
     with smart_open.open(path, "rb") as file:
-        first, second = file.readline(_LONGEST_LINE), file.readline(_LONGEST_LINE)
+        start = file.read(_START_BYTES)
+    first, _, rest = start.partition(b"\n")
     suffixes = {suffix.lower() for suffix in PurePath(path).suffixes}
-    if first.startswith(_PICKLE_STARTS):
+    if start.startswith(_PICKLE_STARTS):
         if suffixes & _DATA_SUFFIXES:
             raise ValueError(
                 "it is a pickle, which its name hides, and loading a pickle runs code. "
                 "If you trust it, load it yourself and pass its KeyedVectors"
             )
         return _read_saved(path)
-    if first.startswith((b"PK\x03\x04", b"\x1f\x8b")):
+    if start.startswith((b"PK\x03\x04", b"\x1f\x8b")):
         raise ValueError("it is an archive; unpack it and name the file inside")
     header = _header(first)
     # Files of fastText before 2017 have no magic number, and start with a 32-bit size.
-    if first.startswith(_FASTTEXT_MAGIC) or (".bin" in suffixes and first[2:4] == b"\0\0"):
+    if start.startswith(_FASTTEXT_MAGIC) or (".bin" in suffixes and start[2:4] == b"\0\0"):
         return load_facebook_vectors(path)
-    if header and not _is_text(second):
+    if header and _holds_raw_floats(rest):
         return KeyedVectors.load_word2vec_format(path, binary=True, encoding=_ENCODING)
     rows = _count_rows(path, header)
     return KeyedVectors.load_word2vec_format(
@@ -92,12 +95,9 @@ def _header(line: bytes) -> tuple[int, int] | None:
     return None
 
 
-def _is_text(line: bytes) -> bool:
-    """Whether what follows the word could be numbers in writing, as opposed to raw floats."""
-    numbers = line.partition(b" ")[2]
-    return not line.strip() or (
-        len(numbers.strip()) > 2 and not numbers.translate(None, b"0123456789+-.,eEnaif \t\r\n")
-    )
+def _holds_raw_floats(rows: bytes) -> bool:
+    """One byte in ten of a float is a control character. In text, only an odd word has one."""
+    return len(_CONTROL_BYTE.findall(rows)) > len(rows) / 100
 
 
 def _count_rows(path: str, header: tuple[int, int] | None) -> int:

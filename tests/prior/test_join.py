@@ -154,7 +154,7 @@ def test_turkish_capitals_and_decomposed_accents_match(world):
 
 
 def test_fasttext_guesses_the_words_it_does_not_list(world):
-    general = FastText(world.sentences(200), vector_size=8, bucket=500, epochs=1, workers=1).wv
+    general = FastText(world.sentences(400), vector_size=8, bucket=500, epochs=1, workers=1).wv
     lexicon = Prior.open(general).for_words([*world.words(15), "t3w140"]).lexicon
     assert lexicon.words[lexicon.familiarity.argmin()] == "t3w140"
 
