@@ -6,7 +6,7 @@ from gensim.corpora import Dictionary
 from gensim.models import Word2Vec
 
 from gensim_pu import PUModel
-from gensim_pu.arguments import ACCEPTED, REFUSED
+from gensim_pu.model.arguments import ACCEPTED, REFUSED
 from gensim_pu.settings import Settings
 
 DECLARED = inspect.signature(PUModel).parameters

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 import smart_open
 from gensim.corpora import Dictionary
-from gensim.models import KeyedVectors, Word2Vec
+from gensim.models import Word2Vec
 from gensim.utils import SaveLoad
 from scipy.sparse import csr_array
 
@@ -112,7 +112,7 @@ def test_a_file_holds_no_text_no_path_and_no_inner_class(make, corpus, tmp_path)
         assert model._text.ids()[:8].tobytes() not in content
         assert model._fit.contexts["passage"][0].tobytes() not in content
     classes = {argument for op, argument, _ in pickletools.genops(saved) if op.name == "GLOBAL"}
-    assert classes == {"gensim_pu.model PUModel"}
+    assert classes == {"gensim_pu PUModel"}
     loaded = PUModel.load(tmp_path / "m")
     with pytest.raises(ValueError, match="again as dictionary="):
         loaded.train(corpus)

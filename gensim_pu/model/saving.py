@@ -1,5 +1,6 @@
-"""`save`, `load` and pickling, for a model that can give its state and take it back."""
+"""`save`, `load`, pickling and copying."""
 
+import copy
 import logging
 import pickle
 from collections.abc import Iterable
@@ -9,8 +10,12 @@ from typing import Any, TypeVar
 import numpy as np
 from gensim.utils import SaveLoad
 
-from gensim_pu import persistence
-from gensim_pu.persistence import FORMAT_VERSION, KeyPath, State
+from gensim_pu.model import persistence
+from gensim_pu.model.learned import Learned
+from gensim_pu.model.live_vectors import LiveVectors
+from gensim_pu.model.persistence import FORMAT_VERSION, KeyPath, State
+from gensim_pu.model.sources import Sources
+from gensim_pu.model.training import Training
 
 logger = logging.getLogger(__name__)
 
@@ -20,14 +25,8 @@ Model = TypeVar("Model", bound="Saving")
 _PLACES = {"wv": ("wv",), "vectors": ("wv",), "cv": ("learned", "space")}
 
 
-class Saving(SaveLoad):
+class Saving(Training):
     """Attributes without an underscore, the user's own included, are saved as they are."""
-
-    def _to_state(self, include_text: bool) -> State:
-        raise NotImplementedError
-
-    def _restore(self, state: State) -> None:
-        raise NotImplementedError
 
     def save(
         self,
@@ -49,7 +48,7 @@ class Saving(SaveLoad):
         if not isinstance(sep_limit, Real):
             raise TypeError(f"sep_limit must be a number of array elements; got {sep_limit!r}")
         places = None if separately is None else self._places_of(_names(separately))
-        state = self._whole_state(include_text)
+        state = self._to_state(include_text)
         attributes = state["attributes"]
         if attributes["lifecycle_events"] is not None:
             # The live model gets the event only if the save succeeds.
@@ -58,7 +57,7 @@ class Saving(SaveLoad):
             events = recorder.lifecycle_events
             attributes["lifecycle_events"] = attributes["lifecycle_events"] + events
         for name in _names(ignore):
-            if name not in attributes and hasattr(self, name):
+            if name not in vars(self) and hasattr(self, name):
                 raise ValueError(
                     f"ignore cannot leave out {name!r}, which the model needs; to save only the "
                     "vectors, write model.wv.save(path)"
@@ -125,21 +124,52 @@ class Saving(SaveLoad):
                 )
         return [_PLACES.get(name, ("attributes", name)) for name in names]
 
-    def _whole_state(self, include_text: bool) -> State:
-        attributes = {name: value for name, value in vars(self).items() if name[0] != "_"}
-        state = self._to_state(include_text)
-        attributes.update(dict.fromkeys(state["names_of_wv"]))
-        return {"format_version": FORMAT_VERSION, "attributes": attributes, **state}
+    def _to_state(self, include_text: bool) -> State:
+        if include_text and self._learned.text is None:
+            raise ValueError(
+                "include_text=True needs the text, and this model does not hold all of it; give "
+                "it back with train(sentences), or save without it"
+            )
+        wv = self.wv
+        public = {name: value for name, value in vars(self).items() if not name.startswith("_")}
+        return {
+            "format_version": FORMAT_VERSION,
+            "attributes": {name: value for name, value in public.items() if value is not wv},
+            "names_of_wv": [name for name, value in public.items() if value is wv],
+            "parameters": self._parameters_state(),
+            "sources": self._sources.to_state(),
+            "learned": self._learned.to_state(include_text),
+            "wv": self._vectors.to_state(),
+        }
+
+    def _restore(self, state: State) -> None:
+        self._restore_parameters(state["parameters"])
+        sources = Sources.from_state(state["sources"])
+        self._begin(Learned.from_state(state["learned"], sources.prior), sources)
+        self._vectors = LiveVectors.from_state(state["wv"], self._learned.source_of_vectors)
+        self.__dict__.update(state["attributes"], **dict.fromkeys(state["names_of_wv"], self.wv))
+
+    def __copy__(self: Model) -> Model:
+        return copy.deepcopy(self)
+
+    def __deepcopy__(self: Model, memo: dict[int, Any]) -> Model:
+        """Unlike a pickle, a copy keeps the text and the user's functions."""
+        twin = memo[id(self)] = type(self).__new__(type(self))
+        twin.__setstate__(copy.deepcopy(self.__getstate__(), memo))
+        twin._shelf = self._new_shelf()
+        twin._learned = self._learned.with_text_on(twin._shelf)
+        twin._vectors.source = twin._learned.source_of_vectors
+        twin._sources, twin._first_callbacks = self._sources, self._first_callbacks
+        return twin
 
     def __getstate__(self) -> State:
-        return vars(self).get("_unread") or self._whole_state(include_text=False)
+        return vars(self).get("_unread") or self._to_state(include_text=False)
 
     def __setstate__(self, state: State) -> None:
         persistence.check_version(state)
         if "arrays" in state:
             self.__dict__["_unread"] = state
         else:
-            self.__dict__.update(state["attributes"])
             self._restore(state)
 
 

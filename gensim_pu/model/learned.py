@@ -12,9 +12,9 @@ from gensim_pu.corpus import EncodedText, Vocabulary
 from gensim_pu.corpus.history import History
 from gensim_pu.corpus.vocabulary import MAX_VOCABULARY, TrimRule, require_pairs
 from gensim_pu.fitted import Fit
+from gensim_pu.model.space import Space
 from gensim_pu.prior import Prior
 from gensim_pu.settings import Settings
-from gensim_pu.space import Space
 from gensim_pu.storage import Shelf
 
 
@@ -86,7 +86,8 @@ class Learned:
     def plus(
         self, batch: EncodedText, settings: Settings, trim_rule: TrimRule | None, shelf: Shelf
     ) -> "Learned":
-        require_pairs(batch)
+        if self.history is None or batch.n_tokens == 0:
+            require_pairs(batch)
         history = self._history_with(batch, shelf)
         thresholds = settings.min_count, settings.max_final_vocab
         vocabulary = history.vocabulary(*thresholds, trim_rule)
@@ -115,6 +116,12 @@ class Learned:
         history = self.history
         assert history is not None
         if text.fingerprint not in (history.fingerprint, history.latest_fingerprint):
+            if text.n_tokens == history.n_tokens:
+                raise ValueError(
+                    f"train got {text.n_tokens:,} tokens as build_vocab did, but other words, or "
+                    "sentences that are cut differently. Pass the corpus in the same form, or "
+                    "leave it out; to add new text, call model.update(new)"
+                )
             raise ValueError(
                 f"train got other text ({text.n_tokens:,} tokens) than the vocabulary was built "
                 f"from ({history.n_tokens:,} tokens). To add new text, call model.update(new), or "

@@ -4,6 +4,7 @@ Arrays follow the pickle at aligned offsets, so they can be mapped at any size, 
 version has a say in reading them. Large ones go to `.npy` side files where the target allows.
 """
 
+import io
 import lzma
 import os
 import pickle
@@ -37,6 +38,7 @@ def write(
 ) -> None:
     """Saves nested dicts. `pickled` gets them without their arrays, and with an index of those."""
     if hasattr(target, "write"):
+        _require_binary(target)
         _write_main(target, state, pickled)
         return
     path = _local_path(target)
@@ -128,6 +130,7 @@ def opened(source: Any) -> Iterator[tuple[Any, IO[bytes]]]:
 def _reading(source: Any) -> Iterator[IO[bytes]]:
     try:
         if hasattr(source, "read"):
+            _require_binary(source)
             yield source
         else:
             _local_path(source)
@@ -217,6 +220,11 @@ def _read_array(file: Any, entry: State, name: str, mmap: Any) -> np.ndarray:
                 raise cut_short
             piece = piece[n_read:]
     return array
+
+
+def _require_binary(file: Any) -> None:
+    if isinstance(file, io.TextIOBase):
+        raise TypeError("the file is open as text; open it with 'wb' to save, or 'rb' to load")
 
 
 def _local_path(target: Any) -> Path | None:

@@ -27,6 +27,8 @@ REFUSED = {
     "max_vocab_size": "it prunes words while counting, which loses counts. Write max_final_vocab",
     "size": "gensim 4 renamed it. Write vector_size",
     "iter": "gensim 4 renamed it. Write epochs",
+    "id2word": "write dictionary",
+    **dict.fromkeys(("min_n", "max_n", "bucket"), "for character n-grams write subwords=True"),
 }
 
 # These values ask for what already happens.
@@ -35,9 +37,18 @@ ACCEPTED: dict[str, tuple[Any, ...]] = {
     "hs": (0,),
     "sorted_vocab": (1,),
     "compute_loss": (True, False),
+    "max_vocab_size": (None,),
     "start_alpha": (None,),
     "end_alpha": (None,),
     "word_count": (0,),
+}
+
+# Arguments that the model does not keep as attributes, and what takes them.
+PASSED_TO = {
+    "callbacks": "train",
+    "trim_rule": "build_vocab",
+    "dictionary": "build_vocab",
+    "encoding": "build_vocab",
 }
 
 _HOOKS = ("on_train_begin", "on_epoch_begin", "on_epoch_end", "on_train_end")

@@ -8,11 +8,20 @@ from typing import TYPE_CHECKING, Any
 
 from gensim.models import KeyedVectors
 
-from gensim_pu.arguments import ACCEPTED, REFUSED, advice_for_attribute, check_leftovers
 from gensim_pu.corpus import EncodedText
 from gensim_pu.memory import parse_bytes
+from gensim_pu.model.arguments import (
+    ACCEPTED,
+    PASSED_TO,
+    REFUSED,
+    advice_for_attribute,
+    check_leftovers,
+)
+from gensim_pu.model.learned import Learned
+from gensim_pu.model.sources import Sources
 from gensim_pu.parallel import resolve_workers
 from gensim_pu.pipeline import Resources
+from gensim_pu.prior import Prior
 from gensim_pu.settings import Settings, checked
 
 SETTING_NAMES = tuple(field.name for field in fields(Settings))
@@ -32,6 +41,8 @@ class Parameters:
     _explicit: frozenset[str]
     _preset: str | None
     _busy: threading.Lock
+    _learned: Learned
+    _sources: Sources
 
     def _set_parameters(self, preset: str | None, given: dict[str, Any]) -> None:
         self._busy = threading.Lock()
@@ -43,7 +54,21 @@ class Parameters:
             setattr(self, name, value)
 
     def _settings_in_force(self) -> Settings:
-        return self._settings
+        settings, history, prior = self._settings, self._learned.history, self._sources.prior
+        if prior is not None and "vector_size" not in self._explicit:
+            settings = replace(settings, vector_size=prior.default_size(settings.vector_size))
+        if history is None:
+            return settings
+        settings = settings.for_corpus(history.n_tokens)
+        return settings if history.ordered else replace(settings, contexts=("window",))
+
+    def _solver_settings(self) -> Settings:
+        """With a prior, the corpus fills only a part of `vector_size`."""
+        settings, prior = self._settings_in_force(), self._sources.prior
+        if prior is None:
+            return settings
+        usual = Settings.resolve(self._preset).vector_size
+        return replace(settings, vector_size=prior.corpus_size(settings.vector_size, usual))
 
     def _check_suits(self, text: EncodedText) -> None:
         if text.ordered:
@@ -89,6 +114,49 @@ class Parameters:
     def shrink_windows(self, value: bool) -> None:
         self.window_weight = _SHRINK_WINDOWS[checked("shrink_windows", value)]
 
+    @property
+    def prior(self) -> str | None:
+        """What the prior is, in words. Assign the prior to give it back to a loaded model."""
+        return None if self._sources.prior is None else self._sources.prior.description
+
+    @prior.setter
+    def prior(self, prior: Any) -> None:
+        old = self._sources.prior
+        if self._learned.space is not None and (prior is None) != (old is None):
+            raise ModelStateError("a trained model cannot gain or lose a prior; make a new model")
+        options = (old.limit, old.strength) if old and prior is not None else ()
+        with self._exclusively():
+            sources = replace(self._sources, prior=Prior.open(prior, *options))
+            self._sources = sources.for_words(self._learned.chosen_words, self.progress)
+
+    @property
+    def prior_limit(self) -> int | None:
+        return None if self._sources.prior is None else self._sources.prior.limit
+
+    @prior_limit.setter
+    def prior_limit(self, limit: int | None) -> None:
+        raise TypeError(
+            f"prior_limit is chosen when the model is made: PUModel(prior_limit={limit})"
+        )
+
+    @property
+    def prior_strength(self) -> float | None:
+        """The strength that was set, or else the one that training chose."""
+        prior, space = self._sources.prior, self._learned.space
+        if prior is None or prior.strength is not None or space is None:
+            return None if prior is None else prior.strength
+        join = space.join()
+        return None if join is None else join.strength
+
+    @prior_strength.setter
+    def prior_strength(self, strength: float | None) -> None:
+        if self._sources.prior is None:
+            raise TypeError("prior_strength has no effect without a prior; set model.prior first")
+        with self._exclusively():
+            self._sources = replace(
+                self._sources, prior=self._sources.prior.with_strength(strength)
+            )
+
     def __getattr__(self, name: str) -> Any:
         if "_unread" in vars(self) and not name.startswith("__"):
             raise AttributeError("this model's arrays are still in its file: use PUModel.load")
@@ -115,6 +183,8 @@ class Parameters:
                     self._resources = replace(self._resources, **{name: _resource(name, value)})
             elif name in REFUSED or name in ACCEPTED:
                 check_leftovers({name: value}, type(self).__name__, ())
+            elif name in PASSED_TO and value:
+                raise TypeError(f"{name} is not an attribute: pass {name}= to {PASSED_TO[name]}")
             else:
                 super().__setattr__(name, value)
 

@@ -37,7 +37,8 @@ class LiveVectors:
 
     def was_edited(self, source: object) -> bool:
         is_current = source is self.source and self.checksum is not None
-        return is_current and _checksum(self.keyed) != self.checksum
+        locks = np.asarray(getattr(self.keyed, "vectors_lockf", 1))
+        return is_current and bool(_checksum(self.keyed) != self.checksum or (locks != 1).any())
 
     def restorer(self) -> Callable[[], None]:
         """A function that puts everything back as it is now."""

@@ -1,26 +1,27 @@
 """The part of `PUModel` that follows Word2Vec's life cycle: build a vocabulary, then train."""
 
 import copy
+import inspect
 import logging
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from typing import Any
+from weakref import WeakValueDictionary
 
 from gensim.models import KeyedVectors
 from gensim.utils import SaveLoad
 
-from gensim_pu import notices, updating
-from gensim_pu.arguments import check_leftovers, checked_callbacks
 from gensim_pu.corpus import EncodedText, encode
 from gensim_pu.corpus.vocabulary import TrimRule
-from gensim_pu.learned import Learned
-from gensim_pu.live_vectors import LiveVectors, untrained_vectors
-from gensim_pu.parameters import ModelStateError, Parameters
-from gensim_pu.settings import Settings
-from gensim_pu.sources import Sources
-from gensim_pu.space import Space
+from gensim_pu.model import notices, updating
+from gensim_pu.model.arguments import check_leftovers, checked_callbacks
+from gensim_pu.model.learned import Learned
+from gensim_pu.model.live_vectors import LiveVectors, untrained_vectors
+from gensim_pu.model.parameters import RESOURCE_NAMES, SETTING_NAMES, ModelStateError, Parameters
+from gensim_pu.model.sources import Sources
+from gensim_pu.model.space import Space
 from gensim_pu.storage import Shelf
 
 logger = logging.getLogger(__name__)
@@ -33,11 +34,11 @@ class Training(Parameters, SaveLoad):
     corpus_total_words: int
     train_count: int
     total_train_time: float
-    _learned: Learned
-    _sources: Sources
     _vectors: LiveVectors
+    _context_vectors: LiveVectors
     _shelf: Shelf
     _first_callbacks: Sequence[Any]
+    _already_read: WeakValueDictionary[int, Any]
 
     @property
     def wv(self) -> KeyedVectors:
@@ -80,7 +81,7 @@ class Training(Parameters, SaveLoad):
         With `update` the text is added to what the model knows; otherwise the model starts again.
         `raw_vocab` is always kept, and `progress_per` paces nothing: a stage logs one line.
         """
-        check_leftovers(leftovers, "build_vocab", ("corpus_iterable", "corpus_file", "update"))
+        _check_method_leftovers(leftovers, self.build_vocab)
         with self._exclusively():
             self._add_text(corpus_iterable, corpus_file, update, trim_rule, dictionary, encoding)
 
@@ -119,7 +120,7 @@ class Training(Parameters, SaveLoad):
         vocabulary and of all tokens, each times the epochs run. Each epoch logs one line, whatever
         `report_delay` is.
         """
-        check_leftovers(leftovers, "train", ("corpus_iterable", "corpus_file", "epochs"))
+        _check_method_leftovers(leftovers, self.train)
         callbacks = checked_callbacks(callbacks)
         with self._exclusively():
             settings = self._settings if epochs is None else replace(self._settings, epochs=epochs)
@@ -130,28 +131,18 @@ class Training(Parameters, SaveLoad):
             self._settings = settings
             return self._run_epochs(learned, epochs, callbacks)
 
+    def _begin(self, learned: Learned, sources: Sources) -> None:
+        self._learned, self._sources, self._shelf = learned, sources, Shelf()
+        self._already_read = WeakValueDictionary()
+        self._vectors = LiveVectors(KeyedVectors(0))
+        self._context_vectors = LiveVectors(KeyedVectors(0))
+        self._first_callbacks = ()
+
     def _make_vectors(self) -> KeyedVectors:
         space = self._learned.space
         if space is None:
             return untrained_vectors(self._learned.chosen_words, self.vector_size, self.seed)
         return space.keyed_vectors(self._resources.workers)
-
-    def _settings_in_force(self) -> Settings:
-        settings, history, prior = self._settings, self._learned.history, self._sources.prior
-        if prior is not None and "vector_size" not in self._explicit:
-            settings = replace(settings, vector_size=prior.default_size(settings.vector_size))
-        if history is None:
-            return settings
-        settings = settings.for_corpus(history.n_tokens)
-        return settings if history.ordered else replace(settings, contexts=("window",))
-
-    def _solver_settings(self) -> Settings:
-        """With a prior, the corpus fills only a part of `vector_size`."""
-        settings, prior = self._settings_in_force(), self._sources.prior
-        if prior is None:
-            return settings
-        usual = Settings.resolve(self._preset).vector_size
-        return replace(settings, vector_size=prior.corpus_size(settings.vector_size, usual))
 
     @contextmanager
     def _reading(
@@ -207,8 +198,10 @@ class Training(Parameters, SaveLoad):
         with self._reading(reader, sentences, corpus_file, encoding) as batch:
             self._check_suits(batch)
             learned = earlier.plus(batch, self._settings, sources.trim_rule, shelf)
-        self._shelf = shelf
         self._accept(learned, sources, batch.n_sentences, batch.n_tokens + batch.n_unknown)
+        self._shelf = shelf
+        with suppress(TypeError):  # Built-in types allow no weak reference.
+            self._already_read[id(sentences)] = sentences
 
     def _accept(self, learned: Learned, sources: Sources, n_sentences: int, n_words: int) -> None:
         words = learned.chosen_words
@@ -237,8 +230,9 @@ class Training(Parameters, SaveLoad):
     def _check_not_edited(self) -> None:
         if self._vectors.was_edited(self._learned.source_of_vectors):
             raise ModelStateError(
-                "wv or wv.vectors was changed, and training would overwrite that. To build on "
-                "other vectors, pass them as prior=; to throw the change away, write `del model.wv`"
+                "wv, wv.vectors or wv.vectors_lockf was changed, and training would overwrite "
+                "that. To build on other vectors, pass them as prior=; to throw the change away, "
+                "write `del model.wv`"
             )
 
     def _with_training_text(
@@ -250,9 +244,8 @@ class Training(Parameters, SaveLoad):
             return learned.holding_text()
         sources = self._sources.for_same_text(dictionary)
         with self._reading(sources, sentences, corpus_file, encoding) as text:
-            # build_vocab has used up a generator, or whatever wraps one.
-            used_up = corpus_file is None and not isinstance(sentences, list | tuple)
-            if used_up and text.n_sentences == 0:
+            was_read = id(sentences) in self._already_read
+            if text.n_sentences == 0 and (was_read or _is_one_shot(sentences)):
                 return learned.holding_text()
             self._check_suits(text)
             ready = learned.ready_to_train(text, self._settings, shelf)
@@ -276,16 +269,22 @@ class Training(Parameters, SaveLoad):
                 getattr(callback, hook)(self)
 
         settings, size, prior = self._solver_settings(), self.vector_size, self._sources.prior
+        if epochs is None and learned.has_grown:
+            epochs = min(settings.epochs, updating.UPDATE_EPOCHS)
+        settings = replace(settings, epochs=epochs or settings.epochs)
         start = updating.starting_point(learned, self._settings_in_force())
+        if start is None and learned.losses:
+            logger.info("vector_size or seed has changed, so training starts afresh")
+            learned = replace(learned, losses=())
         like = copy.copy(self.wv) if start and prior else None
         notices.warn_of_tiny_corpus(history.n_tokens, len(vocabulary), settings.vector_size)
         began, n_epochs = time.perf_counter(), 0
-        fits = updating.next_epochs(learned, start, settings, epochs, self._resources)
+        fits = updating.next_epochs(learned, start, settings, self._resources)
         with closing(fits):
             announce("on_train_begin")
             announce("on_epoch_begin")
             for fit in fits:
-                self._learned = self._learned.after(Space(fit, size, prior, like))
+                self._learned = learned = learned.after(Space(fit, size, prior, like))
                 n_epochs += 1
                 announce("on_epoch_end")
                 if not fit.finished:
@@ -302,6 +301,23 @@ class Training(Parameters, SaveLoad):
         announce("on_train_end")
         n_kept = history.text.counts[vocabulary.rows_of(history.text)[:-1] >= 0].sum()
         return n_epochs * int(n_kept), n_epochs * (history.text.n_tokens + history.text.n_unknown)
+
+
+def _check_method_leftovers(leftovers: Mapping[str, Any], method: Callable[..., Any]) -> None:
+    caller = method.__name__
+    for name in leftovers:
+        if name == "sentences":
+            raise TypeError(f"{caller} calls it corpus_iterable, as gensim 4 does, not sentences")
+        if name in (*SETTING_NAMES, *RESOURCE_NAMES):
+            raise TypeError(
+                f"{caller} does not take {name}; pass it to PUModel, or set model.{name}"
+            )
+    check_leftovers(leftovers, caller, inspect.signature(method).parameters)
+
+
+def _is_one_shot(corpus: Any) -> bool:
+    """Whether `build_vocab` may have used it up: a generator, or `phrases[generator]`."""
+    return isinstance(corpus, Iterator) or hasattr(corpus, "corpus") and _is_one_shot(corpus.corpus)
 
 
 def _log_mismatch(unit: str, expected: int | None, seen: int) -> None:

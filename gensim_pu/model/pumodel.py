@@ -1,4 +1,4 @@
-"""PUModel. Saved models name this module, so the class stays here."""
+"""PUModel: the constructor, and what it has beyond `Training` and `Saving`."""
 
 import copy
 import inspect
@@ -11,30 +11,26 @@ import numpy as np
 from gensim.models import KeyedVectors
 
 from gensim_pu import __version__, memory
-from gensim_pu.arguments import check_leftovers, checked_callbacks
-from gensim_pu.changes import Changes
 from gensim_pu.corpus import EncodedText
 from gensim_pu.corpus.vocabulary import TrimRule
 from gensim_pu.fitted import Fit
-from gensim_pu.learned import Learned
-from gensim_pu.live_vectors import LiveVectors
-from gensim_pu.parameters import RESOURCE_NAMES, SETTING_NAMES, ModelStateError
+from gensim_pu.model.arguments import check_leftovers, checked_callbacks
+from gensim_pu.model.changes import Changes
+from gensim_pu.model.learned import Learned
+from gensim_pu.model.parameters import RESOURCE_NAMES, SETTING_NAMES, ModelStateError
+from gensim_pu.model.saving import Saving
+from gensim_pu.model.sources import Sources
+from gensim_pu.model.space import Space
 from gensim_pu.prior import Prior
-from gensim_pu.saving import Saving
 from gensim_pu.settings import checked
-from gensim_pu.sources import Sources
-from gensim_pu.space import Space
 from gensim_pu.storage import Shelf
 from gensim_pu.text.embedding import embed
 from gensim_pu.text.processor import TextProcessor
-from gensim_pu.training import Training
-
-__all__ = ["PUModel"]
 
 Splitter = Callable[[str], list[str]]
 
 
-class PUModel(Saving, Training):
+class PUModel(Saving):
     """Word vectors by PU learning, used like `gensim.models.Word2Vec`.
 
     >>> model = PUModel(sentences)  # or PUModel(corpus_file="corpus.txt")
@@ -45,6 +41,9 @@ class PUModel(Saving, Training):
     words that was never seen together. An argument left at None takes the value of `preset`
     (None or "paper"), and its attribute shows the value in force. docs/api.md explains them all.
     """
+
+    # Saved files name the class by its public path, so that this module can move.
+    __module__ = "gensim_pu"
 
     def __init__(
         self,
@@ -194,49 +193,6 @@ class PUModel(Saving, Training):
         return self._context_vectors.of(fit, fit.context_vectors)
 
     @property
-    def prior(self) -> str | None:
-        """What the prior is, in words. Assign the prior to give it back to a loaded model."""
-        return None if self._sources.prior is None else self._sources.prior.description
-
-    @prior.setter
-    def prior(self, prior: Any) -> None:
-        old = self._sources.prior
-        if self._fit is not None and (prior is None) != (old is None):
-            raise ModelStateError("a trained model cannot gain or lose a prior; make a new model")
-        options = (old.limit, old.strength) if old and prior is not None else ()
-        with self._exclusively():
-            sources = replace(self._sources, prior=Prior.open(prior, *options))
-            self._sources = sources.for_words(self._learned.chosen_words, self.progress)
-
-    @property
-    def prior_limit(self) -> int | None:
-        return None if self._sources.prior is None else self._sources.prior.limit
-
-    @prior_limit.setter
-    def prior_limit(self, limit: int | None) -> None:
-        raise TypeError(
-            f"prior_limit is chosen when the model is made: PUModel(prior_limit={limit})"
-        )
-
-    @property
-    def prior_strength(self) -> float | None:
-        """The strength that was set, or else the one that training chose."""
-        prior = self._sources.prior
-        if prior is None or prior.strength is not None or self._fit is None:
-            return None if prior is None else prior.strength
-        join = self._trained("prior_strength").join
-        return None if join is None else join.strength
-
-    @prior_strength.setter
-    def prior_strength(self, strength: float | None) -> None:
-        if self._sources.prior is None:
-            raise TypeError("prior_strength has no effect without a prior; set model.prior first")
-        with self._exclusively():
-            self._sources = replace(
-                self._sources, prior=self._sources.prior.with_strength(strength)
-            )
-
-    @property
     def loss_history(self) -> list[float]:
         """The objective after each epoch since the vocabulary was first built."""
         return list(self._learned.losses)
@@ -287,25 +243,14 @@ class PUModel(Saving, Training):
         self.close()
 
     def __str__(self) -> str:
-        n_words = len(self._learned.chosen_words or ()) if self._fit is None else len(self.wv)
+        trained = self._fit is not None
+        n_words = len(self.wv if trained else self._learned.chosen_words or ())
+        size = self.wv.vector_size if trained else self.vector_size
         name = type(self).__name__
-        return f"{name}<vocab={n_words}, vector_size={self.vector_size}, rho={self.rho}>"
+        return f"{name}<vocab={n_words}, vector_size={size}, rho={self.rho}>"
 
     def __repr__(self) -> str:
         return str(self)
-
-    def __copy__(self) -> "PUModel":
-        return copy.deepcopy(self)
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> "PUModel":
-        """Unlike a pickle, a copy keeps the text and the user's functions."""
-        twin = memo[id(self)] = type(self).__new__(type(self))
-        twin.__setstate__(copy.deepcopy(self.__getstate__(), memo))
-        twin._shelf = self._new_shelf()
-        twin._learned = self._learned.with_text_on(twin._shelf)
-        twin._vectors.source = twin._learned.source_of_vectors
-        twin._sources, twin._first_callbacks = self._sources, self._first_callbacks
-        return twin
 
     @property
     def _text(self) -> EncodedText | None:
@@ -325,14 +270,7 @@ class PUModel(Saving, Training):
     def _trained(self, wanted: str) -> Space:
         if self._learned.space is None:
             raise ModelStateError(f"{wanted} needs a trained model: call build_vocab and train")
-        self.wv  # noqa: B018  (an interrupted training may have left the space unfinished)
         return self._learned.space
-
-    def _begin(self, learned: Learned, sources: Sources) -> None:
-        self._learned, self._sources, self._shelf = learned, sources, Shelf()
-        self._vectors = LiveVectors(KeyedVectors(0))
-        self._context_vectors = LiveVectors(KeyedVectors(0))
-        self._first_callbacks = ()
 
     def _learn_at_once(
         self,
@@ -360,25 +298,3 @@ class PUModel(Saving, Training):
             restore_vectors()
             del (self.lifecycle_events or [])[n_events:]
             raise
-
-    def _to_state(self, include_text: bool) -> dict[str, Any]:
-        if include_text and self._text is None:
-            raise ValueError(
-                "include_text=True needs the text, and this model does not hold all of it; give "
-                "it back with train(sentences), or save without it"
-            )
-        wv = self.wv
-        return {
-            "parameters": self._parameters_state(),
-            "sources": self._sources.to_state(),
-            "learned": self._learned.to_state(include_text),
-            "wv": self._vectors.to_state(),
-            "names_of_wv": [name for name, value in vars(self).items() if value is wv],
-        }
-
-    def _restore(self, state: dict[str, Any]) -> None:
-        self._restore_parameters(state["parameters"])
-        sources = Sources.from_state(state["sources"])
-        self._begin(Learned.from_state(state["learned"], sources.prior), sources)
-        self._vectors = LiveVectors.from_state(state["wv"], self._learned.source_of_vectors)
-        self.__dict__.update(dict.fromkeys(state["names_of_wv"], self.wv))

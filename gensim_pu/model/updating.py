@@ -1,0 +1,96 @@
+"""Going on from an earlier fit, on the same text or on more."""
+
+import logging
+from collections.abc import Generator
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
+from scipy.linalg import orthogonal_procrustes
+
+from gensim_pu.fitted import Fit
+from gensim_pu.model.anchored import anchored_epochs
+from gensim_pu.model.learned import Learned
+from gensim_pu.model.space import Space
+from gensim_pu.parallel import serial_blas
+from gensim_pu.pipeline import Resources, fit_epochs
+from gensim_pu.settings import Settings
+
+logger = logging.getLogger(__name__)
+
+UPDATE_EPOCHS = 2
+_LANDMARKS = 5000
+
+
+def starting_point(learned: Learned, settings: Settings) -> Fit | None:
+    """The fit to go on from. A new `vector_size` or `seed` starts the same text afresh."""
+    if learned.text is None and learned.fit is None:
+        raise ValueError(
+            "this model was saved untrained and without its first text; pass all the text that "
+            "build_vocab has read to train"
+        )
+    if learned.has_grown or learned.text is None:
+        check_same_space(learned.space, settings)
+    return None if _changed(learned.space, settings) else learned.fit
+
+
+def check_same_space(space: Space | None, settings: Settings) -> None:
+    for name, value in _changed(space, settings).items():
+        raise ValueError(
+            f"{name} cannot change in an update, which keeps the vectors' axes; set it back to "
+            f"{value}, or train a new model on all the text"
+        )
+
+
+def _changed(space: Space | None, settings: Settings) -> dict[str, int]:
+    was = {} if space is None else {"vector_size": space.size, "seed": space.fit.settings.seed}
+    return {name: value for name, value in was.items() if getattr(settings, name) != value}
+
+
+def next_epochs(
+    learned: Learned,
+    start: Fit | None,
+    settings: Settings,
+    resources: Resources,
+) -> Generator[Fit, None, None]:
+    """The fits that follow `start`. After new text, they keep its axes."""
+    history, vocabulary = learned.history, learned.vocabulary
+    assert history is not None and history.text is not None and vocabulary is not None
+    if history.has_all_text:
+        with closing(fit_epochs(history.text, vocabulary, settings, resources, start)) as fits:
+            for fit in fits:
+                yield aligned(fit, start) if start and learned.has_grown else fit
+    else:
+        logger.warning(
+            "this model does not hold its earlier text, so its own factors stand in for it as the "
+            "prior; save with include_text=True to have updates count all the text again"
+        )
+        anchor = learned.anchor or start
+        assert anchor is not None
+        yield from anchored_epochs(history.text, vocabulary, settings, resources, anchor)
+
+
+def aligned(fit: Fit, earlier: Fit) -> Fit:
+    """`fit`, turned so that its frequent words lie as close as they can to where they were.
+
+    Turning every factor alike changes neither the objective nor any cosine.
+    """
+    index = earlier.vocabulary.index
+    landmarks = [
+        (row, index[w]) for row, w in enumerate(fit.vocabulary.words[:_LANDMARKS]) if w in index
+    ]
+    if not landmarks:
+        return fit
+    rows, earlier_rows = np.transpose(landmarks)
+    with serial_blas:
+        turn = np.eye(fit.words.shape[1], dtype=np.float32)  # The bias comes last, and stays.
+        turn[:-1, :-1], _ = orthogonal_procrustes(
+            _directions(fit, rows), _directions(earlier, earlier_rows)
+        )
+        contexts = {kind: factors @ turn for kind, factors in fit.contexts.items()}
+        return replace(fit, words=fit.words @ turn, contexts=contexts)
+
+
+def _directions(fit: Fit, rows: np.ndarray) -> np.ndarray:
+    vectors = fit.projection((fit.words[rows] + fit.contexts["window"][rows])[:, :-1])
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)

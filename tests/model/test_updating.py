@@ -1,0 +1,126 @@
+import copy
+import pickle
+
+import numpy as np
+import pytest
+from gensim.models.callbacks import CallbackAny2Vec
+
+from gensim_pu import PUModel
+
+
+def without_text(model):
+    return pickle.loads(pickle.dumps(model))
+
+
+def counts_of(model):
+    return list(zip(model.wv.index_to_key, model.wv.expandos["count"].tolist(), strict=True))
+
+
+@pytest.fixture(params=[True, False], ids=["with text", "without text"])
+def holds_text(request):
+    return request.param
+
+
+@pytest.fixture
+def grown(model, holds_text):
+    return model if holds_text else without_text(model)
+
+
+def test_counts_add_up_and_the_axes_stay(make, grown, corpus, more, holds_text, caplog):
+    before = copy.deepcopy(grown.wv)
+    changes = grown.update(iter(more))
+    assert counts_of(grown) == counts_of(make(corpus + more))
+    assert (changes.new_words, changes.dropped_words) == (["Rumpelstiltskin"], [])
+    assert grown.wv.most_similar("Rumpelstiltskin")[0][0][0] == "b"
+    cosines = {
+        w: grown.wv.cosine_similarities(before[w], grown.wv[[w]])[0] for w in before.key_to_index
+    }
+    assert changes.stability == pytest.approx(np.mean([*cosines.values()]), abs=1e-5)
+    assert changes.stability > 0.85
+    assert changes.moved[0].word == min(cosines, key=cosines.get)
+    assert changes.recounted == holds_text == ("own factors" not in caplog.text)
+    assert "1 new word: Rumpelstiltskin" in str(changes)
+
+
+def test_gensims_idiom_equals_update(grown, more, frozen):
+    twin = copy.deepcopy(grown)
+    twin.update(more, epochs=3)
+    grown.build_vocab(more, update=True)
+    grown.train(more, total_examples=grown.corpus_count, epochs=grown.epochs)
+    assert frozen(grown) == frozen(twin)
+    counts = counts_of(grown)
+    for again in (grown, without_text(grown)):
+        again.train(more)
+        assert counts_of(again) == counts
+
+
+def test_a_word_whose_use_changes_moves_most(grown, more):
+    topic_d = [["a7", *sentence] for sentence in more if sentence[0][0] == "d"]
+    assert grown.update(topic_d * 6).moved[0].word == "a7"
+
+
+def test_saving_with_the_text_loses_nothing(model, corpus, more, tmp_path):
+    model.save(tmp_path / "m", include_text=True)
+    loaded = PUModel.load(tmp_path / "m")
+    assert loaded.update(more).recounted
+    model.update(more)
+    assert np.allclose(loaded.wv.vectors, model.wv.vectors, atol=0.05)
+
+
+def test_the_whole_text_can_be_given_back(model, corpus, more):
+    loaded = without_text(model)
+    loaded.update(more)
+    loaded.train(more + corpus)
+    assert loaded.update(more[:9]).recounted
+
+
+def test_a_rare_word_adds_up_across_saves(model):
+    for expected in ([], [], [], ["Rumpelstiltskin"]):
+        model = without_text(model)
+        assert model.update([["a1", "Rumpelstiltskin", "a3"]]).new_words == expected
+    assert model.wv.get_vecattr("Rumpelstiltskin", "count") == 5
+
+
+def test_a_batch_with_no_known_pair_only_adds_counts(grown):
+    assert grown.update([["hello"]]).stability > 0.9
+    assert grown.raw_vocab["hello"] == 1 and np.isfinite(grown.wv.vectors).all()
+
+
+def test_frequencies_can_announce_an_update(make, grown, corpus, more):
+    grown.build_vocab_from_freq({"Rumpelstiltskin": 4}, update=True)
+    grown.train(more)
+    assert counts_of(grown) == counts_of(make(corpus + more))
+
+
+def test_a_failed_update_leaves_the_model_as_it_was(grown, more, frozen):
+    class Failing(CallbackAny2Vec):
+        def on_epoch_end(self, model):
+            assert "Rumpelstiltskin" in model.wv
+            raise KeyboardInterrupt
+
+    twin, held, events = copy.deepcopy(grown), grown.wv, list(grown.lifecycle_events)
+    with pytest.raises(KeyboardInterrupt):
+        grown.update(more, callbacks=[Failing()])
+    for bad in ([], [*more, None], "more.txt"):
+        with pytest.raises((TypeError, ValueError)):
+            grown.update(bad)
+    assert frozen(grown) == frozen(twin) and grown.wv is held and grown.lifecycle_events == events
+    grown.update(more)
+    twin.update(more)
+    assert frozen(grown) == frozen(twin)
+
+
+def test_what_cannot_be_updated(make, model, corpus, more):
+    with pytest.raises(ValueError, match="trained model"):
+        make().update(more)
+    with pytest.raises(RuntimeError, match="without update"):
+        make().build_vocab(more, update=True)
+    model.vector_size = 9
+    with pytest.raises(ValueError, match="set it back to 8"):
+        model.update(more)
+    untrained = make()
+    untrained.build_vocab(corpus)
+    untrained = without_text(untrained)
+    untrained.build_vocab(more, update=True)
+    with pytest.raises(ValueError, match="all the text"):
+        untrained.train(more)
