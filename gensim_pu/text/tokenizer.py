@@ -1,5 +1,6 @@
 """Splitting text into words, in any script that separates them."""
 
+import re
 import unicodedata
 import warnings
 from collections.abc import Callable, Iterable
@@ -45,6 +46,7 @@ _UNSPACED_RUN = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Yi}\u30fc]{4,}"
     r"|[\p{Line_Break=Complex_Context}\p{Tibetan}\p{Javanese}\p{Balinese}]{8,}"
 )
+_MAYBE_UNSPACED = re.compile(r"[\u0e00-\u1bff\u2e80-\U0003ffff]")  # A quick first look.
 _LANGUAGE_CODE = regex.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]+)*")
 _DOTLESS_I_LANGUAGES = frozenset({"tr", "tur", "az", "aze", "azj", "crh", "gag"})
 
@@ -79,10 +81,10 @@ class Tokenizer:
         if self.tokenizer is not None:
             return self._split_by(self.tokenizer, text)
         if text.isascii():
-            return _WORD.findall(self.fold(text))
+            return _words(self.fold(text))
         text = _IDLE_JOINERS.sub("", _IGNORABLE.sub("", text))
         text = self.fold(_INNER_APOSTROPHE.sub("'", unicodedata.normalize("NFC", text)))
-        tokens = _WORD.findall(text)
+        tokens = _words(text)
         _warn_if_unspaced(text, tokens)
         return tokens
 
@@ -116,7 +118,20 @@ class Tokenizer:
         return [token for token in map(self.fold, tokens) if token.strip()]
 
 
+def _words(text: str) -> list[str]:
+    """`_WORD.findall(text)`, which is slow, so it gets only the pieces that need it."""
+    words: list[str] = []
+    for piece in text.split():
+        if piece.isalnum():
+            words.append(piece)
+        else:
+            words += _WORD.findall(piece)
+    return words
+
+
 def _warn_if_unspaced(text: str, tokens: list[str]) -> None:
+    if not _MAYBE_UNSPACED.search(text):
+        return
     if 2 * sum(map(len, _UNSPACED_RUN.findall(text))) > sum(map(len, tokens)):
         warnings.warn(
             "Some text is in a script that puts no spaces between words (such as Chinese, "
