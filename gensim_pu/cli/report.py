@@ -1,0 +1,88 @@
+"""``gensim-pu report``"""
+
+import os
+from typing import Any
+
+import click
+
+from . import common
+
+
+@click.command("report")
+@click.argument("model")
+@click.argument("corpus", nargs=-1)
+@click.option("-o", "--output", required=True, metavar="FILE", help="The HTML file to write.")
+@click.option(
+    "-t",
+    "--test-set",
+    "test_sets",
+    metavar="PATH",
+    multiple=True,
+    help="A file of word pairs, analogies or topics, or a folder of them. May be repeated.",
+)
+@click.option("--title", help="The page's heading.  [default: the model's file name]")
+@click.option("--quotations", is_flag=True, help="Show lines of the corpus for each word.")
+@click.option(
+    "--n-resamples", type=int, default=10, show_default=True, help="Refits that test neighbours."
+)
+@click.option(
+    "--baselines/--no-baselines",
+    default=True,
+    help="Score SVD and Word2Vec too, which is slower.  [default: yes]",
+)
+@common.corpus_options
+@common.workers_option
+@common.scheduler_option
+@common.force_option
+def command(
+    model: str,
+    corpus: tuple[str, ...],
+    output: str,
+    test_sets: tuple[str, ...],
+    title: str | None,
+    read_corpus: common.ReadCorpus,
+    force: bool,
+    **options: Any,
+) -> None:
+    """Write an HTML page that shows a model and how far to trust it.
+
+    The page works offline. It has a verdict, the loss curve, a word search, a map of the
+    vocabulary and any test scores. MODEL is a saved model or a file of vectors. The verdict needs
+    the CORPUS that it was trained on, unless the model was saved with --include-text.
+
+    \b
+    Examples:
+      gensim-pu report news.model news.csv --column text -o news.html
+      gensim-pu report letters.model letters/ -t pairs.tsv --quotations -o letters.html
+    """
+    from ..report import write_report
+    from ..text.files import find_files
+
+    if not corpus:
+        _refuse_reading_options(read_corpus)
+    reader = read_corpus(corpus) if corpus else None
+    test_files = find_files(test_sets) if test_sets else []
+    common.check_output(output, force, [model, *test_files, *(reader.files if reader else ())])
+    loaded = common.load(model)
+    write_report(
+        loaded.wv if loaded.model is None else loaded.model,
+        output,
+        reader,
+        test_sets=test_files,
+        title=os.path.basename(model) if title is None else title,
+        progress=common.show_progress(),
+        **options,
+    )
+    if reader is None and loaded.model is not None and loaded.model._text is None:
+        click.echo(
+            f"Warning: the report has no verdict, because {model} does not hold its text. "
+            "For one, name the corpus after the model.",
+            err=True,
+        )
+    click.echo(f"Wrote {output}")
+
+
+def _refuse_reading_options(read_corpus: Any) -> None:
+    flags = ("deduplicate", "strip_marks")
+    if any(value or name not in flags for name, value in read_corpus.keywords.items()):
+        raise click.UsageError("The options for reading text need a CORPUS after the MODEL.")

@@ -1,0 +1,94 @@
+"""What a report is about: a model's words and, where they can be had, its text and settings."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from gensim.models import KeyedVectors
+
+from gensim_pu.corpus import EncodedText, encode
+from gensim_pu.model import PUModel
+from gensim_pu.settings import Settings
+from gensim_pu.vectors import make_keyed_vectors
+
+MAX_WORDS = 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """`wv` has the words that the page shows, out of the model's `n_words`, commonest first.
+
+    Its counts are 0 where they are unknown. Only a `PUModel` has the other fields.
+    """
+
+    wv: KeyedVectors
+    n_words: int
+    text: EncodedText | None = None
+    settings: Settings | None = None
+    losses: tuple[float, ...] = ()
+    n_tokens: int | None = None
+    has_prior: bool = False
+
+    @classmethod
+    def of(cls, model: Any, sentences: Any = None) -> "Subject":
+        wv = getattr(model, "wv", model)
+        if not isinstance(wv, KeyedVectors):
+            raise TypeError(
+                f"a report is about a trained model or KeyedVectors; got {type(model).__name__}. "
+                "For a corpus, pass PUModel(corpus)"
+            )
+        if len(wv) < 2:
+            raise ValueError(f"a report needs two words or more, not {len(wv)}: train the model")
+        if not isinstance(model, PUModel):
+            if sentences is not None:
+                raise TypeError(
+                    f"only a PUModel can be checked against its text; leave out the corpus for a "
+                    f"{type(model).__name__}"
+                )
+            return cls(_shown(wv, _real_counts(wv)), len(wv))
+
+        vocabulary, history = model._trained("a report").vocabulary, model._learned.history
+        assert history is not None
+        counts = dict(zip(vocabulary.words, vocabulary.counts.tolist(), strict=True))
+        return cls(
+            _shown(wv, {word: n for word, n in counts.items() if word in wv.key_to_index}),
+            len(wv),
+            model._text if sentences is None else _training_text(model, sentences),
+            model._settings,
+            tuple(model.loss_history),
+            history.n_tokens,
+        )
+
+
+def _training_text(model: PUModel, sentences: Any) -> EncodedText:
+    sources, history = model._sources, model._learned.history
+    assert history is not None
+    text = encode(sources.tokenized(sentences), dictionary=sources.dictionary)
+    if text.fingerprint != history.fingerprint:
+        raise ValueError(
+            f"this corpus ({text.n_tokens:,} tokens) is not the text that the model learned from "
+            f"({history.n_tokens:,} tokens), so a verdict on it would mislead. Give all of the "
+            "training text, updates included, and read it with the same options"
+        )
+    return text
+
+
+def _real_counts(wv: KeyedVectors) -> dict[Any, int]:
+    counts = np.asarray(wv.expandos.get("count", np.zeros(len(wv))), np.int64)[: len(wv)]
+    # gensim makes up the counts n, n - 1, ..., 1 for vectors read from a word2vec file.
+    if (np.diff(counts) == -1).all():
+        counts = np.zeros_like(counts)
+    return dict(zip(wv.index_to_key, counts.tolist(), strict=True))
+
+
+def _shown(wv: KeyedVectors, counts: dict[Any, int]) -> KeyedVectors:
+    # Words of equal count come in the order of their first use, in which the rarest would spell
+    # out the text. Without counts, the given order is all that tells the common words.
+    words = sorted(counts, key=lambda word: (-counts[word], str(word) if counts[word] else ""))
+    words = words[:MAX_WORDS]
+    vectors = wv.vectors[[wv.key_to_index[word] for word in words]]
+    if not np.isfinite(vectors).all():
+        raise ValueError("these vectors hold NaN or infinity, so they have no neighbours to show")
+    return make_keyed_vectors(
+        [str(word) for word in words], np.array([counts[word] for word in words]), vectors
+    )

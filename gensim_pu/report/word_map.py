@@ -1,0 +1,55 @@
+"""A place on a flat map for every word."""
+
+import numpy as np
+from sklearn.manifold import TSNE
+from threadpoolctl import threadpool_limits
+
+from gensim_pu.analysis.geometry import best_columns, normalised
+from gensim_pu.parallel import serial_blas, spans
+
+LANDMARKS = 1500
+_GUIDES = 5
+_REACH = 0.08
+_SCATTER = 0.006
+
+
+def lay_out(vectors: np.ndarray, seed: int) -> np.ndarray:
+    """Points in the unit square, for vectors that come commonest word first.
+
+    t-SNE lays out the first `LANDMARKS` words, and the rest settle beside the closest of those.
+    That keeps the time linear, and the noise of rare words out of the map's shape.
+    """
+    random = np.random.default_rng(seed)
+    # One thread, because t-SNE magnifies the rounding that differs with their number.
+    with serial_blas, threadpool_limits(1, "openmp"):
+        unit = normalised(vectors - vectors.mean(axis=0))
+        landmarks, others = unit[:LANDMARKS], unit[LANDMARKS:]
+        places = _in_unit_square(_tsne(landmarks, random))
+        settled = [
+            _beside(others[span] @ landmarks.T, places, random) for span in spans(len(others), 4096)
+        ]
+    return _in_unit_square(np.concatenate([places, *settled]))
+
+
+def _tsne(unit: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    # The start from two principal components needs two directions in which the words differ.
+    padded = np.pad(unit, ((0, 0), (0, 1)))
+    padded += random.normal(0, 1e-4, padded.shape)
+    perplexity = min(25, max(1, (len(unit) - 1) / 3))
+    state = int(random.integers(2**32))
+    return TSNE(perplexity=perplexity, max_iter=500, random_state=state).fit_transform(padded)
+
+
+def _beside(cosines: np.ndarray, places: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    closest = best_columns(cosines, _GUIDES)
+    guides = places[closest]
+    # A mean over distant guides would put a word with two senses where it has neither.
+    near = np.linalg.norm(guides - guides[:, :1], axis=2) < _REACH
+    weights = near * np.exp(10 * np.take_along_axis(cosines, closest, axis=1))
+    centres = (weights[..., None] * guides).sum(axis=1) / weights.sum(axis=1, keepdims=True)
+    return centres + random.normal(0, _SCATTER, centres.shape)
+
+
+def _in_unit_square(points: np.ndarray) -> np.ndarray:
+    low, high = points.min(axis=0), points.max(axis=0)
+    return 0.5 + (points - (low + high) / 2) / np.maximum(high - low, 1e-12)
