@@ -71,7 +71,9 @@ def write_report(
 
 def _writable(path: Any) -> str:
     if not isinstance(path, str | os.PathLike):
-        raise TypeError(f"path must name the file to write, such as 'report.html'; got {path!r:.60}")
+        raise TypeError(
+            f"path must name the file to write, such as 'report.html'; got {path!r:.60}"
+        )
     name = os.path.expanduser(path)
     if "://" in name:
         return name

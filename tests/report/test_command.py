@@ -1,0 +1,78 @@
+import pytest
+from click.testing import CliRunner
+
+from gensim_pu.cli import cli
+
+QUICK = ["--n-resamples", "2", "--no-baselines", "--workers", "1"]
+
+
+def run(*arguments):
+    return CliRunner().invoke(cli, list(map(str, arguments)))
+
+
+@pytest.fixture(scope="module")
+def folder(sentences, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("command")
+    rows = [" ".join(words).upper() for words in sentences if words[0].isalpha()][:800]
+    (folder / "news.csv").write_text("id,text\n" + "".join(f"1,{r}\n" for r in rows), "utf-8")
+    (folder / "other.txt").write_text("quite another text\n")
+    (folder / "pairs.tsv").write_text(
+        "river\tlake\t9\nking\tduke\t8\nking\tfish\t1\nlaw\train\t2\n"
+    )
+    done = run(
+        *("train", folder / "news.csv", "--column", "text", "-o", folder / "news.model"),
+        *("--vector-size", 8, "--epochs", 2, "--report", folder / "trained.html"),
+    )
+    assert done.exit_code == 0, done.output
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def inside(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+
+
+def test_train_writes_a_checked_report(folder, data_of):
+    data = data_of(folder / "trained.html")
+    assert data["resamples"] == 10
+    assert data["quotations"] is None
+    assert "Word2Vec" in (folder / "trained.html").read_text("utf-8")
+
+
+def test_a_model_with_its_corpus_and_a_test_set(folder, tmp_path, data_of):
+    page = tmp_path / "page.html"
+    corpus = "news.csv", "--column", "text"
+    done = run(
+        "report", folder / "news.model", *corpus, "-o", page, "-tpairs.tsv", "--quotations", *QUICK
+    )
+    assert done.exit_code == 0, done.output
+    assert data_of(page)["resamples"] == 2
+    assert data_of(page)["quotations"]
+    assert "<title>news.model</title>" in page.read_text("utf-8")
+    assert "<bdi>pairs" in page.read_text("utf-8")
+    assert str(folder) not in page.read_text("utf-8")
+
+
+def test_a_model_alone_warns_that_there_is_no_verdict(tmp_path):
+    done = run("report", "news.model", "-o", tmp_path / "page.html")
+    assert done.exit_code == 0
+    assert "no verdict" in done.output
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("news.model -o trained.html", "exists"),
+        ("news.model -o news.model --force", "also an input"),
+        ("news.model other.txt -o new.html", "not the text"),
+        ("news.model --quotations -o new.html", "--quotations needs the training text"),
+        ("news.model --column text -o new.html", "need a CORPUS"),
+        ("news.csv -o new.html", "news.csv"),
+        ("absent.model -o new.html", "absent.model"),
+    ],
+)
+def test_mistakes_get_a_message_and_no_file(folder, arguments, message):
+    done = run("report", *arguments.split())
+    assert isinstance(done.exception, SystemExit)
+    assert message in done.output
+    assert not (folder / "new.html").exists()
