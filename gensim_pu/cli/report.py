@@ -63,7 +63,13 @@ def command(
     reader = read_corpus(corpus) if corpus else None
     test_files = find_files(test_sets) if test_sets else []
     common.check_output(output, force, [model, *test_files, *(reader.files if reader else ())])
-    loaded = common.load(model)
+    try:
+        loaded = common.load(model)
+    except ValueError as error:
+        raise ValueError(
+            f"cannot open {model} as a model ({error}). If it is a corpus, write: "
+            "gensim-pu train CORPUS -o MODEL --report FILE"
+        ) from error
     write_report(
         loaded.wv if loaded.model is None else loaded.model,
         output,
