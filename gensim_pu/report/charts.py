@@ -89,7 +89,7 @@ def _draw_loss(axes: Any, losses: Sequence[float]) -> None:
     axes.set(xlabel="epoch (pass over the counts)", ylabel="share of the first loss")
     axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
     axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:.6g}%")
 
 
 def _label(axes: Any, text: str, at: tuple[float, float], by: tuple[int, int], **how: str) -> None:

@@ -47,7 +47,7 @@ class Subject:
                 )
             return cls(_shown(wv, _real_counts(wv)), len(wv))
 
-        vocabulary, history = model._trained("a report").vocabulary, model._learned.history
+        vocabulary, history = model._trained("a report").fit.vocabulary, model._learned.history
         assert history is not None
         counts = dict(zip(vocabulary.words, vocabulary.counts.tolist(), strict=True))
         return cls(
@@ -57,6 +57,7 @@ class Subject:
             model._settings,
             tuple(model.loss_history),
             history.n_tokens,
+            has_prior=model.prior is not None,
         )
 
 

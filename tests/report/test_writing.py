@@ -90,6 +90,18 @@ def test_a_cut_vocabulary_is_announced(model, path, monkeypatch, data_of):
     assert "The 30 commonest words, out of the model's 72" in path.read_text("utf-8")
 
 
+def test_with_a_prior_the_page_keeps_to_the_words_of_the_corpus(
+    model, sentences, path, quick, data_of
+):
+    prior = KeyedVectors(12)
+    prior.add_vectors([*model.wv.index_to_key, "elsewhere"], [*model.wv.vectors, np.ones(12)])
+    joined = PUModel(sentences, epochs=2, vector_size=12, prior=prior)
+    write_report(joined, path, quotations=True, **quick)
+    assert "elsewhere" in joined.wv
+    assert sorted(data_of(path)["words"]) == sorted(model.wv.index_to_key)
+    assert "leans on pretrained vectors" in path.read_text("utf-8")
+
+
 def test_keys_that_are_not_clean_strings(path, data_of):
     wv = KeyedVectors(1)
     wv.add_vectors(["\udc80", "", "a\u2028\x00b", 7], np.ones((4, 1)))
