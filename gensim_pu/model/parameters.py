@@ -126,7 +126,13 @@ class Parameters:
             raise ModelStateError("a trained model cannot gain or lose a prior; make a new model")
         options = (old.limit, old.strength) if old and prior is not None else ()
         with self._exclusively():
-            sources = replace(self._sources, prior=Prior.open(prior, *options))
+            new = Prior.open(prior, *options)
+            if self._learned.space is not None and old and new and new.size != old.size:
+                raise ValueError(
+                    f"this model was trained with a prior of {old.size} dimensions, and this one "
+                    f"has {new.size}; pass the same prior, or make a new model"
+                )
+            sources = replace(self._sources, prior=new)
             self._sources = sources.for_words(self._learned.chosen_words, self.progress)
 
     @property
