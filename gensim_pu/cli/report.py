@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from . import common
+from ._analysis import Units, document_options, running_options
 
 
 @click.command("report")
@@ -25,14 +26,10 @@ from . import common
 @click.option(
     "--n-resamples", type=int, default=10, show_default=True, help="Refits that test neighbours."
 )
-@click.option(
-    "--baselines/--no-baselines",
-    default=True,
-    help="Score SVD and Word2Vec too, which is slower.  [default: yes]",
-)
+@click.option("--no-baselines", is_flag=True, help="Leave out SVD and Word2Vec, to save time.")
 @common.corpus_options
-@common.workers_option
-@common.scheduler_option
+@document_options
+@running_options
 @common.force_option
 def command(
     model: str,
@@ -41,6 +38,9 @@ def command(
     test_sets: tuple[str, ...],
     title: str | None,
     read_corpus: common.ReadCorpus,
+    no_baselines: bool,
+    units: Units,
+    running: dict[str, Any],
     force: bool,
     **options: Any,
 ) -> None:
@@ -59,7 +59,7 @@ def command(
     from ..text.files import find_files
 
     if not corpus:
-        _refuse_reading_options(read_corpus)
+        _refuse_options_that_need_a_corpus(units, read_corpus)
     reader = read_corpus(corpus) if corpus else None
     test_files = find_files(test_sets) if test_sets else []
     common.check_output(output, force, [model, *test_files, *(reader.files if reader else ())])
@@ -76,7 +76,9 @@ def command(
         reader,
         test_sets=test_files,
         title=os.path.basename(model) if title is None else title,
-        progress=common.show_progress(),
+        baselines=not no_baselines,
+        documents=None if reader is None else units.labels(reader),
+        **running,
         **options,
     )
     if reader is None and loaded.model is not None and loaded.model._text is None:
@@ -88,7 +90,9 @@ def command(
     click.echo(f"Wrote {output}")
 
 
-def _refuse_reading_options(read_corpus: Any) -> None:
+def _refuse_options_that_need_a_corpus(units: Units, read_corpus: Any) -> None:
     flags = ("deduplicate", "strip_marks")
     if any(value or name not in flags for name, value in read_corpus.keywords.items()):
         raise click.UsageError("The options for reading text need a CORPUS after the MODEL.")
+    if units != Units():
+        raise click.UsageError("The options for documents need a CORPUS after the MODEL.")

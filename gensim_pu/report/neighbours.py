@@ -26,6 +26,14 @@ class Neighbours:
     measures: dict[str, np.ndarray]
     n_resamples: int = 0
 
+    @property
+    def least_votes(self) -> int:
+        """How many refits must list a neighbour for it to hold.
+
+        Refits come in complementary halves, so a single document wins one vote in each pair.
+        """
+        return -(-self.n_resamples // 2) + 1
+
     @classmethod
     def untested(cls, wv: KeyedVectors, workers: int | None) -> "Neighbours":
         unit = normalised(wv.vectors)

@@ -16,8 +16,8 @@ from gensim_pu.report.results import Results
 from gensim_pu.report.word_map import LANDMARKS
 
 _SCRIPTS = ("vocabulary.js", "map.js", "search.js")
-# The least support that makes a neighbour, or on average a word, "stable" or "mixed".
-_GRADES = {"stable": 0.6, "mixed": 0.3}
+# How many of a word's neighbours must hold for it to be called "stable" or "mixed".
+_GRADES = {"stable": 5, "mixed": 2}
 
 
 def render(results: Results, title: str | None = None) -> str:
@@ -45,6 +45,7 @@ def render(results: Results, title: str | None = None) -> str:
         test_scores=results.test_scores,
         n_resamples=results.neighbours.n_resamples,
         has_quotations=results.quotations is not None,
+        least_votes=results.neighbours.least_votes,
         grades=_GRADES,
         landmarks=LANDMARKS,
         version=__version__,
@@ -75,6 +76,7 @@ def _data(results: Results) -> dict[str, Any]:
         "quotations": results.quotations,
         "topn": neighbours.rows.shape[1],
         "resamples": neighbours.n_resamples,
+        "leastVotes": neighbours.least_votes,
         "grades": _GRADES,
         "level": check and check.level,
         "reliableCount": check and check.reliable_count,

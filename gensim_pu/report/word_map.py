@@ -4,7 +4,7 @@ import numpy as np
 from sklearn.manifold import TSNE
 from threadpoolctl import threadpool_limits
 
-from gensim_pu.analysis.geometry import best_columns, normalised
+from gensim_pu.analysis.geometry import best_columns, nearest, normalised
 from gensim_pu.parallel import serial_blas, spans
 
 LANDMARKS = 1500
@@ -24,18 +24,24 @@ def lay_out(vectors: np.ndarray, seed: int) -> np.ndarray:
     with serial_blas, threadpool_limits(1, "openmp"):
         unit = normalised(vectors - vectors.mean(axis=0))
         landmarks, others = unit[:LANDMARKS], unit[LANDMARKS:]
-        places = _in_unit_square(_tsne(landmarks, random))
+        places = _in_unit_square(_tsne(_drawn_together(landmarks), random))
         settled = [
             _beside(others[span] @ landmarks.T, places, random) for span in spans(len(others), 4096)
         ]
     return _in_unit_square(np.concatenate([places, *settled]))
 
 
+def _drawn_together(unit: np.ndarray) -> np.ndarray:
+    """Each word moved towards its neighbours. Without that, a small corpus maps to an even disc."""
+    closest = nearest(unit, np.arange(len(unit)), min(_GUIDES, 1 + len(unit) // 20), workers=1)
+    return normalised(unit + 0.3 * unit[closest].sum(axis=1))
+
+
 def _tsne(unit: np.ndarray, random: np.random.Generator) -> np.ndarray:
     # The start from two principal components needs two directions in which the words differ.
     padded = np.pad(unit, ((0, 0), (0, 1)))
     padded += random.normal(0, 1e-4, padded.shape)
-    perplexity = min(25, max(1, (len(unit) - 1) / 3))
+    perplexity = min(20, max(1, (len(unit) - 1) / 3))
     state = int(random.integers(2**32))
     return TSNE(perplexity=perplexity, max_iter=500, random_state=state).fit_transform(padded)
 

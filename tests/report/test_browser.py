@@ -81,6 +81,9 @@ def test_an_entry_shows_the_refits_of_the_model(page, model):
         assert numbers == pytest.approx([true.similarity, true.low, true.high], abs=0.011)
         assert count == f"{true.count:,}"
         assert support == f"{round(4 * true.support)} of 4"
+    n_holding = sum(row.support > 0.5 for row in expected)
+    assert page.locator("#neighbours .bar.stable").count() == n_holding
+    assert f"Stable. {n_holding} of these" in page.text_content("#reliability")
 
 
 def test_awkward_words_stay_text_everywhere(page, awkward):

@@ -41,7 +41,7 @@ def test_train_writes_a_checked_report(folder, data_of):
 
 def test_a_model_with_its_corpus_and_a_test_set(folder, tmp_path, data_of):
     page = tmp_path / "page.html"
-    corpus = "news.csv", "--column", "text"
+    corpus = "news.csv", "--column", "text", "--documents", "lines"
     done = run(
         "report", folder / "news.model", *corpus, "-o", page, "-tpairs.tsv", "--quotations", *QUICK
     )
@@ -49,6 +49,7 @@ def test_a_model_with_its_corpus_and_a_test_set(folder, tmp_path, data_of):
     assert data_of(page)["resamples"] == 2
     assert data_of(page)["quotations"]
     assert "<title>news.model</title>" in page.read_text("utf-8")
+    assert "the 800 documents" in page.read_text("utf-8")
     assert "<bdi>pairs" in page.read_text("utf-8")
     assert str(folder) not in page.read_text("utf-8")
 
@@ -67,6 +68,7 @@ def test_a_model_alone_warns_that_there_is_no_verdict(tmp_path):
         ("news.model other.txt -o new.html", "not the text"),
         ("news.model --quotations -o new.html", "--quotations needs the training text"),
         ("news.model --column text -o new.html", "need a CORPUS"),
+        ("news.model --documents files -o new.html", "need a CORPUS"),
         ("news.csv -o new.html", "news.csv"),
         ("absent.model -o new.html", "absent.model"),
     ],

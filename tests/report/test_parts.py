@@ -41,6 +41,11 @@ def test_quotations_are_runs_of_one_sentence(sentences):
             assert any(line in " ".join(sentence) for sentence in sentences)
 
 
+@pytest.mark.parametrize(("n_resamples", "least"), [(2, 2), (3, 3), (10, 6), (11, 7)])
+def test_one_document_cannot_make_a_neighbour_hold(n_resamples, least):
+    assert Neighbours(np.empty((0, 10)), {}, n_resamples).least_votes == least
+
+
 def test_70_000_words_fit_in_7_megabytes_even_with_random_neighbours():
     random, n = np.random.default_rng(0), 70_000
     wv = make_keyed_vectors([f"word{i}" for i in range(n)], np.full(n, 25), np.ones((n, 1)))

@@ -11,7 +11,7 @@ class WordMap {
     this.view = { x: 0.5, y: 0.5, zoom: 1 };
     this.marked = [];
     this.labelWidths = new Map();
-    this.grades = words.map((_, row) => grade(resamples && meanSupport(row)));
+    this.grades = words.map((_, row) => gradeOf(row));
     this.listen(onPick);
     new ResizeObserver(() => this.draw()).observe(this.frame);
   }

@@ -13,7 +13,7 @@ function neighbourRow({ row, similarity, low, high, votes }) {
     cell("number", similarity.toFixed(2)),
   ];
   if (resamples) {
-    const bar = element("span", { className: `bar ${grade(votes / resamples)}` });
+    const bar = element("span", { className: `bar ${holds({ votes }) ? "stable" : "unstable"}` });
     bar.style.setProperty("--share", votes / resamples);
     cells.push(cell("number interval", `${low.toFixed(2)} to ${high.toFixed(2)}`));
     cells.push(cell("support", bar, `${votes} of ${resamples}`));
@@ -24,9 +24,9 @@ function neighbourRow({ row, similarity, low, high, votes }) {
 function reliabilityOf(row) {
   if (data.level === "bad") return ["bad", "Not to be trusted.", "See the verdict above."];
   if (!resamples) return ["untested", "Not tested.", "Other text of the same kind may give other neighbours."];
-  const support = meanSupport(row);
-  const name = grade(support);
-  let detail = `A refit on half the text finds ${Math.round(100 * support)}% of these again, on average.`;
+  const name = gradeOf(row);
+  const n = countHolding(row);
+  let detail = `${n || "None"} of these neighbours ${n > 1 ? "hold" : "holds"} in most refits on half the text.`;
   if (counts[row] < data.reliableCount) {
     detail += ` Words seen under ${grouped(data.reliableCount)} times are seldom reliable here.`;
   }

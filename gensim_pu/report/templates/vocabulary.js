@@ -29,14 +29,13 @@ function neighboursOf(row) {
   return found;
 }
 
-function meanSupport(row) {
-  const found = neighboursOf(row);
-  return found.reduce((sum, { votes }) => sum + votes, 0) / (resamples * found.length || 1);
-}
+const holds = ({ votes }) => votes >= data.leastVotes;
+const countHolding = (row) => neighboursOf(row).filter(holds).length;
 
-function grade(support) {
+function gradeOf(row) {
   if (!resamples) return "untested";
-  return support >= data.grades.stable ? "stable" : support >= data.grades.mixed ? "mixed" : "unstable";
+  const n = countHolding(row);
+  return n >= data.grades.stable ? "stable" : n >= data.grades.mixed ? "mixed" : "unstable";
 }
 
 // Without what people leave out when they type, or type with another keyboard's letter.
