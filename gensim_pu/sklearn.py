@@ -32,7 +32,7 @@ _MODEL_PARAMETERS = (
 )  # fmt: skip
 _TOKEN_PARAMETERS = ("language", "lowercase", "strip_marks")
 # Each principal axis of the training texts is stretched by its deviation to this power.
-_EMPHASIS = 0.5
+_EMPHASIS = 0.4
 
 
 class PUVectorizer(TransformerMixin, BaseEstimator):
@@ -53,7 +53,7 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
     ----------
     wv_
         The word vectors.
-    idf_
+    word_weights_
         The weight of each word of `wv_`.
     """
 
@@ -62,7 +62,7 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         *,
         extra_texts: Any = None,
         model: Any = None,
-        vector_size: int = 200,
+        vector_size: int = 250,
         window: int | None = None,
         min_count: int = 3,
         rho: float = 0.0625,
@@ -110,9 +110,8 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         self.wv_ = wv
         self._processor_state = processor.state()
         self._splitter = processor.tokenizer.tokenizer
-        n_holding = np.bincount(counts.indices, minlength=len(wv))
-        self.idf_ = np.log((1 + counts.shape[0]) / (1 + n_holding)) + 1
-        sums = weighted_sums(counts, self.idf_, wv.vectors)
+        self.word_weights_ = _word_weights(counts)
+        sums = weighted_sums(counts, self.word_weights_, wv.vectors)
         self._mean, self._stretch = _main_directions(sums[sums.any(axis=1)])
         return self._vectors(counts[: len(texts)])
 
@@ -136,7 +135,7 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         return tags
 
     def _vectors(self, counts: csr_array) -> np.ndarray:
-        sums = weighted_sums(counts, self.idf_, self.wv_.vectors)
+        sums = weighted_sums(counts, self.word_weights_, self.wv_.vectors)
         centred = np.where(sums.any(axis=1, keepdims=True), sums - self._mean, 0)
         return unit_rows(centred @ self._stretch)
 
@@ -197,6 +196,16 @@ def _shuffled(texts: list[Any]) -> list[Any]:
     Passages run across texts, so rows sorted by label would leak it into the vectors.
     """
     return sorted(texts, key=lambda text: hashlib.blake2b(ascii(str(text)).encode()).digest())
+
+
+def _word_weights(counts: csr_array) -> np.ndarray:
+    """IDF times burstiness: a word that tells the topic recurs in the few texts that have it."""
+    n_texts, n_words = counts.shape
+    holding = np.bincount(counts.indices, minlength=n_words)
+    occurrences = np.bincount(counts.indices, counts.data, minlength=n_words)
+    holding_by_chance = -n_texts * np.expm1(-occurrences / n_texts)
+    idf = np.log((1 + n_texts) / (1 + holding)) + 1
+    return idf * (holding_by_chance + 2) / (holding + 2)
 
 
 def _main_directions(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -16,6 +16,8 @@ from sklearn.utils import estimator_checks
 from gensim_pu import PUModel, TextReader
 from gensim_pu.sklearn import PUVectorizer
 
+pytestmark = pytest.mark.filterwarnings("ignore:a corpus of")
+
 TOPICS = (["ırmak", "göl", "deniz", "dalga", "kıyı"], ["okul", "ders", "kitap", "kalem", "sınav"])
 LABELS = [0] * 100 + [1] * 100
 _rng = np.random.default_rng(0)
@@ -47,6 +49,13 @@ def test_fit_and_transform_agree_through_clone_pickle_and_row_order():
     upper, lower, unknown = vectorizer.transform(["IRMAK!", "ırmak", "unheard"])
     np.testing.assert_allclose(upper, lower, atol=1e-6)
     assert not unknown.any()
+
+
+def test_a_word_that_recurs_in_its_texts_weighs_more():
+    texts = [f"{text} once again again again" for text in TEXTS[:20]] + TEXTS[20:]
+    vectorizer = PUVectorizer(vector_size=4).fit(texts)
+    weight = dict(zip(vectorizer.wv_.index_to_key, vectorizer.word_weights_, strict=True))
+    assert weight["again"] > 2 * weight["once"]
 
 
 def test_grid_search():

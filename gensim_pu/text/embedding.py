@@ -24,9 +24,9 @@ def count_words(wv: KeyedVectors, sentences: Iterable[list[str]]) -> csr_array:
 
 
 def weighted_sums(counts: csr_array, weights: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-    """Unit-length sums of weight * (1 + log count) * vector. A text with no words gets zeros."""
+    """Unit-length sums of weight * count^0.75 * vector. A text with no words gets zeros."""
     cells = counts.copy()
-    cells.data = ((1 + np.log(cells.data)) * weights[cells.indices]).astype(np.float32)
+    cells.data = (cells.data**0.75 * weights[cells.indices]).astype(np.float32)
     return unit_rows(cells @ vectors)
 
 
