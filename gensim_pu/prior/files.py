@@ -106,6 +106,8 @@ def _count_rows(path: str, header: tuple[int, int] | None) -> int:
     size = header[1] if header else None
     with smart_open.open(path, "rt", encoding=_ENCODING, newline="\n") as lines:
         for number, line in enumerate(lines, 1):
+            if number == 1 and "\r" in line.strip():
+                raise ValueError("its lines end in a bare carriage return; save it with LF or CRLF")
             if header and number == 1:
                 continue
             if not line.strip():

@@ -74,6 +74,7 @@ def test_text_as_editors_save_it(general, text, tmp_path, header, change):
         (lambda text: text.replace(b".", b","), "could not convert"),
         (lambda text: text.replace(b"t1w0", b"caf\xe9"), "not UTF-8"),
         (lambda text: b"24 5\nword " + bytes(20), "unexpected end"),
+        (lambda text: text.replace(b"\n", b"\r"), "carriage return"),
         (gzip.compress, "an archive"),
         (lambda text: b"\x80\x04N.", "pickle"),
     ],
