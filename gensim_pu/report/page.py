@@ -37,14 +37,13 @@ def render(results: Results, title: str | None = None) -> str:
     return environment.get_template("page.html").render(
         title=title,
         subject=subject,
-        settings=asdict(subject.settings.for_corpus(subject.n_tokens or 0))
-        if subject.settings
-        else {},
+        settings=asdict(subject.settings_used) if subject.settings_used else {},
         check=results.check,
         charts=draw_charts(results.check, subject.losses),
         test_scores=results.test_scores,
         n_resamples=results.neighbours.n_resamples,
         has_quotations=results.quotations is not None,
+        has_documents=results.has_documents,
         least_votes=results.neighbours.least_votes,
         grades=_GRADES,
         landmarks=LANDMARKS,

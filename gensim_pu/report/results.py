@@ -40,6 +40,7 @@ class Results:
     places: np.ndarray
     test_scores: Sequence[Result] = ()
     quotations: list[list[Quotation]] | None = None
+    has_documents: bool = False
 
 
 def measure(
@@ -54,6 +55,9 @@ def measure(
     checked = resampling = None
     if text is not None and settings is not None:
         labels = list(documents) if isinstance(documents, Iterator) else documents  # Read twice.
+        options = asdict(settings)
+        if not text.ordered:
+            del options["window_weight"]
         logger.info("checking the corpus")
         checked = check(
             text,
@@ -62,7 +66,7 @@ def measure(
             workers=workers,
             client=client,
             progress=progress,
-            **asdict(settings),
+            **options,
         )
         # Without scores, the verdict already says that halves of this text cannot be fitted.
         if checked.scores:
@@ -77,4 +81,5 @@ def measure(
         lay_out(wv.vectors, settings.seed if settings else 1),
         test_scores,
         sample_quotations(text, wv.index_to_key) if quote and text is not None else None,
+        has_documents=documents is not None,
     )

@@ -1,7 +1,7 @@
 """What a report is about: a model's words and, where they can be had, its text and settings."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from gensim.models import KeyedVectors
@@ -14,23 +14,38 @@ from gensim_pu.vectors import make_keyed_vectors
 MAX_WORDS = 100_000
 
 
+class GivenText(NamedTuple):
+    """The training text, as `PUModel.update` would take it."""
+
+    sentences: Any = None
+    corpus_file: Any = None
+    dictionary: Any = None
+    encoding: str | None = None
+    tokenizer: Any = None
+
+
 @dataclass(frozen=True, eq=False)
 class Subject:
     """`wv` has the words that the page shows, out of the model's `n_words`, commonest first.
 
-    Its counts are 0 where they are unknown. Only a `PUModel` has the other fields.
+    Its counts are 0 where they are unknown. Only a `PUModel` has the other fields. `settings` are
+    for refits, and `settings_used` add the values that followed from the size of the whole text.
     """
 
     wv: KeyedVectors
     n_words: int
     text: EncodedText | None = None
     settings: Settings | None = None
+    settings_used: Settings | None = None
     losses: tuple[float, ...] = ()
     n_tokens: int | None = None
     has_prior: bool = False
 
     @classmethod
-    def of(cls, model: Any, sentences: Any = None) -> "Subject":
+    def of(cls, model: Any, given: GivenText) -> "Subject":
+        passed = [name for name, value in given._asdict().items() if value is not None]
+        if passed and passed[0] not in ("sentences", "corpus_file"):
+            raise TypeError(f"{passed[0]}= is for reading the training text; pass that text too")
         wv = getattr(model, "wv", model)
         if not isinstance(wv, KeyedVectors):
             raise TypeError(
@@ -40,31 +55,34 @@ class Subject:
         if len(wv) < 2:
             raise ValueError(f"a report needs two words or more, not {len(wv)}: train the model")
         if not isinstance(model, PUModel):
-            if sentences is not None:
+            if passed:
                 raise TypeError(
                     f"only a PUModel can be checked against its text; leave out the corpus for a "
                     f"{type(model).__name__}"
                 )
             return cls(_shown(wv, _real_counts(wv)), len(wv))
 
-        vocabulary, history = model._trained("a report").fit.vocabulary, model._learned.history
+        fit, history = model._trained("a report").fit, model._learned.history
         assert history is not None
-        counts = dict(zip(vocabulary.words, vocabulary.counts.tolist(), strict=True))
+        counts = dict(zip(fit.vocabulary.words, fit.vocabulary.counts.tolist(), strict=True))
+        used = fit.settings  # Bags of words have fewer contexts, and a prior takes some dimensions.
         return cls(
             _shown(wv, {word: n for word, n in counts.items() if word in wv.key_to_index}),
             len(wv),
-            model._text if sentences is None else _training_text(model, sentences),
-            model._settings,
+            _training_text(model, given) if passed else model._text,
+            replace(model._settings, contexts=used.contexts, vector_size=used.vector_size),
+            used,
             tuple(model.loss_history),
             history.n_tokens,
             has_prior=model.prior is not None,
         )
 
 
-def _training_text(model: PUModel, sentences: Any) -> EncodedText:
-    sources, history = model._sources, model._learned.history
+def _training_text(model: PUModel, given: GivenText) -> EncodedText:
+    sources = model._sources.for_same_text(given.dictionary).splitting_with(given.tokenizer)
+    sentences, history = sources.tokenized(given.sentences), model._learned.history
     assert history is not None
-    text = encode(sources.tokenized(sentences), dictionary=sources.dictionary)
+    text = encode(sentences, given.corpus_file, sources.dictionary, encoding=given.encoding)
     if text.fingerprint != history.fingerprint:
         raise ValueError(
             f"this corpus ({text.n_tokens:,} tokens) is not the text that the model learned from "

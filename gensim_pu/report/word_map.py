@@ -10,7 +10,7 @@ from gensim_pu.parallel import serial_blas, spans
 LANDMARKS = 1500
 _GUIDES = 5
 _REACH = 0.08
-_SCATTER = 0.006
+_SCATTER = 0.008
 
 
 def lay_out(vectors: np.ndarray, seed: int) -> np.ndarray:

@@ -1,7 +1,7 @@
 """`write_report`: checks its arguments before any long work, then measures, renders and saves."""
 
 import os
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +15,14 @@ from gensim_pu.many_fits import check_client
 from gensim_pu.parallel import resolve_workers
 from gensim_pu.report.page import render
 from gensim_pu.report.results import Effort, measure
-from gensim_pu.report.subject import Subject
+from gensim_pu.report.subject import GivenText, Subject
 
 
 def write_report(
     model: Any,
     path: str | os.PathLike[str],
     sentences: Any = None,
+    corpus_file: Any = None,
     *,
     test_sets: Any = (),
     title: str | None = None,
@@ -29,17 +30,20 @@ def write_report(
     n_resamples: int = 10,
     baselines: bool = True,
     documents: Iterable[Hashable] | None = None,
+    dictionary: Any = None,
+    encoding: str | None = None,
+    tokenizer: Callable[[str], list[str]] | None = None,
     workers: int | None = None,
     client: Any = None,
     progress: bool = False,
 ) -> None:
     """Write one HTML file that works offline: verdict, loss, word search, map and test scores.
 
-    The verdict and the neighbours' reliability need the training text. A `PUModel` that does not
-    hold it takes it as `sentences`. Without it, and for any other gensim model or `KeyedVectors`,
-    the page says that nothing was checked. The page lists the vocabulary with its counts, and has
-    no running text unless `quotations` is true. `test_sets` are those of `evaluation.evaluate`,
-    `baselines` is as in `analysis.check`, and `n_resamples` as in `analysis.resample`.
+    The verdict and the neighbours' reliability need the training text. For a `PUModel` that does
+    not hold it, pass it as to `PUModel.update`. Without it, and for any other gensim model or
+    `KeyedVectors`, the page says that nothing was checked. The page lists the vocabulary with its
+    counts, and has no running text unless `quotations` is true. `test_sets` are as in
+    `evaluation.evaluate`, `baselines` as in `analysis.check`, `n_resamples` as in `resample`.
     """
     target = _writable(path)
     if title is not None and not isinstance(title, str):
@@ -51,7 +55,7 @@ def write_report(
     resolve_workers(workers)
     check_client(client)
 
-    subject = Subject.of(model, sentences)
+    subject = Subject.of(model, GivenText(sentences, corpus_file, dictionary, encoding, tokenizer))
     if subject.text is None:
         asked = {"quotations": quotations, "documents": documents is not None}
         for name in filter(asked.get, asked):

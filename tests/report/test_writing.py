@@ -4,6 +4,7 @@ import sys
 
 import numpy as np
 import pytest
+from gensim.corpora import Dictionary
 from gensim.models import KeyedVectors
 
 from gensim_pu import PUModel
@@ -67,6 +68,27 @@ def test_the_text_given_again_makes_the_same_file(model, loaded, sentences, tmp_
     assert "the 40 documents" in held.read_text("utf-8")
 
 
+@pytest.mark.parametrize("form", ["bags", "file", "strings"])
+def test_each_form_of_corpus_can_be_given_again(form, sentences, tmp_path, path, quick, data_of):
+    texts, small = [" ".join(words) for words in sentences[:900]], {"vector_size": 6, "epochs": 2}
+    if form == "bags":
+        dictionary = Dictionary(sentences)
+        bags = [dictionary.doc2bow(text.split()) for text in texts]
+        corpus = {"sentences": bags, "dictionary": dictionary}
+    elif form == "file":
+        (tmp_path / "text").write_text("\n".join(texts), "gb18030")
+        corpus = {"corpus_file": tmp_path / "text", "encoding": "gb18030"}
+    else:
+        corpus = {"sentences": texts, "tokenizer": lambda text: text.split()[1:]}
+    if form == "strings":
+        model = PUModel.from_texts(texts, tokenizer=corpus["tokenizer"], **small)
+    else:
+        model = PUModel(**corpus, **small)
+    model.save(tmp_path / "m.model")
+    write_report(PUModel.load(tmp_path / "m.model"), path, **corpus, **quick)
+    assert data_of(path)["resamples"] == 4
+
+
 def test_without_text_the_page_says_that_nothing_was_checked(loaded, path):
     write_report(loaded, path)
     page = path.read_text("utf-8")
@@ -116,6 +138,7 @@ def test_keys_that_are_not_clean_strings(path, data_of):
         ({"quotations": True}, ValueError, "quotations= needs the training text"),
         ({"documents": [1, 2]}, ValueError, "documents= needs the training text"),
         ({"quotations": "no"}, TypeError, "True or False"),
+        ({"encoding": "cp1252"}, TypeError, "pass that text too"),
         ({"n_resamples": 1}, ValueError, "n_resamples"),
         ({"title": 3}, TypeError, "title"),
         ({"client": "address"}, TypeError, "dask"),

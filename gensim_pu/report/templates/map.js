@@ -12,6 +12,9 @@ class WordMap {
     this.marked = [];
     this.labelWidths = new Map();
     this.grades = words.map((_, row) => gradeOf(row));
+    // By count alone, function words would take the places of those that name a region.
+    const claims = counts.map((count, row) => (1 + countHolding(row)) * Math.log1p(count));
+    this.labelOrder = [...words.keys()].sort((a, b) => claims[b] - claims[a]);
     this.listen(onPick);
     new ResizeObserver(() => this.draw()).observe(this.frame);
   }
@@ -23,7 +26,7 @@ class WordMap {
     const [x, y] = this.place(row);
     const distances = this.marked.map((other) => this.place(other)).map(([a, b]) => Math.hypot(a - x, b - y));
     const most = distances.sort((a, b) => a - b)[Math.floor(0.7 * distances.length)];
-    this.moveTo(x, y, Math.min(12, 0.35 / most));
+    this.moveTo(x, y, Math.min(24, 0.35 / most));
   }
 
   place(row) {
@@ -104,7 +107,7 @@ class WordMap {
   drawDots(visible) {
     const { pen } = this;
     const style = getComputedStyle(this.frame);
-    const radius = Math.min(3, Math.max(1, 110 / Math.sqrt(visible.size)));
+    const radius = Math.min(3, Math.max(1, 135 / Math.sqrt(visible.size)));
     const dot = ([x, y], size) => {
       if (size < 1.2) return pen.fillRect(x - size, y - size, 2 * size, 2 * size);
       pen.beginPath();
@@ -121,7 +124,7 @@ class WordMap {
     for (const row of this.marked) if (visible.has(row)) dot(visible.get(row), 3.5);
   }
 
-  /** The marked words first, then the commonest, each where it hides no earlier one. */
+  /** The marked words first, then the common and stable ones, each where it hides no earlier one. */
   drawLabels(visible, width, height) {
     const tall = WordMap.LABEL_HEIGHT;
     const style = getComputedStyle(byId("labels"));
@@ -130,7 +133,7 @@ class WordMap {
     const boxes = [];
     const labels = [];
     const candidates = new Set(this.marked.filter((row) => visible.has(row)));
-    for (const row of visible.keys()) if (candidates.add(row).size >= 2000) break;
+    for (const row of this.labelOrder) if (visible.has(row) && candidates.add(row).size >= 2000) break;
     for (const row of candidates) {
       const letters = [...words[row]];
       const text = letters.length > WordMap.LABEL_LETTERS ? `${letters.slice(0, WordMap.LABEL_LETTERS).join("")}…` : words[row];
@@ -138,13 +141,20 @@ class WordMap {
       const half = this.labelWidths.get(row) / 2 + 5;
       const rank = this.marked.indexOf(row);
       const [dotX, dotY] = visible.get(row);
-      const x = Math.min(Math.max(dotX, half), width - half);
       const gap = rank < 0 ? margin : 0;
-      const isFree = (top) =>
-        top >= 0 && top + tall <= height &&
+      const isFree = ([x, top]) =>
+        x >= half && x + half <= width && top >= 0 && top + tall <= height &&
         boxes.every((box) => Math.abs(box.x - x) >= box.half + half + gap || Math.abs(box.top - top) >= tall + gap);
-      const top = (rank < 0 ? [dotY - tall] : [dotY - tall - 4, dotY + 4]).find(isFree);
-      if (top === undefined) continue;
+      const inside = Math.min(Math.max(dotX, half), width - half);
+      const spots = [
+        [inside, dotY - tall - 3],
+        [inside, dotY + 3],
+        [dotX + half + 3, dotY - tall / 2],
+        [dotX - half - 3, dotY - tall / 2],
+      ];
+      const spot = spots.slice(0, gap ? 1 : 4).find(isFree);
+      if (!spot) continue;
+      const [x, top] = spot;
       boxes.push({ x, top, half });
       const label = element("bdi", { className: rank < 0 ? "" : rank ? "near" : "chosen" }, text);
       Object.assign(label.style, { left: `${x}px`, top: `${top}px` });
