@@ -16,7 +16,8 @@ from gensim_pu.parallel import serial_blas, spans
 CHANCE = 0.5
 HELD_OUT_SHARE = 0.1
 MIN_QUESTIONS = 100
-LEAST_GAIN = 0.005
+# Smaller gains, however significant, do not carry over to similarity test sets.
+LEAST_GAIN = 0.01
 _WINDOW = 5
 # A few function words would otherwise make up half of the questions.
 _QUESTIONS_A_WORD = 30

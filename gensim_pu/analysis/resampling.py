@@ -17,6 +17,7 @@ from gensim_pu.many_fits import map_fits
 from gensim_pu.parallel import serial_blas, spans
 
 MAX_RESAMPLES = 10_000
+_ON_SUPPORT = "One document alone can give a support of 0.5: look for 0.8 or more."
 
 
 class Similarity(NamedTuple):
@@ -58,7 +59,8 @@ class Expansion(Table[Candidate]):
     """
 
     def __init__(self, rows: Iterable[Candidate], seeds: list[str], missing: list[str]) -> None:
-        note = f"Seeds not in the vocabulary: {', '.join(map(repr, missing))}" if missing else ""
+        lacking = f"\nSeeds not in the vocabulary: {', '.join(map(repr, missing))}"
+        note = _ON_SUPPORT + (lacking if missing else "")
         super().__init__(rows, columns=Candidate._fields, note=note)
         self.seeds = seeds
         self.missing = missing
@@ -101,6 +103,7 @@ class Resampling:
                 for i, j, ends, share in lines
             ),
             columns=Neighbour._fields,
+            note=_ON_SUPPORT,
         )
 
     def expand(

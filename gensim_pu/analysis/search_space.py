@@ -1,6 +1,6 @@
 """The settings that `tune` tries."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -9,14 +9,23 @@ from gensim_pu.settings import CONTEXTS, MAX_VECTOR_SIZE, MAX_WINDOW, Settings, 
 SEARCHED = ("rho", "window", "vector_size", "contexts")
 
 
-def alternatives(
-    start: Settings, grid: Mapping[str, Iterable[Any]] | None, fixed: Collection[str], ordered: bool
-) -> list[dict[str, Any]]:
-    """Changes of one setting each: those in `grid`, or else a step each way from `start`."""
-    if grid is None:
-        grid = {
-            name: values for name, values in _steps(start, ordered).items() if name not in fixed
-        }
+def steps_from(start: Settings, ordered: bool, labelled: bool) -> dict[str, list[Any]]:
+    """The default grid: a step each way."""
+    # The held-out score ignores word order, so it would drop the neighbours at grammar's cost.
+    kinds = [kind for kind in CONTEXTS[1:] if ordered and (labelled or kind != "neighbours")]
+    return {
+        "rho": [min(start.rho * factor, 1.0) for factor in (0.5, 2, 4)],
+        "window": [max(start.window // 2, 1), min(start.window * 2, MAX_WINDOW)],
+        "vector_size": [
+            max(start.vector_size // 2, 1),
+            min(start.vector_size * 2, MAX_VECTOR_SIZE),
+        ],
+        "contexts": [set(start.contexts) ^ {kind} for kind in kinds],
+    }
+
+
+def alternatives(start: Settings, grid: Mapping[str, Iterable[Any]]) -> list[dict[str, Any]]:
+    """The grid as changes of one setting each."""
     if not isinstance(grid, Mapping) or not set(grid) <= set(SEARCHED):
         raise TypeError(f"grid maps any of {list(SEARCHED)} to the values to try; got {grid!r}")
     changes = []
@@ -40,16 +49,3 @@ def by_counts(candidates: Iterable[Settings]) -> list[list[Settings]]:
         seed = settings.seed if settings.subsampling == "delete" else 0
         groups.setdefault(replace(settings, rho=0, vector_size=1, seed=seed), []).append(settings)
     return list(groups.values())
-
-
-def _steps(start: Settings, ordered: bool) -> dict[str, list[Any]]:
-    toggled = [set(start.contexts) ^ {kind} for kind in CONTEXTS[1:]]
-    return {
-        "rho": [start.rho / 2, min(start.rho * 2, 1.0)],
-        "window": [max(start.window // 2, 1), min(start.window * 2, MAX_WINDOW)],
-        "vector_size": [
-            max(start.vector_size // 2, 1),
-            min(start.vector_size * 2, MAX_VECTOR_SIZE),
-        ],
-        "contexts": toggled if ordered else [],
-    }

@@ -13,7 +13,7 @@ from gensim_pu.analysis.documents import split_documents
 from gensim_pu.analysis.held_out import LEAST_GAIN, MIN_QUESTIONS, HeldOut, ask, held_out_mask
 from gensim_pu.analysis.inputs import Corpus
 from gensim_pu.analysis.judges import HeldOutJudge, Judge, LabelledJudge
-from gensim_pu.analysis.search_space import SEARCHED, alternatives, by_counts
+from gensim_pu.analysis.search_space import SEARCHED, alternatives, by_counts, steps_from
 from gensim_pu.corpus import EncodedText, select_vocabulary
 from gensim_pu.evaluation import Table
 from gensim_pu.evaluation.reading import as_test_sets
@@ -86,8 +86,12 @@ def tune(
         test_sets = as_test_sets(test_sets, None)
     corpus = Corpus.read(sentences, corpus_file, settings, workers, client, progress)
     start = corpus.settings
-    fixed = [name for name, value in settings.items() if value is not None]
-    changes = alternatives(start, grid, fixed, corpus.text.ordered)
+    if grid is None:
+        steps = steps_from(start, corpus.text.ordered, labelled=test_sets is not None)
+        grid = {name: values for name, values in steps.items() if settings.get(name) is None}
+    changes = alternatives(start, grid)
+    if not corpus.text.ordered and any("contexts" in change for change in changes):
+        raise ValueError("bags of words have no word order, so leave contexts out of grid")
     training, questions = (corpus.text, None) if test_sets else _hold_out(corpus, documents)
 
     def judge_against(reference: KeyedVectors) -> Judge:

@@ -1,0 +1,99 @@
+"""Measures the analyses against known answers: python tests/benchmarks/analyses.py --help."""
+
+import time
+from pathlib import Path
+
+import click
+import numpy as np
+
+from gensim_pu import PUModel, tune
+from gensim_pu.analysis import compare_corpora, resample
+from gensim_pu.analysis.documents import split_documents
+from gensim_pu.corpus import encode
+from gensim_pu.evaluation import evaluate
+
+FILE = click.Path(exists=True, dir_okay=False)
+
+
+def timed(function, *arguments, **options):
+    began = time.process_time()
+    return function(*arguments, **options), time.process_time() - began
+
+
+@click.group(context_settings={"show_default": True})
+def main():
+    """A corpus is a file with one sentence a line. Times are CPU time, over that of one fit."""
+
+
+@main.command()
+@click.argument("corpus", type=FILE)
+@click.option("--lines", default=[15], multiple=True, help="Lines in a block of the random split.")
+@click.option("--seed", default=0)
+def swaps(corpus, lines, seed):
+    """Split at random, and swap five random pairs of the 500 commonest words in one half."""
+    text = [line.split() for line in Path(corpus).read_text("utf-8").splitlines()]
+    model, fit = timed(PUModel, text)
+    for size in lines:
+        random = np.random.default_rng([seed, size])
+        on_a = np.repeat(random.random(len(text) // size + 1) < 0.5, size)[: len(text)]
+        a, b = ([text[i] for i in np.flatnonzero(side)] for side in (on_a, ~on_a))
+        words = random.choice(model.wv.index_to_key[:500], 10, replace=False).tolist()
+        other = dict(zip(words, reversed(words), strict=True))
+        plain = compare_corpora(a, b)
+        swapped, seconds = timed(compare_corpora, a, [[other.get(w, w) for w in s] for s in b])
+        found = {row.word for row in swapped if row.significant}
+        click.echo(
+            f"blocks of {size}: no swap, {sum(row.significant for row in plain)} of {len(plain)} "
+            f"flagged; swapped, {len(found & set(words))} of 10 found, in {seconds / fit:.1f} fits"
+            f"\n  swapped {words}, missed {set(words) - found}, others {found - set(words)}"
+        )
+
+
+@main.command()
+@click.argument("corpus", type=FILE)
+@click.option("--tokens", default=400_000, help="Size of each sample.")
+@click.option("--samples", default=8, help="Other samples, which stand for the truth.")
+def intervals(corpus, tokens, samples):
+    """Resample one sample of a large corpus, and hold the results against separate samples."""
+    documents, random = split_documents(encode(corpus_file=corpus)), np.random.default_rng(0)
+    masks = documents.deal([tokens / documents.text.n_tokens] * (samples + 1), random)
+    first, *rest = map(documents.subset, masks)
+    (_, fit), (refits, seconds) = timed(PUModel, first), timed(resample, first)
+    others = [PUModel(text).wv for text in rest]
+    words = [word for word in refits.wv.index_to_key if all(word in wv for wv in others)]
+    known = set(words)
+
+    def cover(pairs):
+        rows = [refits.similarity(a, b) for a, b in pairs if a != b and b in known]
+        truth = np.array([np.mean([wv.similarity(r.a, r.b) for wv in others]) for r in rows])
+        low, high = np.array([(r.low, r.high) for r in rows]).T
+        inside = np.mean((low <= truth) & (truth <= high))
+        return f"{inside:.1%} of {len(rows)} covered, median width {np.median(high - low):.2f}"
+
+    asked = random.choice(words, 300, replace=False).tolist()
+    near = refits.neighbours(asked)
+    click.echo(f"resample took {seconds / fit:.1f} fits")
+    click.echo(f"random pairs: {cover(random.choice(words, (3000, 2)).tolist())}")
+    click.echo(f"nearest neighbours: {cover((row.word, row.neighbour) for row in near)}")
+    lists = [{word: dict(wv.most_similar(word)) for word in asked} for wv in others]
+    for low, high in ((0, 0.2), (0.2, 0.5), (0.5, 0.8), (0.8, 1.01)):
+        rows = [row for row in near if low <= row.support < high]
+        again = np.mean([row.neighbour in found[row.word] for row in rows for found in lists])
+        click.echo(f"support from {low}: {len(rows)} neighbours, {again:.0%} found again")
+
+
+@main.command()
+@click.argument("corpus", type=FILE)
+@click.argument("test_sets", nargs=-1, type=FILE, required=True)
+def tuning(corpus, test_sets):
+    """Tune without labels, and score the model on test sets that the search never saw."""
+    (model, fit), (found, seconds) = (timed(f, corpus_file=corpus) for f in (PUModel, tune))
+    before, after = (
+        100 * np.mean([result.score for result in evaluate(m.wv, list(test_sets))])
+        for m in (model, found.model)
+    )
+    click.echo(f"{found}\nmean score {before:.2f} -> {after:.2f}, in {seconds / fit:.1f} fits")
+
+
+if __name__ == "__main__":
+    main()
