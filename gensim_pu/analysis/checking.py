@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from gensim.models import KeyedVectors
 
-from gensim_pu.analysis import findings as words
+from gensim_pu.analysis import findings
 from gensim_pu.analysis.documents import split_documents
 from gensim_pu.analysis.findings import Finding, Score
 from gensim_pu.analysis.geometry import mean_cosine
@@ -57,7 +57,7 @@ class Check:
     @property
     def verdict(self) -> str:
         """The outcome in plain words."""
-        return words.verdict(self.findings, self.reliable_count)
+        return findings.verdict(self.findings, self.reliable_count)
 
     def to_dict(self) -> dict[str, Any]:
         """Everything, in types that JSON can hold."""
@@ -104,16 +104,16 @@ def check(
     share_repeated = float(again.sum() / text.n_tokens)
     n_words = int(np.count_nonzero(text.counts >= max(study.settings.min_count, 1)))
     n_words = min(n_words, study.settings.max_final_vocab or n_words)
-    found = [words.size(text.n_tokens, n_words), words.repeats(share_repeated)]
+    found = [findings.size(text.n_tokens, n_words), findings.repeats(share_repeated)]
     measured: dict[str, Any] = {}
     if text.n_tokens >= _FEWEST_TOKENS_TO_FIT:
         study.documents.require(5, "check")
         if text.ordered:
-            found.append(words.word_order(word_order_bits(ids[~again | (ids == END)], random)))
+            found.append(findings.word_order(word_order_bits(ids[~again | (ids == END)], random)))
         names = ["SVD", "Word2Vec"][: 1 + text.ordered] if baselines else []
         more, measured = _fit_and_measure(study, names, random, workers, client, progress)
         found += more
-    ranked = Table(words.worst_first(found))
+    ranked = Table(findings.worst_first(found))
     return Check(ranked, text.n_tokens, len(study.documents), n_words, share_repeated, **measured)
 
 
@@ -132,11 +132,11 @@ def _fit_and_measure(
     halves = [half, ~held & ~half]
     training = documents.subset(~held)
     if not all(study.can_fit(part) for part in halves):
-        return [words.UNMEASURABLE], {}
+        return [findings.UNMEASURABLE], {}
     vocabulary = select_vocabulary(training, settings.min_count, settings.max_final_vocab)
     questions = ask(documents, held, training, vocabulary, random)
     if len(questions) < MIN_QUESTIONS:
-        return [words.UNMEASURABLE], {}
+        return [findings.UNMEASURABLE], {}
 
     # The slowest go first, so that a cluster's workers finish together.
     names = [*reversed(baselines), "PU"]
@@ -158,16 +158,20 @@ def _fit_and_measure(
     known = np.array([word in vectors["PU"].key_to_index for word in unseen.words])
     coverage = float(unseen.counts[known].sum() / unseen.n_tokens)
     bands = agreement_by_count(first, second, workers)
-    least = reliable_count(bands)
+    # In noise too, common words are each other's neighbours: by frequency alone.
+    learned = findings.held_out(scores[0])
+    least = None if learned.level == findings.BAD else reliable_count(bands)
 
     found = [
-        words.held_out(scores[0]),
-        words.coverage(coverage),
-        words.collapse(vectors["PU"]),
-        words.rare_words(least, documents.text.counts, settings.min_count),
-        words.more_text(curve[0], curve[1], questions.clear_gain(marks["PU"] - on_half)),
-        *([words.baselines(scores, ahead)] if baselines else []),
+        learned,
+        findings.coverage(coverage),
+        findings.collapse(vectors["PU"]),
+        findings.more_text(curve[0], curve[1], questions.clear_gain(marks["PU"] - on_half)),
     ]
+    if learned.level != findings.BAD:
+        found.append(findings.rare_words(least, documents.text.counts, settings.min_count))
+    if baselines:
+        found.append(findings.baselines(scores, ahead))
     chance = Score("chance", CHANCE, CHANCE, CHANCE, None)
     return found, {
         "coverage": coverage,

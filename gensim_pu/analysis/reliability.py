@@ -44,12 +44,17 @@ def agreement_by_count(
             shared = also_in(*(nearest(unit, sample, topn, workers) for unit in units)).mean()
             # In a small vocabulary, even random lists of neighbours overlap.
             agreement = max(0.0, float(shared - chance) / (1 - chance))
-            bands.append(
-                Band(int(counts[rows].min()), int(counts[rows].max()), len(rows), agreement)
-            )
+            least = int(low if bands else counts[rows].min())
+            bands.append(Band(least, int(min(high - 1, counts.max())), len(rows), agreement))
     return bands
 
 
 def reliable_count(bands: list[Band]) -> int | None:
-    """The count from which agreement is `RELIABLE_AGREEMENT` or more, if it ever is."""
-    return next((band.min_count for band in bands if band.agreement >= RELIABLE_AGREEMENT), None)
+    """The count from which agreement is `RELIABLE_AGREEMENT` or more, if it ever is.
+
+    The next band must agree too, since rare words that always come together can lift one band.
+    """
+    for at, band in enumerate(bands):
+        if all(each.agreement >= RELIABLE_AGREEMENT for each in bands[at : at + 2]):
+            return band.min_count
+    return None

@@ -46,6 +46,7 @@ def test_words_shuffled_over_the_corpus(corpus, quick):
     found = check(tokens.reshape(-1, 10), **quick)
     assert levels(found)["held-out score"] == levels(found)["word order"] == "bad"
     assert found.scores[0].score == pytest.approx(0.5, abs=0.03)
+    assert found.reliable_count is None
     assert "shuffled" in found.verdict
 
 
