@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from distributed import Client, WorkerPlugin, get_worker
+from distributed import Client, KilledWorker, WorkerPlugin, get_worker
 
 from gensim_pu.parallel import resolve_workers
 
@@ -48,6 +48,11 @@ def _map(
         while pending:
             yield pending[0].result()
             pending.popleft()
+    except KilledWorker as error:
+        raise OSError(
+            "one fit killed every Dask worker that tried it, most likely for lack of memory; "
+            "give the workers a higher memory_limit, or fewer threads each"
+        ) from error
     finally:
         if pending and client.status == "running":
             client.cancel(list(pending))

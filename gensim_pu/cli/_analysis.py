@@ -148,8 +148,12 @@ resamples_option = click.option(
 def read_word_list(path: str | None) -> list[str]:
     from ..text.files import read_lines
 
-    lines = () if path is None else read_lines(path, "utf-8-sig")
-    return [word for line in lines if (word := line.strip())]
+    if path is None:
+        return []
+    words = [word for line in read_lines(path, "utf-8-sig") if (word := line.strip())]
+    if not words:
+        raise ValueError(f"the word list {path} is empty; write one word a line")
+    return words
 
 
 def as_key(loaded: common.Loaded, word: str) -> str:

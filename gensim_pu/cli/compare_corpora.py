@@ -54,7 +54,7 @@ def command(
     found = compare_corpora(
         readers[0],
         readers[1],
-        words=asked if words or word_list else None,
+        words=asked or None,
         documents=[units.labels(reader) for reader in readers],
         **options,
         **running,

@@ -44,7 +44,7 @@ def command(
 
     seeds = [*words, *_analysis.read_word_list(word_list)]
     if not seeds:
-        raise click.UsageError("Give a --word, or a --word-list that has words.")
+        raise click.UsageError("Give a --word or a --word-list.")
     labels, loaded = source.labels(units), source.with_vocabulary()
     keys = [_analysis.as_key(loaded, seed) for seed in seeds]
     if not any(key in loaded.wv.key_to_index for key in keys):
