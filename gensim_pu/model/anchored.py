@@ -69,7 +69,8 @@ def anchored_epochs(
         cells = ppmi_cells(counts, plan.blocks, settings, pool, shelf, column_sums=[*sums.values()])
         problem = Problem.of(cells, pool, shelf)
         placed = was_placed | (cells.row_sizes > 0)
-        terms = settings.rho, settings.regularization, pool
+        # A pair that a small batch lacks may well be in the earlier text, so it says less.
+        terms = settings.rho * in_text.sum() / totals.sum(), settings.regularization, pool
 
         words = old_words
         own_words, own_contexts = np.zeros_like(old_words), np.zeros_like(old_contexts)

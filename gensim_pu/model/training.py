@@ -1,104 +1,28 @@
-"""The part of `PUModel` that follows Word2Vec's life cycle: build a vocabulary, then train."""
+"""The second half of Word2Vec's life cycle: running the solver, with callbacks."""
 
 import copy
-import inspect
 import logging
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from typing import Any
-from weakref import WeakValueDictionary
 
-from gensim.models import KeyedVectors
-from gensim.utils import SaveLoad
-
-from gensim_pu.corpus import EncodedText, encode
-from gensim_pu.corpus.vocabulary import TrimRule
 from gensim_pu.model import notices, updating
-from gensim_pu.model.arguments import check_leftovers, checked_callbacks
+from gensim_pu.model.arguments import checked_callbacks
+from gensim_pu.model.building import Building, check_method_leftovers
 from gensim_pu.model.learned import Learned
-from gensim_pu.model.live_vectors import LiveVectors, untrained_vectors
-from gensim_pu.model.parameters import RESOURCE_NAMES, SETTING_NAMES, ModelStateError, Parameters
-from gensim_pu.model.sources import Sources
+from gensim_pu.model.parameters import ModelStateError
 from gensim_pu.model.space import Space
-from gensim_pu.storage import Shelf
 
 logger = logging.getLogger(__name__)
 
 
-class Training(Parameters, SaveLoad):
-    """Each step works out a new `Learned` and only then assigns it, so a failure loses nothing."""
+class Training(Building):
+    """The model takes each epoch as it ends, so an interrupt leaves the last whole one."""
 
-    corpus_count: int
-    corpus_total_words: int
     train_count: int
     total_train_time: float
-    _vectors: LiveVectors
-    _context_vectors: LiveVectors
-    _shelf: Shelf
-    _first_callbacks: Sequence[Any]
-    _already_read: WeakValueDictionary[int, Any]
-
-    @property
-    def wv(self) -> KeyedVectors:
-        """The word vectors. `del model.wv` throws away any edits to them."""
-        return self._vectors.of(self._learned.source_of_vectors, self._make_vectors)
-
-    @wv.setter
-    def wv(self, keyed: KeyedVectors) -> None:
-        if not isinstance(keyed, KeyedVectors):
-            raise TypeError(f"wv must be KeyedVectors, not {type(keyed).__name__}")
-        if keyed is not self.wv:
-            self._vectors = replace(self._vectors, keyed=keyed)
-
-    @wv.deleter
-    def wv(self) -> None:
-        self._vectors = LiveVectors(KeyedVectors(0))
-
-    @property
-    def left_out(self) -> list[str]:
-        """Words of the vocabulary that have no usable context, and so no vector."""
-        fit = self._learned.fit
-        words = [*fit.left_out, *self._learned.absent] if fit else []
-        return [word for word in words if word not in self.wv.key_to_index]
-
-    def build_vocab(
-        self,
-        corpus_iterable: Any = None,
-        corpus_file: Any = None,
-        update: bool = False,
-        progress_per: int = 10_000,
-        keep_raw_vocab: bool = False,
-        trim_rule: TrimRule | None = None,
-        *,
-        dictionary: Any = None,
-        encoding: str | None = None,
-        **leftovers: Any,
-    ) -> None:
-        """Reads the corpus once, keeps it as ids, and chooses the words.
-
-        With `update` the text is added to what the model knows; otherwise the model starts again.
-        `raw_vocab` is always kept, and `progress_per` paces nothing: a stage logs one line.
-        """
-        _check_method_leftovers(leftovers, self.build_vocab)
-        with self._exclusively():
-            self._add_text(corpus_iterable, corpus_file, update, trim_rule, dictionary, encoding)
-
-    def build_vocab_from_freq(
-        self,
-        word_freq: Mapping[str, int],
-        keep_raw_vocab: bool = False,
-        corpus_count: int | None = None,
-        trim_rule: TrimRule | None = None,
-        update: bool = False,
-    ) -> None:
-        """Chooses the words from their counts. The next `train` brings the text."""
-        with self._exclusively():
-            earlier = self._earlier(update)
-            sources = self._sources.for_batch(update, trim_rule, None, None)
-            learned = earlier.plus_frequencies(word_freq, self._settings, sources.trim_rule)
-            self._accept(learned, sources, corpus_count or 0, sum(dict(word_freq).values()))
 
     def train(
         self,
@@ -120,7 +44,7 @@ class Training(Parameters, SaveLoad):
         vocabulary and of all tokens, each times the epochs run. Each epoch logs one line, whatever
         `report_delay` is.
         """
-        _check_method_leftovers(leftovers, self.train)
+        check_method_leftovers(leftovers, self.train)
         callbacks = checked_callbacks(callbacks)
         with self._exclusively():
             settings = self._settings if epochs is None else replace(self._settings, epochs=epochs)
@@ -131,90 +55,12 @@ class Training(Parameters, SaveLoad):
             self._settings = settings
             return self._run_epochs(learned, epochs, callbacks)
 
-    def _begin(self, learned: Learned, sources: Sources) -> None:
-        self._learned, self._sources, self._shelf = learned, sources, Shelf()
-        self._already_read = WeakValueDictionary()
-        self._vectors = LiveVectors(KeyedVectors(0))
-        self._context_vectors = LiveVectors(KeyedVectors(0))
-        self._first_callbacks = ()
-
-    def _make_vectors(self) -> KeyedVectors:
-        space = self._learned.space
-        if space is None:
-            return untrained_vectors(self._learned.chosen_words, self.vector_size, self.seed)
-        return space.keyed_vectors(self._resources.workers)
-
-    @contextmanager
-    def _reading(
-        self, sources: Sources, sentences: Any, corpus_file: Any, encoding: str | None
-    ) -> Iterator[EncodedText]:
-        """The text lasts until the block ends. Whatever is kept moves to the model's shelf."""
-        with closing(self._new_shelf()) as scratch:
-            yield encode(
-                sources.tokenized(sentences),
-                corpus_file,
-                sources.dictionary,
-                encoding=encoding,
-                shelf=scratch,
-                progress=self._resources.progress,
-            )
-
-    def _new_shelf(self) -> Shelf:
-        return Shelf(on_disk=self._resources.max_memory is not None)
-
-    def _text_shelf(self) -> Shelf:
-        """The model's shelf. The text changes places if `max_memory` has been set or cleared."""
-        shelf = self._new_shelf()
-        if shelf.on_disk != self._shelf.on_disk:
-            self._learned, self._shelf = self._learned.with_text_on(shelf), shelf
-        return self._shelf
-
-    def _earlier(self, update: bool) -> Learned:
-        if not update:
-            return Learned()
-        if self._learned.vocabulary is None:
-            raise ModelStateError(
-                "there is nothing to update yet: first call build_vocab without update, and train"
-            )
-        self._check_not_edited()
-        updating.check_same_space(self._learned.space, self._settings_in_force())
-        return self._learned
-
-    def _add_text(
-        self,
-        sentences: Any,
-        corpus_file: Any,
-        update: bool,
-        trim_rule: TrimRule | None,
-        dictionary: Any,
-        encoding: str | None,
-        tokenizer: Any = None,
-    ) -> None:
-        shelf = self._text_shelf() if update else self._new_shelf()
-        earlier = self._earlier(update)
-        sources = self._sources.for_batch(update, trim_rule, dictionary, sentences, tokenizer)
-        # A fresh corpus is read as it is; later text is split the way that one was.
-        reader = sources if update else replace(sources, processor=None)
-        with self._reading(reader, sentences, corpus_file, encoding) as batch:
-            self._check_suits(batch)
-            learned = earlier.plus(batch, self._settings, sources.trim_rule, shelf)
-        self._accept(learned, sources, batch.n_sentences, batch.n_tokens + batch.n_unknown)
-        self._shelf = shelf
-        with suppress(TypeError):  # Built-in types allow no weak reference.
-            self._already_read[id(sentences)] = sentences
-
-    def _accept(self, learned: Learned, sources: Sources, n_sentences: int, n_words: int) -> None:
-        words = learned.chosen_words
-        assert words is not None
-        sources = sources.for_words(words, self._resources.progress)
-        notices.warn_of_white_space(words)
-        self._learned, self._sources = learned, sources
-        self.corpus_count, self.corpus_total_words = int(n_sentences), int(n_words)
-        self.add_lifecycle_event(
-            "build_vocab",
-            msg=f"effective_min_count={words.min_count} retains {len(words)} unique words and "
-            f"{words.counts.sum()} tokens",
-        )
+    @property
+    def left_out(self) -> list[str]:
+        """Words of the vocabulary that have no usable context, and so no vector."""
+        fit = self._learned.fit
+        words = [*fit.left_out, *self._learned.absent] if fit else []
+        return [word for word in words if word not in self.wv.key_to_index]
 
     def _check_can_train(self) -> None:
         learned, settings = self._learned, self._settings
@@ -226,14 +72,6 @@ class Training(Parameters, SaveLoad):
                 "build_vocab again, or set it back"
             )
         self._check_not_edited()
-
-    def _check_not_edited(self) -> None:
-        if self._vectors.was_edited(self._learned.source_of_vectors):
-            raise ModelStateError(
-                "wv, wv.vectors or wv.vectors_lockf was changed, and training would overwrite "
-                "that. To build on other vectors, pass them as prior=; to throw the change away, "
-                "write `del model.wv`"
-            )
 
     def _with_training_text(
         self, sentences: Any, corpus_file: Any, dictionary: Any, encoding: str | None
@@ -301,18 +139,6 @@ class Training(Parameters, SaveLoad):
         announce("on_train_end")
         n_kept = history.text.counts[vocabulary.rows_of(history.text)[:-1] >= 0].sum()
         return n_epochs * int(n_kept), n_epochs * (history.text.n_tokens + history.text.n_unknown)
-
-
-def _check_method_leftovers(leftovers: Mapping[str, Any], method: Callable[..., Any]) -> None:
-    caller = method.__name__
-    for name in leftovers:
-        if name == "sentences":
-            raise TypeError(f"{caller} calls it corpus_iterable, as gensim 4 does, not sentences")
-        if name in (*SETTING_NAMES, *RESOURCE_NAMES):
-            raise TypeError(
-                f"{caller} does not take {name}; pass it to PUModel, or set model.{name}"
-            )
-    check_leftovers(leftovers, caller, inspect.signature(method).parameters)
 
 
 def _is_one_shot(corpus: Any) -> bool:
