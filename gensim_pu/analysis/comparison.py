@@ -28,8 +28,8 @@ class WordShift(NamedTuple):
     """One word in two corpora.
 
     `effect` is the distance between its uses above what permuted documents give: near 0 for the
-    same use, and near 1 for uses as unlike as two unrelated words'. `z` is that excess in standard
-    deviations of the null. `p_value` is corrected for all the words tested.
+    same use, and near 1 for uses as unlike as two different common words'. `z` is that excess in
+    standard deviations of the null. `p_value` is corrected for all the words tested.
     """
 
     word: str

@@ -18,6 +18,8 @@ from gensim_pu.parallel import spans, thread_pool
 _DIMENSIONS = 50
 _BLOCK_TOKENS = 50_000
 _BLOCK_DOCUMENTS = 4096
+_COMMON_WORDS = 300
+_COMMON_TOKENS = 500_000
 
 
 class Shift(NamedTuple):
@@ -94,7 +96,8 @@ def measure_shifts(
     with thread_pool(workers) as pool:
         views = _views(unit, counts, ordered)
         blocks = pool.map(measure, np.split(positions, tokens_before[firsts[1:]]))
-        effects, scores = map(np.array, zip(*(w for block in blocks for w in block), strict=True))
+        excess, scores = map(np.array, zip(*(w for block in blocks for w in block), strict=True))
+        effects = excess / _typical_distance(rows, views)
     tested = scores[:, 0] > -np.inf
     shift = Shift(effects[tested], scores[tested, 0], corrected_p_values(scores)[tested])
     return candidates[tested], shift
@@ -141,10 +144,20 @@ def _mean_contexts(
     return (runs @ view.vectors) / totals.clip(1e-12)[:, None]
 
 
+def _typical_distance(rows: np.ndarray, views: list[_View]) -> float:
+    """The unit of the effect: the mean squared distance between the uses of two common words."""
+    positions = np.flatnonzero((rows >= 0) & (rows < _COMMON_WORDS))
+    positions = positions[:: len(positions) // _COMMON_TOKENS + 1]
+    positions = positions[np.argsort(rows[positions], kind="stable")]
+    starts = np.unique(rows[positions], return_index=True)[1]
+    uses = np.hstack([_mean_contexts(rows, positions, starts, view) for view in views])
+    return max(2 * float(uses.var(axis=0).sum()), 1e-12)
+
+
 def _one_word(
     uses: np.ndarray, times: np.ndarray, documents: np.ndarray, assignments: Assignments, least: int
 ) -> tuple[float, np.ndarray]:
-    """The word's effect, and its standard score in each column; minus infinity where too rare.
+    """The squared distance above the null's, and each column's standard score (-inf if rare).
 
     Permutations are held to the same least count as the observed split, which keeps the test exact.
     """
@@ -165,5 +178,4 @@ def _one_word(
     # The cube root makes a sum of squares nearly normal (Wilson and Hilferty).
     root = np.cbrt(between)
     scores[valid] = (root - root.mean()) / (root.std() + 0.005 * root.mean() + 1e-3)
-    lengths = ((mean + lean[0] / weight_a[0]) ** 2 + (mean - lean[0] / weight_b[0]) ** 2).sum()
-    return float((between[0] - between.mean()) * spread[0] / max(lengths, 1e-12)), scores
+    return float((between[0] - between.mean()) * spread[0]), scores
