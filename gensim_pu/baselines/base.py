@@ -52,6 +52,15 @@ def resolve(
     return options, Settings(contexts=("window",), **shared)
 
 
+def checked_number(name: str, value: Any, minimum: float, maximum: float = 1e9) -> float:
+    message = f"{name} must be a number from {minimum:g} to {maximum:g}; got {value!r}"
+    if isinstance(value, bool) or not isinstance(value, int | float | np.number):
+        raise TypeError(message)
+    if not minimum <= value <= maximum:
+        raise ValueError(message)
+    return float(value)
+
+
 def window_counts(
     text: EncodedText, settings: Settings, pool: Pool
 ) -> tuple[sparse.csr_array, Vocabulary]:

@@ -1,15 +1,30 @@
-"""GloVe's objective, minimised by the PU solver with no weight on unobserved cells."""
+"""GloVe's objective, minimised by AdaGrad."""
 
 from __future__ import annotations
 
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
-from gensim_pu.baselines.base import Baseline, Options, keyed_vectors, resolve, window_counts
+from gensim_pu.baselines._adagrad import WIDTH_MULTIPLE, descend
+from gensim_pu.baselines.base import (
+    Baseline,
+    Options,
+    checked_number,
+    keyed_vectors,
+    resolve,
+    window_counts,
+)
 from gensim_pu.corpus import encode
-from gensim_pu.parallel import thread_pool
-from gensim_pu.solver import Cells, Problem, run_epochs
+from gensim_pu.parallel import Pool, thread_pool
+from gensim_pu.settings import Settings
+
+# Words fall into this many groups, and the cells into tiles by their two groups. Tiles that share
+# no row or column run side by side, so the result does not depend on the number of threads.
+_GROUPS = 16
+
+Tile = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 
 _PRESETS: dict[str | None, Options] = {
     None: {
@@ -21,8 +36,8 @@ _PRESETS: dict[str | None, Options] = {
         "sample": 0,
         "x_max": 10.0,
         "weight_exponent": 0.75,
-        "regularization": 2**-11,
-        "epochs": 8,
+        "learning_rate": 0.05,
+        "epochs": 15,
         "center": True,
         "seed": 1,
     },
@@ -33,8 +48,8 @@ _PRESETS: dict[str | None, Options] = {
 class GloVeModel(Baseline):
     """Fits w_i . h_j + b_i + b'_j to log Q_ij on the observed cells, with GloVe's weights.
 
-    Vectors are w + h. `loss_history` has the objective after each epoch. The options are in
-    docs/baselines.md.
+    Vectors are w + h. `loss_history` has the objective as summed during each epoch.
+    The options are in docs/baselines.md.
     """
 
     def __init__(
@@ -48,27 +63,51 @@ class GloVeModel(Baseline):
         **options: Any,
     ) -> None:
         self.options, settings = resolve(self, _PRESETS, preset, options)
-        self.loss_history: list[float] = []
+        rate = checked_number("learning_rate", self.options["learning_rate"], 1e-6, 1)
+        random = np.random.default_rng(settings.seed)
         with thread_pool(workers) as pool:
             text = encode(sentences, corpus_file, dictionary)
             counts, vocabulary = window_counts(text, settings, pool)
-            weights = np.minimum(1, counts.data / settings.x_max) ** settings.weight_exponent
-            counts.data = np.log(counts.data)
-            cells = Cells.from_sparse(counts, weights)
-            del counts, weights
-            shape = (2, len(vocabulary), settings.vector_size + 1)
-            start = np.random.default_rng(settings.seed).standard_normal(shape, np.float32)
-            words, contexts = start * np.float32(0.1 / settings.vector_size**0.5)
-            for factors in run_epochs(
-                Problem(cells, cells),  # The counts are symmetric.
-                words,
-                contexts,
-                pool,
-                rho=0.0,
-                regularization=settings.regularization,
-                epochs=settings.epochs,
-                tol=settings.tol,
-            ):
-                self.loss_history.append(factors.loss)
-        vectors = (factors.rows + factors.columns)[:, :-1]
-        self.wv = keyed_vectors(vocabulary, vectors, cells.row_sizes > 0, settings.center)
+            has_evidence, tiles = np.diff(counts.indptr) > 0, _tiles(counts, settings, random)
+            del counts
+            vectors, self.loss_history = _train(
+                tiles, len(vocabulary), settings, rate, random, pool
+            )
+        self.wv = keyed_vectors(vocabulary, vectors, has_evidence, settings.center)
+
+
+def _tiles(
+    counts: sparse.csr_array, settings: Settings, random: np.random.Generator
+) -> dict[tuple[int, int], Tile]:
+    """Rows, columns, targets and weights, in random order."""
+    tiles = {}
+    for row_group in range(min(_GROUPS, counts.shape[0])):
+        cells = counts[row_group::_GROUPS].tocoo()
+        rows, columns = cells.row.astype(np.int32) * _GROUPS + row_group, cells.col.astype(np.int32)
+        weights = np.minimum(1, cells.data / settings.x_max) ** settings.weight_exponent
+        targets, column_groups = np.log(cells.data), columns % _GROUPS
+        for column_group in range(_GROUPS):
+            at = random.permutation(np.flatnonzero(column_groups == column_group))
+            tiles[row_group, column_group] = rows[at], columns[at], targets[at], weights[at]
+    return tiles
+
+
+def _train(
+    tiles: dict[tuple[int, int], Tile],
+    n_words: int,
+    settings: Settings,
+    rate: float,
+    random: np.random.Generator,
+    pool: Pool,
+) -> tuple[np.ndarray, list[float]]:
+    size = settings.vector_size
+    start = (random.random((2, n_words, size), np.float32) - 0.5) / size
+    vectors = np.pad(start, ((0, 0), (0, 0), (0, -size % WIDTH_MULTIPLE)))
+    biases, squares = np.zeros((2, n_words), np.float32), np.ones((2, n_words, 2), np.float32)
+
+    def side_by_side(shift: int) -> float:
+        apart = [tile for (i, j), tile in tiles.items() if (j - i) % _GROUPS == shift]
+        return sum(pool.map(lambda t: descend(*t, vectors, biases, squares, size, rate), apart))
+
+    losses = [sum(map(side_by_side, random.permutation(_GROUPS))) for _ in range(settings.epochs)]
+    return (vectors[0] + vectors[1])[:, :size], losses

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from gensim_pu.baselines.base import Baseline, Options, keyed_vectors, resolve
-from gensim_pu.baselines.ppmi import checked_number
+from gensim_pu.baselines.base import Baseline, Options, checked_number, keyed_vectors, resolve
 from gensim_pu.baselines.truncated import singular_factors, threaded
 from gensim_pu.corpus import END, EncodedText, Vocabulary, encode, select_vocabulary
 from gensim_pu.parallel import thread_pool
@@ -41,7 +40,7 @@ class LSAModel(Baseline):
         **options: Any,
     ) -> None:
         self.options, settings = resolve(self, {None: _DEFAULTS}, None, options)
-        exponent = checked_number("singular_exponent", self.options["singular_exponent"], 0)
+        exponent = checked_number("singular_exponent", self.options["singular_exponent"], 0, 2)
         if (length := self.options["document_length"]) is not None:
             length = checked_number("document_length", length, 2)
         with thread_pool(workers) as pool:

@@ -9,7 +9,14 @@ from gensim.utils import SaveLoad
 from scipy import sparse
 from scipy.sparse.linalg import norm
 
-from gensim_pu.baselines.base import Baseline, Options, resolve, window_counts, words_with_evidence
+from gensim_pu.baselines.base import (
+    Baseline,
+    Options,
+    checked_number,
+    resolve,
+    window_counts,
+    words_with_evidence,
+)
 from gensim_pu.corpus import encode
 from gensim_pu.counts.ppmi import column_factors, row_factors
 from gensim_pu.parallel import thread_pool
@@ -112,12 +119,3 @@ def positive_pmi(
         matrix.data -= np.maximum(np.float32(np.log(smoothing)) + offsets, 0)
     matrix.eliminate_zeros()
     return matrix
-
-
-def checked_number(name: str, value: Any, minimum: float) -> float:
-    message = f"{name} must be a finite number of {minimum} or more; got {value!r}"
-    if isinstance(value, bool) or not isinstance(value, int | float | np.number):
-        raise TypeError(message)
-    if not minimum <= value < np.inf:
-        raise ValueError(message)
-    return float(value)

@@ -7,8 +7,15 @@ from typing import Any
 import numpy as np
 from scipy.sparse.linalg import LinearOperator
 
-from gensim_pu.baselines.base import Baseline, Options, keyed_vectors, resolve, window_counts
-from gensim_pu.baselines.ppmi import PPMI_DEFAULTS, checked_number, log_factors, positive_pmi
+from gensim_pu.baselines.base import (
+    Baseline,
+    Options,
+    checked_number,
+    keyed_vectors,
+    resolve,
+    window_counts,
+)
+from gensim_pu.baselines.ppmi import PPMI_DEFAULTS, log_factors, positive_pmi
 from gensim_pu.baselines.truncated import Product, as_operator, singular_factors, threaded
 from gensim_pu.corpus import encode
 from gensim_pu.parallel import thread_pool
@@ -58,7 +65,7 @@ class SVDModel(Baseline):
         self.options, settings = resolve(self, _PRESETS, preset, options)
         shift = checked_number("shift", self.options["shift"], 1)
         smoothing = checked_number("smoothing", self.options["smoothing"], 0)
-        exponent = checked_number("singular_exponent", self.options["singular_exponent"], 0)
+        exponent = checked_number("singular_exponent", self.options["singular_exponent"], 0, 2)
         add_contexts = checked("add_contexts", self.options["add_contexts"])
         if (normalize := self.options["normalize"]) not in list(_NORMALIZED_AXES):
             raise ValueError(

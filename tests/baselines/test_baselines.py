@@ -18,12 +18,18 @@ from gensim_pu.baselines import (
     SVDModel,
     truncated,
 )
+from gensim_pu.baselines._adagrad import descend
 from gensim_pu.baselines.lsa import log_entropy
 from gensim_pu.evaluation import Categories, evaluate_categories
 
 TOPICS = {topic: [f"{topic * 3}{i}" for i in range(12)] for topic in "abc"}
 RANDOM = np.random.default_rng(0)
-TEXT = [RANDOM.choice(words, 8).tolist() for _ in range(80) for words in TOPICS.values()]
+# GloVe learns only from pairs that occur, so each sentence also has a word of any topic.
+TEXT = [
+    [*RANDOM.choice(words, 8).tolist(), str(RANDOM.choice(sum(TOPICS.values(), [])))]
+    for _ in range(80)
+    for words in TOPICS.values()
+]
 OURS = [PPMIModel, *(partial(model, vector_size=4) for model in (SVDModel, LSAModel, GloVeModel))]
 GENSIMS = [
     partial(model, vector_size=8, sample=0, epochs=10, preset=preset, workers=1)
@@ -52,7 +58,7 @@ def test_every_baseline_learns_topics_from_a_one_pass_corpus(model, bags):
         model(map(dictionary.doc2bow, TEXT), dictionary=dictionary) if bags else model(iter(TEXT))
     )
     listed = Categories([(topic, word) for topic, words in TOPICS.items() for word in words])
-    assert evaluate_categories(pickle.loads(pickle.dumps(fitted)).wv, listed).score > 0.8
+    assert evaluate_categories(pickle.loads(pickle.dumps(fitted)).wv, listed).score > 0.9
 
 
 @pytest.mark.parametrize("model", OURS + GENSIMS[::2])
@@ -131,7 +137,24 @@ def test_lsa_asks_how_to_cut_one_long_line():
 
 def test_glove_lowers_its_objective():
     losses = GloVeModel(TEXT, vector_size=8).loss_history
-    assert losses == sorted(losses, reverse=True) and losses[-1] < losses[0]
+    assert losses[-1] < losses[0] / 2
+    with pytest.raises(ValueError, match="learning_rate"):
+        GloVeModel(TEXT, learning_rate=1e30)
+
+
+def test_a_glove_step_follows_the_gradient():
+    vectors = np.random.default_rng(0).normal(size=(2, 1, 32)).astype(np.float32)
+    w, h = vectors[:, 0].copy()
+    biases, squares = np.float32([[0.5], [0.25]]), np.ones((2, 1, 2), np.float32)
+    cell = np.int32([0]), np.int32([0]), np.float32([2]), np.float32([0.5])
+    loss = descend(*cell, vectors, biases, squares, 32, 0.1)
+    error = w @ h + 0.75 - 2
+    step = 0.1 * 0.5 * error
+    assert loss == pytest.approx(0.5 * error**2, rel=1e-5)
+    for moved, own, other in zip(vectors[:, 0], (w, h), (h, w), strict=True):
+        expected = own - step * other / np.sqrt(1 + np.mean((step * other) ** 2))
+        assert moved == pytest.approx(expected, abs=1e-5)
+    assert biases[0, 0] == pytest.approx(0.5 - step / np.sqrt(1 + step**2), abs=1e-5)
 
 
 def test_gensim_at_its_defaults_is_gensim():

@@ -1,0 +1,69 @@
+"""AdaGrad steps on GloVe's objective."""
+
+from libc.math cimport sqrtf
+
+# Separate partial sums let the compiler use vector instructions without reordering additions.
+cdef enum:
+    LANES = 16
+
+WIDTH_MULTIPLE = LANES
+
+
+def descend(
+    const int[::1] rows,
+    const int[::1] columns,
+    const float[::1] targets,
+    const float[::1] weights,
+    float[:, :, ::1] vectors,
+    float[:, ::1] biases,
+    float[:, :, ::1] squares,
+    int size,
+    float rate,
+):
+    """One step for each cell, in order. Returns the weighted squared errors before the steps.
+
+    The first axis of `vectors`, `biases` and `squares` is the side: words, then contexts. Vectors
+    of `size` are padded with zeros to a multiple of WIDTH_MULTIPLE. `squares` holds AdaGrad's
+    running sums for each word: one for its vector (the mean over coordinates) and one for its bias.
+    """
+    cdef Py_ssize_t cell, t, i, j, width = vectors.shape[2]
+    cdef float error, step, word_step, context_step, old
+    cdef float* w
+    cdef float* h
+    cdef double loss = 0
+    with nogil:
+        for cell in range(rows.shape[0]):
+            i, j = rows[cell], columns[cell]
+            w, h = &vectors[0, i, 0], &vectors[1, j, 0]
+            error = dot(w, h, width) + biases[0, i] + biases[1, j] - targets[cell]
+            loss += weights[cell] * error * error
+            step = rate * weights[cell] * error
+            word_step = adapted(step, dot(h, h, width) / size, &squares[0, i, 0])
+            context_step = adapted(step, dot(w, w, width) / size, &squares[1, j, 0])
+            for t in range(width):
+                old = w[t]
+                w[t] = old - word_step * h[t]
+                h[t] = h[t] - context_step * old
+            biases[0, i] -= adapted(step, 1, &squares[0, i, 1])
+            biases[1, j] -= adapted(step, 1, &squares[1, j, 1])
+    return loss
+
+
+cdef inline float adapted(float step, float mean_square, float* total) noexcept nogil:
+    total[0] += step * step * mean_square
+    return step / sqrtf(total[0])
+
+
+cdef inline float dot(const float* a, const float* b, Py_ssize_t width) noexcept nogil:
+    cdef float sums[LANES]
+    cdef Py_ssize_t _, lane
+    for lane in range(LANES):
+        sums[lane] = 0
+    for _ in range(width // LANES):
+        for lane in range(LANES):
+            sums[lane] += a[lane] * b[lane]
+        a += LANES
+        b += LANES
+    for lane in range(4):
+        sums[lane] = (sums[lane] + sums[lane + 4]) + (sums[lane + 8] + sums[lane + 12])
+    return (sums[0] + sums[1]) + (sums[2] + sums[3])
