@@ -14,6 +14,7 @@ _HOMES = {
     "factorize": "factorization",
     "export_vectors": "export",
     "tune": "analysis",
+    "SubwordKeyedVectors": "vectors",
     "TextReader": "text",
     "tokenize": "text",
 }

@@ -57,11 +57,17 @@ def factorize(
     cells = Cells.from_sparse(targets, _weights_for(targets, weights))
     with thread_pool(workers) as pool:
         problem = Problem.of(cells, pool)
-        keys = np.arange(targets.shape[0], dtype=np.uint64)
         history = []
         for factors in run_epochs(
             problem,
-            *spectral_start(problem, keys, settings.vector_size, settings.rho, settings.seed, pool),
+            *spectral_start(
+                problem,
+                settings.vector_size,
+                settings.rho,
+                settings.regularization,
+                settings.seed,
+                pool,
+            ),
             pool,
             rho=settings.rho,
             regularization=settings.regularization,

@@ -2,6 +2,7 @@
 
 import logging
 import time
+import warnings
 from collections import deque
 from collections.abc import Iterator
 from contextlib import closing
@@ -13,6 +14,8 @@ from tqdm.auto import tqdm
 
 from gensim_pu.corpus import EncodedText, Vocabulary, select_vocabulary
 from gensim_pu.counts import Counts, Plan, count, ppmi_cells
+from gensim_pu.counts.shards import MAX_SHARD_IDS
+from gensim_pu.counts.spelling import Spellings
 from gensim_pu.fitted import Fit
 from gensim_pu.parallel import Pool, thread_pool
 from gensim_pu.settings import Settings
@@ -39,7 +42,7 @@ _ALL_CORES = Resources()
 class Counted:
     """A text as a PU problem, which can be solved many times.
 
-    Only vector_size, rho, regularization, epochs, tol, center and (unless tokens are deleted at
+    Only vector_size, rho, regularization, epochs, tol, center, balance and (unless tokens are deleted at
     random) seed may differ between the settings that count and those that solve.
     """
 
@@ -58,15 +61,22 @@ class Counted:
         settings: Settings,
         pool: Pool,
         shelf: Shelf | None = None,
+        shard_size: int = MAX_SHARD_IDS,
     ) -> "Counted":
-        shelf = shelf or Shelf()
+        shelf, settings = shelf or Shelf(), settings.for_corpus(text.n_tokens)
+        spelling = Spellings.of(vocabulary.words).targets() if settings.subwords else None
         plan = Plan.of(text, vocabulary, settings)
         with closing(Shelf(shelf.on_disk)) as counts_shelf:
-            counts = count(plan, pool, counts_shelf)
-            cells = ppmi_cells(counts, plan.blocks, settings, pool, shelf, consume=True)
+            counts = count(plan, pool, counts_shelf, shard_size)
+            cells = ppmi_cells(
+                counts, plan.blocks, settings, pool, shelf, spelling=spelling, consume=True
+            )
         column_sums = {part.kind.name: part.column_sums for part in counts}
         problem = Problem.of(cells, pool, shelf)
-        return cls(vocabulary, problem, _columns_of(counts), column_sums, plan.keep, text.n_tokens)
+        columns = _columns_of(counts)
+        if spelling is not None:
+            columns["spelling"] = slice(cells.shape[1] - spelling.shape[1], cells.shape[1])
+        return cls(vocabulary, problem, columns, column_sums, plan.keep, text.n_tokens)
 
     def solve(self, settings: Settings, pool: Pool, start: Fit | None = None) -> Iterator[Fit]:
         settings = settings.for_corpus(self.n_tokens)
@@ -74,12 +84,14 @@ class Counted:
         if placed.sum() < 2:
             raise ValueError(
                 f"only {placed.sum()} of the {len(placed):,} words occur near another word more "
-                "often than chance, so there is nothing to learn from. Add text, or pass "
-                "observed='cooccurring'"
+                "often than chance, so there is nothing to learn from. Add text, or pass sample=0 "
+                "(no subsampling) and shift=0"
             )
         epochs = run_epochs(
             self.problem,
-            *starting_factors(self.problem, self.vocabulary, self.columns, settings, pool, start),
+            *starting_factors(
+                self.problem, self.vocabulary, self.columns, self.column_sums, settings, pool, start
+            ),
             pool,
             rho=settings.rho,
             regularization=settings.regularization,
@@ -87,6 +99,8 @@ class Counted:
             tol=settings.tol,
         )
         for factors in epochs:
+            if factors.finished:
+                _warn_of_collapse(factors.rows, settings)
             contexts = {kind: factors.columns[span] for kind, span in self.columns.items()}
             yield Fit(
                 self.vocabulary,
@@ -151,6 +165,19 @@ def fit_vectors(text: EncodedText, settings: Settings, workers: int | None = Non
 
 def last(fits: Iterator[Fit]) -> Fit:
     return deque(fits, maxlen=1).pop()
+
+
+def _warn_of_collapse(words: np.ndarray, settings: Settings) -> None:
+    if settings.regularization <= Settings.regularization:
+        return
+    energies = np.linalg.eigvalsh(words[:, :-1].T @ words[:, :-1]) / len(words)
+    alive = np.count_nonzero(energies > max(1e-6, 1e-3 * energies[-1]))
+    if alive < min(settings.vector_size, len(words) // 10) / 2:
+        warnings.warn(
+            f"the vectors collapsed: regularization={settings.regularization:g} left {alive} of "
+            f"{settings.vector_size} dimensions in use; lower it (the default is 2**-9)",
+            stacklevel=2,
+        )
 
 
 def _columns_of(counts: list[Counts]) -> dict[str, slice]:

@@ -19,11 +19,13 @@ PRESETS: dict[str, dict[str, Any]] = {
         "sample": 1e-5,
         "subsampling": "delete",
         "ns_exponent": 0.75,
+        "shift": 0.0,
         "regularization": 2**-11,
         "x_max": 10.0,
         "weight_exponent": 0.75,
         "epochs": 15,
         "center": False,
+        "balance": False,
     }
 }
 
@@ -43,13 +45,14 @@ _WHOLE_RANGES = {
 _REAL_RANGES = {
     "sample": (0, math.inf),
     "ns_exponent": (-1, 2),
+    "shift": (0, 16),
     "rho": (0, 1),
     "regularization": (1e-12, 1e6),
     "x_max": (1e-6, math.inf),
     "weight_exponent": (0, 2),
     "tol": (0, 1),
 }
-_OPTIONAL = ("max_final_vocab", "sample")
+_OPTIONAL = ("max_final_vocab", "sample", "shift")
 
 
 @dataclass(frozen=True)
@@ -65,14 +68,16 @@ class Settings:
     sample: float | None = None
     subsampling: str = "weight"
     ns_exponent: float = 0.75
+    shift: float | None = None
     observed: str = "positive"
     rho: float = 0.0625
-    regularization: float = 2**-11
+    regularization: float = 2**-9
     x_max: float = 10.0
     weight_exponent: float = 0.5
     epochs: int = 6
     tol: float = 1e-4
     center: bool = True
+    balance: bool = True
     subwords: bool = False
     seed: int = 1
 
@@ -91,9 +96,19 @@ class Settings:
 
     def for_corpus(self, n_tokens: int) -> "Settings":
         """These settings, with those that follow the corpus's size filled in."""
-        if self.sample is not None:
-            return self
-        return replace(self, sample=min(0.5, max(1e-4, 100 / max(n_tokens, 1))))
+        # Only words seen over 20 times are weighed down, and a small corpus keeps its weak cells.
+        sample = min(0.5, max(3e-5, 20 / max(n_tokens, 1)))
+        shift = round(ramp(n_tokens, 1e4, 1e6) / 2, 3)
+        return replace(
+            self,
+            sample=sample if self.sample is None else self.sample,
+            shift=shift if self.shift is None else self.shift,
+        )
+
+
+def ramp(n_tokens: float, start: float, end: float) -> float:
+    """0 up to `start` tokens and 1 from `end`, linear in the logarithm between them."""
+    return min(1.0, math.log(max(n_tokens, start) / start) / math.log(end / start))
 
 
 def checked(name: str, value: Any) -> Any:

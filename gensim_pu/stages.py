@@ -54,7 +54,7 @@ def ppmi_matrix(
 ) -> WordMatrix:
     """The window's smoothed positive PMI. Takes `cooccurrence_matrix`'s options and `ns_exponent`.
 
-    As in training, pairs that count less than 0.1 in all are left out.
+    As in training, pairs that count less than 1/8 in all are left out.
     """
     vocabulary, plan = _planned(sentences, corpus_file, _PPMI_SETTINGS, options)
     with thread_pool(workers) as pool:

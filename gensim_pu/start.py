@@ -1,5 +1,7 @@
 """Where the solver starts: afresh, or from an earlier fit."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from gensim_pu.corpus import Vocabulary
@@ -7,34 +9,48 @@ from gensim_pu.fitted import WORD_KINDS, Fit
 from gensim_pu.parallel import Pool
 from gensim_pu.settings import Settings
 from gensim_pu.solver import FixedSide, Problem, improve_rows
+from gensim_pu.solver.spectral import spectral_start
+
+_CATCH_UP_STEPS = 4
 
 
 def starting_factors(
     problem: Problem,
     vocabulary: Vocabulary,
     columns: dict[str, slice],
+    column_sums: dict[str, np.ndarray],
     settings: Settings,
     pool: Pool,
     earlier: Fit | None,
 ) -> tuple[np.ndarray, np.ndarray]:
-    n_words, n_columns = problem.by_row.shape
-    size = settings.vector_size + 1
+    """The words' factors and the contexts'. Words are matched to `earlier`'s by name."""
+    penalties = settings.rho, settings.regularization
     if earlier is None:
-        random = np.random.default_rng(settings.seed)
-        scale = np.float32(0.1 / np.sqrt(size))
-        return tuple(
-            random.standard_normal((n, size), np.float32) * scale for n in (n_words, n_columns)
-        )
+        return spectral_start(problem, settings.vector_size, *penalties, settings.seed, pool)
+
     index = earlier.vocabulary.index
     old = np.array([index.get(word, -1) for word in vocabulary.words])
     known = np.flatnonzero(old >= 0)
-    words, contexts = np.zeros((n_words, size), np.float32), np.zeros((n_columns, size), np.float32)
-    words[known] = earlier.words[old[known]]
-    for kind in WORD_KINDS:
-        if kind in columns and kind in earlier.contexts:
-            contexts[columns[kind]][known] = earlier.contexts[kind][old[known]]
-    fixed = FixedSide.of(words, pool)
-    contexts, _ = improve_rows(
-        problem.by_column, contexts, fixed, settings.rho, settings.regularization, pool, steps=2
+    words, contexts = (
+        np.zeros((n, settings.vector_size + 1), np.float32) for n in problem.by_row.shape
     )
+    words[known] = earlier.words[old[known]]
+    same_text = vocabulary.words == earlier.vocabulary.words and all(
+        np.array_equal(sums, earlier.column_sums.get(kind, ()))
+        for kind, sums in column_sums.items()
+    )
+    unknown = np.zeros(len(contexts), bool)
+    for kind, span in columns.items():
+        if kind in earlier.contexts and same_text:
+            contexts[span] = earlier.contexts[kind]
+        elif kind in earlier.contexts and kind in WORD_KINDS:
+            contexts[span][known] = earlier.contexts[kind][old[known]]
+        else:
+            unknown[span] = True
+    if unknown.any():
+        # Columns without factors catch up with the words, before the words are fitted to them.
+        blocks = [block for block in problem.by_column.blocks if unknown[block.rows].any()]
+        cells, fixed = replace(problem.by_column, blocks=blocks), FixedSide.of(words, pool)
+        solved, _ = improve_rows(cells, contexts, fixed, *penalties, pool, _CATCH_UP_STEPS)
+        np.copyto(contexts, solved, where=unknown[:, None])
     return words, contexts

@@ -3,11 +3,11 @@
 import numpy as np
 
 from libc.math cimport logf, powf, sqrtf
-from libc.stdint cimport int32_t, int64_t, uint16_t
+from libc.stdint cimport int32_t, int64_t
 
-from gensim_pu.solver._cells cimport CompactCell
+from gensim_pu.solver._cells cimport CompactCell, compact
 
-from gensim_pu.solver.cells import COMPACT_CELL, COMPACT_UNITS
+from gensim_pu.solver.cells import COMPACT_CELL
 
 
 def scale_sums(
@@ -58,31 +58,27 @@ def ppmi_cells(
     const float[::1] row_factors,
     const float[::1] column_factors,
     bint positive_only,
-    float gain,
     float x_max,
     float exponent,
     int32_t first_column,
 ):
     """`(indptr, cells)`, with PMI = log(count * row factor * column factor).
 
-    A cell's target is gain * max(PMI, 0), and its weight is min(1, (count / x_max) ** exponent).
+    A cell's target is max(PMI, 0), and its weight is min(1, (count / x_max) ** exponent).
     """
     cdef int64_t n_rows = indptr.shape[0] - 1, row, at, kept = 0
     kept_indptr_array = np.zeros(n_rows + 1, np.int64)
     cells_array = np.empty(counts.shape[0], COMPACT_CELL)
     cdef int64_t[::1] kept_indptr = kept_indptr_array
     cdef CompactCell[::1] cells = cells_array
-    cdef float per_target = gain / COMPACT_UNITS[0], per_weight = 1 / COMPACT_UNITS[1]
-    cdef float ratio, share, one = 1, half = 0.5, largest = 65535
+    cdef float ratio, share, one = 1, half = 0.5
     with nogil:
         for row in range(n_rows):
             for at in range(indptr[row], indptr[row + 1]):
                 ratio = counts[at] * row_factors[row] * column_factors[columns[at]]
                 share = min(one, counts[at] / x_max)
                 share = sqrtf(share) if exponent == half else powf(share, exponent)
-                cells[kept].column = first_column + columns[at]
-                cells[kept].target = <uint16_t>min(logf(max(ratio, one)) * per_target + half, largest)
-                cells[kept].weight = <uint16_t>(share * per_weight + half)
+                cells[kept] = compact(first_column + columns[at], logf(max(ratio, one)), share)
                 kept += (ratio > one) | (not positive_only)
             kept_indptr[row + 1] = kept
     return kept_indptr_array, cells_array[:kept]

@@ -26,7 +26,6 @@ class Kind:
     column_scales: np.ndarray
     reach: int = 1
     floor: float = 0.0
-    gain: float = 1.0
 
     @property
     def n_columns(self) -> int:

@@ -9,7 +9,7 @@ from gensim_pu.counts.kind import Kind, Sums, sums_of
 from gensim_pu.counts.shards import Shard
 from gensim_pu.counts.window import FLOOR
 
-PASSAGE_TOKENS = 150
+PASSAGE_TOKENS = 300
 
 
 def passage_kind(keep: np.ndarray, n_tokens: int, length: int = PASSAGE_TOKENS) -> Kind:

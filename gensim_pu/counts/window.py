@@ -12,7 +12,7 @@ from gensim_pu.counts.shards import Shard
 _WORD_WIDTH = 256
 _NARROWEST = 16
 WEIGHT_UNIT = 2.0**-20
-FLOOR = 0.1
+FLOOR = 0.125
 
 
 def window_kind(keep: np.ndarray, window: int, weighting: str) -> Kind:

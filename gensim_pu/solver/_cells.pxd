@@ -1,10 +1,10 @@
-from libc.stdint cimport int32_t, uint16_t
+from libc.stdint cimport int32_t, uint16_t, uint32_t
 
-# These mirror COMPACT_CELL and EXACT_CELL in cells.py.
-cdef struct CompactCell:
-    int32_t column
-    uint16_t target
-    uint16_t weight
+# PPMI and its weights have a known range, so fixed point fits a cell into 48 bits: 26 for the
+# column, 11 for the weight and 11 for the target. These mirror the dtypes in cells.py.
+cdef packed struct CompactCell:
+    uint32_t high
+    uint16_t low
 
 cdef struct ExactCell:
     int32_t column
@@ -14,3 +14,41 @@ cdef struct ExactCell:
 ctypedef fused Cell:
     CompactCell
     ExactCell
+
+
+cdef inline CompactCell compact(int32_t column, float target, float weight) noexcept nogil:
+    """For a target from 0 to 16, which is clipped there, and a weight from 0 to 1."""
+    cdef uint32_t targets = <uint32_t>min(target * <float>128 + <float>0.5, <float>2047)
+    cdef uint32_t weights = <uint32_t>(weight * <float>2047 + <float>0.5)
+    cdef CompactCell cell
+    cell.high = <uint32_t>column << 6 | weights >> 5
+    cell.low = <uint16_t>((weights & 31) << 11 | targets)
+    return cell
+
+
+cdef inline int32_t column_of(Cell *cell) noexcept nogil:
+    if Cell is CompactCell:
+        return cell.high >> 6
+    else:
+        return cell.column
+
+
+cdef inline float target_of(Cell *cell) noexcept nogil:
+    if Cell is CompactCell:
+        return <int32_t>(cell.low & 2047) * <float>(1.0 / 128)
+    else:
+        return cell.target
+
+
+cdef inline float weight_of(Cell *cell) noexcept nogil:
+    if Cell is CompactCell:
+        return <int32_t>((cell.high & 63) << 5 | cell.low >> 11) * <float>(1.0 / 2047)
+    else:
+        return cell.weight
+
+
+cdef inline void move_to_column(Cell *cell, int32_t column) noexcept nogil:
+    if Cell is CompactCell:
+        cell.high = <uint32_t>column << 6 | cell.high & 63
+    else:
+        cell.column = column

@@ -1,6 +1,29 @@
-"""Moves cells about: side by side, and from rows into columns."""
+"""Packs cells and moves them about: side by side, and from rows into columns."""
+
+import numpy as np
 
 from libc.stdint cimport int64_t
+
+
+def pack(const int32_t[::1] columns, const float[::1] targets, float weight, CompactCell[::1] out):
+    cdef int64_t at
+    with nogil:
+        for at in range(out.shape[0]):
+            out[at] = compact(columns[at], targets[at], weight)
+
+
+def unpack(Cell[::1] cells):
+    """The columns, the targets and the weights."""
+    n = cells.shape[0]
+    arrays = np.empty(n, np.int32), np.empty(n, np.float32), np.empty(n, np.float32)
+    cdef int32_t[::1] columns = arrays[0]
+    cdef float[::1] targets = arrays[1], weights = arrays[2]
+    cdef int64_t at
+    with nogil:
+        for at in range(cells.shape[0]):
+            columns[at] = column_of(&cells[at])
+            targets[at], weights[at] = target_of(&cells[at]), weight_of(&cells[at])
+    return arrays
 
 
 def tally_columns(Cell[::1] cells, int64_t[::1] tally):
@@ -8,7 +31,7 @@ def tally_columns(Cell[::1] cells, int64_t[::1] tally):
     cdef int64_t at
     with nogil:
         for at in range(cells.shape[0]):
-            tally[cells[at].column] += 1
+            tally[column_of(&cells[at])] += 1
 
 
 def append_rows(
@@ -44,16 +67,16 @@ def scatter_columns(
             at, high = indptr[row], indptr[row + 1]
             while at < high:
                 middle = (at + high) // 2
-                if cells[middle].column < first_column:
+                if column_of(&cells[middle]) < first_column:
                     at = middle + 1
                 else:
                     high = middle
             while at < indptr[row + 1]:
                 cell = cells[at]
-                column = cell.column - first_column
+                column = column_of(&cell) - first_column
                 if column >= cursor.shape[0]:
                     break
-                cell.column = <int32_t>(first_row + row)
+                move_to_column(&cell, <int32_t>(first_row + row))
                 out[cursor[column]] = cell
                 cursor[column] += 1
                 at += 1

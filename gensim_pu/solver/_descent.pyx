@@ -4,7 +4,7 @@ import numpy as np
 
 from libc.stdint cimport int32_t, int64_t
 
-from gensim_pu.solver._cells cimport Cell
+from gensim_pu.solver._cells cimport Cell, column_of, target_of, weight_of
 
 
 cdef extern from "lanes.h" nogil:
@@ -23,8 +23,6 @@ cdef extern from "lanes.h" nogil:
 def descend(
     const int64_t[::1] indptr,
     Cell[::1] cells,
-    float target_unit,
-    float weight_unit,
     const float[:, ::1] contexts,
     const float[::1] spectrum,
     const float[::1] offset_moment,
@@ -59,24 +57,24 @@ def descend(
     cdef float weight, target, ridge, length, total_excess, mean_weight
     cdef double total = 0, loss = 0, constant, slope, curvature
     cdef int step
-    cdef Cell cell
+    cdef Cell *cell
     with nogil:
         for row in range(rows.shape[0]):
             n = indptr[row + 1] - indptr[row]
             padded = (n + LANES - 1) // LANES * LANES
             constant = total_excess = 0
             for at in range(n):
-                cell = cells[indptr[row] + at]
-                prefetch(&cells[indptr[row] + at] + 256)
-                weight, target = cell.weight * weight_unit, cell.target * target_unit
-                columns[at], pull[at], excess[at] = cell.column, weight * target, weight - rho
+                cell = &cells[indptr[row] + at]
+                prefetch(cell + 256)
+                weight, target = weight_of(cell), target_of(cell)
+                columns[at], pull[at], excess[at] = column_of(cell), weight * target, weight - rho
                 constant += weight * target * target
                 total_excess += weight - rho
             # Cells of no weight fill the last group. They look ahead to the next row's contexts.
             for at in range(n, padded):
                 columns[at], pull[at], excess[at] = columns[0], 0, 0
             for at in range(min(<int64_t>AHEAD, cells.shape[0] - indptr[row + 1])):
-                columns[padded + at] = cells[indptr[row + 1] + at].column
+                columns[padded + at] = column_of(&cells[indptr[row + 1] + at])
 
             x, ridge = &rows[row, 0], ridges[row]
             x[last] = 1

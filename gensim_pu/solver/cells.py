@@ -1,6 +1,6 @@
 """The observed cells of a problem, in blocks of rows that may be on disk."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -11,10 +11,10 @@ from gensim_pu.parallel import Pool
 from gensim_pu.solver import _cells
 from gensim_pu.storage import Shelf, Shelved
 
-# PPMI and its weights have a known range, so 16-bit fixed point holds them in 8 bytes a cell.
-COMPACT_CELL = np.dtype([("column", "i4"), ("target", "u2"), ("weight", "u2")])
+# See _cells.pxd for the layouts.
+COMPACT_CELL = np.dtype([("high", "u4"), ("low", "u2")])
 EXACT_CELL = np.dtype([("column", "i4"), ("target", "f4"), ("weight", "f4")])
-COMPACT_UNITS = (2.0**-11, 2.0**-15)
+MAX_COMPACT_COLUMNS = 2**26
 
 BLOCK_CELLS = 200_000
 TRANSPOSE_CELLS = 4_000_000
@@ -47,17 +47,20 @@ class Cells:
         blocks = _shelve(indptr, cells, 0, balanced_spans(sizes + _ROW_COST, BLOCK_CELLS), Shelf())
         return cls(targets.shape, blocks, sizes, EXACT_CELL)
 
-    @property
-    def units(self) -> tuple[float, float]:
-        """What 1 stands for in a cell's target and in its weight."""
-        return COMPACT_UNITS if self.dtype == COMPACT_CELL else (1.0, 1.0)
-
     def to_sparse(self) -> tuple[sparse.csr_array, np.ndarray]:
         """The inverse of `from_sparse`."""
         cells = np.concatenate([block.fetch()[1] for block in self.blocks])
-        target_unit, weight_unit = np.float32(self.units)
-        parts = cells["target"] * target_unit, cells["column"].copy(), offsets_of(self.row_sizes)
-        return sparse.csr_array(parts, shape=self.shape), cells["weight"] * weight_unit
+        columns, targets, weights = _cells.unpack(cells)
+        return sparse.csr_array((targets, columns, offsets_of(self.row_sizes)), self.shape), weights
+
+    def rows(self, rows: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+        """The columns, targets and weights of each of `rows`, which are in rising order."""
+        for block in self.blocks:
+            start, stop = np.searchsorted(rows, [block.rows.start, block.rows.stop])
+            if start < stop:
+                indptr, cells = block.fetch()
+                for row in rows[start:stop] - block.rows.start:
+                    yield _cells.unpack(cells[indptr[row] : indptr[row + 1]])
 
     def transposed(self, pool: Pool, shelf: Shelf) -> "Cells":
         """Each group of columns is gathered in one pass over the rows, which bounds memory."""

@@ -12,7 +12,7 @@ from gensim_pu.storage import Shelf
 
 # Any multiple of the exact step below 2 lowers the objective. Overshooting anticipates the
 # other side's reply.
-RELAXATION = 1.4
+RELAXATION = 1.5
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def run_epochs(
     for epoch in range(1, epochs + 1):
         rows, _ = half(problem.by_row, rows, columns)
         columns, loss = half(problem.by_column, columns, rows)
-        loss += float(row_ridges @ np.einsum("ij,ij->i", rows, rows))
+        loss = float(loss) + float(row_ridges @ np.einsum("ij,ij->i", rows, rows))
         if not np.isfinite(loss):
             raise ValueError("the objective overflowed float32; scale the matrix's values down")
         loss = max(loss, 0.0)

@@ -71,7 +71,6 @@ def improve_rows(
         rotated = rows[block.rows] @ fixed.basis
         loss = _descent.descend(
             *block.fetch(),
-            *cells.units,
             fixed.contexts,
             fixed.spectrum,
             fixed.offset_moment,

@@ -1,8 +1,74 @@
+"""A start that follows from the data: the leading directions of a dense corner of the matrix.
+
+A few epochs cannot settle which of many nearly equal weak directions make the cut, so they keep
+much of their start. One that the data decides makes the result depend little on the seed.
+"""
+
 import numpy as np
+from scipy.linalg import eigh
+
+from gensim_pu.parallel import Pool, spans
+from gensim_pu.solver.cells import Cells
+from gensim_pu.solver.epochs import Problem
+from gensim_pu.solver.half_step import FixedSide, improve_rows
+
+_CORNER_ROWS = 768
+_MAX_CORNER_ROWS = 2048
+# Seeded noise, relative to the corner's factors, reaches whatever the corner does not span.
+_JITTER = 1e-3
 
 
-def spectral_start(problem, keys, vector_size, rho, seed, pool):
-    random = np.random.default_rng(seed)
-    size = vector_size + 1
-    scale = np.float32(0.1 / np.sqrt(size))
-    return [random.standard_normal((n, size), np.float32) * scale for n in problem.by_row.shape]
+def spectral_start(
+    problem: Problem, vector_size: int, rho: float, regularization: float, seed: int, pool: Pool
+) -> tuple[np.ndarray, np.ndarray]:
+    """Factors for the rows, which are zero, and for the columns."""
+    n_rows, n_columns = problem.by_row.shape
+    height = min(max(_CORNER_ROWS, 3 * vector_size), _MAX_CORNER_ROWS)
+    landmarks, corner = _corner(problem, height)
+    rank = min(vector_size, len(landmarks))
+    directions = eigh(_row_products(corner, pool), driver="evd")[1][:, -rank:]
+
+    rows = np.random.default_rng(seed).random((n_rows, vector_size + 1), np.float32)
+    rows -= 0.5
+    rows *= _JITTER
+    rows[:, -1] = 0
+    rows[landmarks, :rank] += directions * np.sqrt(len(landmarks))
+    columns = np.zeros((n_columns, vector_size + 1), np.float32)
+    fixed = FixedSide.of(rows, pool)
+    columns, _ = improve_rows(problem.by_column, columns, fixed, rho, regularization, pool)
+    return np.zeros_like(rows), columns
+
+
+def _corner(problem: Problem, height: int) -> tuple[np.ndarray, np.ndarray]:
+    """The fullest rows, and weight times target where they meet the fullest columns."""
+    rows, row_tapers = _fullest(problem.by_row, height)
+    columns, column_tapers = _fullest(problem.by_column, 3 * height)
+    # Every other column lands in a last one, which is cut off.
+    place = np.full(problem.by_row.shape[1], len(columns), np.int32)
+    place[columns] = np.arange(len(columns))
+    corner = np.zeros((len(rows), len(columns) + 1), np.float32)
+    for line, taper, (cells, targets, weights) in zip(
+        corner, row_tapers, problem.by_row.rows(rows), strict=True
+    ):
+        values = targets * weights
+        line[place[cells]] = values * (taper / max(np.linalg.norm(values), 1e-15))
+    corner = corner[:, :-1]
+    return rows, corner * (column_tapers / np.linalg.norm(corner, axis=0).clip(1e-9) ** 0.5)
+
+
+def _fullest(cells: Cells, n: int) -> tuple[np.ndarray, np.ndarray]:
+    """The `n` rows with most cells, in rising order, and a weight for each.
+
+    The weights fade at both ends: the very fullest rows are function words, and a row that enters
+    or leaves the list with a few more lines of text must not matter.
+    """
+    fullest = np.argsort(-cells.row_sizes, kind="stable")[:n]
+    position = (np.arange(len(fullest), dtype=np.float32) + 0.5) / len(fullest)
+    tapers = np.minimum(6 * position, 4 * (1 - position)).clip(max=1)
+    order = np.argsort(fullest)
+    return fullest[order], tapers[order]
+
+
+def _row_products(corner: np.ndarray, pool: Pool) -> np.ndarray:
+    parts = (corner[:, span] for span in spans(corner.shape[1], 384))
+    return np.sum(list(pool.map(lambda part: part @ part.T, parts)), axis=0)

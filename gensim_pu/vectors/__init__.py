@@ -2,5 +2,12 @@
 
 from gensim_pu.vectors.keyed import make_keyed_vectors
 from gensim_pu.vectors.projection import Projection
+from gensim_pu.vectors.subwords import SubwordKeyedVectors, blend_new_word, with_subwords
 
-__all__ = ["Projection", "make_keyed_vectors"]
+__all__ = [
+    "Projection",
+    "SubwordKeyedVectors",
+    "blend_new_word",
+    "make_keyed_vectors",
+    "with_subwords",
+]

@@ -1,20 +1,77 @@
-"""From the sum of a word's two factors to its vector."""
+"""From a word's two factors, w and h, to its vector."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from gensim_pu.settings import Settings, ramp
+
+# h adds "occurs with" to w's "occurs like": some of it helps similarity, more harms analogies.
+CONTEXT_SHARE = 0.15
+
 
 @dataclass(frozen=True, eq=False)
 class Projection:
+    """vector = w @ of_word + h @ of_context - mean. Rotating all factors rotates it alike."""
+
+    of_word: np.ndarray
+    of_context: np.ndarray
     mean: np.ndarray
-    matrix: np.ndarray | None
 
     @classmethod
-    def of(cls, combined: np.ndarray, center: bool) -> "Projection":
-        mean = combined.mean(axis=0, dtype=np.float64) * center
-        return cls(mean.astype(np.float32), None)
+    def of(
+        cls,
+        words: np.ndarray,
+        contexts: np.ndarray,
+        context_gram: np.ndarray,
+        counts: np.ndarray,
+        settings: Settings,
+    ) -> "Projection":
+        """`contexts` are the window's, and `context_gram` is H^T H over all kinds of context."""
+        of_word = of_context = np.eye(words.shape[1])
+        if settings.balance:
+            # (W T, H / T) fits the cells equally well for any T. This T gives both one Gram matrix.
+            word_gram = _conditioned(words.T @ words)
+            root, inverse_root = _power(word_gram, 0.5), _power(word_gram, -0.5)
+            square = inverse_root @ _power(root @ _conditioned(context_gram) @ root, 0.5)
+            square = square @ inverse_root
+            of_word, of_context = _power(square, 0.5), CONTEXT_SHARE * _power(square, -0.5)
+        summed = cls(*np.float32([of_word, of_context]), np.zeros(words.shape[1], np.float32))
+        vectors = summed(words, contexts)
+        mean = summed.mean
+        if settings.center:
+            weights = counts**0.75
+            mean = (weights / weights.sum()).astype(np.float32) @ vectors
+            if not np.all(np.linalg.norm(vectors - mean, axis=1) > 1e-6 * np.linalg.norm(mean)):
+                mean = summed.mean  # A word at the very centre would have no direction.
+        shape = np.eye(words.shape[1])
+        if settings.balance:
+            vectors -= mean
+            shape = _power(
+                _conditioned(vectors.T @ vectors), (spectrum_power(counts.sum()) - 1) / 2
+            )
+            shape /= np.trace(shape) / len(shape)
+        parts = (part @ shape for part in (of_word, of_context, mean))
+        return cls(*(part.astype(np.float32) for part in parts))
 
-    def __call__(self, combined: np.ndarray) -> np.ndarray:
-        centred = combined - self.mean
-        return centred if self.matrix is None else centred @ self.matrix.astype(np.float32)
+    def __call__(self, words: np.ndarray, contexts: np.ndarray) -> np.ndarray:
+        vectors = words @ self.of_word
+        vectors += contexts @ self.of_context
+        vectors -= self.mean
+        return vectors
+
+
+def spectrum_power(n_tokens: float) -> float:
+    """The power that singular values are raised to: more text makes weak directions trustworthy."""
+    return 1 - 0.4 * ramp(n_tokens, 5e5, 2e7)
+
+
+def _conditioned(gram: np.ndarray) -> np.ndarray:
+    """With a floor under its eigenvalues, for corpora with fewer words than dimensions."""
+    gram = gram.astype(np.float64)
+    return gram + np.eye(len(gram)) * max(1e-4 * np.trace(gram) / len(gram), 1e-60)
+
+
+def _power(symmetric: np.ndarray, exponent: float) -> np.ndarray:
+    values, vectors = np.linalg.eigh(symmetric)
+    return (vectors * values.clip(values[-1] * 1e-15) ** exponent) @ vectors.T

@@ -1,0 +1,148 @@
+"""Vectors that lean on spelling, and answer for unseen words.
+
+With N the words' n-grams (weighted by rarity, rows of unit length) and X their directions, ridge
+regression predicts a word with n-grams n as n N^T a, where (N N^T + ridge I) a = X. So a model
+keeps one row of `a` a word, and no table of n-gram vectors.
+"""
+
+from typing import Any
+
+import numpy as np
+from gensim.models import KeyedVectors
+from scipy import sparse
+
+from gensim_pu.counts.spelling import Spellings, ngrams
+from gensim_pu.parallel import Pool, spans
+from gensim_pu.vectors.keyed import filled
+
+_RIDGE = 1.0
+_STEPS = 6
+# A word seen f times keeps MOST_OWN * f / (f + HALF_OWN_COUNT) of its own direction.
+_MOST_OWN = 0.75
+_HALF_OWN_COUNT = 5
+
+
+class SubwordKeyedVectors(KeyedVectors):
+    """`KeyedVectors` that also give a vector to a word that shares an n-gram with a known one.
+
+    `word in wv` says whether there is a vector, and `word in wv.key_to_index` whether it was seen.
+    """
+
+    __module__ = "gensim_pu"  # The name in saved files, wherever this class moves.
+    __slots__ = ("_cache",)
+
+    spelled_words: list[str]
+    spelling_weights: np.ndarray
+    spelling_mean: np.ndarray
+    spelling_norm: float
+
+    def __contains__(self, key: Any) -> bool:
+        return self.has_index_for(key) or bool(self._known_ngrams(key))
+
+    def get_vector(self, key: Any, norm: bool = False) -> np.ndarray:
+        if self.has_index_for(key):
+            return super().get_vector(key, norm)
+        direction = self._spelled_direction(key)
+        if direction is None:
+            raise KeyError(f"Key '{key}' not present, and it shares no n-gram with a known word")
+        return _unit(direction + self.spelling_mean) * np.float32(1 if norm else self.spelling_norm)
+
+    def to_plain(self) -> KeyedVectors:
+        """The known words alone, in a `KeyedVectors` that loads without this package."""
+        plain = KeyedVectors(self.vector_size)
+        plain.index_to_key, plain.key_to_index = list(self.index_to_key), dict(self.key_to_index)
+        plain.vectors, plain.next_index = self.vectors.copy(), self.next_index
+        plain.expandos = {name: values.copy() for name, values in self.expandos.items()}
+        return plain
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self)
+
+    def _spelled_direction(self, key: Any) -> np.ndarray | None:
+        columns = self._known_ngrams(key)
+        if not columns:
+            return None
+        spellings, by_ngram = self._spellings()
+        overlaps = by_ngram[columns].T @ spellings.rarity[columns]
+        rows = np.flatnonzero(overlaps)
+        return _unit(np.einsum("i,ij->j", overlaps[rows], self.spelling_weights[rows]))
+
+    def _known_ngrams(self, key: Any) -> list[int]:
+        if not isinstance(key, str):
+            return []
+        index = self._spellings()[0].index
+        return [index[ngram] for ngram in ngrams(key) if ngram in index]
+
+    def _spellings(self) -> tuple[Spellings, sparse.csr_array]:
+        if getattr(self, "_cache", [None])[0] is not self.spelled_words:
+            spellings = Spellings.of(self.spelled_words)
+            self._cache = self.spelled_words, spellings, _features(spellings).T.tocsr()
+        return self._cache[1:]
+
+
+def with_subwords(
+    words: list[str], counts: np.ndarray, vectors: np.ndarray, pool: Pool
+) -> SubwordKeyedVectors:
+    # What all words have in common is no fact about spelling, so it is set aside.
+    mean = _unit(vectors).mean(axis=0, dtype=np.float64).astype(np.float32)
+    weights, predicted = _regress(Spellings.of(words), _unit(_unit(vectors) - mean), pool)
+    blended = _blend(vectors, predicted, counts[:, None], mean)
+    keyed = filled(SubwordKeyedVectors(vectors.shape[1]), words, counts, blended)
+    keyed.spelled_words, keyed.spelling_weights, keyed.spelling_mean = list(words), weights, mean
+    keyed.spelling_norm = float(np.median(np.linalg.norm(vectors, axis=1)))
+    return keyed
+
+
+def blend_new_word(
+    keyed: SubwordKeyedVectors, word: str, count: int, vector: np.ndarray
+) -> np.ndarray:
+    """`vector`, learned from `count` uses, leaning on spelling as a known word's does."""
+    direction = keyed._spelled_direction(word)
+    return vector if direction is None else _blend(vector, direction, count, keyed.spelling_mean)
+
+
+def _blend(vectors: np.ndarray, spelled: np.ndarray, counts: Any, mean: np.ndarray) -> np.ndarray:
+    own = np.float32(_MOST_OWN * counts / (counts + _HALF_OWN_COUNT))
+    direction = _unit(own * _unit(_unit(vectors) - mean) + (1 - own) * _unit(spelled))
+    return _unit(direction + mean) * np.linalg.norm(vectors, axis=-1, keepdims=True)
+
+
+def _features(spellings: Spellings) -> sparse.csr_array:
+    features = spellings.marks.copy()
+    features.data[:] = spellings.rarity[features.indices]
+    lengths = np.sqrt(features.power(2).sum(axis=1))
+    features.data /= np.repeat(lengths, np.diff(features.indptr))
+    return features
+
+
+def _regress(
+    spellings: Spellings, targets: np.ndarray, pool: Pool
+) -> tuple[np.ndarray, np.ndarray]:
+    """a and N N^T a, by conjugate gradients with one step length for all coordinates."""
+    shared = _features(spellings)[:, spellings.shared]
+    # The n-grams that only one word has add to the diagonal alone.
+    diagonal = (1 + _RIDGE - shared.power(2).sum(axis=1)).astype(np.float32)[:, None]
+    by_word, by_ngram = (
+        [matrix[span] for span in spans(matrix.shape[0], 4096)] or [matrix]
+        for matrix in (shared, shared.T.tocsr())
+    )
+
+    def times(blocks: list[sparse.csr_array], dense: np.ndarray) -> np.ndarray:
+        return np.vstack(list(pool.map(lambda block: block @ dense, blocks)))
+
+    weights, residual, direction = np.zeros_like(targets), targets.copy(), targets.copy()
+    energy = float(np.vdot(residual, residual))
+    for _ in range(_STEPS):
+        if energy < 1e-12:
+            break
+        image = times(by_word, times(by_ngram, direction)) + diagonal * direction
+        length = energy / float(np.vdot(direction, image))
+        weights += length * direction
+        residual -= length * image
+        energy, previous = float(np.vdot(residual, residual)), energy
+        direction = residual + energy / previous * direction
+    return weights, targets - residual - _RIDGE * weights
+
+
+def _unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-18)
