@@ -1,0 +1,199 @@
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from gensim.models import KeyedVectors
+
+from gensim_pu import PUModel, TextReader, __version__
+from gensim_pu.cli import cli
+
+WATER = ["ırmak", "göl", "deniz", "dalga", "kıyı"]
+SCHOOL = ["okul", "ders", "kitap", "kalem", "sınav"]
+TRAIN = ["train", "t.csv", "--column", "text", "--vector-size", "4", "--language", "tr"]
+
+
+def run(*arguments):
+    return CliRunner().invoke(cli, arguments, catch_exceptions=False)
+
+
+def result_of(*arguments):
+    result = run(*arguments, "--json")
+    assert result.exit_code == 0, result.output
+    return json.loads(result.stdout)
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rng = np.random.default_rng(0)
+    rows = [
+        f"{i},{' '.join(rng.choice(WATER if i < 100 else SCHOOL, 8))}{' New York' * (i % 5 == 0)}"
+        for i in range(200)
+    ]
+    (tmp_path / "t.csv").write_text("\n".join(["id,Text", *rows]), "utf-8")
+    (tmp_path / "latin.txt").write_bytes("café au lait".encode("cp1252"))
+    (tmp_path / "empty.txt").touch()
+    return tmp_path
+
+
+@pytest.fixture
+def model(folder):
+    assert run(*TRAIN, "--phrases", "-o", "m").exit_code == 0
+    return PUModel.load("m")
+
+
+def test_train_equals_the_python_call(model):
+    reader = TextReader("t.csv", column="text", language="tr")
+    expected = PUModel.from_texts(reader, phrases=True, vector_size=4)
+    np.testing.assert_array_equal(model.wv.vectors, expected.wv.vectors)
+
+
+def test_options_reach_the_model_and_info_shows_them():
+    options = ["--rho", "0.1", "--window", "3", "--seed", "7", "--max-memory", "8GB"]
+    trained = result_of(*TRAIN, *options, "--keep-case", "--strip-marks", "-o", "m")
+    assert (trained["words"], trained["tokens"], trained["texts"]) == (12, 1680, 200)
+    info = result_of("info", "m")
+    assert [info["settings"][name] for name in ("rho", "window", "seed")] == [0.1, 3, 7]
+    assert {"York", "gol"} <= set(PUModel.load("m").wv.index_to_key)
+    assert ["rho", "0.1"] in [line.split() for line in run("info", "m").stdout.splitlines()]
+
+
+def test_queries_are_read_as_the_training_text_was(model):
+    rows = result_of("similar", "m", "IRMAK", "New York", "-n", "3")
+    assert [(row["query"], row["word"], row["similarity"]) for row in rows] == [
+        (query, *pair)
+        for query in ("ırmak", "new_york")
+        for pair in model.wv.most_similar(query, topn=3)
+    ]
+    assert run("similar", "m", "göl").stdout.splitlines()[1].split()[0] in WATER
+
+
+def test_analogy(model):
+    [row] = result_of("analogy", "m", "göl", "Okul", "deniz", "-n", "1")
+    assert row["word"] == model.wv.most_similar(["okul", "deniz"], ["göl"])[0][0]
+
+
+@pytest.mark.parametrize("name", ["v.txt", "v.bin", "v.glove", "v.kv", "v.vec.gz"])
+def test_exported_vectors_answer_queries_alike(model, name):
+    assert result_of("export", "m", "-o", name)["files"] == [name]
+    assert result_of("similar", name, "Okul") == result_of("similar", "m", "okul")
+
+
+@pytest.mark.parametrize("options", [[], ["--include-text"]])
+def test_update_splits_new_text_as_before(folder, options):
+    run(*TRAIN, *options, "-o", "m")
+    (folder / "new.txt").write_text("Deniz ILIK dalga göl kıyı\n" * 8, "utf-8")
+    changes = result_of("update", "m", "new.txt", "-o", "m", "--force")
+    assert (changes["new_words"], changes["recounted"]) == (["ılık"], bool(options))
+    assert "ılık" in PUModel.load("m").wv
+    assert result_of("update", "m", "new.txt", "-o", "m2")["recounted"] == bool(options)
+
+
+def test_update_of_a_model_of_ready_made_tokens(folder):
+    PUModel([WATER, SCHOOL] * 50, vector_size=2).save("m")
+    (folder / "new.txt").write_text("deniz U.S. dalga göl\n" * 8, "utf-8")
+    assert result_of("update", "m", "new.txt", "-o", "m2")["new_words"] == ["U.S."]
+
+
+def test_a_prior_adds_its_words():
+    words = [f"w{i}" for i in range(300)]
+    rng = np.random.default_rng(0)
+    prior = KeyedVectors(6)
+    prior.add_vectors([*words, "extra"], rng.normal(size=(301, 6)))
+    prior.save_word2vec_format("prior.vec")
+    np.savetxt("words.txt", rng.choice(words, (400, 10)), fmt="%s")
+    result_of("train", "words.txt", "--vector-size", "4", "--prior", "prior.vec", "-o", "m")
+    assert "extra" in PUModel.load("m").wv
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("train nothing.txt -o x", "nothing.txt: No such file"),
+        ("train t.csv -o x", "--column, one of 'id', 'Text'"),
+        ("train latin.txt -o x", "--encoding 'cp1252'"),
+        ("train latin.txt -o m", "--force"),
+        ("train latin.txt -o latin.txt --force", "also an input"),
+        ("train latin.txt -o no/x", "does not exist"),
+        ("train latin.txt -o . --force", "folder"),
+        ("train latin.txt -o x --report x", "same file"),
+        ("train latin.txt -o x --report m", "--force"),
+        ("train latin.txt -o x --rho 2", "from 0 to 1"),
+        ("train latin.txt -o x --window wide", "not a valid integer"),
+        ("train latin.txt -o x --max-memory lots", "lots"),
+        ("train latin.txt -o x --prior absent.vec", "absent.vec"),
+        ("train latin.txt -o x --tokenizer json:absent", "cannot import"),
+        ("train latin.txt", "--output"),
+        ("trian", "No such command"),
+        ("--bogus", "--bogus"),
+        ("similar m kitab", "did you mean 'kitap'"),
+        ("similar m gol", "did you mean 'göl'"),
+        ("similar m okul -n 0", "--topn"),
+        ("similar absent okul", "absent"),
+        ("similar t.csv okul", "t.csv"),
+        ("info empty.txt", "empty.txt"),
+        ("info .", "directory"),
+        ("update t.csv latin.txt -o x", "not a saved PUModel"),
+        ("update m latin.txt -o m", "--force"),
+        ("export m -o x", "--format"),
+        ("export m -o latin.txt", "--force"),
+    ],
+)
+def test_a_mistake_gives_one_line_and_changes_nothing(model, folder, arguments, message):
+    before = {file: file.read_bytes() for file in folder.iterdir()}
+    result = run(*arguments.split())
+    assert result.exit_code != 0
+    assert result.stdout == ""
+    [line] = result.stderr.splitlines()
+    assert message in line
+    assert {file: file.read_bytes() for file in folder.iterdir()} == before
+
+
+def test_a_cut_model_is_named(model, folder):
+    (folder / "cut").write_bytes((folder / "m").read_bytes()[:200])
+    assert "cut short" in run("info", "cut").stderr
+
+
+def test_a_pickle_named_as_text_is_not_loaded():
+    assert "not text" in run(*TRAIN, "-o", "m.vec").stderr
+    assert "runs code" in run("info", "m.vec").stderr
+
+
+def test_a_repeated_warning_is_one_line(folder):
+    (folder / "zh.txt").write_text("我爱北京天安门，他们在学校学习\n" * 20, "utf-8")
+    lines = run("train", "zh.txt", "-o", "m").stderr.splitlines()
+    assert len([line for line in lines if "--tokenizer" in line]) == 1
+
+
+def test_every_verb_has_examples_and_help_imports_nothing_heavy(request):
+    for verb in cli.list_commands(None):
+        assert f"  gensim-pu {verb}" in run(verb, "--help").stdout
+    assert __version__ in run("--version").stdout
+    command = [sys.executable, "-X", "importtime", "-m", "gensim_pu", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=request.config.rootpath)
+    assert "similar" in done.stdout
+    assert not {"numpy", "gensim", "smart_open"} & set(done.stderr.split())
+
+
+def test_the_demo_scores_both_models(monkeypatch):
+    from gensim_pu.cli import demo
+
+    paragraphs = demo._paragraphs()
+    assert sum(map(len, paragraphs)) > 400_000
+    sample = paragraphs[::12] + [list(demo._QUERIES)] * 5
+    monkeypatch.setattr(demo, "_paragraphs", lambda: sample)
+    shown = result_of("demo", "--workers", "1")
+    assert [score["model"] for score in shown["scores"]] == ["PUModel", "Word2Vec"]
+    assert all(-1 <= score["wordsim353"] <= 1 for score in shown["scores"])
+    assert [len(row["neighbours"]) for row in shown["neighbours"]] == [5] * 10
+
+
+def test_train_writes_a_report(folder):
+    pytest.importorskip("gensim_pu.report", exc_type=ImportError)
+    words = [f"w{i}" for i in range(60)]
+    np.savetxt("words.txt", np.random.default_rng(0).choice(words, (200, 10)), fmt="%s")
+    result_of("train", "words.txt", "--vector-size", "4", "-o", "my.model", "--report", "r.html")
+    assert "my.model" in (folder / "r.html").read_text("utf-8")
