@@ -128,9 +128,7 @@ def _counted(
 
 def _row(cells: Cells, row: int) -> np.ndarray:
     """One row's targets and weights, dense."""
-    block = next(block for block in cells.blocks if row < block.rows.stop)
-    starts, values = block.fetch()
-    own = values[starts[row - block.rows.start] : starts[row - block.rows.start + 1]]
+    ((columns, targets, weights),) = cells.rows(np.array([row]))
     dense = np.zeros((2, cells.shape[1]))
-    dense[:, own["column"]] = own["target"], own["weight"]
-    return dense * np.array(cells.units)[:, None]
+    dense[:, columns] = targets, weights
+    return dense

@@ -46,6 +46,5 @@ def by_counts(candidates: Iterable[Settings]) -> list[list[Settings]]:
     """Groups that can be solved from the same counts, in the order of their first members."""
     groups: dict[Settings, list[Settings]] = {}
     for settings in candidates:
-        seed = settings.seed if settings.subsampling == "delete" else 0
-        groups.setdefault(replace(settings, rho=0, vector_size=1, seed=seed), []).append(settings)
+        groups.setdefault(replace(settings, rho=0, vector_size=1), []).append(settings)
     return list(groups.values())

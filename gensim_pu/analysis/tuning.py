@@ -1,6 +1,5 @@
 """A short search for better settings."""
 
-import math
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -139,20 +138,19 @@ def _search(
         for group, found in zip(groups, mapper(_fit_group, groups), strict=True):
             yield from zip(group, found, strict=True)
 
-    reseeded = replace(start, seed=start.seed ^ 1)
     singles = [replace(start, **change) for change in changes]
     results: dict[Settings, tuple[float, float, float]] = {}
-    for candidate, wv in fits([start, reseeded, *singles]):
+    for candidate, wv in fits([start, *singles]):
         if not results:
             judge = judge_against(wv)
         results[candidate] = judge(wv)
 
-    # A one-sided test at 5%, corrected for the number of trials, which also allows for the seed.
+    # A one-sided test at 5%, corrected for the number of trials.
     z = float(norm.isf(0.05 / (len(changes) + 1)))
 
     def trial(candidate: Settings) -> Trial:
         score, gain, error = results[candidate]
-        noise = max(z * math.hypot(error, results[reseeded][1]), LEAST_GAIN)
+        noise = max(z * error, LEAST_GAIN)
         searched = (getattr(candidate, name) for name in SEARCHED)
         return Trial._make([*searched, score, gain, noise, False])
 

@@ -22,7 +22,9 @@ def test_settings_stay_without_a_clear_gain_and_counts_are_reused(corpus, small,
 
 
 def test_a_poor_setting_is_left_behind(corpus):
-    found = gensim_pu.tune(corpus, vector_size=1, epochs=4, grid={"vector_size": [2, 12]})
+    found = gensim_pu.tune(
+        corpus, vector_size=1, epochs=4, grid={"vector_size": [12], "rho": [0.1]}
+    )
     assert found.settings["vector_size"] == found.model.vector_size == 12
     (best,) = [trial for trial in found.trials if trial.chosen]
     assert best.gain == pytest.approx(best.score - found.trials[0].score)
