@@ -12,15 +12,16 @@ from typing import Any
 import numpy as np
 from gensim.models import KeyedVectors
 
-from gensim_pu.parallel import serial_blas, spans
+from gensim_pu.parallel import Pool, serial_blas, spans
 from gensim_pu.prior import strength as rules
 from gensim_pu.prior.algebra import principal_axes, regression, rotation, unit
 from gensim_pu.prior.lexicon import BLOCK_ROWS, Lexicon
-from gensim_pu.vectors import make_keyed_vectors
+from gensim_pu.vectors import SubwordKeyedVectors, make_keyed_vectors, with_subwords
+from gensim_pu.vectors.keyed import filled
 
 logger = logging.getLogger(__name__)
 
-_AXIS_WORDS = 50_000
+_SAMPLE_WORDS = 50_000
 _LANDMARKS = 5000
 
 
@@ -58,9 +59,9 @@ class Join:
                 regression(theirs, ours, weights),
                 axes=np.empty(0),
             )
-            span = slice(0, _AXIS_WORDS)
+            span = slice(0, _SAMPLE_WORDS)
             both = join._corpus_rows(corpus, span)
-            added = join._prior_rows(join._added(corpus)[: _AXIS_WORDS - len(both)])
+            added = join._prior_rows(join._added(corpus)[: _SAMPLE_WORDS - len(both)])
             axes = principal_axes(np.vstack([both, added]))[1][:, :size]
             if like is not None:
                 words = corpus.index_to_key[span]
@@ -81,7 +82,14 @@ class Join:
                 rest[span] = self._project(self._prior_rows(added[span]))
         words = [*corpus.index_to_key, *(self.lexicon.words[row] for row in added.tolist())]
         counts = np.concatenate([corpus.expandos["count"], np.zeros(len(added), np.int64)])
-        return make_keyed_vectors(words, counts, vectors)
+        if not isinstance(corpus, SubwordKeyedVectors):
+            return make_keyed_vectors(words, counts, vectors)
+        # Unseen words are spelled from the joined vectors. Those stay as they are, since their
+        # corpus side has leaned on spelling already.
+        span = slice(max(len(corpus), _SAMPLE_WORDS))
+        with serial_blas:
+            spelled = with_subwords(words[span], counts[span], vectors[span], Pool())
+        return filled(spelled, words, counts, vectors)
 
     def place(self, word: str, vector: np.ndarray, count: int, n_words: int) -> np.ndarray:
         """The joined vector of a word seen `count` times, and rarer than the corpus's `n_words`."""
