@@ -33,6 +33,7 @@ def anchored_epochs(
     text: EncodedText, vocabulary: Vocabulary, settings: Settings, resources: Resources, anchor: Fit
 ) -> Generator[Fit, None, None]:
     """`vocabulary` has the total counts. A fit's loss is the objective on the new text alone."""
+    anchor = Fit.from_state(anchor.to_state())  # Its passages go, and their Gram matrix stays.
     old_rows = np.array([anchor.vocabulary.index.get(word, -1) for word in vocabulary.words])
     known = old_rows >= 0
 

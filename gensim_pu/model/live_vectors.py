@@ -9,7 +9,7 @@ import numpy as np
 from gensim.models import KeyedVectors
 
 from gensim_pu.corpus import Vocabulary, hash_words
-from gensim_pu.vectors import make_keyed_vectors
+from gensim_pu.vectors import SubwordKeyedVectors, make_keyed_vectors
 
 
 @dataclass
@@ -57,12 +57,12 @@ class LiveVectors:
             # gensim's own save leaves "__numpys" and the like behind.
             if name not in ("key_to_index", "norms") and not name.startswith("__")
         }
-        subwords = type(self.keyed) is not KeyedVectors
+        subwords = isinstance(self.keyed, SubwordKeyedVectors)
         return {"attributes": attributes, "subwords": subwords, "checksum": self.checksum}
 
     @classmethod
     def from_state(cls, state: dict[str, Any], source: object) -> "LiveVectors":
-        kind: Any = KeyedVectors
+        kind: Any = SubwordKeyedVectors if state["subwords"] else KeyedVectors
         keyed = kind.__new__(kind)
         vars(keyed).update(state["attributes"], norms=None)
         keyed.key_to_index = {word: row for row, word in enumerate(keyed.index_to_key)}

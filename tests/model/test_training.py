@@ -1,5 +1,6 @@
 import copy
 import logging
+import pickle
 import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -232,6 +233,20 @@ def test_gensims_tools_work_on_wv(make, model, corpus, tmp_path):
     assert translation["c3"][0][0] == "c"
     joined = corpus + [["a1", "new", "york", "b2"], ["c1", "new", "york", "d2"]] * 5
     assert "new_york" in make(Phrases(joined, min_count=6, threshold=5)[joined]).wv
+
+
+@pytest.mark.parametrize("subwords", [False, True])
+def test_a_new_word_is_placed_among_its_topic_before_and_after_saving(make, corpus, subwords):
+    model = make(corpus, subwords=subwords)
+    uses = [["c1", "c2", "novel", "c3", "c4"], ["c5", "novel", "c6"]]
+    vector = model.infer_vector("novel", iter(uses))
+    assert model.wv.most_similar([vector])[0][0][0] == "c" and "novel" not in model.wv
+    loaded = pickle.loads(pickle.dumps(model))
+    assert np.array_equal(loaded.infer_vector("novel", uses), vector)
+    assert type(loaded.wv) is type(model.wv) and ("a111" in loaded.wv) == subwords
+    if subwords:
+        assert np.array_equal(loaded.wv["a111"], model.wv["a111"])
+        assert loaded.update(corpus[:50]).stability > 0.9 < model.update(corpus[:50]).stability
 
 
 def test_raw_texts_are_split_the_same_way_ever_after(corpus, more):
