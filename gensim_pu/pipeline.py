@@ -4,7 +4,7 @@ import logging
 import time
 import warnings
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 
@@ -17,6 +17,7 @@ from gensim_pu.counts import Counts, Plan, count, ppmi_cells
 from gensim_pu.counts.shards import MAX_SHARD_IDS
 from gensim_pu.counts.spelling import Spellings
 from gensim_pu.fitted import Fit
+from gensim_pu.memory import allowance_for, release_freed_memory
 from gensim_pu.parallel import Pool, thread_pool
 from gensim_pu.settings import Settings
 from gensim_pu.solver import Problem, run_epochs
@@ -66,12 +67,13 @@ class Counted:
         shelf, settings = shelf or Shelf(), settings.for_corpus(text.n_tokens)
         spelling = Spellings.of(vocabulary.words).targets() if settings.subwords else None
         plan = Plan.of(text, vocabulary, settings)
-        with closing(Shelf(shelf.on_disk)) as counts_shelf:
+        with closing(shelf.another()) as counts_shelf:
             counts = count(plan, pool, counts_shelf, shard_size)
             cells = ppmi_cells(
                 counts, plan.blocks, settings, pool, shelf, spelling=spelling, consume=True
             )
         column_sums = {part.kind.name: part.column_sums for part in counts}
+        release_freed_memory()
         problem = Problem.of(cells, pool, shelf)
         columns = _columns_of(counts)
         if spelling is not None:
@@ -121,16 +123,19 @@ def fit_epochs(
     settings: Settings,
     resources: Resources = _ALL_CORES,
     start: Fit | None = None,
-) -> Iterator[Fit]:
+) -> Generator[Fit, None, None]:
     """Counts the text, then yields the fit after each epoch. Close it if you stop early.
 
     `start` is a fit to go on from. Its words are matched by name.
     """
+    allowance = allowance_for(
+        text.n_tokens, vocabulary.counts, settings, resources.max_memory, resources.workers
+    )
     bar = tqdm(total=settings.epochs, desc="counting", unit="epoch", disable=not resources.progress)
-    shelf = Shelf(on_disk=resources.max_memory is not None)
-    with bar, closing(shelf), thread_pool(resources.workers) as pool:
+    shelf = Shelf(resources.max_memory is not None, allowance.disk_bytes)
+    with bar, closing(shelf), thread_pool(allowance.workers) as pool:
         began = time.perf_counter()
-        counted = Counted.of(text, vocabulary, settings, pool, shelf)
+        counted = Counted.of(text, vocabulary, settings, pool, shelf, allowance.shard_size)
         cells = counted.problem.by_row
         logger.info(
             "counted %i observed cells for %i words and %i contexts in %.1fs",

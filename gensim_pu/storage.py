@@ -37,6 +37,10 @@ class Shelf:
             self._write(offset, arrays)
         return partial(self._read, offset, [(array.dtype, array.shape) for array in arrays])
 
+    def another(self) -> "Shelf":
+        """A shelf of the same kind, for arrays with a shorter life."""
+        return Shelf(self.on_disk, self._expected_bytes)
+
     def close(self) -> None:
         if self._file is not None:
             self._file.close()

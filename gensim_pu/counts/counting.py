@@ -101,7 +101,7 @@ def count(
     carried: dict[str, list[Shelved]] = {}
     results = []
     for shard in plan.shards(shard_size):
-        carry_shelf = Shelf(shelf.on_disk)
+        carry_shelf = shelf.another()
         for kind in plan.kinds:
             sums = _running_sums(kind, shard, plan.blocks, carried.pop(kind.name, None))
             if shard.is_last:

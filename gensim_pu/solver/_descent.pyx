@@ -2,20 +2,24 @@
 
 import numpy as np
 
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int32_t, int64_t, uint32_t
 
 from gensim_pu.solver._cells cimport Cell, column_of, target_of, weight_of
 
 
 cdef extern from "lanes.h" nogil:
     enum: LANES
+    enum: STRIDE
     enum: AHEAD
+    ctypedef struct Table:
+        const uint32_t *words
+        int64_t width
+        int packed
     double add_cell_terms(
         int64_t n, const int32_t *columns, const float *pull, const float *excess,
-        const float *contexts, int64_t width, const float *x, float *gradient)
+        Table table, const float *x, float *gradient)
     double cell_curvature(
-        int64_t n, const int32_t *columns, const float *excess,
-        const float *contexts, int64_t width, const float *direction)
+        int64_t n, const int32_t *columns, const float *excess, Table table, const float *x)
     double dot(int64_t width, const float *a, const float *b)
     void prefetch(const void *address)
 
@@ -23,7 +27,7 @@ cdef extern from "lanes.h" nogil:
 def descend(
     const int64_t[::1] indptr,
     Cell[::1] cells,
-    const float[:, ::1] contexts,
+    const uint32_t[:, ::1] contexts,
     const float[::1] spectrum,
     const float[::1] offset_moment,
     float rho,
@@ -47,7 +51,7 @@ def descend(
     cdef int64_t longest = np.diff(indptr).max(initial=0) + LANES + AHEAD
     cdef int32_t[::1] columns = np.zeros(longest, np.int32)
     cdef float[::1] pull = np.zeros(longest, np.float32), excess = np.zeros(longest, np.float32)
-    cdef float[:, ::1] scratch = aligned_zeros(3, width)
+    cdef float[:, ::1] scratch = aligned_empty(3, width)
     cdef float *gradient = &scratch[0, 0]
     cdef float *direction = &scratch[1, 0]
     cdef float *product = &scratch[2, 0]
@@ -56,8 +60,10 @@ def descend(
     cdef float *x
     cdef float weight, target, ridge, length, total_excess, mean_weight
     cdef double total = 0, loss = 0, constant, slope, curvature
+    cdef Table table = Table(&contexts[0, 0], width, contexts.shape[1] < width)
     cdef int step
     cdef Cell *cell
+    scratch[:] = 0
     with nogil:
         for row in range(rows.shape[0]):
             n = indptr[row + 1] - indptr[row]
@@ -85,14 +91,14 @@ def descend(
                 for t in range(last):
                     product[t] = rho * u[t] - gradient[t]
                 loss = constant + dot(width, product, x) + add_cell_terms(
-                    padded, &columns[0], &pull[0], &excess[0], &contexts[0, 0], width, x, gradient)
+                    padded, &columns[0], &pull[0], &excess[0], table, x, gradient)
                 for t in range(last):
                     direction[t] = gradient[t] / (mean_weight * e[t] + ridge)
                 for t in range(last):
                     product[t] = (rho * e[t] + ridge) * direction[t]
                 slope = dot(width, gradient, direction)
                 curvature = dot(width, product, direction) + cell_curvature(
-                    padded, &columns[0], &excess[0], &contexts[0, 0], width, direction)
+                    padded, &columns[0], &excess[0], table, direction)
                 if not curvature > 1e-30:
                     break
                 length = relaxation * slope / curvature
@@ -103,8 +109,22 @@ def descend(
     return total
 
 
-def aligned_zeros(int64_t n, int64_t width):
+def pack_contexts(const uint32_t[:, ::1] floats, uint32_t[:, ::1] packed):
+    """Rounds floats, given by their bits, into the packed layout that lanes.h describes."""
+    cdef int64_t row, group, lane
+    cdef uint32_t half = 0x8000
+    cdef const uint32_t *source
+    cdef uint32_t *to
+    with nogil:
+        for row in range(packed.shape[0]):
+            for group in range(packed.shape[1] // LANES):
+                source, to = &floats[row, group * STRIDE], &packed[row, group * LANES]
+                for lane in range(LANES):
+                    to[lane] = (source[lane] + half) >> 16 << 16 | (source[LANES + lane] + half) >> 16
+
+
+def aligned_empty(int64_t n, int64_t width):
     """A float32 array that starts on a cache line: a load that straddles two costs double."""
-    raw = np.zeros(n * width + 16, np.float32)
+    raw = np.empty(n * width + 16, np.float32)
     start = -raw.ctypes.data % 64 // 4
     return raw[start : start + n * width].reshape(n, width)

@@ -11,7 +11,10 @@ from gensim_pu.parallel import Pool, spans
 from gensim_pu.solver import _descent
 from gensim_pu.solver.cells import Block, Cells
 
-_LANES = 8
+# Fetching contexts is what a step waits for. A table too large for the cache is rounded to 16 bits,
+# which moves the objective by about a millionth.
+PACKED_FROM_BYTES = 2**21
+_STRIDE = 16
 _DENSE_ROWS = 2048
 
 
@@ -19,8 +22,8 @@ _DENSE_ROWS = 2048
 class FixedSide:
     """The contexts g_j = (h_j, 1) in the eigenbasis of G = sum g g^T.
 
-    There G is diagonal, so the unobserved cells couple no two coordinates. Rows of `contexts` are
-    padded with zeros to whole vector lanes, and end in the context's bias b'.
+    There G is diagonal, so the unobserved cells couple no two coordinates. `contexts` is the
+    table of lanes.h: its rows are padded with zeros, and end in the context's bias b'.
     """
 
     contexts: np.ndarray
@@ -38,15 +41,20 @@ class FixedSide:
         contexts_gram[-1], contexts_gram[:, -1], contexts_gram[-1, -1] = sums, sums, n
         offset_moment[-1] = sums[-1]
         values, vectors = np.linalg.eigh(contexts_gram)
-        width = (size // _LANES + 1) * _LANES
+        width = (size // _STRIDE + 1) * _STRIDE
         basis, spectrum = np.zeros((size, width), np.float32), np.zeros(width, np.float32)
         basis[:, :size], spectrum[:size] = vectors, np.maximum(values, 0)
-        contexts = _descent.aligned_zeros(n, width)
+        packed = 4 * n * width > PACKED_FROM_BYTES
+        contexts = _descent.aligned_empty(n, width // 2 if packed else width).view(np.uint32)
 
         def rotate(rows: slice) -> None:
-            np.matmul(factors[rows, :-1], basis[:-1], out=contexts[rows])
-            contexts[rows] += basis[-1]
-            contexts[rows, -1] = factors[rows, -1]
+            rotated = factors[rows, :-1] @ basis[:-1]
+            rotated += basis[-1]
+            rotated[:, -1] = factors[rows, -1]
+            if packed:
+                _descent.pack_contexts(rotated.view(np.uint32), contexts[rows])
+            else:
+                contexts[rows] = rotated.view(np.uint32)
 
         pool.run(rotate, spans(n, _DENSE_ROWS))
         offset_moment = (offset_moment @ basis).astype(np.float32)
