@@ -28,11 +28,11 @@ class Neighbours:
 
     @property
     def least_votes(self) -> int:
-        """How many refits must list a neighbour for it to hold.
+        """How many refits must list a neighbour for it to hold: four in five.
 
-        Refits come in complementary halves, so a single document wins one vote in each pair.
+        A single document can win half of them. Under 0.8, few recur in a separate sample of text.
         """
-        return -(-self.n_resamples // 2) + 1
+        return -(-4 * self.n_resamples // 5)
 
     @classmethod
     def untested(cls, wv: KeyedVectors, workers: int | None) -> "Neighbours":

@@ -16,8 +16,8 @@ from gensim_pu.report.results import Results
 from gensim_pu.report.word_map import LANDMARKS
 
 _SCRIPTS = ("vocabulary.js", "map.js", "search.js")
-# How many of a word's neighbours must hold for it to be called "stable" or "mixed".
-_GRADES = {"stable": 5, "mixed": 2}
+# How many of a word's neighbours must hold for it to get each colour.
+_GRADES = {"stable": 3, "mixed": 1}
 
 
 def render(results: Results, title: str | None = None) -> str:

@@ -81,9 +81,9 @@ def test_an_entry_shows_the_refits_of_the_model(page, model):
         assert numbers == pytest.approx([true.similarity, true.low, true.high], abs=0.011)
         assert count == f"{true.count:,}"
         assert support == f"{round(4 * true.support)} of 4"
-    n_holding = sum(row.support > 0.5 for row in expected)
+    n_holding = sum(row.support >= 0.8 for row in expected)
     assert page.locator("#neighbours .bar.stable").count() == n_holding
-    assert f"Stable. {n_holding} of these" in page.text_content("#reliability")
+    assert f"{n_holding} of these neighbours hold" in page.text_content("#reliability")
 
 
 def test_awkward_words_stay_text_everywhere(page, awkward):
@@ -151,13 +151,15 @@ def test_the_map_zooms_moves_and_picks(page):
 
     look_up(page, "river")
     page.evaluate("new Promise(requestAnimationFrame)")
-    box = label(page, "river").bounding_box()
+    box, frame = label(page, "river").bounding_box(), page.locator("#viewport").bounding_box()
+    # The view stops at the map's edge, so pull the word the way that has room.
+    pull = -10 if box["x"] + box["width"] / 2 < frame["x"] + frame["width"] / 2 else 10
     page.mouse.move(box["x"] + 5, box["y"] + 5)
     page.mouse.down()
-    page.mouse.move(box["x"] + 5 + 40, box["y"] + 5)
+    page.mouse.move(box["x"] + 5 + pull, box["y"] + 5)
     page.mouse.up()
     page.evaluate("new Promise(requestAnimationFrame)")
-    assert label(page, "river").bounding_box()["x"] != box["x"]
+    assert label(page, "river").bounding_box()["x"] == pytest.approx(box["x"] + pull, abs=1)
 
 
 def test_plots_load_and_test_sets_are_listed(page):

@@ -41,8 +41,8 @@ def test_quotations_are_runs_of_one_sentence(sentences):
             assert any(line in " ".join(sentence) for sentence in sentences)
 
 
-@pytest.mark.parametrize(("n_resamples", "least"), [(2, 2), (3, 3), (10, 6), (11, 7)])
-def test_one_document_cannot_make_a_neighbour_hold(n_resamples, least):
+@pytest.mark.parametrize(("n_resamples", "least"), [(2, 2), (3, 3), (10, 8), (11, 9)])
+def test_a_neighbour_holds_from_four_refits_in_five(n_resamples, least):
     assert Neighbours(np.empty((0, 10)), {}, n_resamples).least_votes == least
 
 

@@ -13,7 +13,7 @@ class WordMap {
     this.labelWidths = new Map();
     this.grades = words.map((_, row) => gradeOf(row));
     // By count alone, function words would take the places of those that name a region.
-    const claims = counts.map((count, row) => (1 + countHolding(row)) * Math.log1p(count));
+    const claims = counts.map((count, row) => (1 + holding[row]) * Math.log1p(count));
     this.labelOrder = [...words.keys()].sort((a, b) => claims[b] - claims[a]);
     this.listen(onPick);
     new ResizeObserver(() => this.draw()).observe(this.frame);
@@ -117,7 +117,13 @@ class WordMap {
     pen.globalAlpha = 0.55;
     for (const name of ["untested", "unstable", "mixed", "stable"]) {
       pen.fillStyle = style.getPropertyValue(`--${name}`);
-      for (const [row, point] of visible) if (this.grades[row] === name) dot(point, radius);
+      const painted = new Set(); // A crowd of words on one spot needs one dot.
+      visible.forEach((point, row) => {
+        if (this.grades[row] !== name) return;
+        const spot = Math.floor(point[0] / radius / 2) * 4096 + Math.floor(point[1] / radius / 2);
+        if (!painted.has(spot)) dot(point, radius);
+        painted.add(spot);
+      });
     }
     pen.globalAlpha = 1;
     pen.fillStyle = style.getPropertyValue("--chosen");

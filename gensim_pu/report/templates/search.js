@@ -13,7 +13,7 @@ function neighbourRow({ row, similarity, low, high, votes }) {
     cell("number", similarity.toFixed(2)),
   ];
   if (resamples) {
-    const bar = element("span", { className: `bar ${holds({ votes }) ? "stable" : "unstable"}` });
+    const bar = element("span", { className: `bar ${votes >= data.leastVotes ? "stable" : "unstable"}` });
     bar.style.setProperty("--share", votes / resamples);
     cells.push(cell("number interval", `${low.toFixed(2)} to ${high.toFixed(2)}`));
     cells.push(cell("support", bar, `${votes} of ${resamples}`));
@@ -24,13 +24,13 @@ function neighbourRow({ row, similarity, low, high, votes }) {
 function reliabilityOf(row) {
   if (data.level === "bad") return ["bad", "Not to be trusted.", "See the verdict above."];
   if (!resamples) return ["untested", "Not tested.", "Other text of the same kind may give other neighbours."];
-  const name = gradeOf(row);
-  const n = countHolding(row);
-  let detail = `${n || "None"} of these neighbours ${n > 1 ? "hold" : "holds"} in most refits on half the text.`;
+  const n = holding[row];
+  const headline = `${n || "None"} of these neighbours ${n > 1 ? "hold" : "holds"} when the text is resampled.`;
+  let detail = "";
   if (counts[row] < data.reliableCount) {
-    detail += ` Words seen under ${grouped(data.reliableCount)} times are seldom reliable here.`;
+    detail = `Words seen under ${grouped(data.reliableCount)} times are seldom reliable here.`;
   }
-  return [name, `${name[0].toUpperCase()}${name.slice(1)}.`, detail];
+  return [gradeOf(row), headline, detail];
 }
 
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;

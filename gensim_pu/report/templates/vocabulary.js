@@ -4,11 +4,16 @@ const data = JSON.parse(document.getElementById("data").textContent);
 const { words, counts, topn, resamples } = data;
 
 async function unpack(text) {
-  const zipped = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+  // Plain loops: with callbacks, millions of numbers take seconds.
+  const letters = atob(text);
+  const zipped = new Uint8Array(letters.length);
+  for (let i = 0; i < zipped.length; i++) zipped[i] = letters.charCodeAt(i);
   const stream = new Blob([zipped]).stream().pipeThrough(new DecompressionStream("gzip"));
   const planes = new Uint8Array(await new Response(stream).arrayBuffer());
   const n = planes.length / 3;
-  return new Int32Array(n).map((_, i) => planes[i] | (planes[n + i] << 8) | (planes[2 * n + i] << 16));
+  const values = new Int32Array(n);
+  for (let i = 0; i < n; i++) values[i] = planes[i] | (planes[n + i] << 8) | (planes[2 * n + i] << 16);
+  return values;
 }
 
 const numbers = {};
@@ -29,12 +34,15 @@ function neighboursOf(row) {
   return found;
 }
 
-const holds = ({ votes }) => votes >= data.leastVotes;
-const countHolding = (row) => neighboursOf(row).filter(holds).length;
+// For each word, how many of its neighbours hold.
+const holding = new Uint8Array(words.length);
+for (let at = 0; resamples && at < numbers.support.length; at++) {
+  if (numbers.support[at] >= data.leastVotes) holding[Math.floor(at / topn)]++;
+}
 
 function gradeOf(row) {
   if (!resamples) return "untested";
-  const n = countHolding(row);
+  const n = holding[row];
   return n >= data.grades.stable ? "stable" : n >= data.grades.mixed ? "mixed" : "unstable";
 }
 
@@ -46,9 +54,10 @@ function bare(word) {
 }
 
 const rowOf = new Map(words.map((word, row) => [word, row]));
-const bareWords = words.map(bare);
+let bareWords;
 
 function rowsWhere(test, limit) {
+  bareWords ??= words.map(bare);
   const rows = [];
   for (let row = 0; row < words.length && rows.length < limit; row++) {
     if (test(bareWords[row])) rows.push(row);
