@@ -27,8 +27,12 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { python: "3.10", resolution: lowest-direct, boundscheck: "0" }
-          - { python: "3.13", resolution: highest, boundscheck: "1" }
+          - python: "3.10"
+            resolution: lowest-direct
+          - python: "3.13"
+            resolution: highest
+            boundscheck: "1"
+            cppflags: -DGENSIM_PU_PLAIN_LOOPS
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
@@ -38,6 +42,7 @@ jobs:
       - run: uv pip install --resolution ${{ matrix.resolution }} -e ".[test]"
         env:
           GENSIM_PU_BOUNDSCHECK: ${{ matrix.boundscheck }}
+          CPPFLAGS: ${{ matrix.cppflags }}
       - run: .venv/bin/python -m pytest
 
   wheels:
