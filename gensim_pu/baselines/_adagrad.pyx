@@ -1,12 +1,10 @@
 """AdaGrad steps on GloVe's objective."""
 
 from libc.math cimport sqrtf
+from scipy.linalg.cython_blas cimport saxpy, sdot
 
-# Separate partial sums let the compiler use vector instructions without reordering additions.
-cdef enum:
-    LANES = 16
-
-WIDTH_MULTIPLE = LANES
+# BLAS is much slower on what is left over from its widest loop.
+WIDTH_MULTIPLE = 32
 
 
 def descend(
@@ -20,14 +18,15 @@ def descend(
     int size,
     float rate,
 ):
-    """One step for each cell, in order. Returns the weighted squared errors before the steps.
+    """For each cell, a step of its word and then of its context. Returns the weighted errors.
 
     The first axis of `vectors`, `biases` and `squares` is the side: words, then contexts. Vectors
     of `size` are padded with zeros to a multiple of WIDTH_MULTIPLE. `squares` holds AdaGrad's
     running sums for each word: one for its vector (the mean over coordinates) and one for its bias.
     """
-    cdef Py_ssize_t cell, t, i, j, width = vectors.shape[2]
-    cdef float error, step, word_step, context_step, old
+    cdef Py_ssize_t cell, i, j
+    cdef int width = vectors.shape[2]
+    cdef float error, step
     cdef float* w
     cdef float* h
     cdef double loss = 0
@@ -38,12 +37,8 @@ def descend(
             error = dot(w, h, width) + biases[0, i] + biases[1, j] - targets[cell]
             loss += weights[cell] * error * error
             step = rate * weights[cell] * error
-            word_step = adapted(step, dot(h, h, width) / size, &squares[0, i, 0])
-            context_step = adapted(step, dot(w, w, width) / size, &squares[1, j, 0])
-            for t in range(width):
-                old = w[t]
-                w[t] = old - word_step * h[t]
-                h[t] = h[t] - context_step * old
+            subtract(w, adapted(step, dot(h, h, width) / size, &squares[0, i, 0]), h, width)
+            subtract(h, adapted(step, dot(w, w, width) / size, &squares[1, j, 0]), w, width)
             biases[0, i] -= adapted(step, 1, &squares[0, i, 1])
             biases[1, j] -= adapted(step, 1, &squares[1, j, 1])
     return loss
@@ -54,16 +49,12 @@ cdef inline float adapted(float step, float mean_square, float* total) noexcept 
     return step / sqrtf(total[0])
 
 
-cdef inline float dot(const float* a, const float* b, Py_ssize_t width) noexcept nogil:
-    cdef float sums[LANES]
-    cdef Py_ssize_t _, lane
-    for lane in range(LANES):
-        sums[lane] = 0
-    for _ in range(width // LANES):
-        for lane in range(LANES):
-            sums[lane] += a[lane] * b[lane]
-        a += LANES
-        b += LANES
-    for lane in range(4):
-        sums[lane] = (sums[lane] + sums[lane + 4]) + (sums[lane + 8] + sums[lane + 12])
-    return (sums[0] + sums[1]) + (sums[2] + sums[3])
+cdef inline float dot(float* a, float* b, int width) noexcept nogil:
+    cdef int one = 1
+    return sdot(&width, a, &one, b, &one)
+
+
+cdef inline void subtract(float* target, float times, float* other, int width) noexcept nogil:
+    cdef int one = 1
+    times = -times
+    saxpy(&width, &times, other, &one, target, &one)

@@ -49,6 +49,7 @@ def resolve(
         )
     options = with_preset(presets, preset, given)
     shared = {name: value for name, value in options.items() if name in vars(Settings())}
+    shared.pop("shift", None)  # Ours is the k of Levy and Goldberg, which `log_factors` applies.
     return options, Settings(contexts=("window",), **shared)
 
 

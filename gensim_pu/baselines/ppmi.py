@@ -26,7 +26,7 @@ PPMI_DEFAULTS: Options = {
     "window_weight": "linear",
     "min_count": 5,
     "max_final_vocab": None,
-    "sample": None,
+    "sample": 1e-4,
     "subsampling": "weight",
     "ns_exponent": 0.75,
     "shift": 1,
