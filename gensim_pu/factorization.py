@@ -57,17 +57,17 @@ def factorize(
     cells = Cells.from_sparse(targets, _weights_for(targets, weights))
     with thread_pool(workers) as pool:
         problem = Problem.of(cells, pool)
+        penalties = settings.rho, settings.regularization
+        rows, columns = spectral_start(
+            problem, settings.vector_size, *penalties, settings.seed, pool
+        )
+        # The start leaves all of the matrix's scale with the columns; each side should have its root.
+        columns[:, :-1] /= max(np.abs(targets.data).mean(), 1e-30) ** 0.5
         history = []
         for factors in run_epochs(
             problem,
-            *spectral_start(
-                problem,
-                settings.vector_size,
-                settings.rho,
-                settings.regularization,
-                settings.seed,
-                pool,
-            ),
+            rows,
+            columns,
             pool,
             rho=settings.rho,
             regularization=settings.regularization,

@@ -61,6 +61,9 @@ def descend(
     cdef float weight, target, ridge, length, total_excess, mean_weight
     cdef double total = 0, loss = 0, constant, slope, curvature
     cdef Table table = Table(&contexts[0, 0], width, contexts.shape[1] < width)
+    # Float32 knows the spectrum to about a millionth of its top. Directions weaker than that are
+    # damped, or rounding alone could drive long steps along them.
+    cdef float damping, uncertainty = 1e-6 * np.max(spectrum)
     cdef int step
     cdef Cell *cell
     scratch[:] = 0
@@ -85,6 +88,7 @@ def descend(
             x, ridge = &rows[row, 0], ridges[row]
             x[last] = 1
             mean_weight = max(<float>0, rho + total_excess / contexts.shape[0])
+            damping = max(mean_weight, rho) * uncertainty
             for step in range(steps):
                 for t in range(last):
                     gradient[t] = -(rho * e[t] + ridge) * x[t] - rho * u[t]
@@ -93,7 +97,7 @@ def descend(
                 loss = constant + dot(width, product, x) + add_cell_terms(
                     padded, &columns[0], &pull[0], &excess[0], table, x, gradient)
                 for t in range(last):
-                    direction[t] = gradient[t] / (mean_weight * e[t] + ridge)
+                    direction[t] = gradient[t] / (mean_weight * e[t] + ridge + damping)
                 for t in range(last):
                     product[t] = (rho * e[t] + ridge) * direction[t]
                 slope = dot(width, gradient, direction)
@@ -101,7 +105,7 @@ def descend(
                     padded, &columns[0], &excess[0], table, direction)
                 if not curvature > 1e-30:
                     break
-                length = relaxation * slope / curvature
+                length = relaxation * slope / (curvature + damping * dot(width, direction, direction))
                 for t in range(last):
                     x[t] += length * direction[t]
                 loss -= length * (2 * slope - length * curvature)
