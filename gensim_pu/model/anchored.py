@@ -13,13 +13,14 @@ import numpy as np
 from tqdm.auto import trange
 
 from gensim_pu.corpus import EncodedText, Vocabulary
-from gensim_pu.counts import Plan, count, ppmi_cells
+from gensim_pu.counts import Counts, Plan, count, ppmi_cells
 from gensim_pu.counts.counting import keep_probabilities
-from gensim_pu.fitted import WORD_KINDS, Fit
+from gensim_pu.fitted import Fit
+from gensim_pu.memory import allowance_for
 from gensim_pu.parallel import thread_pool
 from gensim_pu.pipeline import Resources
 from gensim_pu.settings import Settings
-from gensim_pu.solver import FixedSide, Problem, improve_rows
+from gensim_pu.solver import Cells, FixedSide, improve_rows
 from gensim_pu.storage import Shelf
 
 logger = logging.getLogger(__name__)
@@ -33,68 +34,89 @@ def anchored_epochs(
     text: EncodedText, vocabulary: Vocabulary, settings: Settings, resources: Resources, anchor: Fit
 ) -> Generator[Fit, None, None]:
     """`vocabulary` has the total counts. A fit's loss is the objective on the new text alone."""
+    rows_of = vocabulary.rows_of(text)[:-1]
+    in_text = np.bincount(rows_of[rows_of >= 0], text.counts[rows_of >= 0], len(vocabulary))
+    allowance = allowance_for(
+        text.n_tokens, in_text, settings, resources.max_memory, resources.workers
+    )
+    old = _carried_over(anchor, vocabulary, settings)
+    shelf = Shelf(resources.max_memory is not None, allowance.disk_bytes)
+    with closing(shelf), thread_pool(allowance.workers) as pool:
+        # Spelling is the same in every text, so it has nothing to add.
+        plan = Plan.of(text, vocabulary, replace(settings, subwords=False), old.keep)
+        counts = count(plan, pool, shelf, allowance.shard_size)
+        sums = _column_sums(counts, old, in_text, vocabulary.counts)
+        cells = ppmi_cells(counts, plan.blocks, settings, pool, shelf, column_sums=[*sums.values()])
+        by_column = cells.transposed(pool, shelf)
+
+        has_cells = cells.row_sizes > 0
+        shares = np.where(old.placed, has_cells * in_text / vocabulary.counts, 1)
+        # A pair that a small batch lacks may well be in the earlier text, so it says less.
+        rho = settings.rho * in_text.sum() / vocabulary.counts.sum()
+        edges = np.cumsum([len(part) for part in sums.values()])[:-1]
+
+        def improved(side: Cells, own: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, float]:
+            fixed = FixedSide.of(other, pool)
+            return improve_rows(side, own, fixed, rho, settings.regularization, pool, steps=2)
+
+        words, previous = old.words, np.inf
+        own_words, own_contexts = (np.zeros((n, words.shape[1]), np.float32) for n in cells.shape)
+        for epoch in trange(settings.epochs, desc="updating", disable=not resources.progress):
+            own_contexts, _ = improved(by_column, own_contexts, words)
+            contexts = {
+                kind: _blend(old.contexts[kind], own, shares) if kind in old.contexts else own
+                for kind, own in zip(sums, np.split(own_contexts, edges), strict=True)
+            }
+            own_words, loss = improved(cells, own_words, np.vstack([*contexts.values()]))
+            words = _blend(old.words, own_words, shares)
+            logger.info("EPOCH %i: objective on the new text %.6g", epoch, loss)
+            finished = bool(epoch == settings.epochs - 1 or previous - loss < settings.tol * loss)
+            yield replace(
+                old,
+                vocabulary=vocabulary,
+                words=words,
+                contexts=contexts,
+                column_sums=sums,
+                placed=old.placed | has_cells,
+                loss=loss,
+                finished=finished,
+            )
+            if finished:
+                return
+            previous = loss
+
+
+def _carried_over(anchor: Fit, vocabulary: Vocabulary, settings: Settings) -> Fit:
+    """The anchor with one row for each of these words, which is zero for a new word."""
     anchor = Fit.from_state(anchor.to_state())  # Its passages go, and their Gram matrix stays.
     old_rows = np.array([anchor.vocabulary.index.get(word, -1) for word in vocabulary.words])
-    known = old_rows >= 0
 
     def carried(old: np.ndarray) -> np.ndarray:
-        new = np.zeros((len(vocabulary), *old.shape[1:]), old.dtype)
-        new[known] = old[old_rows[known]]
+        new = np.asarray(old[old_rows])
+        new[old_rows < 0] = 0
         return new
 
-    totals = vocabulary.counts.astype(np.float64)
-    rows_of = vocabulary.rows_of(text)[:-1]
-    in_text = np.bincount(rows_of[rows_of >= 0], text.counts[rows_of >= 0], len(totals))
-    was_placed = carried(anchor.placed)
-    shares = np.where(was_placed, in_text / totals, 1)
-    keep = keep_probabilities(totals, settings.sample or 0)
-    # Spelling is the same in every text, so it has nothing to add.
-    plan = Plan.of(text, vocabulary, replace(settings, subwords=False), keep)
-    edges = np.cumsum([0, *(kind.n_columns for kind in plan.kinds)]).tolist()
-    columns = {kind.name: slice(edges[at], edges[at + 1]) for at, kind in enumerate(plan.kinds)}
-    old_words = carried(anchor.words)
-    old_contexts = np.zeros((edges[-1], old_words.shape[1]), np.float32)
-    column_shares = np.ones(edges[-1])
+    return replace(
+        anchor,
+        vocabulary=Vocabulary(vocabulary.words, carried(anchor.vocabulary.counts)),
+        settings=settings,
+        words=carried(anchor.words),
+        contexts={kind: carried(factors) for kind, factors in anchor.contexts.items()},
+        column_sums={kind: carried(sums) for kind, sums in anchor.column_sums.items()},
+        keep=keep_probabilities(vocabulary.counts, settings.sample or 0),
+        placed=carried(anchor.placed),
+    )
 
-    shelf = Shelf(on_disk=resources.max_memory is not None)
-    with closing(shelf), thread_pool(resources.workers) as pool:
-        counts = count(plan, pool, shelf)
-        sums = {part.kind.name: part.column_sums for part in counts}
-        for kind in set(WORD_KINDS) & set(columns) & set(anchor.contexts):
-            old_contexts[columns[kind]] = carried(anchor.contexts[kind])
-            column_shares[columns[kind]] = shares
-            seen = carried(anchor.vocabulary.counts) + in_text
-            sums[kind] = (
-                (carried(anchor.column_sums[kind]) + sums[kind]) * totals / np.maximum(seen, 1)
-            )
-        cells = ppmi_cells(counts, plan.blocks, settings, pool, shelf, column_sums=[*sums.values()])
-        problem = Problem.of(cells, pool, shelf)
-        placed = was_placed | (cells.row_sizes > 0)
-        # A pair that a small batch lacks may well be in the earlier text, so it says less.
-        terms = settings.rho * in_text.sum() / totals.sum(), settings.regularization, pool
 
-        words = old_words
-        own_words, own_contexts = np.zeros_like(old_words), np.zeros_like(old_contexts)
-        for epoch in trange(settings.epochs, desc="updating", disable=not resources.progress):
-            fixed = FixedSide.of(words, pool)
-            own_contexts, _ = improve_rows(problem.by_column, own_contexts, fixed, *terms, steps=2)
-            contexts = _blend(old_contexts, own_contexts, column_shares)
-            fixed = FixedSide.of(contexts, pool)
-            own_words, loss = improve_rows(cells, own_words, fixed, *terms, steps=2)
-            words = _blend(old_words, own_words, shares)
-            logger.info("EPOCH %i: objective on the new text %.6g", epoch, loss)
-            yield replace(
-                anchor,
-                vocabulary=vocabulary,
-                settings=settings,
-                words=words,
-                contexts={kind: contexts[span] for kind, span in columns.items()},
-                column_sums=sums,
-                keep=keep,
-                placed=placed,
-                loss=loss,
-                finished=epoch == settings.epochs - 1,
-            )
+def _column_sums(
+    counts: list[Counts], old: Fit, in_text: np.ndarray, totals: np.ndarray
+) -> dict[str, np.ndarray]:
+    """How often each context occurs in all the text, also from when its word was too rare."""
+    scale = totals / np.maximum(old.vocabulary.counts + in_text, 1)
+    sums = {part.kind.name: part.column_sums for part in counts}
+    for kind in sums.keys() & old.column_sums.keys():
+        sums[kind] = (old.column_sums[kind] + sums[kind]) * scale
+    return sums
 
 
 def _blend(old: np.ndarray, new: np.ndarray, shares: np.ndarray) -> np.ndarray:

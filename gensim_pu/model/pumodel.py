@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from gensim.models import KeyedVectors
 
-from gensim_pu import __version__, memory
+from gensim_pu import __version__
 from gensim_pu.corpus import EncodedText
 from gensim_pu.corpus.vocabulary import TrimRule
 from gensim_pu.fitted import Fit
@@ -213,21 +213,6 @@ class PUModel(Saving):
     def get_latest_training_loss(self) -> float:
         """The objective after the latest epoch, or 0.0 before the first. Not a running sum."""
         return self._learned.losses[-1] if self._learned.losses else 0.0
-
-    def estimate_memory(
-        self, vocab_size: int | None = None, report: dict[str, int] | None = None
-    ) -> dict[str, int]:
-        """The bytes that training will take at its peak, by part, with their "total".
-
-        Call it after `build_vocab`, or else give the `vocab_size` that you expect.
-        """
-        report = {} if report is None else report
-        sizes = self._learned.sizes(vocab_size, self.min_count)
-        report.update(memory.estimate_memory(*sizes, self._solver_settings(), self.max_memory))
-        if self._sources.prior is not None:
-            report["prior"] = self._sources.prior.peak_bytes(len(sizes[2]), self.vector_size)
-            report["total"] += report["prior"]
-        return report
 
     def close(self) -> None:
         """Lets go of the text and its scratch file. The model is then like a loaded one."""

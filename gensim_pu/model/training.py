@@ -8,6 +8,7 @@ from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
+from gensim_pu import memory
 from gensim_pu.model import notices, updating
 from gensim_pu.model.arguments import checked_callbacks
 from gensim_pu.model.building import Building, check_method_leftovers
@@ -62,6 +63,35 @@ class Training(Building):
         words = [*fit.left_out, *self._learned.absent] if fit else []
         return [word for word in words if word not in self.wv.key_to_index]
 
+    def estimate_memory(
+        self, vocab_size: int | None = None, report: dict[str, int] | None = None
+    ) -> dict[str, int]:
+        """The bytes that training will take at its peak, by part, with their "total".
+
+        Call it after `build_vocab`, or else give the `vocab_size` that you expect.
+        """
+        report = {} if report is None else report
+        sizes = self._learned.sizes(vocab_size, self.min_count)
+        report.update(memory.estimate_memory(*sizes, self._solver_settings(), self.max_memory))
+        if self._sources.prior is not None:
+            # The source is open already, so it is a part of "process".
+            report["prior"] = self._sources.prior.without_source().peak_bytes(
+                len(sizes[2]), self.vector_size
+            )
+            report["total"] += report["prior"]
+        return report
+
+    def _check_room_for_prior(self) -> None:
+        """The fit checks its own needs, but knows nothing of the join that follows it."""
+        if self._sources.prior is None or self.max_memory is None:
+            return
+        needed = self.estimate_memory()["total"]
+        if needed > self.max_memory:
+            raise memory.NotEnoughMemory(
+                f"max_memory is too small: with the prior it takes {needed // 2**20 + 1}MiB. "
+                "Raise max_memory, or lower prior_limit or vector_size"
+            )
+
     def _check_can_train(self) -> None:
         learned, settings = self._learned, self._settings
         if learned.chosen_words is None:
@@ -99,6 +129,7 @@ class Training(Building):
         history, vocabulary = learned.history, learned.vocabulary
         assert history is not None and history.text is not None and vocabulary is not None
         self._check_suits(history.text)
+        self._check_room_for_prior()
         callbacks = callbacks or self._first_callbacks
         self._learned = learned
 

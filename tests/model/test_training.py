@@ -249,6 +249,20 @@ def test_a_new_word_is_placed_among_its_topic_before_and_after_saving(make, corp
         assert loaded.update(corpus[:50]).stability > 0.9 < model.update(corpus[:50]).stability
 
 
+def test_a_budget_covers_the_prior_and_an_update_without_text(make, model, corpus, more, frozen):
+    with pytest.raises(ValueError, match="with the prior.*prior_limit"):
+        make(corpus, prior=model.wv, max_memory="1MB")
+    model.close()
+    twin = copy.deepcopy(model)
+    model.max_memory = "1MB"
+    with pytest.raises(ValueError, match="max_memory"):
+        model.update(more)
+    model.max_memory, model.workers = "16GB", 2
+    model.update(more)
+    twin.update(more)
+    assert frozen(model) == frozen(twin)
+
+
 def test_raw_texts_are_split_the_same_way_ever_after(corpus, more):
     texts = [" ".join(sentence).upper() + "." for sentence in corpus]
     model = PUModel.from_texts(iter(texts), vector_size=8, epochs=3)

@@ -54,9 +54,9 @@ def test_gensims_idiom_equals_update(grown, more, frozen):
         assert counts_of(again) == counts
 
 
-def test_a_word_whose_use_changes_moves_most(grown, more):
-    topic_d = [["a7", *sentence] for sentence in more if sentence[0][0] == "d"]
-    assert grown.update(topic_d * 6).moved[0].word == "a7"
+def test_a_word_whose_use_changes_moves_most(grown, corpus):
+    among_d = [["a7", *s, "a7"] if s[0][0] == "d" else [w for w in s if w != "a7"] for s in corpus]
+    assert grown.update(among_d).moved[0].word == "a7"
 
 
 def test_saving_with_the_text_loses_nothing(model, corpus, more, tmp_path):
