@@ -1,10 +1,13 @@
 """AdaGrad steps on GloVe's objective."""
 
 from libc.math cimport sqrtf
-from scipy.linalg.cython_blas cimport saxpy, sdot
+from libc.stdint cimport int64_t
 
-# BLAS is much slower on what is left over from its widest loop.
-WIDTH_MULTIPLE = 32
+cdef extern from "../solver/lanes.h" nogil:
+    enum: STRIDE
+    double dot(int64_t width, const float *a, const float *b)
+
+WIDTH_MULTIPLE = STRIDE
 
 
 def descend(
@@ -18,15 +21,14 @@ def descend(
     int size,
     float rate,
 ):
-    """For each cell, a step of its word and then of its context. Returns the weighted errors.
+    """One step for each cell, in order. Returns the weighted squared errors before the steps.
 
     The first axis of `vectors`, `biases` and `squares` is the side: words, then contexts. Vectors
     of `size` are padded with zeros to a multiple of WIDTH_MULTIPLE. `squares` holds AdaGrad's
     running sums for each word: one for its vector (the mean over coordinates) and one for its bias.
     """
-    cdef Py_ssize_t cell, i, j
-    cdef int width = vectors.shape[2]
-    cdef float error, step
+    cdef Py_ssize_t cell, t, i, j, width = vectors.shape[2]
+    cdef float error, step, word_step, context_step, old
     cdef float* w
     cdef float* h
     cdef double loss = 0
@@ -34,11 +36,15 @@ def descend(
         for cell in range(rows.shape[0]):
             i, j = rows[cell], columns[cell]
             w, h = &vectors[0, i, 0], &vectors[1, j, 0]
-            error = dot(w, h, width) + biases[0, i] + biases[1, j] - targets[cell]
+            error = dot(width, w, h) + biases[0, i] + biases[1, j] - targets[cell]
             loss += weights[cell] * error * error
             step = rate * weights[cell] * error
-            subtract(w, adapted(step, dot(h, h, width) / size, &squares[0, i, 0]), h, width)
-            subtract(h, adapted(step, dot(w, w, width) / size, &squares[1, j, 0]), w, width)
+            word_step = adapted(step, dot(width, h, h) / size, &squares[0, i, 0])
+            context_step = adapted(step, dot(width, w, w) / size, &squares[1, j, 0])
+            for t in range(width):
+                old = w[t]
+                w[t] = old - word_step * h[t]
+                h[t] = h[t] - context_step * old
             biases[0, i] -= adapted(step, 1, &squares[0, i, 1])
             biases[1, j] -= adapted(step, 1, &squares[1, j, 1])
     return loss
@@ -47,14 +53,3 @@ def descend(
 cdef inline float adapted(float step, float mean_square, float* total) noexcept nogil:
     total[0] += step * step * mean_square
     return step / sqrtf(total[0])
-
-
-cdef inline float dot(float* a, float* b, int width) noexcept nogil:
-    cdef int one = 1
-    return sdot(&width, a, &one, b, &one)
-
-
-cdef inline void subtract(float* target, float times, float* other, int width) noexcept nogil:
-    cdef int one = 1
-    times = -times
-    saxpy(&width, &times, other, &one, target, &one)

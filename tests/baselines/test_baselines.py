@@ -151,7 +151,7 @@ def test_a_glove_step_follows_the_gradient():
     error = w @ h + 0.75 - 2
     step = 0.1 * 0.5 * error
     assert loss == pytest.approx(0.5 * error**2, rel=1e-5)
-    for moved, own, other in zip(vectors[:, 0], (w, h), (h, vectors[0, 0]), strict=True):
+    for moved, own, other in zip(vectors[:, 0], (w, h), (h, w), strict=True):
         expected = own - step * other / np.sqrt(1 + np.mean((step * other) ** 2))
         assert moved == pytest.approx(expected, abs=1e-5)
     assert biases[0, 0] == pytest.approx(0.5 - step / np.sqrt(1 + step**2), abs=1e-5)
