@@ -150,7 +150,8 @@ SECTIONS = {
 
 
 def _usage(cost):
-    return {"seconds": cost.seconds, "CPU s": cost.cpu_seconds, "peak MiB": round(cost.peak / MIB)}
+    peak = round(cost.peak / MIB) if cost.peak else None
+    return {"seconds": cost.seconds, "CPU s": cost.cpu_seconds, "peak MiB": peak}
 
 
 def _against(name, cost, peer):

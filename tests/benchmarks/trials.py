@@ -1,5 +1,6 @@
 """The work that is measured: ours and the peers'. Each function runs in a process of its own."""
 
+import time
 import timeit
 from contextlib import ExitStack
 from operator import attrgetter
@@ -8,7 +9,7 @@ from unittest.mock import patch
 
 import numpy as np
 from gensim.models import FastText, Word2Vec
-from measuring import measured
+from measuring import Cost, measured
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
@@ -65,9 +66,14 @@ def pu_stages(corpus, workers, **options):
             function = watched(stage, attrgetter(name)(pipeline))
             patches.enter_context(patch(f"gensim_pu.pipeline.{name}", function))
         patches.enter_context(patch.object(pipeline, "run_epochs", watched_epochs))
+        wall, cpu = time.perf_counter(), time.process_time()
         text = watched("reading", encode)(corpus_file=corpus)
         fit = pipeline.fit(text, settings, pipeline.Resources(workers))
         watched("vectors", fit.keyed_vectors)(workers)
+    costs["between stages"] = Cost(
+        time.perf_counter() - wall - sum(cost.seconds for cost in costs.values()),
+        time.process_time() - cpu - sum(cost.cpu_seconds for cost in costs.values()),
+    )
     return costs
 
 
