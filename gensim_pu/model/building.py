@@ -149,10 +149,15 @@ class Building(Parameters, SaveLoad):
         sources = self._sources.for_batch(update, trim_rule, dictionary, sentences, tokenizer)
         # A fresh corpus is read as it is; later text is split the way that one was.
         reader = sources if update else replace(sources, processor=None)
-        with self._reading(reader, sentences, corpus_file, encoding) as batch:
-            self._check_suits(batch)
-            learned = earlier.plus(batch, self._settings, sources.trim_rule, shelf)
-        self._accept(learned, sources, batch.n_sentences, batch.n_tokens + batch.n_unknown)
+        try:
+            with self._reading(reader, sentences, corpus_file, encoding) as batch:
+                self._check_suits(batch)
+                learned = earlier.plus(batch, self._settings, sources.trim_rule, shelf)
+            self._accept(learned, sources, batch.n_sentences, batch.n_tokens + batch.n_unknown)
+        except BaseException:
+            if not update:
+                shelf.close()  # The traceback would keep its scratch file open.
+            raise
         self._shelf = shelf
         with suppress(TypeError):  # Built-in types allow no weak reference.
             self._already_read[id(sentences)] = sentences

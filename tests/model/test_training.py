@@ -1,6 +1,7 @@
 import copy
 import logging
 import pickle
+import tempfile
 import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -60,6 +61,23 @@ def test_files_workers_and_scratch_space_change_nothing(make, model, corpus, fro
         other.train()
     twin.max_memory = None
     assert twin.train() == model.train() and frozen(twin) == frozen(model)
+
+
+@pytest.mark.parametrize("arguments", [{"min_count": 10**6}, {"callbacks": [AfterEpoch(int)]}, {}])
+def test_no_scratch_file_stays_open_after_an_error(make, corpus, monkeypatch, arguments):
+    opened, original = [], tempfile.TemporaryFile
+
+    def watched(**options):
+        opened.append(original(**options))
+        return opened[-1]
+
+    monkeypatch.setattr(tempfile, "TemporaryFile", watched)
+    with (
+        pytest.raises((TypeError, ValueError)) as caught,
+        make(corpus, max_memory="16GB", **arguments) as model,
+    ):
+        model.train(corpus[1:])
+    assert caught.traceback and opened and all(file.closed for file in opened)
 
 
 def test_frequencies_first_and_the_text_later(make, model, corpus, frozen):
