@@ -180,7 +180,7 @@ def _warn_of_collapse(words: np.ndarray, settings: Settings) -> None:
     if alive < min(settings.vector_size, len(words) // 10) / 2:
         warnings.warn(
             f"the vectors collapsed: regularization={settings.regularization:g} left {alive} of "
-            f"{settings.vector_size} dimensions in use; lower it (the default is 2**-9)",
+            f"{settings.vector_size} dimensions in use; lower it (the default is 2**-8)",
             stacklevel=2,
         )
 

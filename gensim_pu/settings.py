@@ -71,7 +71,7 @@ class Settings:
     shift: float | None = None
     observed: str = "positive"
     rho: float = 0.0625
-    regularization: float = 2**-9
+    regularization: float = 2**-8
     x_max: float = 10.0
     weight_exponent: float = 0.5
     epochs: int = 6
@@ -96,8 +96,9 @@ class Settings:
 
     def for_corpus(self, n_tokens: int) -> "Settings":
         """These settings, with those that follow the corpus's size filled in."""
-        # Only words seen over 20 times are weighed down, and a small corpus keeps its weak cells.
-        sample = min(0.5, max(3e-5, 20 / max(n_tokens, 1)))
+        # The less text there is, the less of it is weighed down or cut off.
+        n_tokens = max(n_tokens, 40)
+        sample = float(f"{max(20 / n_tokens, 0.06 / math.sqrt(n_tokens), 1e-5):.2g}")
         shift = round(ramp(n_tokens, 1e4, 1e6) / 2, 3)
         return replace(
             self,

@@ -7,7 +7,7 @@ import numpy as np
 from gensim_pu.settings import Settings, ramp
 
 # h adds "occurs with" to w's "occurs like": some of it helps similarity, more harms analogies.
-CONTEXT_SHARE = 0.15
+CONTEXT_SHARE = 0.2
 
 
 @dataclass(frozen=True, eq=False)
