@@ -51,15 +51,15 @@ def factorize(
         tol=tol,
         seed=seed,
     )
+    rho, regularization = settings.for_corpus(0).penalties
     targets = _checked("matrix", matrix)
     if targets.nnz == 0:
         raise ValueError(f"the matrix of shape {targets.shape} stores no cells, so nothing is fit")
     cells = Cells.from_sparse(targets, _weights_for(targets, weights))
     with thread_pool(workers) as pool:
         problem = Problem.of(cells, pool)
-        penalties = settings.rho, settings.regularization
         rows, columns = spectral_start(
-            problem, settings.vector_size, *penalties, settings.seed, pool
+            problem, settings.vector_size, rho, regularization, settings.seed, pool
         )
         # The start leaves all of the matrix's scale with the columns; each side should have its root.
         columns[:, :-1] /= max(np.abs(targets.data).mean(), 1e-30) ** 0.5
@@ -69,8 +69,8 @@ def factorize(
             rows,
             columns,
             pool,
-            rho=settings.rho,
-            regularization=settings.regularization,
+            rho=rho,
+            regularization=regularization,
             epochs=settings.epochs,
             tol=settings.tol,
         ):

@@ -36,7 +36,7 @@ def infer_vector(fit: Fit, word: str, text: EncodedText) -> np.ndarray:
                 f"no known word stands near {word!r} more often than chance in these sentences; "
                 "pass more of them"
             )
-        penalties = fit.settings.rho, fit.settings.regularization
+        penalties = fit.settings.penalties
         row = np.zeros((1, fit.words.shape[1]), np.float32)
         row, _ = improve_rows(cells, row, _fixed_side(fit, pool), *penalties, pool, _STEPS)
         vector = fit.projection(row[0, :-1], np.zeros_like(row[0, :-1]))

@@ -25,6 +25,7 @@ from gensim_pu.solver.cells import COMPACT_CELL
 _IMPORTS_BYTES = 100 * 2**20
 _TYPE_BYTES = 100
 _WORD_BYTES = 400
+_NGRAM_BYTES_PER_WORD = 1500
 _WORKER_BYTES = 32 * 2**20
 _SHARD_BYTES_PER_ID = 16
 
@@ -127,17 +128,18 @@ def _parts(n_tokens: int, counts: np.ndarray, settings: Settings, on_disk: bool)
         cells, columns = cells + 1.2 * _distinct_pairs(counts, 2), columns + 2 * n_words
     if "passage" in settings.contexts:
         cells, columns = cells + 0.5 * n_known, columns + n_known / PASSAGE_TOKENS
-    if settings.subwords:
-        cells, columns = cells + 20 * n_words, columns + 2.5 * n_words
     size = settings.vector_size + 1
     # The last epoch's factors are kept while the next are made, beside a few square matrices.
     factors = 4 * size * (2 * columns + 3 * n_words) + 8 * 10 * size**2
+    held_cells = 0 if on_disk else 2 * COMPACT_CELL.itemsize * cells
     # Counting takes room that the factors reuse.
     counting = _SHARD_BYTES_PER_ID * min(n_known, CHUNK_IDS if on_disk else MAX_SHARD_IDS)
     work = max(counting - factors, 0) + min(2 * _WORKER_BYTES, 8 * 2**20 + 24 * cells)
-    work += _WORD_BYTES * n_words * (8 if settings.subwords else 1)
+    work += _WORD_BYTES * n_words
+    if settings.subwords:  # Blending comes after the last epoch, and reuses its room.
+        work += max(0, n_words * (_NGRAM_BYTES_PER_WORD + 40 * size) - factors / 2 - held_cells)
     return {
-        "cells": 0 if on_disk else int(2 * COMPACT_CELL.itemsize * cells),
+        "cells": int(held_cells),
         "factors": int(factors),
         "work": int(work),
     }

@@ -15,11 +15,10 @@ from tqdm.auto import tqdm
 from gensim_pu.corpus import EncodedText, Vocabulary, select_vocabulary
 from gensim_pu.counts import Counts, Plan, count, ppmi_cells
 from gensim_pu.counts.shards import MAX_SHARD_IDS
-from gensim_pu.counts.spelling import Spellings
 from gensim_pu.fitted import Fit
 from gensim_pu.memory import allowance_for, release_freed_memory
 from gensim_pu.parallel import Pool, thread_pool
-from gensim_pu.settings import Settings
+from gensim_pu.settings import MOST_REGULARIZATION, Settings
 from gensim_pu.solver import Problem, run_epochs
 from gensim_pu.start import starting_factors
 from gensim_pu.storage import Shelf
@@ -43,8 +42,8 @@ _ALL_CORES = Resources()
 class Counted:
     """A text as a PU problem, which can be solved many times.
 
-    Only vector_size, rho, regularization, epochs, tol, center, balance and (unless tokens are deleted at
-    random) seed may differ between the settings that count and those that solve.
+    The settings that solve may differ from those that counted in vector_size, rho, regularization,
+    epochs, tol, center, balance, subwords and (unless tokens are deleted at random) seed.
     """
 
     vocabulary: Vocabulary
@@ -65,19 +64,14 @@ class Counted:
         shard_size: int = MAX_SHARD_IDS,
     ) -> "Counted":
         shelf, settings = shelf or Shelf(), settings.for_corpus(text.n_tokens)
-        spelling = Spellings.of(vocabulary.words).targets() if settings.subwords else None
         plan = Plan.of(text, vocabulary, settings)
         with closing(shelf.another()) as counts_shelf:
             counts = count(plan, pool, counts_shelf, shard_size)
-            cells = ppmi_cells(
-                counts, plan.blocks, settings, pool, shelf, spelling=spelling, consume=True
-            )
+            cells = ppmi_cells(counts, plan.blocks, settings, pool, shelf, consume=True)
         column_sums = {part.kind.name: part.column_sums for part in counts}
         release_freed_memory()
         problem = Problem.of(cells, pool, shelf)
         columns = _columns_of(counts)
-        if spelling is not None:
-            columns["spelling"] = slice(cells.shape[1] - spelling.shape[1], cells.shape[1])
         return cls(vocabulary, problem, columns, column_sums, plan.keep, text.n_tokens)
 
     def solve(self, settings: Settings, pool: Pool, start: Fit | None = None) -> Iterator[Fit]:
@@ -89,14 +83,15 @@ class Counted:
                 "often than chance, so there is nothing to learn from. Add text, or pass sample=0 "
                 "(no subsampling) and shift=0"
             )
+        rho, regularization = settings.penalties
         epochs = run_epochs(
             self.problem,
             *starting_factors(
                 self.problem, self.vocabulary, self.columns, self.column_sums, settings, pool, start
             ),
             pool,
-            rho=settings.rho,
-            regularization=settings.regularization,
+            rho=rho,
+            regularization=regularization,
             epochs=settings.epochs,
             tol=settings.tol,
         )
@@ -173,14 +168,14 @@ def last(fits: Iterator[Fit]) -> Fit:
 
 
 def _warn_of_collapse(words: np.ndarray, settings: Settings) -> None:
-    if settings.regularization <= Settings.regularization:
+    if settings.penalties[1] <= MOST_REGULARIZATION:
         return
     energies = np.linalg.eigvalsh(words[:, :-1].T @ words[:, :-1]) / len(words)
     alive = np.count_nonzero(energies > max(1e-6, 1e-3 * energies[-1]))
     if alive < min(settings.vector_size, len(words) // 10) / 2:
         warnings.warn(
             f"the vectors collapsed: regularization={settings.regularization:g} left {alive} of "
-            f"{settings.vector_size} dimensions in use; lower it (the default is 2**-8)",
+            f"{settings.vector_size} dimensions in use; lower it (the default is 2**-8 at most)",
             stacklevel=2,
         )
 

@@ -8,6 +8,7 @@ from typing import Any
 
 MAX_VECTOR_SIZE = 4096
 MAX_WINDOW = 1000
+MOST_REGULARIZATION = 2**-8
 CONTEXTS = ("window", "neighbours", "passage")
 
 PRESETS: dict[str, dict[str, Any]] = {
@@ -52,7 +53,7 @@ _REAL_RANGES = {
     "weight_exponent": (0, 2),
     "tol": (0, 1),
 }
-_OPTIONAL = ("max_final_vocab", "sample", "shift")
+_OPTIONAL = ("max_final_vocab", "sample", "shift", "regularization", "x_max")
 
 
 @dataclass(frozen=True)
@@ -71,8 +72,8 @@ class Settings:
     shift: float | None = None
     observed: str = "positive"
     rho: float = 0.0625
-    regularization: float = 2**-8
-    x_max: float = 10.0
+    regularization: float | None = None
+    x_max: float | None = None
     weight_exponent: float = 0.5
     epochs: int = 6
     tol: float = 1e-4
@@ -96,15 +97,26 @@ class Settings:
 
     def for_corpus(self, n_tokens: int) -> "Settings":
         """These settings, with those that follow the corpus's size filled in."""
-        # The less text there is, the less of it is weighed down or cut off.
         n_tokens = max(n_tokens, 40)
-        sample = float(f"{max(20 / n_tokens, 0.06 / math.sqrt(n_tokens), 1e-5):.2g}")
-        shift = round(ramp(n_tokens, 1e4, 1e6) / 2, 3)
-        return replace(
-            self,
-            sample=sample if self.sample is None else self.sample,
-            shift=shift if self.shift is None else self.shift,
-        )
+        large = ramp(n_tokens, 2e6, 2e7)
+        rules = {
+            # The less text there is, the less of it is weighed down or cut off,
+            "sample": max(20 / n_tokens, min(5e-5, 0.06 / math.sqrt(n_tokens)), 1e-5),
+            "shift": ramp(n_tokens, 1e5, 2e6) / 2,
+            # and the more there is, the further its counts are trusted.
+            "regularization": MOST_REGULARIZATION / 2**large,
+            "x_max": 20 / 4**large,
+        }
+        unset: dict[str, Any] = {
+            name: float(f"{value:.2g}") for name, value in rules.items() if vars(self)[name] is None
+        }
+        return replace(self, **unset)
+
+    @property
+    def penalties(self) -> tuple[float, float]:
+        """`rho` and `regularization`, which the solver takes together."""
+        assert self.regularization is not None, "for_corpus comes first"
+        return self.rho, self.regularization
 
 
 def ramp(n_tokens: float, start: float, end: float) -> float:

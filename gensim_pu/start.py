@@ -24,7 +24,7 @@ def starting_factors(
     earlier: Fit | None,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The words' factors and the contexts'. Words are matched to `earlier`'s by name."""
-    penalties = settings.rho, settings.regularization
+    penalties = settings.penalties
     if earlier is None:
         return spectral_start(problem, settings.vector_size, *penalties, settings.seed, pool)
 

@@ -94,9 +94,11 @@ def test_collapse_is_warned_of_and_leaves_usable_numbers(news, regularization):
 
 def test_settings_follow_the_corpus_size_unless_given():
     sized = [Settings().for_corpus(n) for n in (10**4, 10**5, 10**8)]
-    assert [settings.shift for settings in sized] == [0, 0.25, 0.5]
-    assert [settings.sample for settings in sized] == [2e-3, 2e-4, 3e-5]
-    assert Settings(sample=0, shift=0).for_corpus(10**8) == Settings(sample=0, shift=0)
+    assert [settings.shift for settings in sized] == [0, 0, 0.5]
+    assert [settings.sample for settings in sized] == [2e-3, 2e-4, 1e-5]
+    assert [settings.x_max for settings in sized] == [20, 20, 5]
+    given = Settings(sample=0, shift=0, x_max=1, regularization=1)
+    assert given.for_corpus(10**8) == given
 
 
 @pytest.mark.parametrize(

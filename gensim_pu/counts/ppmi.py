@@ -9,7 +9,6 @@ from gensim_pu.counts import _weigh
 from gensim_pu.counts.counting import Counts
 from gensim_pu.parallel import Pool
 from gensim_pu.settings import Settings
-from gensim_pu.solver import _cells
 from gensim_pu.solver.cells import COMPACT_CELL, MAX_COMPACT_COLUMNS, Block, Cells, side_by_side
 from gensim_pu.storage import Shelf
 
@@ -45,14 +44,12 @@ def ppmi_cells(
     shelf: Shelf | None = None,
     *,
     column_sums: Sequence[np.ndarray] | None = None,
-    spelling: sparse.csr_array | None = None,
     consume: bool = False,
 ) -> Cells:
     """The kinds' cells side by side, each kind with its own PPMI.
 
-    `column_sums` takes the contexts' frequencies from another text. `spelling` holds targets for
-    further columns. With `consume`, each block of counts is let go once it is used, so that the two
-    are never both in memory.
+    `column_sums` takes the contexts' frequencies from another text. With `consume`, each block of
+    counts is let go once it is used, so that the two are never both in memory.
     """
     shelf = shelf or Shelf()
     column_sums = column_sums or [part.column_sums for part in counts]
@@ -62,11 +59,11 @@ def ppmi_cells(
         column_factors(sums, settings.ns_exponent).astype(np.float32) for sums in column_sums
     ]
     edges = np.cumsum([0, *(part.kind.n_columns for part in counts)])
-    n_columns = int(edges[-1]) + (0 if spelling is None else spelling.shape[1])
+    n_columns = int(edges[-1])
     if n_columns > MAX_COMPACT_COLUMNS:
         raise ValueError(
             f"the corpus has {n_columns:,} contexts, and the limit is {MAX_COMPACT_COLUMNS:,}; "
-            "raise min_count, or leave subwords off"
+            "raise min_count, or leave 'passage' out of contexts"
         )
     row_sizes = np.zeros(blocks[-1].stop, np.int64)
 
@@ -85,17 +82,9 @@ def ppmi_cells(
             parts.append(cells)
             if consume:
                 part.blocks[block] = tuple
-        if spelling is not None:
-            parts.append(_certain_cells(spelling[rows], edges[-1]))
         indptr, cells = side_by_side(parts)
         row_sizes[rows] = np.diff(indptr)
         return Block(rows, shelf.put(indptr, cells))
 
     derived = list(pool.map(derive, range(len(blocks))))
     return Cells((len(row_sizes), n_columns), derived, row_sizes, COMPACT_CELL)
-
-
-def _certain_cells(targets: sparse.csr_array, first_column: int) -> tuple[np.ndarray, np.ndarray]:
-    cells = np.empty(targets.nnz, COMPACT_CELL)
-    _cells.pack((targets.indices + first_column).astype(np.int32), targets.data, 1.0, cells)
-    return targets.indptr.astype(np.int64), cells

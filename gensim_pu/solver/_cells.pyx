@@ -1,15 +1,8 @@
-"""Packs cells and moves them about: side by side, and from rows into columns."""
+"""Unpacks cells and moves them about: side by side, and from rows into columns."""
 
 import numpy as np
 
 from libc.stdint cimport int64_t
-
-
-def pack(const int32_t[::1] columns, const float[::1] targets, float weight, CompactCell[::1] out):
-    cdef int64_t at
-    with nogil:
-        for at in range(out.shape[0]):
-            out[at] = compact(columns[at], targets[at], weight)
 
 
 def unpack(Cell[::1] cells):

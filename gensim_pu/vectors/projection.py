@@ -7,7 +7,7 @@ import numpy as np
 from gensim_pu.settings import Settings, ramp
 
 # h adds "occurs with" to w's "occurs like": some of it helps similarity, more harms analogies.
-CONTEXT_SHARE = 0.2
+CONTEXT_SHARE = 0.22
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ class Projection:
         vectors = summed(words, contexts)
         mean = summed.mean
         if settings.center:
-            weights = counts**0.75
+            weights = np.sqrt(counts)
             mean = (weights / weights.sum()).astype(np.float32) @ vectors
             if not np.all(np.linalg.norm(vectors - mean, axis=1) > 1e-6 * np.linalg.norm(mean)):
                 mean = summed.mean  # A word at the very centre would have no direction.
@@ -63,7 +63,7 @@ class Projection:
 
 def spectrum_power(n_tokens: float) -> float:
     """The power that singular values are raised to: more text makes weak directions trustworthy."""
-    return 1 - 0.4 * ramp(n_tokens, 5e5, 2e7)
+    return 1 - 0.55 * ramp(n_tokens, 7e5, 2e7)
 
 
 def _conditioned(gram: np.ndarray) -> np.ndarray:

@@ -11,15 +11,16 @@ import numpy as np
 from gensim.models import KeyedVectors
 from scipy import sparse
 
-from gensim_pu.counts.spelling import Spellings, ngrams
 from gensim_pu.parallel import Pool, spans
 from gensim_pu.vectors.keyed import filled
+from gensim_pu.vectors.spelling import Spellings, ngrams
 
-_RIDGE = 1.0
-_STEPS = 6
-# A word seen f times keeps MOST_OWN * f / (f + HALF_OWN_COUNT) of its own direction.
-_MOST_OWN = 0.75
-_HALF_OWN_COUNT = 5
+_RIDGE = 3.0
+_STEPS = 5
+# A word seen f times keeps f / (f + HALF_OWN_COUNT) of its own direction.
+_HALF_OWN_COUNT = 80
+# It teaches its n-grams in proportion to f / (f + HALF_TRUSTED_COUNT).
+_HALF_TRUSTED_COUNT = 10
 
 
 class SubwordKeyedVectors(KeyedVectors):
@@ -76,7 +77,7 @@ class SubwordKeyedVectors(KeyedVectors):
     def _spellings(self) -> tuple[Spellings, sparse.csr_array]:
         if getattr(self, "_cache", [None])[0] is not self.spelled_words:
             spellings = Spellings.of(self.spelled_words)
-            self._cache = self.spelled_words, spellings, _features(spellings).T.tocsr()
+            self._cache = self.spelled_words, spellings, spellings.features.T.tocsr()
         return self._cache[1:]
 
 
@@ -85,7 +86,8 @@ def with_subwords(
 ) -> SubwordKeyedVectors:
     # What all words have in common is no fact about spelling, so it is set aside.
     mean = _unit(vectors).mean(axis=0, dtype=np.float64).astype(np.float32)
-    weights, predicted = _regress(Spellings.of(words), _unit(_unit(vectors) - mean), pool)
+    trust = (counts / (counts + _HALF_TRUSTED_COUNT)).astype(np.float32)[:, None]
+    weights, predicted = _regress(Spellings.of(words), trust * _unit(_unit(vectors) - mean), pool)
     blended = _blend(vectors, predicted, counts[:, None], mean)
     keyed = filled(SubwordKeyedVectors(vectors.shape[1]), words, counts, blended)
     keyed.spelled_words, keyed.spelling_weights, keyed.spelling_mean = list(words), weights, mean
@@ -102,24 +104,16 @@ def blend_new_word(
 
 
 def _blend(vectors: np.ndarray, spelled: np.ndarray, counts: Any, mean: np.ndarray) -> np.ndarray:
-    own = np.float32(_MOST_OWN * counts / (counts + _HALF_OWN_COUNT))
+    own = np.float32(counts / (counts + _HALF_OWN_COUNT))
     direction = _unit(own * _unit(_unit(vectors) - mean) + (1 - own) * _unit(spelled))
     return _unit(direction + mean) * np.linalg.norm(vectors, axis=-1, keepdims=True)
-
-
-def _features(spellings: Spellings) -> sparse.csr_array:
-    features = spellings.marks.copy()
-    features.data[:] = spellings.rarity[features.indices]
-    lengths = np.sqrt(features.power(2).sum(axis=1))
-    features.data /= np.repeat(lengths, np.diff(features.indptr))
-    return features
 
 
 def _regress(
     spellings: Spellings, targets: np.ndarray, pool: Pool
 ) -> tuple[np.ndarray, np.ndarray]:
     """a and N N^T a, by conjugate gradients with one step length for all coordinates."""
-    shared = _features(spellings)[:, spellings.shared]
+    shared = spellings.features[:, spellings.shared]
     # The n-grams that only one word has add to the diagonal alone.
     diagonal = (1 + _RIDGE - shared.power(2).sum(axis=1)).astype(np.float32)[:, None]
     by_word, by_ngram = (

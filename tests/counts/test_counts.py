@@ -8,7 +8,6 @@ from gensim_pu.corpus import DROPPED, END, EncodedText, Vocabulary, encoded
 from gensim_pu.counts import Plan, count, ppmi_cells
 from gensim_pu.counts.passage import PASSAGE_TOKENS
 from gensim_pu.counts.shards import row_stream
-from gensim_pu.counts.spelling import Spellings, ngrams
 from gensim_pu.counts.window import FLOOR
 from gensim_pu.parallel import Pool, thread_pool
 from gensim_pu.settings import Settings
@@ -132,11 +131,3 @@ def test_columns_stay_in_order_in_a_large_vocabulary():
     matrix = count(plan, Pool())[0].to_sparse()
     neighbours = np.unique(ids[1::2])
     np.testing.assert_array_equal(matrix.indices[: matrix.indptr[1]], neighbours)
-
-
-def test_spelling_has_a_column_for_each_shared_ngram():
-    assert len(ngrams("cats")) == 4 + 3 + 2 + 1
-    assert len(ngrams("abcdefghij" * 10_000)) < 500
-    block = Spellings.of(["cats", "hats", "dog"]).targets().toarray()
-    shared = 3 / 8 * np.log(4 / 2)  # ats, ts>, ats>
-    np.testing.assert_allclose(block, [[shared] * 3, [shared] * 3, [0] * 3], rtol=1e-6)

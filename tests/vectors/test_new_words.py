@@ -7,13 +7,13 @@ from gensim.test.utils import datapath
 
 from gensim_pu import SubwordKeyedVectors
 from gensim_pu.corpus import encode
-from gensim_pu.counts.spelling import Spellings
 from gensim_pu.fitted import Fit
 from gensim_pu.inference import infer_vector
 from gensim_pu.parallel import Pool
 from gensim_pu.pipeline import fit
 from gensim_pu.settings import Settings
 from gensim_pu.vectors import subwords
+from gensim_pu.vectors.spelling import Spellings, ngrams
 
 
 @pytest.fixture(scope="module")
@@ -32,11 +32,18 @@ def plain(sentences):
     return fit(encode(sentences), Settings(vector_size=30))
 
 
+def test_ngrams_mark_the_ends_and_are_bounded():
+    assert len(ngrams("cats")) == 4 + 3 + 2 + 1
+    assert len(set(ngrams("cats")) & set(ngrams("hats"))) == 3
+    assert len(ngrams("".join(map(chr, range(100, 9000))))) < 400
+
+
 def test_the_regression_equals_a_dense_solve(monkeypatch):
     monkeypatch.setattr(subwords, "_STEPS", 30)
     spellings = Spellings.of(["walk", "walks", "walked", "talk", "talked", "a", "zebra"])
     targets = np.random.default_rng(0).standard_normal((7, 4), np.float32)
-    features = spellings.marks.toarray() * np.float64(spellings.rarity)
+    marks = spellings.features.toarray() > 0
+    features = marks * np.log(8 / marks.sum(axis=0)) ** 2
     features /= np.linalg.norm(features, axis=1, keepdims=True)
     kernel = features @ features.T
     expected = np.linalg.solve(kernel + subwords._RIDGE * np.eye(7), targets)

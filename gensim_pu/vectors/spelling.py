@@ -8,7 +8,6 @@ from scipy import sparse
 SHORTEST, LONGEST = 3, 6
 # A longer token is spelled by its two ends, so that a stray blob of text costs no more than a word.
 MAX_LETTERS = 100
-_TARGET_SCALE = 3 / 8
 
 
 def ngrams(word: str) -> list[str]:
@@ -22,10 +21,13 @@ def ngrams(word: str) -> list[str]:
 
 @dataclass(frozen=True, eq=False)
 class Spellings:
-    """`marks` has a 1 where a word has an n-gram. `rarity` is log(words / words that have it)."""
+    """`features` has a row of unit length a word, with each of its n-grams at its `rarity`.
+
+    `shared` lists the n-grams that two words or more have.
+    """
 
     index: dict[str, int]
-    marks: sparse.csr_array
+    features: sparse.csr_array
     rarity: np.ndarray
     shared: np.ndarray
 
@@ -36,16 +38,11 @@ class Spellings:
         for word in words:
             columns += [index.setdefault(ngram, len(index)) for ngram in ngrams(word)]
             indptr.append(len(columns))
-        parts = np.ones(len(columns), np.float32), np.array(columns, np.int32), np.int32(indptr)
-        marks = sparse.csr_array(parts, shape=(len(words), len(index)))
-        marks.sort_indices()
-        n_words = np.bincount(marks.indices, minlength=len(index))
-        rarity = np.log((len(words) + 1) / n_words).astype(np.float32)
-        return cls(index, marks, rarity, np.flatnonzero(n_words > 1))
-
-    def targets(self) -> sparse.csr_array:
-        """The block of the PU problem: one column for each n-gram that two words or more share."""
-        block = self.marks[:, self.shared]
-        block.sort_indices()
-        block.data[:] = _TARGET_SCALE * self.rarity[self.shared][block.indices]
-        return block
+        indices, offsets = np.array(columns, np.int32), np.array(indptr, np.int32)
+        n_words = np.bincount(indices, minlength=len(index))
+        # Squared, so that a shared stem counts for far more than a shared ending.
+        rarity = np.log((len(words) + 1) / n_words).astype(np.float32) ** 2
+        features = sparse.csr_array((rarity[indices], indices, offsets), (len(words), len(index)))
+        features.sort_indices()
+        features.data /= np.repeat(np.sqrt(features.power(2).sum(axis=1)), np.diff(offsets))
+        return cls(index, features, rarity, np.flatnonzero(n_words > 1))
