@@ -29,19 +29,19 @@ Tile = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 _PRESETS: dict[str | None, Options] = {
     None: {
         "vector_size": 100,
-        "window": 15,
-        "window_weight": "harmonic",
+        "window": 10,
+        "window_weight": "linear",
         "min_count": 5,
         "max_final_vocab": None,
         "sample": 0,
         "x_max": 10.0,
         "weight_exponent": 0.75,
-        "learning_rate": 0.05,
+        "learning_rate": 0.1,
         "epochs": 15,
-        "center": True,
+        "center": False,
         "seed": 1,
     },
-    "paper": {"vector_size": 300, "center": False},
+    "paper": {"vector_size": 300, "window": 15, "window_weight": "harmonic", "learning_rate": 0.05},
 }
 
 
