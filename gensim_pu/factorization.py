@@ -61,7 +61,7 @@ def factorize(
         rows, columns = spectral_start(
             problem, settings.vector_size, rho, regularization, settings.seed, pool
         )
-        # The start leaves all of the matrix's scale with the columns; each side should have its root.
+        # The start leaves the matrix's whole scale with the columns. Each side takes its root.
         columns[:, :-1] /= max(np.abs(targets.data).mean(), 1e-30) ** 0.5
         history = []
         for factors in run_epochs(

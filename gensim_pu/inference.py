@@ -49,8 +49,9 @@ def _cells_of(fit: Fit, word: str, n_uses: int, text: EncodedText, pool: Pool) -
     counts = np.append(fit.vocabulary.counts, n_uses)
     keep = np.append(fit.keep, keep_probabilities(counts, fit.settings.sample or 0)[-1])
     kinds = tuple(kind for kind in fit.settings.contexts if kind != "passage")
-    # A few sentences have no token to spare, so subsampling weighs them and deletes none.
-    settings = replace(fit.settings, contexts=kinds, subsampling="weight")
+    # A few sentences have no token to spare, so subsampling deletes none. They are all the evidence
+    # there is, so one meeting counts in full; at its usual weight the zeros would drown it.
+    settings = replace(fit.settings, contexts=kinds, subsampling="weight", x_max=1)
     plan = Plan.of(text, Vocabulary([*fit.vocabulary.words, word], counts), settings, keep)
     plan = replace(plan, blocks=[slice(n_words, n_words + 1)])
     parts = count(plan, pool)
