@@ -103,7 +103,7 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         """Learn from the texts `X`, and return their vectors."""
         texts, extra = _as_list(X), self._extra()
         wv, processor = self._wrapped() if self.model is not None else self._trained(texts, extra)
-        counts = count_words(wv, processor.sentences(texts + extra))
+        counts = count_words(wv.key_to_index, processor.sentences(texts + extra))
         if counts.nnz == 0:
             raise ValueError("no text has a word of the vocabulary: check its language and case")
 
@@ -119,7 +119,8 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         """One float32 row for each text. A text with no known word gets zeros."""
         check_is_fitted(self)
         processor = TextProcessor.from_state(self._processor_state).using(self._splitter)
-        return self._vectors(count_words(self.wv_, processor.sentences(_as_list(X))))
+        sentences = processor.sentences(_as_list(X))
+        return self._vectors(count_words(self.wv_.key_to_index, sentences))
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """``puvectorizer0``, ``puvectorizer1`` and so on."""

@@ -197,3 +197,11 @@ def test_train_writes_a_report(folder):
     np.savetxt("words.txt", np.random.default_rng(0).choice(words, (200, 10)), fmt="%s")
     result_of("train", "words.txt", "--vector-size", "4", "-o", "my.model", "--report", "r.html")
     assert "my.model" in (folder / "r.html").read_text("utf-8")
+
+
+def test_subword_models_answer_for_unseen_words():
+    run(*TRAIN, "--subwords", "-o", "m")
+    result = run("similar", "m", "Kitaplar", "-n", "1")
+    assert "unseen" in result.stderr
+    assert result.stdout.split()[2] in SCHOOL
+    assert run("similar", "m", "zzzz").exit_code == 1

@@ -111,3 +111,9 @@ def test_a_model_of_token_lists_embeds_in_its_own_letter_case(texts, case):
     model = PUModel([case(text).split() for text in texts], **SMALL)
     expected = model.wv.get_vector(case("okul"), norm=True)
     np.testing.assert_allclose(model.embed_texts(["Okul!"])[0], expected, atol=1e-6)
+
+
+def test_subwords_embed_unseen_words_by_their_spelling(texts):
+    model = PUModel.from_texts(texts, subwords=True, **SMALL)
+    expected = model.wv.get_vector("kitaplar", norm=True)
+    np.testing.assert_allclose(model.embed_texts(["Kitaplar zzzz"])[0], expected, atol=1e-6)
