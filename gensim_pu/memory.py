@@ -1,9 +1,7 @@
 """How much memory a fit takes, and how it keeps to a budget."""
 
-import ctypes
 import math
 import numbers
-import platform
 import re
 from contextlib import suppress
 from dataclasses import dataclass
@@ -152,12 +150,6 @@ def _distinct_pairs(counts: np.ndarray, contexts_per_token: float) -> float:
     typical = np.add.reduceat(counts, edges[:-1]) / widths
     meetings = np.outer(typical, typical) * contexts_per_token / max(counts.sum(), 1)
     return float(widths @ -np.expm1(-meetings) @ widths)
-
-
-def release_freed_memory() -> None:
-    """glibc keeps what threads have freed, where the next stage's large arrays cannot use it."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _resident() -> int:

@@ -16,12 +16,12 @@ from gensim_pu.corpus import EncodedText, Vocabulary, select_vocabulary
 from gensim_pu.counts import Counts, Plan, count, ppmi_cells
 from gensim_pu.counts.shards import MAX_SHARD_IDS
 from gensim_pu.fitted import Fit
-from gensim_pu.memory import allowance_for, release_freed_memory
+from gensim_pu.memory import allowance_for
 from gensim_pu.parallel import Pool, thread_pool
 from gensim_pu.settings import MOST_REGULARIZATION, Settings
 from gensim_pu.solver import Problem, run_epochs
 from gensim_pu.start import starting_factors
-from gensim_pu.storage import Shelf
+from gensim_pu.storage import Shelf, release_freed_memory
 
 logger = logging.getLogger(__name__)
 

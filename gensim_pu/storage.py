@@ -1,6 +1,8 @@
 """Somewhere to keep blocks of arrays between passes: memory, or one scratch file."""
 
+import ctypes
 import errno
+import platform
 import tempfile
 import threading
 import weakref
@@ -76,6 +78,12 @@ class Shelf:
                 if self._file.readinto(_bytes_of(array)) != array.nbytes:  # type: ignore[attr-defined]
                     raise OSError("the scratch file was cut short; check the disk under TMPDIR")
         return arrays
+
+
+def release_freed_memory() -> None:
+    """glibc keeps what threads have freed, where the next stage's large arrays cannot use it."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _bytes_of(array: np.ndarray) -> memoryview:

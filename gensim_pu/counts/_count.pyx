@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t
 
 
 cdef extern from *:
@@ -45,7 +45,7 @@ def count_windows(
     const int32_t[::1] ids,
     const int64_t[::1] first,
     const int32_t[::1] positions,
-    const int32_t[::1] widths,
+    const uint16_t[::1] widths,
     const uint32_t[::1] weights,
     bint left,
     bint right,
@@ -66,12 +66,18 @@ def count_windows(
     cdef uint64_t[::1] marks = np.zeros(n_words // 64 + 1, np.uint64)
     cdef uint64_t[::1] marked_groups = np.zeros(n_words // 4096 + 1, np.uint64)
     cdef int64_t row, occurrence, n_touched, at, end = first[n_rows]
+    # A word's occurrences are scattered, so their surroundings are asked for in advance.
+    cdef int64_t span = 16 if left and right else 2
+    cdef const int32_t *ahead
     with nogil:
         for row in range(n_rows):
             n_touched = 0
             for occurrence in range(first[row], first[row + 1]):
-                if occurrence + 4 < end:
-                    prefetch(&ids[positions[occurrence + 4]])
+                if occurrence + 8 < end:
+                    ahead = &ids[positions[occurrence + 8]]
+                    prefetch(ahead - span * left)
+                    prefetch(ahead)
+                    prefetch(ahead + span * right)
                 at = positions[occurrence]
                 if left:
                     n_touched = _walk(ids, at, -1, widths, weights, totals, touched, n_touched)
@@ -90,7 +96,7 @@ cdef inline int64_t _walk(
     const int32_t[::1] ids,
     int64_t at,
     int64_t stride,
-    const int32_t[::1] widths,
+    const uint16_t[::1] widths,
     const uint32_t[::1] weights,
     int64_t[::1] totals,
     int32_t[::1] touched,

@@ -31,7 +31,7 @@ def neighbour_kinds(n_words: int) -> list[Kind]:
 def _near_kind(
     name: str, keep: np.ndarray, window: int, weighting: str, *, left: bool, right: bool
 ) -> Kind:
-    widths = np.maximum(np.rint(keep * _WORD_WIDTH), _NARROWEST).astype(np.int32)
+    widths = np.maximum(np.rint(keep * _WORD_WIDTH), _NARROWEST).astype(np.uint16)
     distances = 1 + np.arange((window - 1) * _WORD_WIDTH + 1) / _WORD_WIDTH
     by_distance = {
         "harmonic": 1 / distances,

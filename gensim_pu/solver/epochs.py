@@ -8,11 +8,12 @@ import numpy as np
 from gensim_pu.parallel import Pool
 from gensim_pu.solver.cells import Cells
 from gensim_pu.solver.half_step import FixedSide, improve_rows, ridges_of
-from gensim_pu.storage import Shelf
+from gensim_pu.storage import Shelf, release_freed_memory
 
 # Any multiple of the exact step below 2 lowers the objective. Overshooting anticipates the
 # other side's reply.
 RELAXATION = 1.5
+_LARGE_FACTORS_BYTES = 2**26
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,8 @@ def run_epochs(
 
     def half(cells: Cells, moving: np.ndarray, fixed: np.ndarray) -> tuple[np.ndarray, float]:
         side = FixedSide.of(fixed, pool)
+        if moving.nbytes + fixed.nbytes > _LARGE_FACTORS_BYTES:
+            release_freed_memory()
         return improve_rows(cells, moving, side, rho, regularization, pool, relaxation=RELAXATION)
 
     row_ridges = ridges_of(problem.by_row, regularization).astype(np.float64)

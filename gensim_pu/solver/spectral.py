@@ -36,7 +36,8 @@ def spectral_start(
     columns = np.zeros((n_columns, vector_size + 1), np.float32)
     fixed = FixedSide.of(rows, pool)
     columns, _ = improve_rows(problem.by_column, columns, fixed, rho, regularization, pool)
-    return np.zeros_like(rows), columns
+    rows[:] = 0
+    return rows, columns
 
 
 def _corner(problem: Problem, height: int) -> tuple[np.ndarray, np.ndarray]:

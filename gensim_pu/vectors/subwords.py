@@ -21,6 +21,8 @@ _STEPS = 5
 _HALF_OWN_COUNT = 80
 # It teaches its n-grams in proportion to f / (f + HALF_TRUSTED_COUNT).
 _HALF_TRUSTED_COUNT = 10
+# A new word has no share in its own spelled vector, as a known word has, so its uses count for more.
+_INFERRED_USE_WORTH = 20
 
 
 class SubwordKeyedVectors(KeyedVectors):
@@ -98,7 +100,8 @@ def with_subwords(
 def blend_new_word(
     keyed: SubwordKeyedVectors, word: str, count: int, vector: np.ndarray
 ) -> np.ndarray:
-    """`vector`, learned from `count` uses, leaning on spelling as a known word's does."""
+    """`vector`, inferred from `count` uses, leaning on spelling as a known word's does."""
+    count *= _INFERRED_USE_WORTH
     direction = keyed._spelled_direction(word)
     return vector if direction is None else _blend(vector, direction, count, keyed.spelling_mean)
 
