@@ -75,9 +75,13 @@ def factorize(
             tol=settings.tol,
         ):
             history.append(factors.loss)
-    rows, columns = factors.rows, factors.columns
-    parts = rows[:, :-1], columns[:, :-1], rows[:, -1], columns[:, -1]
-    return Factorization(*map(np.ascontiguousarray, parts), history)  # type: ignore[call-arg]
+    return Factorization(
+        factors.rows[:, :-1].copy(),
+        factors.columns[:, :-1].copy(),
+        factors.rows[:, -1].copy(),
+        factors.columns[:, -1].copy(),
+        history,
+    )
 
 
 def _checked(name: str, matrix: Any) -> sparse.csr_array:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from gensim_pu.corpus import EncodedText, Vocabulary
-from gensim_pu.counts import _weigh
+from gensim_pu.counts._weigh import scale_sums
 from gensim_pu.counts.bags import bag_kind
 from gensim_pu.counts.kind import Kind, Sums, sums_of
 from gensim_pu.counts.passage import passage_kind
@@ -114,7 +114,7 @@ def count(
 
 def scaled(kind: Kind, rows: slice, sums: Sums) -> tuple[Arrays, np.ndarray, np.ndarray]:
     """The counts of `rows` as CSR arrays, their row sums, and their share of the column sums."""
-    return _weigh.scale_sums(*sums, kind.row_scales[rows], kind.column_scales, kind.floor)
+    return scale_sums(*sums, kind.row_scales[rows], kind.column_scales, kind.floor)
 
 
 def add_sums(kind: Kind, one: Arrays, other: Arrays) -> Sums:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from gensim_pu.counts import _weigh
+from gensim_pu.counts._weigh import ppmi_cells as weigh_block
 from gensim_pu.counts.counting import Counts
 from gensim_pu.parallel import Pool
 from gensim_pu.settings import Settings
@@ -70,7 +70,7 @@ def ppmi_cells(
     def derive(block: int) -> Block:
         rows, parts = blocks[block], []
         for at, part in enumerate(counts):
-            cells = _weigh.ppmi_cells(
+            cells = weigh_block(
                 *part.blocks[block](),
                 by_row[at][rows],
                 by_column[at],

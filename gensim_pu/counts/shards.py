@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gensim_pu.corpus import DROPPED, END, EncodedText
-from gensim_pu.counts import _count
+from gensim_pu.counts._count import index_positions
 
 # Positions within a shard are 32-bit.
 MAX_SHARD_IDS = 2**27
@@ -50,7 +50,7 @@ def cut_shards(
     pieces, start, tokens_before, overlap = [_EDGE], 1, 0, reach or 0
 
     def indexed(ids: np.ndarray, stop: int, is_last: bool) -> Shard:
-        first, positions = _count.index_positions(ids, start, stop, n_words)
+        first, positions = index_positions(ids, start, stop, n_words)
         return Shard(ids, slice(start, stop), first, positions, tokens_before, is_last)
 
     for chunk in stream:

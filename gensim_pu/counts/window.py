@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gensim_pu.counts import _count
+from gensim_pu.counts._count import count_windows
 from gensim_pu.counts.kind import Kind, Sums
 from gensim_pu.counts.shards import Shard
 
@@ -45,7 +45,7 @@ def _near_kind(
         def count(rows: slice) -> Sums:
             first = shard.first[rows.start : rows.stop + 1]
             capacity = np.minimum(np.diff(first) * reach * (left + right), len(keep)).sum()
-            return _count.count_windows(
+            return count_windows(
                 shard.ids, first, shard.positions, widths, weights, left, right, capacity
             )
 

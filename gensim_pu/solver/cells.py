@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from gensim_pu.parallel import Pool
-from gensim_pu.solver import _cells
+from gensim_pu.solver._cells import append_rows, scatter_columns, tally_columns, unpack
 from gensim_pu.storage import Shelf, Shelved
 
 # See _cells.pxd for the layouts.
@@ -50,7 +50,7 @@ class Cells:
     def to_sparse(self) -> tuple[sparse.csr_array, np.ndarray]:
         """The inverse of `from_sparse`."""
         cells = np.concatenate([block.fetch()[1] for block in self.blocks])
-        columns, targets, weights = _cells.unpack(cells)
+        columns, targets, weights = unpack(cells)
         return sparse.csr_array((targets, columns, offsets_of(self.row_sizes)), self.shape), weights
 
     def rows(self, rows: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
@@ -60,7 +60,7 @@ class Cells:
             if start < stop:
                 indptr, cells = block.fetch()
                 for row in rows[start:stop] - block.rows.start:
-                    yield _cells.unpack(cells[indptr[row] : indptr[row + 1]])
+                    yield unpack(cells[indptr[row] : indptr[row + 1]])
 
     def transposed(self, pool: Pool, shelf: Shelf) -> "Cells":
         """Each group of columns is gathered in one pass over the rows, which bounds memory."""
@@ -74,7 +74,7 @@ class Cells:
             indptr = offsets_of(sizes[first : group[-1].stop])
             cursor, cells = indptr[:-1].copy(), np.empty(indptr[-1], self.dtype)
             for block in self.blocks:
-                _cells.scatter_columns(*block.fetch(), block.rows.start, first, cursor, cells)
+                scatter_columns(*block.fetch(), block.rows.start, first, cursor, cells)
             return _shelve(indptr, cells, first, group, shelf)
 
         groups = [spans[at : at + per_group] for at in range(0, len(spans), per_group)]
@@ -85,7 +85,7 @@ class Cells:
         def tally(worker: int) -> np.ndarray:
             sizes = np.zeros(self.shape[1], np.int64)
             for block in self.blocks[worker :: pool.workers]:
-                _cells.tally_columns(block.fetch()[1], sizes)
+                tally_columns(block.fetch()[1], sizes)
             return sizes
 
         return np.sum(list(pool.map(tally, range(pool.workers))), axis=0)
@@ -96,7 +96,7 @@ def side_by_side(parts: Sequence[tuple[np.ndarray, np.ndarray]]) -> tuple[np.nda
     indptr = np.sum([part_indptr for part_indptr, _ in parts], axis=0)
     cursor, cells = indptr[:-1].copy(), np.empty(indptr[-1], parts[0][1].dtype)
     for part in parts:
-        _cells.append_rows(*part, cursor, cells)
+        append_rows(*part, cursor, cells)
     return indptr, cells
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gensim_pu.parallel import Pool, spans
-from gensim_pu.solver import _descent
+from gensim_pu.solver._descent import aligned_empty, descend, pack_contexts
 from gensim_pu.solver.cells import Block, Cells
 
 # Fetching contexts is what a step waits for. A table too large for the cache is rounded to 16 bits,
@@ -45,14 +45,14 @@ class FixedSide:
         basis, spectrum = np.zeros((size, width), np.float32), np.zeros(width, np.float32)
         basis[:, :size], spectrum[:size] = vectors, np.maximum(values, 0)
         packed = 4 * n * width > PACKED_FROM_BYTES
-        contexts = _descent.aligned_empty(n, width // 2 if packed else width).view(np.uint32)
+        contexts = aligned_empty(n, width // 2 if packed else width).view(np.uint32)
 
         def rotate(rows: slice) -> None:
             rotated = factors[rows, :-1] @ basis[:-1]
             rotated += basis[-1]
             rotated[:, -1] = factors[rows, -1]
             if packed:
-                _descent.pack_contexts(rotated.view(np.uint32), contexts[rows])
+                pack_contexts(rotated.view(np.uint32), contexts[rows])
             else:
                 contexts[rows] = rotated.view(np.uint32)
 
@@ -77,7 +77,7 @@ def improve_rows(
 
     def improve(block: Block) -> float:
         rotated = rows[block.rows] @ fixed.basis
-        loss = _descent.descend(
+        loss = descend(
             *block.fetch(),
             fixed.contexts,
             fixed.spectrum,

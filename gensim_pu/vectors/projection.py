@@ -36,14 +36,13 @@ class Projection:
             square = inverse_root @ _power(root @ _conditioned(context_gram) @ root, 0.5)
             square = square @ inverse_root
             of_word, of_context = _power(square, 0.5), CONTEXT_SHARE * _power(square, -0.5)
-        summed = cls(*np.float32([of_word, of_context]), np.zeros(words.shape[1], np.float32))
-        vectors = summed(words, contexts)
-        mean = summed.mean
+        vectors = words @ of_word.astype(np.float32) + contexts @ of_context.astype(np.float32)
+        mean = np.zeros(words.shape[1], np.float32)
         if settings.center:
             weights = np.sqrt(counts)
             mean = (weights / weights.sum()).astype(np.float32) @ vectors
             if not np.all(np.linalg.norm(vectors - mean, axis=1) > 1e-6 * np.linalg.norm(mean)):
-                mean = summed.mean  # A word at the very centre would have no direction.
+                mean[:] = 0  # A word at the very centre would have no direction.
         shape = np.eye(words.shape[1])
         if settings.balance:
             vectors -= mean

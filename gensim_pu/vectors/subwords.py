@@ -5,7 +5,7 @@ regression predicts a word with n-grams n as n N^T a, where (N N^T + ridge I) a 
 keeps one row of `a` a word, and no table of n-gram vectors.
 """
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from gensim.models import KeyedVectors
@@ -32,12 +32,14 @@ class SubwordKeyedVectors(KeyedVectors):
     """
 
     __module__ = "gensim_pu"  # The name in saved files, wherever this class moves.
-    __slots__ = ("_cache",)
 
     spelled_words: list[str]
     spelling_weights: np.ndarray
     spelling_mean: np.ndarray
     spelling_norm: float
+    # The n-gram index is rebuilt on demand. In a slot, it stays out of whatever is saved.
+    if not TYPE_CHECKING:
+        __slots__ = ("_cache",)
 
     def __contains__(self, key: Any) -> bool:
         return self.has_index_for(key) or bool(self._known_ngrams(key))
@@ -59,7 +61,7 @@ class SubwordKeyedVectors(KeyedVectors):
         return plain
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self)
+        return dict(vars(self))
 
     def _spelled_direction(self, key: Any) -> np.ndarray | None:
         columns = self._known_ngrams(key)
