@@ -21,7 +21,7 @@ _STEPS = 5
 _HALF_OWN_COUNT = 80
 # It teaches its n-grams in proportion to f / (f + HALF_TRUSTED_COUNT).
 _HALF_TRUSTED_COUNT = 10
-# A new word has no share in its own spelled vector, as a known word has, so its uses count for more.
+# A known word is part of its own spelled vector. A new one is not, so its uses count for more.
 _INFERRED_USE_WORTH = 20
 
 
