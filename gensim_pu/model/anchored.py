@@ -42,8 +42,7 @@ def anchored_epochs(
     old = _carried_over(anchor, vocabulary, settings)
     shelf = Shelf(resources.max_memory is not None, allowance.disk_bytes)
     with closing(shelf), thread_pool(allowance.workers) as pool:
-        # Spelling is the same in every text, so it has nothing to add.
-        plan = Plan.of(text, vocabulary, replace(settings, subwords=False), old.keep)
+        plan = Plan.of(text, vocabulary, settings, old.keep)
         counts = count(plan, pool, shelf, allowance.shard_size)
         sums = _column_sums(counts, old, in_text, vocabulary.counts)
         cells = ppmi_cells(counts, plan.blocks, settings, pool, shelf, column_sums=[*sums.values()])

@@ -92,5 +92,5 @@ def aligned(fit: Fit, earlier: Fit) -> Fit:
 
 
 def _directions(fit: Fit, rows: np.ndarray) -> np.ndarray:
-    vectors = fit.vectors_of(rows)
+    vectors = fit.words[rows, :-1]
     return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30)
