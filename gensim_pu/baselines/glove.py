@@ -29,8 +29,8 @@ Tile = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 _PRESETS: dict[str | None, Options] = {
     None: {
         "vector_size": 100,
-        "window": 10,
-        "window_weight": "linear",
+        "window": 15,
+        "window_weight": "harmonic",
         "min_count": 5,
         "max_final_vocab": None,
         "sample": 0,
@@ -41,7 +41,7 @@ _PRESETS: dict[str | None, Options] = {
         "center": False,
         "seed": 1,
     },
-    "paper": {"vector_size": 300, "window": 15, "window_weight": "harmonic", "learning_rate": 0.05},
+    "paper": {"vector_size": 300, "learning_rate": 0.05},
 }
 
 
