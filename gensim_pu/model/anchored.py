@@ -51,12 +51,13 @@ def anchored_epochs(
         has_cells = cells.row_sizes > 0
         shares = np.where(old.placed, has_cells * in_text / vocabulary.counts, 1)
         # A pair that a small batch lacks may well be in the earlier text, so it says less.
-        rho = settings.rho * in_text.sum() / vocabulary.counts.sum()
+        rho, regularization = settings.penalties
+        rho *= in_text.sum() / vocabulary.counts.sum()
         edges = np.cumsum([len(part) for part in sums.values()])[:-1]
 
         def improved(side: Cells, own: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, float]:
             fixed = FixedSide.of(other, pool)
-            return improve_rows(side, own, fixed, rho, settings.regularization, pool, steps=2)
+            return improve_rows(side, own, fixed, rho, regularization, pool, steps=2)
 
         words, previous = old.words, np.inf
         own_words, own_contexts = (np.zeros((n, words.shape[1]), np.float32) for n in cells.shape)
