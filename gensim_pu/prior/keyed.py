@@ -1,6 +1,7 @@
 """Word vectors as a prior: matching their words to the corpus's."""
 
 import logging
+import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,11 +10,17 @@ from scipy.sparse import csr_array
 
 from gensim_pu.prior.lexicon import Lexicon, find, lower_cases, require_shared, standardize
 from gensim_pu.prior.strength import rank_familiarity, zipf_frequency
+from gensim_pu.text.tokenizer import Tokenizer
 
 logger = logging.getLogger(__name__)
 
 # A lower-cased corpus may still hold a few placeholders, such as <NUM>.
 _MAX_CASED_SHARE = 0.01
+# English has marks only on a few loan words, so their absence from a corpus says nothing.
+_MIN_MARKED_SHARE = 0.01
+_COMMON_WORDS = 10_000
+_APOSTROPHES = str.maketrans("‘’ʼ", "'''")
+_without_marks = Tokenizer(lowercase=False, strip_marks=True).fold
 # A vector guessed from spelling counts as that of a word this many times rarer than any listed.
 _GUESS_RARITY = 4
 _STANDARDIZING_WORDS = 50_000
@@ -30,9 +37,8 @@ class KeyedSource:
     def lexicon(self, words: list[str], limit: int | None, progress: bool) -> Lexicon:
         entries = _Entries(self.keyed, words)
         found = {word: at for word in words if (at := entries.find(word)) >= 0}
-        require_shared(
-            len(found), words, f", and the prior {', '.join(map(repr, entries.names[:3]))}"
-        )
+        examples = ", ".join(map(repr, entries.names[:3])) or "is untrained or empty"
+        require_shared(len(found), words, f", and the prior {examples}")
         guesses = self._guesses([word for word in words if word not in found])
         lacking = [at for at, name in enumerate(entries.names) if name not in found]
         added = lacking[:limit]
@@ -62,7 +68,8 @@ class _Entries:
     """The prior's words by falling frequency, as the corpus would spell them.
 
     For a corpus in lower case, "Apple" and "apple" become one entry, as they would have been had
-    the prior's text been lower-cased too: their mean, weighted by frequency (Zipf's law).
+    the prior's text been lower-cased too: their mean, weighted by frequency (Zipf's law). So do
+    "côte" and "côté" for a corpus without marks, and a word's spellings with either apostrophe.
     """
 
     def __init__(self, keyed: KeyedVectors, words: list[str]) -> None:
@@ -70,6 +77,9 @@ class _Entries:
         keys = [str(keyed.index_to_key[row]) for row in rows.tolist()]
         vocabulary = set(words)
         merged = sum(word != word.lower() for word in words) <= _MAX_CASED_SHARE * len(words)
+        if _lacks_marks(words, keys):
+            keys = [key if key.isascii() else _without_marks(key) or key for key in keys]
+        keys = [key if key.isascii() else _apostrophes_as_in(vocabulary, key) for key in keys]
         lowered = [_lower_as_in(vocabulary, key) for key in keys]
         names = lowered if merged else keys
         self._index = {name: at for at, name in enumerate(dict.fromkeys(names))}
@@ -89,6 +99,24 @@ class _Entries:
 
     def vectors(self, entries: np.ndarray | slice) -> np.ndarray:
         return np.asarray(self._mixture[entries, :] @ self._source, np.float32)
+
+
+def _lacks_marks(words: list[str], keys: list[str]) -> bool:
+    """Whether the corpus leaves out the accents, tones or vowel points that the prior writes."""
+    usual = _marked_share(keys[:_COMMON_WORDS])
+    return usual > _MIN_MARKED_SHARE and _marked_share(words) < usual / 20
+
+
+def _marked_share(words: list[str]) -> float:
+    marked = sum(_without_marks(word) != unicodedata.normalize("NFC", word) for word in words)
+    return marked / max(len(words), 1)
+
+
+def _apostrophes_as_in(vocabulary: set[str], key: str) -> str:
+    plain = key.translate(_APOSTROPHES)
+    if plain == key or not vocabulary.isdisjoint((key, *lower_cases(key))):
+        return key
+    return key if vocabulary.isdisjoint((plain, *lower_cases(plain))) else plain
 
 
 def _lower_as_in(vocabulary: set[str], key: str) -> str:

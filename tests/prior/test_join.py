@@ -128,6 +128,37 @@ def test_a_lower_cased_prior_serves_a_cased_corpus(corpus, general):
     np.testing.assert_array_equal(wv.vectors, joined(corpus, general, limit=0).vectors)
 
 
+@pytest.mark.parametrize(
+    ("in_corpus", "in_prior"),
+    [("o", "ọ̀"), ("o", "Ô"), ("ب", "بَ"), ("'w", "’w"), ("'w", "ʼW"), ("’w", "’w"), ("ô", "ô")],
+)
+def test_a_prior_is_spelled_as_the_corpus_is(corpus, general, in_corpus, in_prior):
+    def spelled(wv, ending):
+        return renamed(wv, lambda word: word + ending)
+
+    wv = joined(spelled(corpus, in_corpus), spelled(general, in_prior))
+    assert len(wv) == len(joined(corpus, general))
+    np.testing.assert_array_equal(wv.vectors, joined(corpus, general).vectors)
+
+
+def test_a_few_marked_words_of_the_prior_stay_apart(corpus, general):
+    loans = renamed(general, lambda word: {"t0w19": "ṭ1w2"}.get(word, word))
+    assert "ṭ1w2" in joined(corpus, loans)
+
+
+def test_marks_stay_if_the_corpus_has_them_too(corpus, general):
+    def marked(word):
+        return word.replace("t1w", "ṭ2w")
+
+    wv = joined(renamed(corpus, marked), renamed(general, marked))
+    np.testing.assert_array_equal(wv.vectors, joined(corpus, general).vectors)
+
+
+def test_an_untrained_prior_is_named_as_such(corpus):
+    with pytest.raises(ValueError, match="the prior is untrained or empty"):
+        joined(corpus, KeyedVectors(8))
+
+
 def test_case_variants_merge_only_for_a_lower_cased_corpus(world):
     words = world.words(15)
     general = world.keyed(["t1w98", *words, "t2w98", "t1w99", "t2w99"], 24)
