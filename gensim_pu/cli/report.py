@@ -81,13 +81,17 @@ def command(
         **running,
         **options,
     )
-    if reader is None and loaded.model is not None and loaded.model._text is None:
-        click.echo(
-            f"Warning: the report has no verdict, because {model} does not hold its text. "
-            "For one, name the corpus after the model.",
-            err=True,
+    if loaded.model is None:
+        _warn_of_no_verdict(f"{model} is not a PU model.")
+    elif reader is None and loaded.model._text is None:
+        _warn_of_no_verdict(
+            f"{model} does not hold its text. For one, name the corpus after the model."
         )
     click.echo(f"Wrote {output}")
+
+
+def _warn_of_no_verdict(reason: str) -> None:
+    click.echo(f"Warning: the report has no verdict and no refits, because {reason}", err=True)
 
 
 def _refuse_options_that_need_a_corpus(units: Units, read_corpus: Any) -> None:

@@ -60,6 +60,13 @@ def test_a_model_alone_warns_that_there_is_no_verdict(tmp_path):
     assert "no verdict" in done.output
 
 
+def test_a_file_of_vectors_warns_that_there_is_no_verdict(tmp_path):
+    assert run("export", "news.model", "-o", tmp_path / "news.vec").exit_code == 0
+    done = run("report", tmp_path / "news.vec", "-o", tmp_path / "page.html", "--n-resamples", "3")
+    assert done.exit_code == 0
+    assert "no verdict and no refits" in done.output
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
