@@ -71,7 +71,12 @@ class Check:
 
     def __repr__(self) -> str:
         found = [
-            textwrap.fill(f"{level:9}{topic:16}{message}", 100, subsequent_indent=" " * 25)
+            textwrap.fill(
+                f"{level:9}{topic:16}{message}",
+                100,
+                subsequent_indent=" " * 25,
+                break_on_hyphens=False,
+            )
             for topic, level, message in self.findings
         ]
         tables = [table.to_text() for table in (self.scores, self.reliability) if table]

@@ -29,6 +29,10 @@ class Documents:
         """The document of each position in the stream."""
         return np.repeat(self.piece_owners, np.diff(self.piece_stops, prepend=0))
 
+    def sizes(self) -> np.ndarray:
+        """The tokens in each document."""
+        return np.bincount(self.owners()[self.text.ids() != END], minlength=len(self))
+
     def subset(self, chosen: np.ndarray) -> EncodedText:
         """The text of the documents that the mask `chosen` marks, in its original order."""
         ids = self.text.ids()

@@ -101,8 +101,10 @@ def word_order(bits: float) -> Finding:
 
 def held_out(pu: Score) -> Finding:
     facts = f"{pu.score:.0%} of the time, where guessing gives {CHANCE:.0%}"
-    if pu.low <= CHANCE or pu.score < 0.53:
+    if pu.score < (0.6 if pu.low <= CHANCE else 0.53):
         level, start = BAD, "The vectors have learned next to nothing. In held-out text they"
+    elif pu.low <= CHANCE:
+        level, start = CAUTION, "There is too little held-out text to be sure. In it the vectors"
     elif pu.score < 0.6:
         level, start = CAUTION, "The vectors have learned little. In held-out text they"
     else:

@@ -7,7 +7,7 @@ from gensim.models import KeyedVectors
 from scipy.sparse import csr_array
 from scipy.stats import t as student
 
-from gensim_pu.analysis.documents import Documents
+from gensim_pu.analysis.documents import RUN_TOKENS, Documents
 from gensim_pu.analysis.geometry import unit_rows
 from gensim_pu.analysis.streams import content_weights, repeated, shuffled_within_sentences, windows
 from gensim_pu.corpus import EncodedText, Vocabulary
@@ -22,6 +22,7 @@ _WINDOW = 5
 # A few function words would otherwise make up half of the questions.
 _QUESTIONS_A_WORD = 30
 _RIVALS = 32
+_FEWEST_UNITS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,9 +76,16 @@ class HeldOut:
 
 
 def held_out_mask(documents: Documents, random: np.random.Generator) -> np.ndarray:
-    """A tenth of the documents, or a fifth of fewer than 50, since intervals need several."""
-    share = max(HELD_OUT_SHARE, min(0.2, 5 / len(documents)))
-    return documents.deal([share], random)[0]
+    """A tenth of the documents, or up to a fifth of fewer than 50, since intervals need several.
+
+    Documents can be very uneven. One that is most of the text stays, and tiny ones are added to.
+    """
+    sizes, n_tokens = documents.sizes(), documents.text.n_tokens
+    order = random.permutation(len(documents))
+    order = order[sizes[order] <= n_tokens / 2]
+    by_number = int(max(HELD_OUT_SHARE, min(0.2, _FEWEST_UNITS / len(sizes))) * len(sizes))
+    by_tokens = np.searchsorted(np.cumsum(sizes[order]), min(n_tokens / 20, 2 * RUN_TOKENS)) + 1
+    return np.isin(np.arange(len(sizes)), order[: min(max(by_number, by_tokens), len(sizes) - 2)])
 
 
 def ask(
@@ -97,9 +105,11 @@ def ask(
     rows = vocabulary.rows_of(text)[ids]
     if np.count_nonzero(new & (rows >= 0)) < MIN_QUESTIONS:
         new[:] = True
-    owners = np.zeros(len(ids), np.int64)
-    all_owners = documents.owners()[documents.text.ids() >= 0]
-    owners[ids >= 0] = all_owners[held[all_owners]]
+    # A handful of documents gives no usable interval, so their runs are the units instead.
+    owners = np.arange(len(ids)) // max(1, min(RUN_TOKENS, len(ids) // (2 * _FEWEST_UNITS)))
+    if held.sum() >= _FEWEST_UNITS:
+        all_owners = documents.owners()[documents.text.ids() >= 0]
+        owners[ids >= 0] = all_owners[held[all_owners]]
 
     positions = random.permutation(np.flatnonzero(new & (rows >= 0)))
     positions = positions[np.argsort(rows[positions], kind="stable")]

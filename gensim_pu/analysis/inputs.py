@@ -85,7 +85,7 @@ class Corpus:
         if text is None:
             raise ValueError(
                 "this model does not hold its text: pass the corpus in its place, or save the "
-                "model with include_text=True"
+                "model with its text (include_text in Python, train --include-text in a shell)"
             )
         settings = model._settings
         if not text.ordered:

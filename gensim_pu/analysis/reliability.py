@@ -36,7 +36,7 @@ def agreement_by_count(
         np.array([sum(wv.get_vecattr(w, "count") for wv in (first, second)) for w in words]) // 2
     )
     chance = topn / (len(words) - 1)
-    bands = []
+    bands: list[Band] = []
     for low, high in zip(_EDGES, (*_EDGES[1:], np.inf), strict=True):
         rows = np.flatnonzero((counts >= low) & (counts < high))
         if len(rows) >= _FEWEST_WORDS:

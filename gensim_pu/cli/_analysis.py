@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import functools
 import itertools
+import os
+import pickle
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -119,6 +122,8 @@ def source_options(verb: common.Verb) -> common.Verb:
         if bool(corpus) == (model is not None):
             raise click.UsageError("Give either CORPUS or --model.")
         if model is None:
+            for path in filter(_is_pickle, corpus):
+                raise click.UsageError(f"{path} looks like a saved model: write --model {path}")
             return verb(source=Source(read_corpus(corpus), settings), **others)
         origin = click.get_current_context().get_parameter_source
         given = (name for name in _ABOUT_THE_CORPUS if origin(name) == ParameterSource.COMMANDLINE)
@@ -127,6 +132,13 @@ def source_options(verb: common.Verb) -> common.Verb:
         return verb(source=Source(common.load_model(model), {}), **others)
 
     return gathered
+
+
+def _is_pickle(path: str) -> bool:
+    if not os.path.isfile(path):
+        return False
+    with open(path, "rb") as file:
+        return file.read(2) in {pickle.PROTO + bytes([version]) for version in range(2, 6)}
 
 
 def running_options(verb: common.Verb) -> common.Verb:
@@ -150,7 +162,9 @@ def read_word_list(path: str | None) -> list[str]:
 
     if path is None:
         return []
-    words = [word for line in read_lines(path, "utf-8-sig") if (word := line.strip())]
+    lines = (line for line in read_lines(path, "utf-8-sig") if not line.lstrip().startswith("# "))
+    cells = (cell.strip().strip('"') for line in lines for cell in re.split("[,;\t]", line))
+    words = list(filter(None, cells))
     if not words:
         raise ValueError(f"the word list {path} is empty; write one word a line")
     return words

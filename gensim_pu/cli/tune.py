@@ -6,17 +6,19 @@ import click
 
 from . import common
 from ._analysis import Source, Units, document_options, running_options, source_options
+from ._scoring import read_test_sets
 
 
 @click.command("tune")
 @source_options
 @click.option("-o", "--output", metavar="FILE", help="Where to save the tuned model.")
 @click.option(
+    "-t",
     "--test-set",
     "test_sets",
-    metavar="FILE",
+    metavar="PATH",
     multiple=True,
-    help="Score on this test set, not on held-out text. May be repeated.",
+    help="Score on this test set, or folder of them, not on held-out text. May be repeated.",
 )
 @click.option("--include-text", is_flag=True, help="Save the text in the model.")
 @document_options
@@ -53,7 +55,7 @@ def command(
 
     found = tune(
         source.corpus,
-        test_sets=list(test_sets) or None,
+        test_sets=read_test_sets(test_sets) if test_sets else None,
         documents=source.labels(units),
         **running,
         **source.settings,

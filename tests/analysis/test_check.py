@@ -71,6 +71,7 @@ def test_copies(corpus, quick, copies, level):
     assert levels(found)["repeats"] == level
 
 
+@pytest.mark.filterwarnings("ignore:the vectors collapsed")
 def test_collapse(corpus, quick):
     assert levels(check(corpus, regularization=100, **quick))["collapse"] == "bad"
 
@@ -113,3 +114,14 @@ def test_a_model_a_file_and_a_generator_give_one_result(corpus, corpus_file, sma
 def test_bad_input(corpus, arguments, error, message):
     with pytest.raises(error, match=message):
         check(**{"sentences": corpus, **arguments})
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [np.arange(2400) % 7, np.arange(2400) // 200, np.arange(2400).clip(max=600) // 2],
+    ids=["seven", "twelve", "one long and many short"],
+)
+def test_few_or_uneven_documents_do_not_condemn_sound_text(corpus, quick, labels):
+    found = check(corpus, documents=labels, **quick)
+    assert levels(found)["held-out score"] == "good"
+    assert found.scores[0].high - found.scores[0].low < 0.15

@@ -68,10 +68,12 @@ def test_neighbours_from_a_corpus_or_its_model(corpus_file, models):
 
 
 def test_expand_reads_a_word_list(corpus_file, tmp_path):
-    (tmp_path / "list.txt").write_bytes("Noun2x0 \r\n\r\nZebra\r\n".encode("utf-8-sig"))
+    (tmp_path / "list.txt").write_bytes(
+        "# mine\r\nNoun2x0, \r\n\r\nZebra;Gnu\r\n".encode("utf-8-sig")
+    )
     query = ["--word-list", tmp_path / "list.txt", "-w", "noun2x1", "-n", 4, "--n-resamples", 2]
     found = run_json("expand", corpus_file, *SMALL, *query)
-    assert (found["seeds"], found["missing"]) == (["noun2x1", "noun2x0"], ["Zebra"])
+    assert (found["seeds"], found["missing"]) == (["noun2x1", "noun2x0"], ["Zebra", "Gnu"])
     assert all("2x" in row["word"] for row in found["candidates"])
 
 
@@ -101,6 +103,8 @@ def test_compare_corpora_by_files(corpus, other_corpus, tmp_path):
     ("line", "message"),
     [
         ("check", "either CORPUS or --model"),
+        ("check {models}/bare", "write --model"),
+        ("tune {corpus} -t {models}/none.tsv", "none.tsv"),
         ("check --model {models}/bare", "does not hold its text"),
         ("check --model {models}/with_text --rho 0.5", "--rho is for CORPUS"),
         ("check --model {models}/with_text --strip-marks", "--strip-marks is for CORPUS"),
