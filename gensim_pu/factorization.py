@@ -55,14 +55,14 @@ def factorize(
     targets = _checked("matrix", matrix)
     if targets.nnz == 0:
         raise ValueError(f"the matrix of shape {targets.shape} stores no cells, so nothing is fit")
-    cells = Cells.from_sparse(targets, _weights_for(targets, weights))
+    cell_weights = _weights_for(targets, weights)
+    cells = Cells.from_sparse(targets, cell_weights)
     with thread_pool(workers) as pool:
         problem = Problem.of(cells, pool)
         rows, columns = spectral_start(
             problem, settings.vector_size, rho, regularization, settings.seed, pool
         )
-        # The start leaves the matrix's whole scale with the columns. Each side takes its root.
-        columns[:, :-1] /= max(np.abs(targets.data).mean(), 1e-30) ** 0.5
+        _scale_start(columns, targets, cell_weights, rho)
         history = []
         for factors in run_epochs(
             problem,
@@ -82,6 +82,20 @@ def factorize(
         factors.columns[:, -1].copy(),
         history,
     )
+
+
+def _scale_start(
+    columns: np.ndarray, targets: sparse.csr_array, weights: np.ndarray, rho: float
+) -> None:
+    """The biases take each column's mean, and the vectors the root of the scale that is left."""
+    n_rows, n_columns = targets.shape
+    total_weights = np.bincount(targets.indices, weights - rho, n_columns) + rho * n_rows
+    means = np.bincount(targets.indices, weights * targets.data, n_columns)
+    means /= np.maximum(total_weights, 1e-30)
+    spread = np.abs(targets.data - means[targets.indices]).mean() + 1e-6 * np.abs(means).max()
+    lengths = np.linalg.norm(columns[:, :-1].astype(np.float64), axis=1)
+    columns[:, :-1] *= np.sqrt(spread) / max(lengths.mean(), 1e-30)
+    columns[:, -1] = means
 
 
 def _checked(name: str, matrix: Any) -> sparse.csr_array:

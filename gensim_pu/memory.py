@@ -18,6 +18,7 @@ from gensim_pu.counts.shards import MAX_SHARD_IDS
 from gensim_pu.parallel import resolve_workers
 from gensim_pu.settings import Settings
 from gensim_pu.solver.cells import COMPACT_CELL
+from gensim_pu.solver.spectral import corner_height
 
 # Measured sizes in bytes.
 _IMPORTS_BYTES = 100 * 2**20
@@ -130,9 +131,12 @@ def _parts(n_tokens: int, counts: np.ndarray, settings: Settings, on_disk: bool)
     # The last epoch's factors are kept while the next are made, beside a few square matrices.
     factors = 4 * size * (2 * columns + 3 * n_words) + 8 * 10 * size**2
     held_cells = 0 if on_disk else 2 * COMPACT_CELL.itemsize * cells
-    # Counting takes room that the factors reuse.
+    # Counting and the start take room that the factors reuse.
     counting = _SHARD_BYTES_PER_ID * min(n_known, CHUNK_IDS if on_disk else MAX_SHARD_IDS)
-    work = max(counting - factors, 0) + min(2 * _WORKER_BYTES, 8 * 2**20 + 24 * cells)
+    starting = 48 * min(corner_height(settings.vector_size), n_words) ** 2
+    work = max(counting - factors, starting - factors, 0) + min(
+        2 * _WORKER_BYTES, 8 * 2**20 + 24 * cells
+    )
     work += _WORD_BYTES * n_words
     if settings.subwords:  # Blending comes after the last epoch, and reuses its room.
         work += max(0, n_words * (_NGRAM_BYTES_PER_WORD + 40 * size) - factors / 2 - held_cells)

@@ -51,6 +51,15 @@ class _SerialBlas:
             if self._holders == 0:
                 self._limit.close()
 
+    @contextmanager
+    def released(self) -> Iterator[None]:
+        """A pause in one holder's hold."""
+        self.__exit__()
+        try:
+            yield
+        finally:
+            self.__enter__()
+
 
 @cache
 def _blas_controller() -> ThreadpoolController:

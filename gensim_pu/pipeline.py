@@ -17,7 +17,7 @@ from gensim_pu.counts import Counts, Plan, count, ppmi_cells
 from gensim_pu.counts.shards import MAX_SHARD_IDS
 from gensim_pu.fitted import Fit
 from gensim_pu.memory import allowance_for
-from gensim_pu.parallel import Pool, thread_pool
+from gensim_pu.parallel import Pool, serial_blas, thread_pool
 from gensim_pu.settings import MOST_REGULARIZATION, Settings
 from gensim_pu.solver import Problem, run_epochs
 from gensim_pu.start import starting_factors
@@ -76,13 +76,7 @@ class Counted:
 
     def solve(self, settings: Settings, pool: Pool, start: Fit | None = None) -> Iterator[Fit]:
         settings = settings.for_corpus(self.n_tokens)
-        placed = self.problem.by_row.row_sizes > 0
-        if placed.sum() < 2:
-            raise ValueError(
-                f"only {placed.sum()} of the {len(placed):,} words occur near another word more "
-                "often than chance, so there is nothing to learn from. Add text, or pass sample=0 "
-                "(no subsampling) and shift=0"
-            )
+        has_cells = _at_least_two(self.problem.by_row.row_sizes > 0)
         rho, regularization = settings.penalties
         epochs = run_epochs(
             self.problem,
@@ -106,7 +100,8 @@ class Counted:
                 contexts,
                 self.column_sums,
                 self.keep,
-                placed,
+                # Cells whose targets are all 0 may leave a word exactly where it started.
+                _at_least_two(has_cells & factors.rows[:, :-1].any(axis=1)),
                 factors.loss,
                 factors.finished,
             )
@@ -145,7 +140,8 @@ def fit_epochs(
             logger.info("EPOCH %i: objective %.6g, took %.2fs", epoch, fitted.loss, seconds)
             bar.set_postfix(objective=f"{fitted.loss:.5g}", refresh=False)
             bar.update()
-            yield fitted
+            with serial_blas.released():  # Callbacks run here, and may want BLAS's threads.
+                yield fitted
             began = time.perf_counter()
 
 
@@ -165,6 +161,16 @@ def fit_vectors(text: EncodedText, settings: Settings, workers: int | None = Non
 
 def last(fits: Iterator[Fit]) -> Fit:
     return deque(fits, maxlen=1).pop()
+
+
+def _at_least_two(placed: np.ndarray) -> np.ndarray:
+    if placed.sum() < 2:
+        raise ValueError(
+            f"only {placed.sum()} of the {len(placed):,} words occur near another word more often "
+            "than chance, so there is nothing to learn from. Add text, or pass sample=0 (no "
+            "subsampling) and shift=0"
+        )
+    return placed
 
 
 def _warn_of_collapse(words: np.ndarray, settings: Settings) -> None:

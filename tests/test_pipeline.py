@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 import psutil
 import pytest
-from gensim.test.utils import datapath
+from gensim.test.utils import common_texts, datapath
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import gensim_pu
 from gensim_pu import memory, storage
-from gensim_pu.corpus import encode
+from gensim_pu.corpus import encode, select_vocabulary
 from gensim_pu.counts import counting
 from gensim_pu.fitted import Fit
-from gensim_pu.pipeline import Resources, fit, fit_vectors
+from gensim_pu.pipeline import Resources, fit, fit_epochs, fit_vectors
 from gensim_pu.settings import Settings
 from gensim_pu.solver import cells, half_step
 
@@ -143,3 +143,23 @@ def test_a_full_disk_names_the_size_and_leaves_no_file_open(news, monkeypatch):
 
 def test_every_public_name_resolves():
     assert all(getattr(gensim_pu, name).__name__ == name for name in gensim_pu.__all__)
+
+
+def test_the_caller_has_blas_threads_between_epochs(news):
+    before = threadpool_info()
+    for _ in fit_epochs(news, select_vocabulary(news), SMALL):
+        assert threadpool_info() == before
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"x_max": 1e9}, {"observed": "cooccurring", "shift": 3}, {"window": 15, "contexts": "window"}],
+)
+@pytest.mark.parametrize("sentences", [common_texts, [["a"] * 1000 + ["b"]], [["a", "b"] * 500]])
+def test_no_vector_is_zero(sentences, options):
+    try:
+        keyed = fit_vectors(encode(sentences), Settings(min_count=1, sample=0, **options))
+    except ValueError as error:
+        assert "nothing to learn" in str(error)
+    else:
+        assert np.isfinite(cosines(keyed)).all()

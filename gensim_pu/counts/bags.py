@@ -5,10 +5,21 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from gensim_pu.corpus import END
+from gensim_pu.corpus import END, EncodedText
 from gensim_pu.counts.kind import Kind, Sums, sums_of
-from gensim_pu.counts.shards import Shard
+from gensim_pu.counts.shards import Shard, row_stream
 from gensim_pu.counts.window import FLOOR, WEIGHT_UNIT
+
+
+def company(text: EncodedText, rows_of: np.ndarray, n_words: int) -> np.ndarray:
+    """For each word, the lengths of the bags that its tokens are in, added up."""
+    totals, unfinished = np.zeros(n_words), np.empty(0, np.int32)
+    for chunk in row_stream(text, rows_of):
+        ids = np.concatenate([unfinished, chunk])
+        lengths = np.diff(np.flatnonzero(ids == END), prepend=-1)
+        ids, unfinished = np.split(ids, [lengths.sum()])
+        totals += np.bincount(ids + 1, np.repeat(lengths, lengths), n_words + 1)[1:]
+    return totals
 
 
 def bag_kind(keep: np.ndarray, window: int) -> Kind:

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from gensim_pu.corpus import EncodedText, Vocabulary
 from gensim_pu.counts._weigh import scale_sums
-from gensim_pu.counts.bags import bag_kind
+from gensim_pu.counts.bags import bag_kind, company
 from gensim_pu.counts.kind import Kind, Sums, sums_of
 from gensim_pu.counts.passage import passage_kind
 from gensim_pu.counts.shards import MAX_SHARD_IDS, Shard, cut_shards, row_stream
@@ -55,8 +55,8 @@ class Plan:
                 kinds.append(passage_kind(weights, int(counts.sum())))
         else:
             kinds = [bag_kind(weights, settings.window)]
-        span = 2 * settings.window if text.ordered else text.n_tokens / max(text.n_sentences, 1)
-        costs = 2 * counts + np.minimum(span * counts, n_words) + 32
+        met = 2 * settings.window * counts if text.ordered else company(text, rows_of, n_words)
+        costs = 2 * counts + np.minimum(met, n_words) + 32
         # A block clears arrays as long as the vocabulary, so it must do at least that much work.
         blocks = balanced_spans(costs, max(BLOCK_COST, 2 * n_words))
         return cls(text, rows_of, keep, kinds, blocks, settings)

@@ -17,9 +17,9 @@ ctypedef fused Cell:
 
 
 cdef inline CompactCell compact(int32_t column, float target, float weight) noexcept nogil:
-    """For a target from 0 to 16, which is clipped there, and a weight from 0 to 1."""
+    """For a target from 0 to 16, which is clipped there, and a weight above 0 up to 1."""
     cdef uint32_t targets = <uint32_t>min(target * <float>128 + <float>0.5, <float>2047)
-    cdef uint32_t weights = <uint32_t>(weight * <float>2047 + <float>0.5)
+    cdef uint32_t weights = <uint32_t>max(weight * <float>2047 + <float>0.5, <float>1)
     cdef CompactCell cell
     cell.high = <uint32_t>column << 6 | weights >> 5
     cell.low = <uint16_t>((weights & 31) << 11 | targets)

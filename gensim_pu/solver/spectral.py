@@ -4,6 +4,9 @@ A few epochs cannot settle which of many nearly equal weak directions make the c
 much of their start. One that the data decides makes the result depend little on the seed.
 """
 
+from functools import reduce
+from operator import iadd
+
 import numpy as np
 from scipy.linalg import eigh
 
@@ -23,8 +26,7 @@ def spectral_start(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Factors for the rows, which are zero, and for the columns."""
     n_rows, n_columns = problem.by_row.shape
-    height = min(max(_CORNER_ROWS, 3 * vector_size), _MAX_CORNER_ROWS)
-    landmarks, corner = _corner(problem, height)
+    landmarks, corner = _corner(problem, corner_height(vector_size))
     rank = min(vector_size, len(landmarks))
     directions = eigh(_row_products(corner, pool), driver="evd")[1][:, -rank:]
 
@@ -38,6 +40,10 @@ def spectral_start(
     columns, _ = improve_rows(problem.by_column, columns, fixed, rho, regularization, pool)
     rows[:] = 0
     return rows, columns
+
+
+def corner_height(vector_size: int) -> int:
+    return min(max(_CORNER_ROWS, 3 * vector_size), _MAX_CORNER_ROWS)
 
 
 def _corner(problem: Problem, height: int) -> tuple[np.ndarray, np.ndarray]:
@@ -72,4 +78,4 @@ def _fullest(cells: Cells, n: int) -> tuple[np.ndarray, np.ndarray]:
 
 def _row_products(corner: np.ndarray, pool: Pool) -> np.ndarray:
     parts = (corner[:, span] for span in spans(corner.shape[1], 384))
-    return np.sum(list(pool.map(lambda part: part @ part.T, parts)), axis=0)
+    return reduce(iadd, pool.map(lambda part: part @ part.T, parts))

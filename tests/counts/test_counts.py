@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from gensim_pu.corpus import DROPPED, END, EncodedText, Vocabulary, encoded
 from gensim_pu.counts import Plan, count, ppmi_cells
+from gensim_pu.counts.bags import company
 from gensim_pu.counts.passage import PASSAGE_TOKENS
 from gensim_pu.counts.shards import row_stream
 from gensim_pu.counts.window import FLOOR
@@ -131,3 +132,9 @@ def test_columns_stay_in_order_in_a_large_vocabulary():
     matrix = count(plan, Pool())[0].to_sparse()
     neighbours = np.unique(ids[1::2])
     np.testing.assert_array_equal(matrix.indices[: matrix.indptr[1]], neighbours)
+
+
+def test_a_words_cost_follows_its_own_bags(monkeypatch):
+    monkeypatch.setattr(encoded, "CHUNK_IDS", 7)
+    plan = planned([list(range(20)), *[[28, 29]] * 50], ordered=False)
+    assert company(plan.text, plan.rows_of, N_WORDS).tolist() == [21] * 20 + [0] * 8 + [150] * 2

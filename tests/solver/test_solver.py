@@ -153,3 +153,12 @@ def test_factorize_takes_any_scale(scale):
 def test_factorize_names_bad_input(matrix, options, error, message):
     with pytest.raises(error, match=message):
         factorize(matrix, **options)
+
+
+def test_factorize_is_not_thrown_by_a_large_mean():
+    random = np.random.default_rng(0)
+    matrix = sparse.random(600, 600, density=0.05, random_state=0).tocoo()
+    left, right = random.standard_normal((2, 600, 3))
+    matrix.data = (left[matrix.row] * right[matrix.col]).sum(axis=1) + 1000
+    result = factorize(matrix, 8, rho=0, regularization=1e-8)
+    assert result.loss_history[-1] < 0.2 * matrix.data.var() * matrix.nnz
