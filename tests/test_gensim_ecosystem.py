@@ -16,6 +16,9 @@ from gensim.utils import SaveLoad
 
 from gensim_pu import PUModel
 
+# WikiCorpus forks, and so does one test.
+pytestmark = pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
+
 OPTIONS = {"vector_size": 8, "min_count": 3, "epochs": 2, "workers": 2}
 
 
@@ -91,7 +94,6 @@ def test_joblib_files(model, tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="fork is only safe on Linux")
-@pytest.mark.filterwarnings("ignore:This process .* is multi-threaded")
 def test_a_child_forked_after_training_can_train(news, model):
     with multiprocessing.get_context("fork").Pool(1) as pool:
         from_child = pool.apply_async(PUModel, (news,), OPTIONS).get(timeout=120)
