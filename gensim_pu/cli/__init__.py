@@ -3,6 +3,7 @@
 ``--help`` imports every verb, so verbs import gensim and NumPy inside their functions.
 """
 
+import difflib
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -24,6 +25,9 @@ class _Verbs(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
+            near = difflib.get_close_matches(cmd_name, self.list_commands(ctx), n=1)
+            if near and not ctx.resilient_parsing:
+                ctx.fail(f"No such command {cmd_name!r}. Did you mean {near[0]!r}?")
             return None
         return import_module(f"{__name__}.{cmd_name.replace('-', '_')}").command
 

@@ -73,6 +73,8 @@ def load(path: str) -> Loaded:
 
     from ..prior.files import read_vectors
 
+    if path.lower().endswith(".npz"):
+        raise ValueError(f"{path} is for numpy.load: give the model that it was exported from")
     start = b""
     # `read_vectors` meets a damaged archive again, and names it.
     with smart_open.open(path, "rb") as file, suppress(EOFError, OSError, zlib.error, LZMAError):

@@ -58,10 +58,9 @@ def command(
     for path in outputs:
         common.check_output(path, force, inputs=[*reader.files, *filter(None, [prior])])
     if named_as_text(output):
-        warnings.warn(
-            f"{output} will hold a saved model, not text: rename it before you load it, and use "
-            "'gensim-pu export' for vectors as text",
-            stacklevel=1,
+        raise ValueError(
+            f"{output} would hold a saved model, not text: name it NAME.model, then use "
+            "'gensim-pu export' for vectors as text"
         )
 
     from ..model import PUModel
@@ -74,6 +73,12 @@ def command(
     if prior is not None:
         given["prior"] = prior_named(prior)
     model = PUModel.from_texts(reader, progress=common.show_progress(), **settings, **given)
+    if model.corpus_total_words < 1.5 * model.corpus_count:
+        warnings.warn(
+            "most lines hold one word, and windows never cross lines: put a whole sentence or "
+            "text on each line",
+            stacklevel=1,
+        )
     model.save(output, include_text=include_text)
     if report is not None:
         title = os.path.basename(output)

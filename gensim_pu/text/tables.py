@@ -38,7 +38,12 @@ def _matching(names: list[str], column: str | None) -> list[int]:
 def _missing_column(file: str, column: str | None, names: Iterable[str]) -> ValueError:
     problem = "is a table" if column is None else f"has no column {column!r}"
     listed = ", ".join(repr(name.strip()[:40]) for name in islice(filter(None, names), 30))
-    return ValueError(f"{file} {problem}: name the text's column with column=, one of {listed}")
+    advice = f"name the text's column with column=, one of {listed}"
+    if content_suffix(file) not in TABLE_SUFFIXES:
+        advice = (
+            f"if it is plain text, leave out column= and read it apart from tables; or {advice}"
+        )
+    return ValueError(f"{file} {problem}: {advice}")
 
 
 def _read_json_lines(file: str, column: str | None, encoding: str) -> Iterator[str]:
@@ -89,6 +94,11 @@ def _filled(cells: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)
 
 
+def _may_be_title(cells: list[str]) -> bool:
+    """A title fills the first cell alone. pandas leaves that one empty, above its index."""
+    return not _filled(cells[1:])
+
+
 def _candidate_headers(top: list[str], delimiter: str) -> Iterator[_Header]:
     """The rows that can be a header: those below nothing but titles, notes and blank rows."""
     widest_above = 0
@@ -105,7 +115,7 @@ def _find_header(file: str, top: list[str], column: str | None) -> _Header:
     delimiters = "\t,;|" if content_suffix(file) == ".tsv" else ",;\t|"
     candidates = [header for d in delimiters for header in _candidate_headers(top, d)]
     # A title may spell the column's name too, so a row of several names goes first.
-    candidates.sort(key=lambda header: (_filled(header.names) < 2, header.line))
+    candidates.sort(key=lambda header: (_may_be_title(header.names), header.line))
     for header in candidates:
         if len(places := _matching(header.names, column)) > 1:
             raise ValueError(f"{file} has {len(places)} columns named {column!r}: rename one")

@@ -35,7 +35,8 @@ _IDLE_JOINERS = regex.compile(
     r"[\u200c\u200d]"
     r"(?<=[\p{Latin}\p{Greek}\p{Cyrillic}\p{N}\u0300-\u036f\u200c\u200d][\u200c\u200d])"
 )
-_INNER_APOSTROPHE = regex.compile(r"[‘’ʼ](?<=[\p{L}\p{N}\p{M}].)(?=[\p{L}\p{N}])")
+_INNER_APOSTROPHE = regex.compile(r"[‘’ʼ´`](?<=[\p{L}\p{N}\p{M}].)(?=[\p{L}\p{N}])")
+_LIGATURE = re.compile(r"[\ufb00-\ufb06]")  # Text from PDF files has fi and fl as one character.
 # Accents, tones and vowel points. Indic vowel signs are also marks, but no writer omits them.
 _OPTIONAL_MARKS = regex.compile(
     r"[\p{Mn}&&[\p{Inherited}\p{Hebrew}\p{Arabic}\p{Syriac}\p{Cyrillic}]--[\u3099\u309a]]+",
@@ -80,9 +81,10 @@ class Tokenizer:
             raise TypeError(f"expected a string to split into words, not {type(text).__name__}")
         if self.tokenizer is not None:
             return self._split_by(self.tokenizer, text)
-        if text.isascii():
+        if text.isascii() and "`" not in text:
             return _words(self.fold(text))
         text = _IDLE_JOINERS.sub("", _IGNORABLE.sub("", text))
+        text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
         text = self.fold(_INNER_APOSTROPHE.sub("'", unicodedata.normalize("NFC", text)))
         tokens = _words(text)
         _warn_if_unspaced(text, tokens)

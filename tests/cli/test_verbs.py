@@ -127,7 +127,9 @@ def test_a_prior_adds_its_words():
         ("train latin.txt -o x --prior absent.vec", "absent.vec"),
         ("train latin.txt -o x --tokenizer json:absent", "cannot import"),
         ("train latin.txt", "--output"),
-        ("trian", "No such command"),
+        ("trian", "Did you mean 'train'"),
+        ("train latin.txt -o x.vec", "gensim-pu export"),
+        ("info v.npz", "numpy.load"),
         ("--bogus", "--bogus"),
         ("similar m kitab", "did you mean 'kitap'"),
         ("similar m gol", "did you mean 'göl'"),
@@ -157,9 +159,14 @@ def test_a_cut_model_is_named(model, folder):
     assert "cut short" in run("info", "cut").stderr
 
 
-def test_a_pickle_named_as_text_is_not_loaded():
-    assert "not text" in run(*TRAIN, "-o", "m.vec").stderr
+def test_a_pickle_named_as_text_is_not_loaded(model):
+    model.save("m.vec")
     assert "runs code" in run("info", "m.vec").stderr
+
+
+def test_one_word_a_line_gives_a_warning(folder):
+    (folder / "w.txt").write_text("\n".join([*WATER * 40, *[" ".join(WATER)] * 9]), "utf-8")
+    assert "most lines hold one word" in run("train", "w.txt", "-o", "m").stderr
 
 
 def test_a_repeated_warning_is_one_line(folder):

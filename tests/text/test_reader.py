@@ -119,6 +119,8 @@ def test_encoding_and_token_options(write):
         ("a.csv", TABLE, None, "column=, one of 'id', 'text'"),
         ("a.csv", "Title\n" + TABLE, "body", "no column 'body'.* 'id', 'text'"),
         ("a.csv", "kind,body\ntext,hello\ntext,there\n", "text", "no column 'text'"),
+        ("a.csv", ",text\n0,hello\n", None, "one of 'text'"),
+        ("a.txt", LINES, "text", "plain text"),
         ("a.csv", "text,text\na,b\n", "text", "2 columns"),
         ("a.csv", "id,text\n1,fine\n2,one, two\n", "text", "line 3"),
         ("a.csv", 'id,text\n1,"open\n2,fine\n', "text", "line 2"),
@@ -127,7 +129,7 @@ def test_encoding_and_token_options(write):
         ("a.jsonl", '{"text": ["x"]}', "text", "holds a list"),
         ("a.json", '[\n{"text": "x"}\n]', "text", "JSON Lines"),
     ],
-    ids=range(17),
+    ids=range(19),
 )
 def test_errors_name_the_file_and_the_fix(write, name, content, column, message):
     with pytest.raises((ValueError, OSError), match=message) as caught:

@@ -27,6 +27,8 @@ from gensim_pu import tokenize
         ("one\u200btwo\u00a0three", "one two three"),
         ('col·lecció צה"ל', 'col·lecció צה"ל'),
         ("كتـــاب، ինչո՞ւ", "كتاب ինչու"),
+        ("don´t ﬁnd", "don't find"),
+        ("o`zbek `x`", "o'zbek x"),
         ("new_york __init__", "new_york init"),
         ("👩\u200d🔬 ❤\ufe0f \u0301 ...", ""),
     ],
