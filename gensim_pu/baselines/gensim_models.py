@@ -43,13 +43,16 @@ class _GensimModel(Baseline):
         corpus_file: Any = None,
         *,
         dictionary: Any = None,
+        encoding: str | None = None,
         preset: str | None = None,
         workers: int | None = None,
         **options: Any,
     ) -> None:
         self.options = {"min_count": 5, "seed": 1, **with_preset(self._presets, preset, options)}
+        if self._presets[None].get("sg") not in (None, self.options.get("sg")):
+            raise TypeError("the class sets sg: use SkipGramModel or CBOWModel")
         threads = resolve_workers(workers)
-        text = encode(sentences, corpus_file, dictionary)
+        text = encode(sentences, corpus_file, dictionary, encoding=encoding)
         if "trim_rule" not in options:  # For the errors: gensim's only asks for build_vocab.
             select_vocabulary(text, self.options["min_count"])
         corpus = _Sentences(text, self.options["seed"])

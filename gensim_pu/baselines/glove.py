@@ -58,6 +58,7 @@ class GloVeModel(Baseline):
         corpus_file: Any = None,
         *,
         dictionary: Any = None,
+        encoding: str | None = None,
         preset: str | None = None,
         workers: int | None = None,
         **options: Any,
@@ -66,7 +67,7 @@ class GloVeModel(Baseline):
         rate = checked_number("learning_rate", self.options["learning_rate"], 1e-6, 1)
         random = np.random.default_rng(settings.seed)
         with thread_pool(workers) as pool:
-            text = encode(sentences, corpus_file, dictionary)
+            text = encode(sentences, corpus_file, dictionary, encoding=encoding)
             counts, vocabulary = window_counts(text, settings, pool)
             has_evidence, tiles = np.diff(counts.indptr) > 0, _tiles(counts, settings, random)
             del counts

@@ -36,6 +36,7 @@ class LSAModel(Baseline):
         corpus_file: Any = None,
         *,
         dictionary: Any = None,
+        encoding: str | None = None,
         workers: int | None = None,
         **options: Any,
     ) -> None:
@@ -44,7 +45,7 @@ class LSAModel(Baseline):
         if (length := self.options["document_length"]) is not None:
             length = checked_number("document_length", length, 2)
         with thread_pool(workers) as pool:
-            text = encode(sentences, corpus_file, dictionary)
+            text = encode(sentences, corpus_file, dictionary, encoding=encoding)
             vocabulary = select_vocabulary(text, settings.min_count, settings.max_final_vocab)
             matrix = threaded(log_entropy(_word_by_document(text, vocabulary, length)), pool)
             vectors, _ = singular_factors(matrix, settings.vector_size, exponent, settings.seed)

@@ -84,13 +84,14 @@ class PPMIModel(Baseline):
         corpus_file: Any = None,
         *,
         dictionary: Any = None,
+        encoding: str | None = None,
         workers: int | None = None,
         **options: Any,
     ) -> None:
         self.options, settings = resolve(self, {None: PPMI_DEFAULTS}, None, options)
         shift = checked_number("shift", self.options["shift"], 1)
         with thread_pool(workers) as pool:
-            text = encode(sentences, corpus_file, dictionary)
+            text = encode(sentences, corpus_file, dictionary, encoding=encoding)
             counts, vocabulary = window_counts(text, settings, pool)
         matrix = positive_pmi(counts, *log_factors(counts, settings.ns_exponent, shift))
         has_evidence = np.diff(matrix.indptr) > 0

@@ -58,6 +58,7 @@ class SVDModel(Baseline):
         corpus_file: Any = None,
         *,
         dictionary: Any = None,
+        encoding: str | None = None,
         preset: str | None = None,
         workers: int | None = None,
         **options: Any,
@@ -73,7 +74,7 @@ class SVDModel(Baseline):
             )
 
         with thread_pool(workers) as pool:
-            text = encode(sentences, corpus_file, dictionary)
+            text = encode(sentences, corpus_file, dictionary, encoding=encoding)
             counts, vocabulary = window_counts(text, settings, pool)
             by_row, by_column = log_factors(counts, settings.ns_exponent, shift, smoothing)
             observed = positive_pmi(counts, by_row, by_column, smoothing)

@@ -1,5 +1,6 @@
 """``gensim-pu compare-models``"""
 
+import os
 from typing import Any
 
 import click
@@ -45,6 +46,9 @@ def command(
 
     if len(models) < 2 or len(set(models)) < len(models):
         raise click.UsageError("Give two or more different models.")
+    if (reference := options["reference"]) is not None:
+        same = (path for path in models if os.path.abspath(path) == os.path.abspath(reference))
+        options["reference"] = next(same, reference)
     tests = read_test_sets(test_sets, **layout)
     vectors = {path: load_vectors(path) for path in models}
     comparison = compare_models(vectors, tests, **rules, **options)

@@ -21,7 +21,10 @@ MAX_CHARACTERS = 50_000_000
 # In order of preference. A comma between digits may be a decimal comma, so it is no evidence.
 _DELIMITERS = {"\t": r"\t", ";": ";", "|": r"\|", ",": r"(?<!\d),|,(?!\d)"}
 _BLANK_OR_COMMENT = re.compile(r"""[\s,;|"\x1a]*$|\s*(#|"# |```)|sep=.\s*$""")
-_SECTION = re.compile(r"""\s*"?:(.*?)[\s,;|"]*$""")
+_SECTION = re.compile(r"""\s*"?(?::(.*?)|([^:\t,;|]+):)[\s,;|"]*$""")
+_TYPED_ANALOGY = re.compile(r"\s*(\S+?) *: *(\S+?) *:: *(\S+?) *: *(\S+)\s*$")
+# Arabic, Chinese and Japanese punctuation.
+_IN_ASCII = str.maketrans("،、，؛；：٫", ",,,;;:.")
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class Line:
     number: int
     text: str
     cells: list[str]
-    section: str | None  # the name, if this is a ": name" line
+    section: str | None  # the name, if this is a ": name" or "name:" line
     delimited: bool  # False if it lacks the file's delimiter and was split at spaces
 
     @property
@@ -42,8 +45,10 @@ class Line:
     def error(self, problem: str) -> ValueError:
         return ValueError(f"{self.path}, line {self.number}: {problem}: {self.text[:80]!r}")
 
-    def skip(self) -> None:
-        logger.info("%s, line %d is a title or header: %r", self.path, self.number, self.text)
+    def skip(self, doubtful: bool = False) -> None:
+        """Pass over a title or header, with a warning if it could have been meant as a row."""
+        log = logger.warning if doubtful else logger.info
+        log("%s, line %d is taken for a title or header: %r", self.path, self.number, self.text)
 
 
 def read_lines(path: FilePath, encoding: str | None = None) -> list[Line]:
@@ -72,7 +77,7 @@ def _read_text(name: str, encoding: str | None) -> Iterator[str]:
         for line in files.read_lines(name, encoding or "utf-8-sig"):
             if (length := length + len(line)) > MAX_CHARACTERS:
                 raise ValueError(f"{name} has over {MAX_CHARACTERS:,} characters, the limit")
-            yield line.rstrip("\r\n")
+            yield line.rstrip("\r\n").translate(_IN_ASCII)
     except LookupError as error:
         raise ValueError(f"encoding={encoding!r} is not an encoding that Python knows") from error
 
@@ -86,9 +91,11 @@ def _delimiter(rows: list[str]) -> str | None:
 
 def _split(path: str, number: int, text: str, delimiter: str | None) -> Line:
     if section := _SECTION.match(text):
-        return Line(path, number, text, [], section[1].strip(), True)
+        return Line(path, number, text, [], (section[1] or section[2] or "").strip(), True)
+    if typed := _TYPED_ANALOGY.match(text):
+        return Line(path, number, text, list(typed.groups()), None, True)
     if delimiter is None or delimiter not in text.strip():
-        cells = [a or b for a, b in re.findall(r'"([^"]*)"(?!\S)|(\S+)', text)]
+        cells = [a or b.rstrip(":") or b for a, b in re.findall(r'"([^"]*)"(?!\S)|(\S+)', text)]
         return Line(path, number, text, cells, None, delimiter is None)
     if text.count('"') % 2 and re.search(f'(^|[{delimiter}]) *"', text):
         raise ValueError(f"{path}, line {number}: a quote is opened and not closed: {text[:80]!r}")

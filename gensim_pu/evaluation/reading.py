@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import PurePath
 from typing import TypeVar
 
@@ -12,12 +14,17 @@ from gensim_pu.evaluation.lines import Line, read_lines, usual
 from gensim_pu.evaluation.reading_pairs import Columns, number, parse_pairs
 from gensim_pu.evaluation.results import check_choice
 from gensim_pu.evaluation.testsets import Analogies, Categories, FilePath, TestSet, WordPairs
+from gensim_pu.text.files import find_files
+
+logger = logging.getLogger(__name__)
 
 Kind = TypeVar("Kind", WordPairs, Analogies, Categories)
-TestSets = FilePath | TestSet | Iterable[FilePath | TestSet]
+TestSets = FilePath | TestSet | Iterable[FilePath | TestSet] | Mapping[str, FilePath | TestSet]
 
 _ANALOGY_HEADING = re.compile(
-    r"((word|w|term|question)[ _-]?)?(?P<order>[a-d1-4][*']?)|answer|target|expected", re.IGNORECASE
+    r"((word|w|term|question)[ _-]?|[^\W\d]{4,}[ _-]?(?=[1-4]))?"
+    r"(?P<order>[a-d1-4][*']?)|answer|target|expected",
+    re.IGNORECASE,
 )
 _GROUP_HEADINGS = {"topic", "category", "class", "group", "label", "section", "relation", "type"}
 _TOPIC_LIST = re.compile(r"([^:\t,;]+):\s*(\S.*)")
@@ -38,12 +45,12 @@ def read_test_set(
     """
     check_choice("task", task, (None, "similarity", "analogies", "categories"))
     lines = read_lines(path, encoding)
-    task = task or ("similarity" if columns is not None else _recognise(lines))
+    task = task or _recognise(lines)
     name = PurePath(re.sub(r"\.(gz|bz2|xz|zst)$", "", os.fspath(path))).stem
     if task == "similarity":
         return WordPairs(parse_pairs([x for x in lines if x.section is None], columns), name)
     if columns is not None:
-        raise ValueError(f"columns= is for word pairs, not for {task}")
+        logger.warning("%s holds %s, so columns= does not apply to it", path, task)
     if task == "analogies":
         return Analogies(_parse_analogies(lines), name)
     return Categories(_parse_categories(lines), name)
@@ -59,11 +66,14 @@ def as_kind(source: FilePath | Kind, kind: type[Kind], encoding: str | None) -> 
 
 
 def as_test_sets(sources: TestSets, encoding: str | None = None) -> list[TestSet]:
-    """One or many paths or test sets, as test sets with distinct names."""
+    """Files, folders or test sets, alone, listed or by name, as test sets with distinct names."""
     if isinstance(sources, str | os.PathLike | TestSet):
         sources = [sources]
+    if isinstance(sources, Mapping):
+        named = ((name, as_test_sets([path], encoding)[0]) for name, path in sources.items())
+        sources = [replace(test_set, name=str(name)) for name, test_set in named]
     found: dict[str, TestSet] = {}
-    for source in sources:
+    for source in (file for given in sources for file in _files_in(given)):
         if isinstance(source, str | os.PathLike):
             test_set = read_test_set(source, encoding=encoding)
         elif isinstance(source, TestSet):
@@ -80,11 +90,22 @@ def as_test_sets(sources: TestSets, encoding: str | None = None) -> list[TestSet
     return list(found.values())
 
 
+def _files_in(source: FilePath | TestSet) -> Iterable[FilePath | TestSet]:
+    is_folder = isinstance(source, str | os.PathLike) and os.path.isdir(source)
+    return find_files(source) if is_folder else [source]  # type: ignore[arg-type]
+
+
 def _recognise(lines: list[Line]) -> str:
     rows = [line for line in lines if line.section is None]
+    if any(_analogy_columns(row.filled) for row in rows[:3] if len(row.cells) > 4):
+        return "analogies"
+    if 2 * sum(any(number(cell) is not None for cell in row.cells[1:]) for row in rows) >= len(
+        rows
+    ):
+        return "similarity"
     if _lists_topics(rows):
         return "categories"
-    if 2 * sum(any(number(cell) is not None for cell in row.cells) for row in rows) >= len(rows):
+    if 2 * sum(number(row.cells[0]) is not None for row in rows) >= len(rows):
         return "similarity"
     width = usual(len(row.filled) for row in rows)
     if width in (4, 5):
@@ -99,14 +120,18 @@ def _recognise(lines: list[Line]) -> str:
 def _parse_analogies(lines: list[Line]) -> list[tuple[str, ...]]:
     questions: list[tuple[str, ...]] = []
     section, in_body = "", False
+    numbered = False  # by a column that has no heading, as pandas writes it
     width, places, section_column = 4, [0, 1, 2, 3], None
-    for line in lines:
-        words = line.filled
+    for line, below in zip(lines, [*lines[1:], lines[-1]], strict=True):
+        words = line.filled[1:] if numbered and line.section is None else line.filled
         if line.section is not None:
             section, in_body = line.section, True
+        elif not in_body and below.section is not None and not line.text.islower():
+            line.skip(doubtful=len(words) == 4)
         elif not in_body and len(lines) > 1 and (headed := _analogy_columns(words)):
             groups = (i for i, word in enumerate(words) if word.lower() in _GROUP_HEADINGS)
             width, places, section_column, in_body = len(words), headed, next(groups, None), True
+            numbered = not line.cells[0] and bool(below.cells) and below.cells[0].isdigit()
             line.skip()
         elif len(words) == width and (line.delimited or in_body):
             name = section if section_column is None else words[section_column]
@@ -115,7 +140,7 @@ def _parse_analogies(lines: list[Line]) -> list[tuple[str, ...]]:
         elif in_body or line is lines[-1] or (len(words) in (3, 5) and line.text.islower()):
             raise line.error("expected the four words of an analogy")
         else:
-            line.skip()
+            line.skip(doubtful=len(words) in (3, 5))
     return questions
 
 
@@ -128,11 +153,13 @@ def _analogy_columns(cells: list[str]) -> list[int] | None:
 
 
 def _lists_topics(rows: list[Line]) -> bool:
-    return 2 * sum(bool(_TOPIC_LIST.match(row.text)) for row in rows) > len(rows)
+    return 2 * sum(bool(_TOPIC_LIST.match(r.text)) and "::" not in r.text for r in rows) > len(rows)
 
 
 def _parse_categories(lines: list[Line]) -> list[tuple[str, str]]:
     under_sections = any(line.section is not None for line in lines)
+    if _lists_topics([line for line in lines if line.section is None]):  # "name:" is a title.
+        lines, under_sections = [line for line in lines if line.section is None], False
     if not under_sections and not _lists_topics(lines):
         return _topic_and_word_columns(lines)
     items: list[tuple[str, str]] = []
@@ -152,6 +179,7 @@ def _parse_categories(lines: list[Line]) -> list[tuple[str, str]]:
 
 
 def _listed_words(text: str) -> list[str]:
+    text = text.rstrip(" .。۔")
     cells = re.split(r"[,;\t]", text) if re.search(r"[,;\t]", text.strip()) else text.split()
     return [word for cell in cells if (word := cell.strip().strip('"'))]
 

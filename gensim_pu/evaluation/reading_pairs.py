@@ -13,6 +13,8 @@ Columns = Sequence[str | int]
 
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
 _FAILED_SCORE = re.compile(r"#.+|.*\d[.,]\d+|\W*(\d.*|n/?a|nan|inf|null|none)?", re.IGNORECASE)
+# A title that ends in a year, or pandas' default header.
+_NUMBERED_TITLE = re.compile(r"\w+ \w+ (19|20)\d\d\s*|\W?0\W1\W2\s*")
 
 
 def number(cell: str) -> float | None:
@@ -46,7 +48,9 @@ def parse_pairs(lines: list[Line], columns: Columns | None) -> list[tuple[str, s
         # A note may follow the row, but a number there may be half of a decimal.
         fits = cells[first] and cells[second] and all(number(x) is None for x in cells[width:])
         value = number(cells[score])
-        if fits and value is not None and (line.delimited or pairs or seen_header):
+        if not pairs and _NUMBERED_TITLE.fullmatch(line.text):
+            line.skip(doubtful=True)
+        elif fits and value is not None and (line.delimited or pairs or seen_header):
             pairs.append((cells[first], cells[second], value))
         elif pairs or (line.delimited and _is_broken_row(line, value, seen_header)):
             raise line.error("expected two words and a score")

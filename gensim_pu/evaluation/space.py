@@ -7,10 +7,15 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 from scipy import sparse
 
+from gensim_pu.text import tokenize
+
 UNKNOWN = -1
+# A tokeniser drops other signs, and "c++" must not be scored as "c".
+_PLAIN_WORDS = regex.compile(r"[\w'’ ]+")
 
 
 def fold(word: str, *, dotless: bool = False) -> str:
@@ -26,6 +31,7 @@ class Space:
     """
 
     def __init__(self, vectors: Any, case_insensitive: bool = True) -> None:
+        self._tokenize = getattr(vectors, "tokenize", None) or tokenize
         vectors = getattr(vectors, "wv", vectors)
         if not hasattr(vectors, "index_to_key") or not hasattr(vectors, "vectors"):
             raise TypeError(
@@ -54,8 +60,19 @@ class Space:
         found = {}
         for word in words:
             keys = [self.key(word, dotless=dotless) for dotless in (turkish, not turkish)]
-            found[word] = next((key for key in keys if key in self.index), keys[0])
+            known = next((key for key in keys if key in self.index), None)
+            found[word] = known or self._as_trained(word) or keys[0]
         return found
+
+    def _as_trained(self, word: str) -> str | None:
+        """The key that the model's tokeniser makes of a word or a phrase, such as ng'ombe."""
+        if not self.case_insensitive or not _PLAIN_WORDS.fullmatch(word):
+            return None
+        try:
+            key = self.key("_".join(self._tokenize(word)))
+        except (TypeError, ValueError):  # A model loaded without its user's tokeniser.
+            return None
+        return key if key in self.index else None
 
     def rows(self, items: Sequence[Sequence[str]]) -> NDArray[np.int64]:
         """The row of each word of each item, or UNKNOWN."""

@@ -142,3 +142,17 @@ def test_topics_are_found_when_apart_and_at_chance_when_mixed(keyed):
 def test_bad_options_are_named(google, option):
     with pytest.raises(ValueError, match=next(iter(option))):
         evaluate_analogies(*google, **option)
+
+
+def test_words_are_read_as_the_tokeniser_reads_them(keyed):
+    wv = keyed(["ng'ombe", "new_york", "c", "x"], [[1, 0], [1, 1], [1, 2], [0, 1]])
+    pairs = WordPairs(
+        [(word, "x", i) for i, word in enumerate(["ng’ombe", "New York", "c", "c++"])]
+    )
+    assert evaluate_similarity(wv, pairs).coverage == 0.75
+
+
+def test_test_sets_come_as_a_folder_or_by_name(keyed, write):
+    wv, path = keyed("ab", np.eye(2)), write("a b 1\n")
+    assert evaluate(wv, path.parent)[0].test_set == "set"
+    assert evaluate(wv, {"mine": path})[0].test_set == "mine"
