@@ -50,12 +50,13 @@ _rule_options = [
     ),
     seed_option,
 ]
+columns_option = click.option(
+    "--columns",
+    metavar="A,B,SCORE",
+    help="The word and score columns of a wide file of pairs, by name or number.",
+)
 _file_options = [
-    click.option(
-        "--columns",
-        metavar="A,B,SCORE",
-        help="The word and score columns of a wide file of pairs, by name or number.",
-    ),
+    columns_option,
     click.option("--encoding", metavar="NAME", help="The test sets' encoding.  [default: UTF-8]"),
 ]
 #: Gives the verb `rules`, the evaluators' arguments.

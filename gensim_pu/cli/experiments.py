@@ -6,7 +6,13 @@ from typing import Any
 
 import click
 
-from ._scoring import paired_test_option, read_test_sets, test_sets_option, unknown_option
+from ._scoring import (
+    columns_option,
+    paired_test_option,
+    read_test_sets,
+    test_sets_option,
+    unknown_option,
+)
 from .common import (
     ReadCorpus,
     corpus_argument,
@@ -56,6 +62,7 @@ def _size(text: str) -> int:
     "--sweeps", metavar="LIST", callback=_names, help="Or none.  [default: rho,regularization]"
 )
 @click.option("--sweep-size", metavar="TOKENS", help="Sweep on this cut.  [default: the whole]")
+@columns_option
 @unknown_option
 @paired_test_option
 @corpus_options
@@ -68,6 +75,7 @@ def command(
     corpus: tuple[str, ...],
     test_sets: tuple[str, ...],
     output: str,
+    columns: str | None,
     read_corpus: ReadCorpus,
     force: bool,
     as_json: bool,
@@ -95,7 +103,7 @@ def command(
         given["sizes"] = [_size(size) for size in given["sizes"]]
     if "sweep_size" in given:
         given["sweep_size"] = _size(given["sweep_size"])
-    tests = read_test_sets(test_sets)
+    tests = read_test_sets(test_sets, columns)
     results = run_experiments(read_corpus(corpus), tests, output, progress=show_progress(), **given)
     if as_json:
         print_json(results)

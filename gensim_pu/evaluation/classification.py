@@ -16,7 +16,6 @@ from gensim_pu.evaluation.outcomes import Floats, Outcomes
 from gensim_pu.evaluation.results import check_count
 from gensim_pu.evaluation.space import UNKNOWN, Space
 from gensim_pu.evaluation.table import Table
-from gensim_pu.text import tokenize
 from gensim_pu.text.embedding import unit_rows
 
 TEST_SHARE = 0.25
@@ -46,7 +45,7 @@ def evaluate_classification(
     test_labels: Iterable[Any] | None = None,
     labels_per_class: int = 10,
     draws: int = 5,
-    tokenizer: Callable[[str], list[str]] = tokenize,
+    tokenizer: Callable[[str], list[str]] | None = None,
     seed: int = 1,
 ) -> Table[ClassificationResult]:
     """Macro-F1 of logistic regression on the vectors, on TF-IDF, on LSA, and on vectors + TF-IDF.
@@ -65,6 +64,7 @@ def evaluate_classification(
     if (test_texts is None) != (test_labels is None):
         raise TypeError("pass both test_texts and test_labels, or neither")
     space, random = Space(wv), np.random.default_rng(seed)
+    tokenizer = tokenizer or space.tokenize
     documents, names = _labelled(texts, labels, tokenizer)
     n_given = len(documents)
     if test_texts is not None and test_labels is not None:

@@ -31,7 +31,7 @@ class Space:
     """
 
     def __init__(self, vectors: Any, case_insensitive: bool = True) -> None:
-        self._tokenize = getattr(vectors, "tokenize", None) or tokenize
+        self.tokenize = getattr(vectors, "tokenize", None) or tokenize
         vectors = getattr(vectors, "wv", vectors)
         if not hasattr(vectors, "index_to_key") or not hasattr(vectors, "vectors"):
             raise TypeError(
@@ -69,7 +69,7 @@ class Space:
         if not self.case_insensitive or not _PLAIN_WORDS.fullmatch(word):
             return None
         try:
-            key = self.key("_".join(self._tokenize(word)))
+            key = self.key("_".join(self.tokenize(word)))
         except (TypeError, ValueError):  # A model loaded without its user's tokeniser.
             return None
         return key if key in self.index else None

@@ -55,6 +55,7 @@ def draw_panel(axes: Axes, rows: Sequence[Score], task: str) -> None:
             markersize=5,
             linewidth=2.8 if method == "pu" else 1.4,
         )
+    axes.set_ylim(bottom=min(0, axes.get_ylim()[0]))  # Or noise would look like a trend.
     axes.set_xscale("log", base=2)
     axes.xaxis.set_minor_locator(NullLocator())
     if rows[0].experiment == "size":
