@@ -1,5 +1,6 @@
 """Reads `corpus_file` in pieces, so that no line is ever held whole."""
 
+import codecs
 import lzma
 import os
 import zlib
@@ -39,7 +40,8 @@ def read_file(path: Any, encoding: str | None, encoder: Encoder) -> None:
 
 def _pieces(name: str, encoding: str | None) -> Iterator[str]:
     try:
-        with smart_open.open(name, encoding=encoding or "utf-8-sig") as file:
+        is_utf8 = encoding is None or codecs.lookup(encoding).name == "utf-8"
+        with smart_open.open(name, encoding="utf-8-sig" if is_utf8 else encoding) as file:
             while piece := file.read(PIECE_CHARACTERS):
                 yield piece
     except UnicodeError as error:

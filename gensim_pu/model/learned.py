@@ -52,6 +52,11 @@ class Learned:
         return bool(self.fit and self.history and self.history.n_tokens != self.fitted_tokens)
 
     @property
+    def new_share(self) -> float:
+        """The share of all tokens that no epoch has seen."""
+        return 1 - self.fitted_tokens / self.history.n_tokens if self.history else 1.0
+
+    @property
     def chosen_words(self) -> Vocabulary | None:
         return self.listed or self.vocabulary
 
@@ -116,6 +121,11 @@ class Learned:
         history = self.history
         assert history is not None
         if text.fingerprint not in (history.fingerprint, history.latest_fingerprint):
+            if self.has_grown and history.text is not None:
+                raise ValueError(
+                    "train got other text than the latest build_vocab(update=True) did. To train "
+                    "on all that was added, call train() with no corpus"
+                )
             if text.n_tokens == history.n_tokens:
                 raise ValueError(
                     f"train got {text.n_tokens:,} tokens as build_vocab did, but other words, or "
@@ -129,6 +139,11 @@ class Learned:
             )
         if history.has_all_text or history.text and text.fingerprint != history.fingerprint:
             return self
+        if text.fingerprint != history.fingerprint and self.fit and not self.has_grown:
+            raise ValueError(
+                "this is only the latest batch, which the model has learned already; to go on "
+                "training a model that was saved without its text, pass all the text"
+            )
         return replace(self, history=history.given_back(text, shelf))
 
     def after(self, space: Space) -> "Learned":

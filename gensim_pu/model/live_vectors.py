@@ -27,6 +27,7 @@ class LiveVectors:
         if source is not self.source or self.checksum is None:
             fresh = make()
             checksum = _checksum(fresh)
+            _carry_attributes(self.keyed, fresh)
             if type(fresh) is type(self.keyed):
                 # One assignment, so that no reader sees new vectors with the old `norms`.
                 self.keyed.__dict__ = vars(fresh)
@@ -76,6 +77,16 @@ def untrained_vectors(vocabulary: Vocabulary | None, size: int, seed: int) -> Ke
     vectors = np.random.default_rng(seed).standard_normal((len(vocabulary), size), np.float32)
     vectors /= size
     return make_keyed_vectors(vocabulary.words, vocabulary.counts, vectors)
+
+
+def _carry_attributes(old: KeyedVectors, new: KeyedVectors) -> None:
+    """What the user stored with `set_vecattr` stays with its word."""
+    for name in old.expandos.keys() - new.expandos.keys():
+        values = old.expandos[name]
+        new.expandos[name] = np.zeros(len(new), values.dtype)
+        for word, value in zip(old.index_to_key, values, strict=False):
+            if word in new.key_to_index:
+                new.expandos[name][new.key_to_index[word]] = value
 
 
 def _checksum(keyed: KeyedVectors) -> int:

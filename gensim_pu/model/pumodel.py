@@ -98,7 +98,7 @@ class PUModel(Saving):
         defaults = {name: parameter.default for name, parameter in declared.items()}
         given = {n: arguments.get(n) for n in parameters if arguments.get(n) is not defaults.get(n)}
         self._set_parameters(preset, given)
-        callbacks, sources = checked_callbacks(callbacks), Sources(trim_rule, dictionary).checked()
+        callbacks, sources = checked_callbacks(callbacks), Sources.of(trim_rule, dictionary)
         self._begin(
             Learned(), replace(sources, prior=Prior.open(prior, prior_limit, prior_strength))
         )
@@ -169,11 +169,18 @@ class PUModel(Saving):
             return Changes.between(before, self.wv, recounted=self._text is not None)
 
     def infer_vector(
-        self, word: str, sentences: Any, *, tokenizer: Splitter | None = None
+        self,
+        word: str,
+        sentences: Any,
+        *,
+        dictionary: Any = None,
+        tokenizer: Splitter | None = None,
     ) -> np.ndarray:
         """A vector in the space of `wv`, from a few sentences that use `word`. Nothing changes."""
         space = self._trained("infer_vector")
-        sources = Sources(processor=self._processor).splitting_with(tokenizer)
+        sources = Sources(dictionary=dictionary, processor=self._processor).splitting_with(
+            tokenizer
+        )
         with self._reading(sources, sentences, None, None) as text:
             return space.infer_vector(word, text)
 

@@ -24,6 +24,7 @@ class Sources:
     processor: TextProcessor | None = None
     prior: Prior | None = None
     lost: tuple[str, ...] = ()
+    from_constructor: tuple[TrimRule | None, Any] = (None, None)
 
     def __post_init__(self) -> None:
         if self.trim_rule is not None and not callable(self.trim_rule):
@@ -31,10 +32,12 @@ class Sources:
                 f"trim_rule must be a function of (word, count, min_count); got {self.trim_rule!r}"
             )
 
-    def checked(self) -> "Sources":
-        if self.dictionary is not None:
-            words_by_id(self.dictionary)
-        return self
+    @classmethod
+    def of(cls, trim_rule: TrimRule | None, dictionary: Any) -> "Sources":
+        """The constructor's two serve every `build_vocab` that is not given its own."""
+        if dictionary is not None:
+            words_by_id(dictionary)
+        return cls(trim_rule, dictionary, from_constructor=(trim_rule, dictionary))
 
     def for_batch(
         self,
@@ -44,9 +47,11 @@ class Sources:
         sentences: Any,
         tokenizer: Any = None,
     ) -> "Sources":
-        sources = self._given(trim_rule=trim_rule, dictionary=dictionary)
         if not update:
-            return replace(sources, processor=TextProcessor.of(sentences), lost=())
+            fresh = Sources(*self.from_constructor, TextProcessor.of(sentences), self.prior)
+            fresh = replace(fresh, from_constructor=self.from_constructor)
+            return fresh._given(trim_rule=trim_rule, dictionary=dictionary)
+        sources = self._given(trim_rule=trim_rule, dictionary=dictionary)
         sources._require(_USERS_OWN)
         return sources.splitting_with(tokenizer)
 

@@ -138,8 +138,8 @@ class Training(Building):
                 getattr(callback, hook)(self)
 
         settings, size, prior = self._solver_settings(), self.vector_size, self._sources.prior
-        if epochs is None and learned.has_grown:
-            epochs = min(settings.epochs, updating.UPDATE_EPOCHS)
+        if epochs is None and "epochs" not in self._explicit:
+            epochs = updating.default_epochs(learned, settings)
         settings = replace(settings, epochs=epochs or settings.epochs)
         start = updating.starting_point(learned, self._settings_in_force())
         if start is None and learned.losses:

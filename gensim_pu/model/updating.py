@@ -18,7 +18,7 @@ from gensim_pu.settings import Settings
 
 logger = logging.getLogger(__name__)
 
-UPDATE_EPOCHS = 2
+_UPDATE_EPOCHS = 2
 _LANDMARKS = 5000
 
 
@@ -32,6 +32,20 @@ def starting_point(learned: Learned, settings: Settings) -> Fit | None:
     if learned.has_grown or learned.text is None:
         check_same_space(learned.space, settings)
     return None if _changed(learned.space, settings) else learned.fit
+
+
+def default_epochs(learned: Learned, settings: Settings) -> int:
+    """A small addition needs only a few."""
+    is_small = learned.has_grown and learned.new_share < 1 / 3 and not _outgrown(learned)
+    return min(settings.epochs, _UPDATE_EPOCHS) if is_small else settings.epochs
+
+
+def _outgrown(learned: Learned) -> bool:
+    """Whether the old factors would hold the solver back: it is slow to find new directions."""
+    fit = learned.fit
+    if fit is None or not learned.has_grown or learned.text is None:
+        return False
+    return learned.new_share > 1 / 2 or len(fit.vocabulary) < 2 * fit.settings.vector_size
 
 
 def check_same_space(space: Space | None, settings: Settings) -> None:
@@ -57,7 +71,8 @@ def next_epochs(
     history, vocabulary = learned.history, learned.vocabulary
     assert history is not None and history.text is not None and vocabulary is not None
     if history.has_all_text:
-        with closing(fit_epochs(history.text, vocabulary, settings, resources, start)) as fits:
+        warm = None if _outgrown(learned) else start
+        with closing(fit_epochs(history.text, vocabulary, settings, resources, warm)) as fits:
             for fit in fits:
                 yield aligned(fit, start) if start and learned.has_grown else fit
     else:

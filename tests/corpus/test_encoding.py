@@ -110,6 +110,7 @@ def test_gensims_readers(tmp_path):
 def test_files_as_people_save_them(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
     assert decoded(encode(corpus_file=tmp_path / name)) == SENTENCES
+    assert decoded(encode(corpus_file=tmp_path / name, encoding="UTF8")) == SENTENCES
     assert decoded(encode(corpus_file=f"file://{tmp_path / name}")) == SENTENCES
 
 

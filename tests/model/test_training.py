@@ -191,6 +191,10 @@ def test_dictionaries(make, corpus, frozen, caplog):
         by_bags = make(map(dictionary.doc2bow, corpus), dictionary=dictionary)
     assert "bags of words" in caplog.text
     assert by_bags.contexts == ("window",) and knows_topics(by_bags.wv)
+    dictionary.add_documents([["novel"]])
+    bag = dictionary.doc2bow(["novel", "c1", "c2", "c3"])
+    vector = by_bags.infer_vector("novel", [bag], dictionary=dictionary)
+    assert by_bags.wv.most_similar([vector])[0][0][0] == "c"
     with pytest.raises(ValueError, match="same form"):
         by_bags.update(corpus)
 
@@ -206,6 +210,8 @@ def test_a_trim_rule_is_used_and_asked_for_again(make, corpus, more, tmp_path):
     loaded.build_vocab(more, update=True, trim_rule=rule)
     loaded.train(more)
     assert "a1" not in loaded.wv and "Rumpelstiltskin" in loaded.wv
+    loaded.build_vocab(corpus)
+    assert "a1" in loaded.wv
 
 
 @pytest.mark.parametrize(("sentences", "size"), [(common_texts, 10), ([["a", "b"]], 500)])

@@ -49,9 +49,31 @@ def test_gensims_idiom_equals_update(grown, more, frozen):
     grown.train(more, total_examples=grown.corpus_count, epochs=grown.epochs)
     assert frozen(grown) == frozen(twin)
     counts = counts_of(grown)
-    for again in (grown, without_text(grown)):
-        again.train(more)
-        assert counts_of(again) == counts
+    grown.train(more)
+    assert counts_of(grown) == counts
+    with pytest.raises(ValueError, match="pass all the text"):
+        without_text(grown).train(more)
+
+
+def test_epochs_follow_the_batch_unless_they_were_given(corpus, more):
+    for given, batch, expected in [(None, more, 2), (None, corpus, 6), (4, more, 4)]:
+        model = PUModel(corpus, vector_size=8, epochs=given, tol=0)
+        before = len(model.loss_history)
+        model.update(batch)
+        assert len(model.loss_history) - before == expected
+
+
+@pytest.mark.filterwarnings("ignore:a corpus of")
+def test_a_model_that_is_outgrown_equals_a_fresh_fit_turned(make, corpus):
+    model = make(corpus[::4], vector_size=20)
+    model.wv.set_vecattr("a3", "checked", True)
+    rest = [sentence for at, sentence in enumerate(corpus) if at % 4]
+    model.update(rest)
+    ours, fresh = (
+        m.wv.get_normed_vectors() for m in (model, make(corpus[::4] + rest, vector_size=20))
+    )
+    assert np.allclose(ours @ ours.T, fresh @ fresh.T, atol=1e-2)
+    assert [w for w in model.wv.index_to_key if model.wv.get_vecattr(w, "checked")] == ["a3"]
 
 
 def test_a_word_whose_use_changes_moves_most(grown, corpus):
