@@ -143,6 +143,7 @@ def test_a_full_disk_names_the_size_and_leaves_no_file_open(news, monkeypatch):
 
 def test_every_public_name_resolves():
     assert all(getattr(gensim_pu, name).__name__ == name for name in gensim_pu.__all__)
+    assert gensim_pu.__getattr__("evaluation").__name__ == "gensim_pu.evaluation"
 
 
 def test_the_caller_has_blas_threads_between_epochs(news):
