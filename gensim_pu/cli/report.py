@@ -7,6 +7,7 @@ import click
 
 from . import common
 from ._analysis import Units, document_options, running_options
+from ._scoring import columns_option, read_test_sets
 
 
 @click.command("report")
@@ -21,6 +22,7 @@ from ._analysis import Units, document_options, running_options
     multiple=True,
     help="A file of word pairs, analogies or topics, or a folder of them. May be repeated.",
 )
+@columns_option
 @click.option("--title", help="The page's heading.  [default: the model's file name]")
 @click.option("--quotations", is_flag=True, help="Show lines of the corpus for each word.")
 @click.option(
@@ -36,6 +38,7 @@ def command(
     corpus: tuple[str, ...],
     output: str,
     test_sets: tuple[str, ...],
+    columns: str | None,
     title: str | None,
     read_corpus: common.ReadCorpus,
     no_baselines: bool,
@@ -58,6 +61,8 @@ def command(
     from ..report import write_report
     from ..text.files import find_files
 
+    if columns is not None and not test_sets:
+        raise click.UsageError("--columns is for a --test-set; a corpus's text is in --column.")
     if not corpus:
         _refuse_options_that_need_a_corpus(units, read_corpus)
     reader = read_corpus(corpus) if corpus else None
@@ -74,7 +79,7 @@ def command(
         loaded.wv if loaded.model is None else loaded.model,
         output,
         reader,
-        test_sets=test_files,
+        test_sets=read_test_sets(test_sets, columns) if test_sets else (),
         title=os.path.basename(model) if title is None else title,
         baselines=not no_baselines,
         documents=None if reader is None else units.labels(reader),

@@ -54,6 +54,15 @@ def test_a_model_with_its_corpus_and_a_test_set(folder, tmp_path, data_of):
     assert str(folder) not in page.read_text("utf-8")
 
 
+def test_columns_pick_the_score_of_a_wide_test_set(tmp_path):
+    wide = tmp_path / "wide.csv"
+    wide.write_text("a,b,mean,sd\nriver,lake,9,1\nking,duke,8,2\nking,fish,1,1\n")
+    arguments = "report", "news.model", "-t", wide, "-o", tmp_path / "page.html"
+    assert "--columns" in run(*arguments).output
+    assert run(*arguments, "--columns", "a,b,mean").exit_code == 0
+    assert "<bdi>wide" in (tmp_path / "page.html").read_text("utf-8")
+
+
 def test_a_model_alone_warns_that_there_is_no_verdict(tmp_path):
     done = run("report", "news.model", "-o", tmp_path / "page.html")
     assert done.exit_code == 0
@@ -76,6 +85,7 @@ def test_a_file_of_vectors_warns_that_there_is_no_verdict(tmp_path):
         ("news.model --quotations -o new.html", "--quotations needs the training text"),
         ("news.model --column text -o new.html", "need a CORPUS"),
         ("news.model --documents files -o new.html", "need a CORPUS"),
+        ("news.model news.csv --columns text -o new.html", "is for a --test-set"),
         ("news.csv -o new.html", "news.csv"),
         ("absent.model -o new.html", "absent.model"),
     ],
