@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, repeat
 
 import numpy as np
 from gensim.utils import keep_vocab_item
@@ -35,8 +36,8 @@ class Vocabulary:
 
     def rows_of(self, text: EncodedText) -> np.ndarray:
         """A table from the text's ids to rows, or `DROPPED`. The last entry keeps `END`."""
-        index = self.index
-        return np.array([*(index.get(word, DROPPED) for word in text.words), END], np.int32)
+        rows = map(self.index.get, text.words, repeat(DROPPED))
+        return np.fromiter(chain(rows, [END]), np.int32, len(text.words) + 1)
 
 
 def select_vocabulary(
