@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gensim_pu.analysis.inputs import Corpus, at_least, check_model, row_of
+from gensim_pu.analysis.inputs import Corpus, as_key, at_least, check_model, row_of
 from gensim_pu.analysis.quotations import Concordance
 from gensim_pu.corpus import select_vocabulary
 from gensim_pu.evaluation import Table
@@ -59,9 +59,11 @@ def explain(
     if isinstance(corpus, PUModel) and corpus._text is None and corpus._fit is not None:
         check_model(corpus, settings)
         fit, concordance = corpus._fit, None
+        a, b = (as_key(word, fit.vocabulary.index, corpus._processor) for word in (a, b))
         ppmi = evidence = _predicted(fit, [row_of(fit.vocabulary.index, word) for word in (a, b)])
     else:
         source = Corpus.read_one(corpus, settings, workers)
+        a, b = (as_key(word, source.text.words, source.processor) for word in (a, b))
         fit, ppmi, evidence = _counted(source, a, b, workers)
         concordance = Concordance(source.text, source.settings.window)
     wv, words = fit.keyed_vectors(workers), fit.vocabulary.words

@@ -4,7 +4,7 @@ import difflib
 import math
 import numbers
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -143,6 +143,12 @@ class UnknownWordError(KeyError, ValueError):
     """A KeyError as in gensim, and a ValueError like all other bad input."""
 
     __str__ = ValueError.__str__
+
+
+def as_key(word: str, keys: Container[str], processor: TextProcessor | None) -> str:
+    """The word as the training text would have had it, where that is one of the `keys`."""
+    forms = processor.query_forms(word) if processor and isinstance(word, str) else []
+    return next((form for form in forms if form in keys), word)
 
 
 def row_of(index: Mapping[str, int], word: str) -> int:

@@ -10,11 +10,12 @@ from scipy.stats import t as student
 
 from gensim_pu.analysis.documents import split_documents
 from gensim_pu.analysis.geometry import also_in, best_columns, nearest, normalised, unit_rows
-from gensim_pu.analysis.inputs import Corpus, as_words, at_least, row_of
+from gensim_pu.analysis.inputs import Corpus, as_key, as_words, at_least, row_of
 from gensim_pu.analysis.refits import Study
 from gensim_pu.evaluation import Table
 from gensim_pu.many_fits import map_fits
 from gensim_pu.parallel import serial_blas, spans
+from gensim_pu.text.processor import TextProcessor
 
 MAX_RESAMPLES = 10_000
 _ON_SUPPORT = "One document alone can give a support of 0.5: look for 0.8 or more."
@@ -72,24 +73,34 @@ class Resampling:
     Made by `resample`. Its queries fit nothing, and it can be pickled.
     """
 
-    def __init__(self, wv: KeyedVectors, refits: list[np.ndarray], workers: int | None) -> None:
+    def __init__(
+        self,
+        wv: KeyedVectors,
+        refits: list[np.ndarray],
+        workers: int | None,
+        processor: TextProcessor | None = None,
+    ) -> None:
         self.wv = wv
         self.n_resamples = len(refits)
         self._unit = normalised(wv.vectors)
         self._refits = refits
         self._workers = workers
+        # Without a user's own function, which may not pickle.
+        self._processor = processor and TextProcessor.from_state(processor.state())
 
     def __repr__(self) -> str:
         return f"Resampling<{len(self.wv):,} words, {self.n_resamples} refits>"
 
     def similarity(self, a: str, b: str) -> Similarity:
         """The cosine of two words in `wv`, and its 95% interval."""
+        a, b = self._key(a), self._key(b)
         rows = np.array([[row_of(self.wv.key_to_index, a)], [row_of(self.wv.key_to_index, b)]])
         return Similarity(a, b, *self._intervals(*rows)[0])
 
     def neighbours(self, words: str | Iterable[str], topn: int = 10) -> Table[Neighbour]:
         """The `topn` nearest neighbours in `wv` of a word, or of each of several."""
-        rows = np.array([row_of(self.wv.key_to_index, word) for word in as_words("words", words)])
+        keys = [self._key(word) for word in as_words("words", words)]
+        rows = np.array([row_of(self.wv.key_to_index, key) for key in keys])
         topn = at_least("topn", topn, 1)
         found = nearest(self._unit, rows, topn, self._workers)
         votes = sum(also_in(found, nearest(u, rows, topn, self._workers)) for u in self._refits)
@@ -113,7 +124,8 @@ class Resampling:
 
         Each refit proposes the `topn` words closest to the mean of the seeds.
         """
-        seeds, topn = as_words("seeds", seeds), at_least("topn", topn, 1)
+        seeds = [self._key(seed) for seed in as_words("seeds", seeds)]
+        topn = at_least("topn", topn, 1)
         index = self.wv.key_to_index
         known = [seed for seed in seeds if seed in index]
         if not known:
@@ -122,7 +134,7 @@ class Resampling:
                 "tokens are spelled, or lower min_count"
             )
         rows = [index[seed] for seed in known]
-        excluded = as_words("exclude", exclude, may_be_empty=True)
+        excluded = map(self._key, as_words("exclude", exclude, may_be_empty=True))
         barred = rows + [index[word] for word in excluded if word in index]
 
         def closeness(unit: np.ndarray) -> np.ndarray:
@@ -144,6 +156,9 @@ class Resampling:
             for i, seed in zip(best, nearest_seeds, strict=True)
         ]
         return Expansion(candidates, known, [seed for seed in seeds if seed not in index])
+
+    def _key(self, word: str) -> str:
+        return as_key(word, self.wv.key_to_index, self._processor)
 
     def _count(self, row: int) -> int:
         return int(self.wv.expandos["count"][row])
@@ -190,7 +205,8 @@ def resample(
     corpus = Corpus.read(sentences, corpus_file, settings, workers, client, progress)
     study = Study(split_documents(corpus.text, documents), corpus.settings)
     study.documents.require(4, "resampling")
-    return resample_around(corpus.vectors(workers), study, n_resamples, workers, client, progress)
+    wv = corpus.vectors(workers)
+    return resample_around(wv, study, n_resamples, workers, client, progress, corpus.processor)
 
 
 def resample_around(
@@ -200,6 +216,7 @@ def resample_around(
     workers: int | None,
     client: Any,
     progress: bool,
+    processor: TextProcessor | None = None,
 ) -> Resampling:
     """Refits of the study's corpus for the words of `wv`, which must have their counts."""
     random = np.random.default_rng(study.settings.seed)
@@ -209,7 +226,7 @@ def resample_around(
     tasks = zip(halves, random.integers(2**32, size=n_resamples).tolist(), strict=True)
     shared = study, list(wv.index_to_key)
     refits = map_fits(_refit, shared, tasks, workers=workers, client=client, progress=progress)
-    return Resampling(wv, list(refits), workers)
+    return Resampling(wv, list(refits), workers, processor)
 
 
 def _refit(

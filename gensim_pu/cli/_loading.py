@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import difflib
 import pickle
-import unicodedata
-import warnings
 import zlib
 from collections import defaultdict
 from contextlib import suppress
@@ -30,7 +28,10 @@ class Loaded:
 
     def find(self, word: str) -> str:
         """The key for a word as the user typed it, or an error that suggests near spellings."""
-        forms = [word, *self._as_in_training(word)]
+        from ..text.processor import TextProcessor
+
+        processor = None if self.model is None else self.model._processor
+        forms = (processor or TextProcessor()).query_forms(word)
         for form in forms:
             if form in self.wv.key_to_index:
                 return form
@@ -40,19 +41,6 @@ class Loaded:
             click.echo(f"Warning: {word!r} is unseen, so its spelling is used{advice}", err=True)
             return forms[-1]
         raise ValueError(f"{word!r} is not in the vocabulary{advice}")
-
-    def _as_in_training(self, word: str) -> list[str]:
-        from ..text.tokenizer import Tokenizer
-
-        processor = None if self.model is None else self.model._processor
-        tokenizer = Tokenizer() if processor is None else processor.tokenizer
-        forms = [tokenizer.fold(unicodedata.normalize("NFC", word.strip()))]
-        if tokenizer.tokenizer in (None, str.split):
-            phrases = processor and processor.phrases
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")  # One word needs no spaces, in any script.
-                forms.append((phrases.delimiter if phrases else "_").join(tokenizer(word)))
-        return forms
 
 
 def _near_spellings(word: str, vocabulary: list[str], limit: int = 5) -> list[str]:

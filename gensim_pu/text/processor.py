@@ -1,5 +1,6 @@
 """What a model remembers about how its texts became tokens."""
 
+import unicodedata
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -63,6 +64,16 @@ class TextProcessor:
 
     def tokenize(self, text: str) -> list[str]:
         return self._joined(self.tokenizer(text))
+
+    def query_forms(self, word: str) -> list[str]:
+        """What a typed word or phrase may be as a key: as typed, folded, and split and joined."""
+        forms = [word, self.tokenizer.fold(unicodedata.normalize("NFC", word.strip()))]
+        if self.tokenizer.tokenizer in (None, str.split):
+            delimiter = "_" if self.phrases is None else self.phrases.delimiter
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")  # One word needs no spaces, in any script.
+                forms.append(delimiter.join(self.tokenizer(word)))
+        return forms
 
     def sentences(self, texts: Any) -> Iterator[list[str]]:
         """One token list for each string, token list, or line of a `TextReader`."""

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from gensim_pu import PUModel
-from gensim_pu.analysis import resample
+from gensim_pu.analysis import explain, resample
 
 
 def test_neighbours_are_the_models_own(refits, corpus, small):
@@ -81,3 +81,11 @@ def test_too_little_to_resample(corpus):
         resample(corpus[:100])
     with pytest.raises(ValueError, match="n_resamples"):
         resample(corpus, n_resamples=1)
+
+
+def test_queries_are_read_as_the_training_text_was(corpus, small):
+    model = PUModel.from_texts(map(" ".join, corpus[:600]), **small)
+    refits = resample(model, n_resamples=2)
+    assert refits.similarity("Noun0x0", "NOUN0X1") == refits.similarity("noun0x0", "noun0x1")
+    assert refits.expand([" Noun0x0", "Absent"]).missing == ["Absent"]
+    assert list(explain(model, "Noun0x0", "Noun0x1")) == list(explain(model, "noun0x0", "noun0x1"))

@@ -155,3 +155,10 @@ WORDS = st.text("xyzé#'-,;\"", min_size=1, max_size=4).filter(lambda w: w.strip
 def test_what_is_saved_reads_back(tmp_path, test_set):
     test_set.save(tmp_path / "saved.txt")
     assert read_test_set(tmp_path / "saved.txt").items == test_set.items
+
+
+def test_one_column_a_topic_is_refused(tmp_path):
+    path = tmp_path / "topics.csv"
+    path.write_text("animals,colours\ndog,red\ncat,blue\ncow,green\n")
+    with pytest.raises(ValueError, match="one column a topic"):
+        read_test_set(path)
