@@ -196,7 +196,7 @@ def _topic_and_word_columns(lines: list[Line]) -> list[tuple[str, str]]:
     topics, words = zip(*rows, strict=True)
     if len(rows) > 2 and len(set(topics)) == len(set(words)) == len(rows):
         raise lines[-1].error(
-            "no topic repeats, so these look like one column a topic; write 'topic: word, word, ...'"
+            "no topic repeats, as with one column a topic; write 'topic: word, word, ...'"
         )
     # Without an English header: topics repeat and words do not, so a header is a topic of one.
     named = [cell.lower() in _GROUP_HEADINGS for cell in rows[0]]
