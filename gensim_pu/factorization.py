@@ -90,8 +90,8 @@ def _scale_start(
     """The biases take each column's mean, and the vectors the root of the scale that is left."""
     n_rows, n_columns = targets.shape
     total_weights = np.bincount(targets.indices, weights - rho, n_columns) + rho * n_rows
-    means = np.bincount(targets.indices, weights * targets.data, n_columns)
-    means /= np.maximum(total_weights, 1e-30)
+    totals = np.bincount(targets.indices, weights * targets.data, n_columns)
+    means = totals / np.maximum(total_weights, 1e-30)
     spread = np.abs(targets.data - means[targets.indices]).mean() + 1e-6 * np.abs(means).max()
     lengths = np.linalg.norm(columns[:, :-1].astype(np.float64), axis=1)
     columns[:, :-1] *= np.sqrt(spread) / max(lengths.mean(), 1e-30)

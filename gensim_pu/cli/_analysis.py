@@ -172,5 +172,5 @@ def read_word_list(path: str | None) -> list[str]:
 
 def as_key(loaded: common.Loaded, word: str) -> str:
     """The key for a typed word, or the word as typed if the vocabulary has none."""
-    forms = (word, *loaded._as_in_training(word))
+    forms = loaded.forms_of(word)
     return next((form for form in forms if form in loaded.wv.key_to_index), word)

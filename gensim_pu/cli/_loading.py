@@ -28,10 +28,7 @@ class Loaded:
 
     def find(self, word: str) -> str:
         """The key for a word as the user typed it, or an error that suggests near spellings."""
-        from ..text.processor import TextProcessor
-
-        processor = None if self.model is None else self.model._processor
-        forms = (processor or TextProcessor()).query_forms(word)
+        forms = self.forms_of(word)
         for form in forms:
             if form in self.wv.key_to_index:
                 return form
@@ -41,6 +38,12 @@ class Loaded:
             click.echo(f"Warning: {word!r} is unseen, so its spelling is used{advice}", err=True)
             return forms[-1]
         raise ValueError(f"{word!r} is not in the vocabulary{advice}")
+
+    def forms_of(self, word: str) -> list[str]:
+        from ..text.processor import TextProcessor
+
+        processor = None if self.model is None else self.model._processor
+        return (processor or TextProcessor()).query_forms(word)
 
 
 def _near_spellings(word: str, vocabulary: list[str], limit: int = 5) -> list[str]:

@@ -194,12 +194,12 @@ def _topic_and_word_columns(lines: list[Line]) -> list[tuple[str, str]]:
         else:
             line.skip()
     topics, words = zip(*rows, strict=True)
-    if len(rows) > 2 and len(set(topics)) == len(set(words)) == len(rows):
+    # Without an English header: topics repeat and words do not, so a header is a topic of one.
+    named = [cell.lower() in _GROUP_HEADINGS for cell in rows[0]]
+    if not any(named) and 2 < len(set(topics)) == len(set(words)) == len(rows):
         raise lines[-1].error(
             "no topic repeats, as with one column a topic; write 'topic: word, word, ...'"
         )
-    # Without an English header: topics repeat and words do not, so a header is a topic of one.
-    named = [cell.lower() in _GROUP_HEADINGS for cell in rows[0]]
     if not named[0] and (named[1] or len(set(topics)) > len(set(words))):
         topics, words = words, topics
     has_header = topics.count(topics[0]) == 1 or rows[0] == ("topic", "word")
