@@ -21,9 +21,10 @@ except ImportError as error:
 
 from .model import PUModel
 from .text import TextReader
-from .text.embedding import count_words, unit_rows, weighted_sums
+from .text.embedding import count_words, weighted_sums
 from .text.processor import TextProcessor, checked_texts
 from .text.tokenizer import Splitter, Tokenizer
+from .vectors.lengths import normalised
 
 __all__ = ["PUVectorizer"]
 
@@ -138,7 +139,7 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
     def _vectors(self, counts: csr_array) -> np.ndarray:
         sums = weighted_sums(counts, self.word_weights_, self.wv_.vectors)
         centred = np.where(sums.any(axis=1, keepdims=True), sums - self._mean, 0)
-        return unit_rows(centred @ self._stretch)
+        return normalised(centred @ self._stretch)
 
     def _extra(self) -> list[Any]:
         extra = self.extra_texts

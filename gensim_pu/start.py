@@ -28,8 +28,7 @@ def starting_factors(
     if earlier is None:
         return spectral_start(problem, settings.vector_size, *penalties, settings.seed, pool)
 
-    index = earlier.vocabulary.index
-    old = np.array([index.get(word, -1) for word in vocabulary.words])
+    old = vocabulary.rows_in(earlier.vocabulary)
     known = np.flatnonzero(old >= 0)
     words, contexts = (
         np.zeros((n, settings.vector_size + 1), np.float32) for n in problem.by_row.shape

@@ -6,15 +6,10 @@ import numpy as np
 from gensim.models import KeyedVectors
 
 from gensim_pu.parallel import serial_blas, spans, thread_pool
+from gensim_pu.vectors.lengths import normalised
 
 _BLOCK_CELLS = 2**24
 _GROUP = 32
-
-
-def normalised(vectors: np.ndarray) -> np.ndarray:
-    """Rows of unit length. A row of zeros stays one."""
-    norms = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return (vectors / np.where(norms > 0, norms, 1)).astype(np.float32, copy=False)
 
 
 def unit_rows(wv: KeyedVectors, words: Sequence[str]) -> np.ndarray:

@@ -9,13 +9,14 @@ from gensim.models import KeyedVectors
 from scipy.stats import t as student
 
 from gensim_pu.analysis.documents import split_documents
-from gensim_pu.analysis.geometry import also_in, best_columns, nearest, normalised, unit_rows
+from gensim_pu.analysis.geometry import also_in, best_columns, nearest, unit_rows
 from gensim_pu.analysis.inputs import Corpus, as_key, as_words, at_least, row_of
 from gensim_pu.analysis.refits import Study
 from gensim_pu.evaluation import Table
 from gensim_pu.many_fits import map_fits
 from gensim_pu.parallel import serial_blas, spans
 from gensim_pu.text.processor import TextProcessor
+from gensim_pu.vectors.lengths import normalised
 
 MAX_RESAMPLES = 10_000
 _ON_SUPPORT = "One document alone can give a support of 0.5: look for 0.8 or more."

@@ -172,5 +172,6 @@ def read_word_list(path: str | None) -> list[str]:
 
 def as_key(loaded: common.Loaded, word: str) -> str:
     """The key for a typed word, or the word as typed if the vocabulary has none."""
-    forms = loaded.forms_of(word)
-    return next((form for form in forms if form in loaded.wv.key_to_index), word)
+    from ..analysis import inputs
+
+    return inputs.as_key(word, loaded.wv.key_to_index, loaded.processor)

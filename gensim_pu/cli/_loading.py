@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
     from ..model import PUModel
+    from ..text.processor import TextProcessor
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Loaded:
 
     def find(self, word: str) -> str:
         """The key for a word as the user typed it, or an error that suggests near spellings."""
-        forms = self.forms_of(word)
+        forms = self.processor.query_forms(word)
         for form in forms:
             if form in self.wv.key_to_index:
                 return form
@@ -39,11 +40,12 @@ class Loaded:
             return forms[-1]
         raise ValueError(f"{word!r} is not in the vocabulary{advice}")
 
-    def forms_of(self, word: str) -> list[str]:
+    @property
+    def processor(self) -> TextProcessor:
         from ..text.processor import TextProcessor
 
         processor = None if self.model is None else self.model._processor
-        return (processor or TextProcessor()).query_forms(word)
+        return processor or TextProcessor()
 
 
 def _near_spellings(word: str, vocabulary: list[str], limit: int = 5) -> list[str]:

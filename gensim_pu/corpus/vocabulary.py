@@ -34,6 +34,10 @@ class Vocabulary:
     def index(self) -> dict[str, int]:
         return {word: row for row, word in enumerate(self.words)}
 
+    def rows_in(self, other: "Vocabulary") -> np.ndarray:
+        """Each word's row in `other`, or -1."""
+        return np.array([other.index.get(word, -1) for word in self.words])
+
     def rows_of(self, text: EncodedText) -> np.ndarray:
         """A table from the text's ids to rows, or `DROPPED`. The last entry keeps `END`."""
         rows = map(self.index.get, text.words, repeat(DROPPED))

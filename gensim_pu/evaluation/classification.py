@@ -16,7 +16,7 @@ from gensim_pu.evaluation.outcomes import Floats, Outcomes
 from gensim_pu.evaluation.results import check_count
 from gensim_pu.evaluation.space import UNKNOWN, Space
 from gensim_pu.evaluation.table import Table
-from gensim_pu.text.embedding import unit_rows
+from gensim_pu.vectors.lengths import normalised
 
 TEST_SHARE = 0.25
 LSA_SIZE = 100
@@ -152,11 +152,11 @@ def _features(
         raise ValueError("no word of these texts has a vector: check the language, or tokenizer=")
     if space.is_sparse:
         raise TypeError("classification needs dense vectors: use SVDModel in place of PPMIModel")
-    sums = unit_rows(frequencies[:, known] @ (rarity[known, None] * space.matrix[rows[known]]))
-    vectors = unit_rows(sums - sums[train].mean(axis=0))
+    sums = normalised(frequencies[:, known] @ (rarity[known, None] * space.matrix[rows[known]]))
+    vectors = normalised(sums - sums[train].mean(axis=0))
     return {
         "vectors": vectors,
         "TF-IDF": tfidf,
-        "LSA": unit_rows(lsa.transform(tfidf)),
+        "LSA": normalised(lsa.transform(tfidf)),
         "vectors + TF-IDF": sparse.hstack([vectors, tfidf], format="csr"),
     }

@@ -89,7 +89,7 @@ def anchored_epochs(
 def _carried_over(anchor: Fit, vocabulary: Vocabulary, settings: Settings) -> Fit:
     """The anchor with one row for each of these words, which is zero for a new word."""
     anchor = Fit.from_state(anchor.to_state())  # Its passages go, and their Gram matrix stays.
-    old_rows = np.array([anchor.vocabulary.index.get(word, -1) for word in vocabulary.words])
+    old_rows = vocabulary.rows_in(anchor.vocabulary)
 
     def carried(old: np.ndarray) -> np.ndarray:
         new = np.asarray(old[old_rows])

@@ -6,11 +6,6 @@ _RIDGE = 0.1
 _EIGENVALUE_FLOOR = 0.01
 
 
-def unit(rows: np.ndarray) -> np.ndarray:
-    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
-    return (rows / np.where(lengths > 0, lengths, 1)).astype(np.float32, copy=False)
-
-
 def principal_axes(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The energy along each axis and the axes as columns, strongest first."""
     energies, axes = np.linalg.eigh((rows.T @ rows).astype(np.float64))

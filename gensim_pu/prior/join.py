@@ -14,10 +14,11 @@ from gensim.models import KeyedVectors
 
 from gensim_pu.parallel import Pool, serial_blas, spans
 from gensim_pu.prior import strength as rules
-from gensim_pu.prior.algebra import principal_axes, regression, rotation, unit
+from gensim_pu.prior.algebra import principal_axes, regression, rotation
 from gensim_pu.prior.lexicon import BLOCK_ROWS, Lexicon
 from gensim_pu.vectors import SubwordKeyedVectors, make_keyed_vectors, with_subwords
 from gensim_pu.vectors.keyed import filled
+from gensim_pu.vectors.lengths import normalised
 
 logger = logging.getLogger(__name__)
 
@@ -46,7 +47,7 @@ class Join:
     ) -> "Join":
         rows = lexicon.rows_of(corpus.index_to_key)
         shared = np.flatnonzero(rows >= 0)
-        ours, theirs = unit(corpus.vectors[shared]), lexicon.vectors[rows[shared]]
+        ours, theirs = normalised(corpus.vectors[shared]), lexicon.vectors[rows[shared]]
         counts = corpus.expandos["count"][shared]
         weights = rules.reliability(counts)
         with serial_blas:
@@ -67,7 +68,7 @@ class Join:
                 words = corpus.index_to_key[span]
                 at = [at for at, word in enumerate(words) if word in like.key_to_index][:_LANDMARKS]
                 before = like.vectors[[like.key_to_index[words[row]] for row in at]]
-                axes = axes @ rotation(both[at] @ axes, unit(before))
+                axes = axes @ rotation(both[at] @ axes, normalised(before))
         return replace(join, axes=np.ascontiguousarray(axes))
 
     def keyed_vectors(self, corpus: KeyedVectors) -> KeyedVectors:
@@ -113,7 +114,7 @@ class Join:
     def _rows(
         self, words: list[str], vectors: np.ndarray, counts: np.ndarray, ranks: np.ndarray
     ) -> np.ndarray:
-        ours, rows = unit(vectors), self.lexicon.rows_of(words)
+        ours, rows = normalised(vectors), self.lexicon.rows_of(words)
         known = rows >= 0
         theirs = self.lexicon.vectors[rows]
         theirs[~known] = ours[~known] @ self.to_prior
@@ -128,7 +129,7 @@ class Join:
         return _side_by_side(theirs @ self.to_corpus, theirs, np.array(self.strength))
 
     def _project(self, rows: np.ndarray) -> np.ndarray:
-        vectors = unit(rows @ self.axes)
+        vectors = normalised(rows @ self.axes)
         # A word at right angles to every axis, as in a toy prior, must still have a direction.
         vectors[~vectors.any(axis=1), -1] = 1
         return vectors
@@ -136,7 +137,7 @@ class Join:
 
 def _side_by_side(ours: np.ndarray, theirs: np.ndarray, shares: np.ndarray) -> np.ndarray:
     shares = shares.astype(np.float32)
-    return unit(np.hstack([np.sqrt(1 - shares) * ours, np.sqrt(shares) * theirs]))
+    return normalised(np.hstack([np.sqrt(1 - shares) * ours, np.sqrt(shares) * theirs]))
 
 
 def _chosen_strength(

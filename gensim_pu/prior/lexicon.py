@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from gensim_pu.parallel import serial_blas, spans
-from gensim_pu.prior.algebra import half_whitening, unit
+from gensim_pu.prior.algebra import half_whitening
+from gensim_pu.vectors.lengths import normalised
 
 BLOCK_ROWS = 2**14
 _SAMPLE_ROWS = 50_000
@@ -50,7 +51,7 @@ def find(word: str, index: dict[str, int]) -> int:
 
 def standardize(vectors: np.ndarray, sample: np.ndarray) -> None:
     """Centres and half-whitens `vectors` in place as suits `sample`, and gives them length 1."""
-    sample = unit(sample[:_SAMPLE_ROWS])
+    sample = normalised(sample[:_SAMPLE_ROWS])
     mean = sample.mean(axis=0, dtype=np.float64).astype(np.float32)
     sample -= mean
     if np.abs(sample).max() < 1e-6:
@@ -58,7 +59,7 @@ def standardize(vectors: np.ndarray, sample: np.ndarray) -> None:
     with serial_blas:
         whitening = half_whitening(sample)
         for span in spans(len(vectors), BLOCK_ROWS):
-            vectors[span] = unit((unit(vectors[span]) - mean) @ whitening)
+            vectors[span] = normalised((normalised(vectors[span]) - mean) @ whitening)
 
 
 def require_shared(n_shared: int, words: list[str], examples: str) -> None:

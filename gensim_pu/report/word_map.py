@@ -4,8 +4,9 @@ import numpy as np
 from sklearn.manifold import TSNE
 from threadpoolctl import threadpool_limits
 
-from gensim_pu.analysis.geometry import best_columns, nearest, normalised
+from gensim_pu.analysis.geometry import best_columns, nearest
 from gensim_pu.parallel import serial_blas, spans
+from gensim_pu.vectors.lengths import normalised
 
 LANDMARKS = 1500
 _GUIDES = 5

@@ -10,6 +10,7 @@ import numpy as np
 from gensim.models import KeyedVectors
 from scipy.sparse import csr_array
 
+from ..vectors.lengths import normalised
 from ..vectors.subwords import SubwordKeyedVectors
 
 
@@ -29,12 +30,7 @@ def weighted_sums(counts: csr_array, weights: np.ndarray, vectors: np.ndarray) -
     """Unit-length sums of weight * count^0.75 * vector. A text with no words gets zeros."""
     cells = counts.copy()
     cells.data = (cells.data**0.75 * weights[cells.indices]).astype(np.float32)
-    return unit_rows(cells @ vectors)
-
-
-def unit_rows(rows: np.ndarray) -> np.ndarray:
-    lengths = np.linalg.norm(rows, axis=1, keepdims=True)
-    return np.asarray(rows / np.where(lengths > 0, lengths, 1), dtype=np.float32)
+    return normalised(cells @ vectors)
 
 
 def embed(wv: KeyedVectors, sentences: Iterable[list[str]]) -> np.ndarray:

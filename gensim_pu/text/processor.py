@@ -13,7 +13,6 @@ from .tokenizer import Splitter, Tokenizer
 
 # Normalised PMI means the same in a corpus of any size; gensim's default score does not.
 _PHRASE_OPTIONS = {"scoring": "npmi", "threshold": 0.5, "min_count": 10}
-TOKEN_OPTIONS = ("language", "lowercase", "strip_marks", "tokenizer")
 
 
 @dataclass(frozen=True)

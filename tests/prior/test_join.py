@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gensim_pu.prior import Prior
-from gensim_pu.prior.algebra import unit
 from gensim_pu.prior.strength import choose_strength, shares
 from gensim_pu.vectors import make_keyed_vectors
+from gensim_pu.vectors.lengths import normalised
 
 
 @pytest.fixture
@@ -35,7 +35,7 @@ def renamed(keyed, rename):
 
 
 def cosines(vectors):
-    return unit(vectors) @ unit(vectors).T
+    return normalised(vectors) @ normalised(vectors).T
 
 
 def test_words_of_either_source_share_one_space(world, corpus, general):
