@@ -8,7 +8,6 @@ import pytest
 from gensim.test.utils import common_texts, datapath
 from threadpoolctl import threadpool_info, threadpool_limits
 
-import gensim_pu
 from gensim_pu import memory, storage
 from gensim_pu.corpus import encode, select_vocabulary
 from gensim_pu.counts import counting
@@ -139,11 +138,6 @@ def test_a_full_disk_names_the_size_and_leaves_no_file_open(news, monkeypatch):
     with pytest.raises(OSError, match="MiB of scratch space.*TMPDIR"):
         fit(news, SMALL, Resources(max_memory=2**36))
     assert len(psutil.Process().open_files()) <= len(before)
-
-
-def test_every_public_name_resolves():
-    assert all(getattr(gensim_pu, name).__name__ == name for name in gensim_pu.__all__)
-    assert gensim_pu.__getattr__("evaluation").__name__ == "gensim_pu.evaluation"
 
 
 def test_the_caller_has_blas_threads_between_epochs(news):

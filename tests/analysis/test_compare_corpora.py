@@ -31,8 +31,8 @@ def test_swaps_of_topic_and_of_grammar_come_first(corpus, swapped, quick):
     assert row.count_a == sum(line.count("noun0x0") for line in corpus)
     assert row.count_b == sum(line.count("noun0x0") for line in swapped)
     assert 0.4 < row.effect < 1.5
-    assert all("0x" in word for word in row.neighbours_a)
-    assert all("1x" in word for word in row.neighbours_b)
+    assert ["0x" in word for word in row.neighbours_a] == [True] * 5
+    assert ["1x" in word for word in row.neighbours_b] == [True] * 5
 
 
 def test_nothing_is_found_without_a_swap(corpus_file, other_corpus, quick):

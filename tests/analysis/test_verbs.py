@@ -74,7 +74,7 @@ def test_expand_reads_a_word_list(corpus_file, tmp_path):
     query = ["--word-list", tmp_path / "list.txt", "-w", "noun2x1", "-n", 4, "--n-resamples", 2]
     found = run_json("expand", corpus_file, *SMALL, *query)
     assert (found["seeds"], found["missing"]) == (["noun2x1", "noun2x0"], ["Zebra", "Gnu"])
-    assert all("2x" in row["word"] for row in found["candidates"])
+    assert ["2x" in row["word"] for row in found["candidates"]] == [True] * 4
 
 
 def test_explain_quotes_when_it_has_the_text(corpus_file, models):

@@ -194,7 +194,8 @@ def test_the_demo_scores_both_models(monkeypatch):
     monkeypatch.setattr(demo, "_paragraphs", lambda: sample)
     shown = result_of("demo", "--workers", "1")
     assert [score["model"] for score in shown["scores"]] == ["PUModel", "Word2Vec"]
-    assert all(-1 <= score["wordsim353"] <= 1 for score in shown["scores"])
+    ours, theirs = (score["wordsim353"] for score in shown["scores"])
+    assert ours > theirs + 0.15  # 0.33 and -0.04 on this sample
     assert [len(row["neighbours"]) for row in shown["neighbours"]] == [5] * 10
 
 
