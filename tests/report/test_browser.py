@@ -53,16 +53,25 @@ def page(tab, report):
     for event, listener in listeners.items():
         tab.on(event, listener)
     tab.goto(report.as_uri())
-    tab.wait_for_selector("#labels bdi")
+    wait_for_map(tab)
     yield tab
     for event, listener in listeners.items():
         tab.remove_listener(event, listener)
     assert not faults
 
 
+def wait_for_map(page):
+    """The map replaces its labels in the frame after a move, and at that frame's end on a resize.
+
+    Frames run their callbacks in order, so by the second one from now both have happened.
+    """
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+
 def look_up(page, typed):
     page.fill("#query", typed)
     page.press("#query", "Enter")
+    wait_for_map(page)
 
 
 def label(page, word):
@@ -141,8 +150,11 @@ def test_the_map_zooms_moves_and_picks(page):
     whole = page.inner_html("#labels")
     page.click("#zoom-in")
     expect(page.locator("#viewport")).to_have_class("zoomed")
+    wait_for_map(page)
+    assert page.inner_html("#labels") != whole
     page.click("#zoom-all")
     expect(page.locator("#viewport")).not_to_have_class("zoomed")
+    wait_for_map(page)
     other = page.locator("#labels bdi").last
     word = other.text_content()
     assert page.inner_html("#labels") == whole
@@ -150,7 +162,6 @@ def test_the_map_zooms_moves_and_picks(page):
     assert page.text_content("#word") == word
 
     look_up(page, "river")
-    page.evaluate("new Promise(requestAnimationFrame)")
     box, frame = label(page, "river").bounding_box(), page.locator("#viewport").bounding_box()
     # The view stops at the map's edge, so pull the word the way that has room.
     pull = -10 if box["x"] + box["width"] / 2 < frame["x"] + frame["width"] / 2 else 10
@@ -158,7 +169,7 @@ def test_the_map_zooms_moves_and_picks(page):
     page.mouse.down()
     page.mouse.move(box["x"] + 5 + pull, box["y"] + 5)
     page.mouse.up()
-    page.evaluate("new Promise(requestAnimationFrame)")
+    wait_for_map(page)
     assert label(page, "river").bounding_box()["x"] == pytest.approx(box["x"] + pull, abs=1)
 
 
@@ -173,6 +184,7 @@ def test_plots_load_and_test_sets_are_listed(page):
 def test_a_phone_needs_no_sideways_scrolling(page):
     size = page.viewport_size
     page.set_viewport_size({"width": 380, "height": 700})
+    wait_for_map(page)
     width = page.evaluate("document.documentElement.scrollWidth")
     page.set_viewport_size(size)
     assert width == 380
