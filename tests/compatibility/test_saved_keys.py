@@ -1,0 +1,46 @@
+"""The keys of a saved model are its file format, though many are made from the names of fields.
+
+Renaming such a field would change what is written, and this test says so. Keys may be added.
+"""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from compatibility.samples import SMALL, sentences, texts
+from gensim.models import KeyedVectors
+
+from gensim_pu import PUModel
+
+# "every" has the keys that all the models share, and the other lists what each has beyond them.
+KEYS = json.loads(Path(__file__).with_name("saved_keys.json").read_text("utf-8"))
+
+
+def with_prior():
+    words = [f"{topic}{i}" for topic in "abcde" for i in range(6)]
+    prior = KeyedVectors(4)
+    prior.add_vectors(words, np.random.default_rng(0).normal(size=(len(words), 4)))
+    return PUModel(sentences(), prior=prior, vector_size=8, epochs=3, workers=1)
+
+
+MODELS = {
+    "plain": lambda: PUModel(sentences(), **SMALL),
+    "subwords": lambda: PUModel(sentences(), subwords=True, **SMALL),
+    "phrases": lambda: PUModel.from_texts(texts(), phrases=True, **SMALL),
+    "prior": with_prior,
+}
+
+
+def key_paths(state, above=""):
+    for key, value in state.items():
+        yield f"{above}{key}"
+        if isinstance(value, dict):
+            yield from key_paths(value, f"{above}{key}/")
+
+
+@pytest.mark.parametrize("kind", MODELS)
+def test_a_model_is_saved_under_the_released_keys(kind):
+    state = MODELS[kind]().__getstate__()
+    assert state["format_version"] == 1
+    assert sorted({*KEYS["every"], *KEYS[kind]} - set(key_paths(state))) == []
