@@ -65,6 +65,7 @@ def wait_for_map(page):
 
     Frames run their callbacks in order, so by the second one from now both have happened.
     """
+    page.wait_for_selector("#labels bdi")  # The page unpacks its data after it has loaded.
     page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
 
@@ -102,6 +103,7 @@ def test_awkward_words_stay_text_everywhere(page, awkward):
         assert page.text_content("#quotations mark") == word
         label(page, word)
     page.reload()
+    wait_for_map(page)
     expect(page.locator("#word")).to_have_text(awkward[-1])
     look_up(page, "<u>unknown</u>")
     expect(page.locator("#status")).to_contain_text("“<u>unknown</u>” is not among")
@@ -194,6 +196,7 @@ def test_three_plain_vectors(page, tmp_path):
     vectors = np.array([[1, 0], [-0.6, 0.8], [0, 0]])
     write_report(make_keyed_vectors(["a", "b", "c"], [9, 9, 9], vectors), tmp_path / "r.html")
     page.goto((tmp_path / "r.html").as_uri())
+    wait_for_map(page)
     look_up(page, "a")
     assert page.inner_text("#neighbours tbody").split() == ["b", "9", "-0.60"]
     expect(page.locator("#reliability")).to_contain_text("Not tested")
