@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from gensim_pu.analysis import tune
-    from gensim_pu.export import export_vectors
-    from gensim_pu.factorization import factorize
+    from gensim_pu.export.formats import export_vectors
     from gensim_pu.model import PUModel
+    from gensim_pu.solver.factorization import factorize
     from gensim_pu.stages import PPMICorpus, cooccurrence_matrix, ppmi_matrix
     from gensim_pu.text import TextReader, tokenize
     from gensim_pu.vectors import SubwordKeyedVectors
@@ -34,7 +34,7 @@ _HOMES = {
     "TextReader": "text",
     "cooccurrence_matrix": "stages",
     "export_vectors": "export",
-    "factorize": "factorization",
+    "factorize": "solver.factorization",
     "ppmi_matrix": "stages",
     "tokenize": "text",
     "tune": "analysis",

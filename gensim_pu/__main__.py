@@ -1,6 +1,6 @@
 """``python -m gensim_pu`` is the ``gensim-pu`` command."""
 
-from .cli import main
+from gensim_pu.cli import main
 
 if __name__ == "__main__":
     main()

@@ -19,12 +19,12 @@ except ImportError as error:
         'gensim_pu.sklearn needs scikit-learn: run pip install ".[sklearn]" in a clone of gensim_pu'
     ) from error
 
-from .model import PUModel
-from .text import TextReader
-from .text.embedding import count_words, weighted_sums
-from .text.processor import TextProcessor, checked_texts
-from .text.tokenizer import Splitter, Tokenizer
-from .vectors.lengths import normalised
+from gensim_pu._utils.linalg import normalised
+from gensim_pu.model import PUModel
+from gensim_pu.text import TextReader
+from gensim_pu.text.processor import TextProcessor, checked_texts
+from gensim_pu.text.tokenizer import Splitter, Tokenizer
+from gensim_pu.vectors.embedding import count_words, weighted_sums
 
 __all__ = ["PUVectorizer"]
 

@@ -9,11 +9,11 @@ from gensim.corpora import Dictionary
 from gensim.interfaces import CorpusABC
 from scipy import sparse
 
+from gensim_pu._utils.threads import thread_pool
 from gensim_pu.corpus import Vocabulary, encode, select_vocabulary
 from gensim_pu.counts import Plan, count
 from gensim_pu.counts.counting import add_sums, as_sparse, scaled
 from gensim_pu.counts.ppmi import column_factors, ppmi_of
-from gensim_pu.parallel import thread_pool
 from gensim_pu.settings import Settings
 
 _COUNT_SETTINGS = (

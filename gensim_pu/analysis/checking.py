@@ -8,19 +8,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from gensim.models import KeyedVectors
 
+from gensim_pu._utils.many_fits import map_fits
 from gensim_pu.analysis import findings
 from gensim_pu.analysis.documents import split_documents
 from gensim_pu.analysis.findings import Finding, Score
 from gensim_pu.analysis.geometry import mean_cosine
-from gensim_pu.analysis.held_out import CHANCE, MIN_QUESTIONS, HeldOut, ask, held_out_mask
+from gensim_pu.analysis.held_out import CHANCE, MIN_QUESTIONS, HeldOutQuestions, ask, held_out_mask
 from gensim_pu.analysis.inputs import Corpus
-from gensim_pu.analysis.refits import Study
+from gensim_pu.analysis.refits import Refitter
 from gensim_pu.analysis.reliability import Band, agreement_by_count, reliable_count
 from gensim_pu.analysis.streams import repeated, repeated_bags, word_order_bits
 from gensim_pu.baselines import CBOWModel, SVDModel
 from gensim_pu.corpus import END, select_vocabulary
 from gensim_pu.evaluation import Table
-from gensim_pu.many_fits import map_fits
 
 _FEWEST_TOKENS_TO_FIT = 5_000
 
@@ -101,42 +101,44 @@ def check(
     """
     corpus = Corpus.read(sentences, corpus_file, settings, workers, client, progress)
     text = corpus.text
-    study = Study(split_documents(text, documents), corpus.settings)
-    random = np.random.default_rng(study.settings.seed)
+    refitter = Refitter(split_documents(text, documents), corpus.settings)
+    random = np.random.default_rng(refitter.settings.seed)
 
     ids = text.ids()
     again = repeated(ids) if text.ordered else repeated_bags(ids)
     share_repeated = float(again.sum() / text.n_tokens)
-    n_words = int(np.count_nonzero(text.counts >= max(study.settings.min_count, 1)))
-    n_words = min(n_words, study.settings.max_final_vocab or n_words)
+    n_words = int(np.count_nonzero(text.counts >= max(refitter.settings.min_count, 1)))
+    n_words = min(n_words, refitter.settings.max_final_vocab or n_words)
     found = [findings.size(text.n_tokens, n_words), findings.repeats(share_repeated)]
     measured: dict[str, Any] = {}
     if text.n_tokens >= _FEWEST_TOKENS_TO_FIT:
-        study.documents.require(5, "check")
+        refitter.documents.require(5, "check")
         if text.ordered:
             found.append(findings.word_order(word_order_bits(ids[~again | (ids == END)], random)))
         names = ["SVD", "Word2Vec"][: 1 + text.ordered] if baselines else []
-        more, measured = _fit_and_measure(study, names, random, workers, client, progress)
+        more, measured = _fit_and_measure(refitter, names, random, workers, client, progress)
         found += more
     ranked = Table(findings.worst_first(found))
-    return Check(ranked, text.n_tokens, len(study.documents), n_words, share_repeated, **measured)
+    return Check(
+        ranked, text.n_tokens, len(refitter.documents), n_words, share_repeated, **measured
+    )
 
 
 def _fit_and_measure(
-    study: Study,
+    refitter: Refitter,
     baselines: list[str],
     random: np.random.Generator,
     workers: int | None,
     client: Any,
     progress: bool,
 ) -> tuple[list[Finding], dict[str, Any]]:
-    documents, settings = study.documents, study.settings
+    documents, settings = refitter.documents, refitter.settings
     held = held_out_mask(documents, random)
     half = np.zeros(len(documents), bool)
     half[random.permutation(np.flatnonzero(~held))[::2]] = True
     halves = [half, ~held & ~half]
     training = documents.subset(~held)
-    if not all(study.can_fit(part) for part in halves):
+    if not all(refitter.can_fit(part) for part in halves):
         return [findings.UNMEASURABLE], {}
     vocabulary = select_vocabulary(training, settings.min_count, settings.max_final_vocab)
     questions = ask(documents, held, training, vocabulary, random)
@@ -147,7 +149,7 @@ def _fit_and_measure(
     names = [*reversed(baselines), "PU"]
     tasks = [*((name, ~held) for name in names), *(("PU", part) for part in halves)]
     *models, first, second = map_fits(
-        _fit, study, tasks, workers=workers, client=client, progress=progress
+        _fit, refitter, tasks, workers=workers, client=client, progress=progress
     )
     vectors = dict(zip(reversed(names), reversed(models), strict=True))
     marks = {name: questions.marks(wv) for name, wv in vectors.items()}
@@ -189,16 +191,16 @@ def _fit_and_measure(
     }
 
 
-def _score(name: str, questions: HeldOut, marks: np.ndarray, wv: KeyedVectors) -> Score:
+def _score(name: str, questions: HeldOutQuestions, marks: np.ndarray, wv: KeyedVectors) -> Score:
     mean, margin = float(marks.mean()), questions.margin(marks)
     return Score(name, mean, max(mean - margin, 0.0), min(mean + margin, 1.0), mean_cosine(wv))
 
 
-def _fit(study: Study, task: tuple[str, np.ndarray], workers: int) -> KeyedVectors:
+def _fit(refitter: Refitter, task: tuple[str, np.ndarray], workers: int) -> KeyedVectors:
     name, part = task
     if name == "PU":
-        return study.fit_part(part, workers)
-    text, settings = study.documents.subset(part), study.settings
+        return refitter.fit_part(part, workers)
+    text, settings = refitter.documents.subset(part), refitter.settings
     least = select_vocabulary(text, settings.min_count, settings.max_final_vocab).min_count
     alike: dict[str, Any] = {
         "min_count": least,

@@ -7,15 +7,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gensim_pu._utils.linalg import nearest
+from gensim_pu._utils.many_fits import map_fits
 from gensim_pu.analysis.documents import RUN_TOKENS, Documents, join_documents, split_documents
-from gensim_pu.analysis.geometry import nearest, unit_rows
+from gensim_pu.analysis.geometry import unit_rows
 from gensim_pu.analysis.inputs import Corpus, as_words, at_least
 from gensim_pu.analysis.permutation import Assignments, measure_shifts
-from gensim_pu.analysis.refits import Study
+from gensim_pu.analysis.refits import Refitter
 from gensim_pu.analysis.streams import shuffled_within_sentences
 from gensim_pu.corpus import Vocabulary, select_vocabulary
 from gensim_pu.evaluation import Table
-from gensim_pu.many_fits import map_fits
 
 MAX_PERMUTATIONS = 100_000
 _RUNS_A_SIDE = 50
@@ -80,10 +81,10 @@ def compare_corpora(
             "a and b have different settings; pass their texts, and one set of settings"
         )
     pooled, on_a = _pool(first, second, documents or (None, None), alpha)
-    study = Study(pooled, first.settings)
+    refitter = Refitter(pooled, first.settings)
 
     vocabulary = select_vocabulary(
-        pooled.text, study.settings.min_count, study.settings.max_final_vocab
+        pooled.text, refitter.settings.min_count, refitter.settings.max_final_vocab
     )
     rows, owners = vocabulary.rows_of(pooled.text)[pooled.text.ids()], pooled.owners()
     count_a = np.bincount(rows[(rows >= 0) & on_a[owners]], minlength=len(vocabulary))
@@ -96,9 +97,9 @@ def compare_corpora(
         )
 
     parts = [np.ones_like(on_a), on_a, ~on_a]
-    shared = study, vocabulary.words
+    shared = refitter, vocabulary.words
     unit, *sides = map_fits(_fit, shared, parts, workers=workers, client=client, progress=progress)
-    random = np.random.default_rng(study.settings.seed)
+    random = np.random.default_rng(refitter.settings.seed)
     if not pooled.text.ordered:
         rows = shuffled_within_sentences(rows, random)
     tested, shift = measure_shifts(
@@ -158,6 +159,6 @@ def _among(vocabulary: Vocabulary, words: list[str]) -> np.ndarray:
     return np.array([word in chosen for word in vocabulary.words])
 
 
-def _fit(shared: tuple[Study, list[str]], part: np.ndarray, workers: int) -> np.ndarray:
-    study, words = shared
-    return unit_rows(study.fit_part(part, workers, among=words), words)
+def _fit(shared: tuple[Refitter, list[str]], part: np.ndarray, workers: int) -> np.ndarray:
+    refitter, words = shared
+    return unit_rows(refitter.fit_part(part, workers, among=words), words)

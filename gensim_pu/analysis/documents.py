@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gensim_pu._utils.block_store import BlockStore
 from gensim_pu.corpus import END, EncodedText
-from gensim_pu.storage import Shelf
 
 RUN_TOKENS = 1000
 
@@ -79,7 +79,7 @@ def join_documents(first: Documents, second: Documents) -> Documents:
     """One text after the other. The second's documents are numbered after the first's."""
     later = np.where(second.piece_owners < 0, -1, second.piece_owners + len(first))
     return Documents(
-        first.text.followed_by(second.text, Shelf()),
+        first.text.followed_by(second.text, BlockStore()),
         np.concatenate([first.piece_stops, second.piece_stops + first.piece_stops[-1]]),
         np.concatenate([first.piece_owners, later]),
     )

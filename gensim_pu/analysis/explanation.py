@@ -5,15 +5,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gensim_pu._utils.threads import serial_blas, thread_pool
 from gensim_pu.analysis.inputs import Corpus, as_key, at_least, check_model, row_of
 from gensim_pu.analysis.quotations import Concordance
 from gensim_pu.corpus import select_vocabulary
 from gensim_pu.evaluation import Table
-from gensim_pu.fitted import WORD_KINDS, Fit
 from gensim_pu.model import PUModel
-from gensim_pu.parallel import serial_blas, thread_pool
-from gensim_pu.pipeline import Counted, last
 from gensim_pu.solver.cells import Cells
+from gensim_pu.training.fit import WORD_KINDS, Fit
+from gensim_pu.training.pipeline import CountedText, last
 
 
 class SharedContext(NamedTuple):
@@ -120,7 +120,7 @@ def _counted(
         vocabulary = fit.vocabulary
     rows = [row_of(vocabulary.index, word) for word in (a, b)]
     with thread_pool(workers) as pool:
-        counted = Counted.of(text, vocabulary, settings, pool)
+        counted = CountedText.of(text, vocabulary, settings, pool)
         fit = fit or last(counted.solve(settings, pool))
     lines = np.array([_row(counted.problem.by_row, row) for row in rows])
     kinds = [lines[..., counted.columns[kind]] for kind in WORD_KINDS if kind in counted.columns]

@@ -7,11 +7,11 @@ from gensim.models import KeyedVectors
 from scipy.sparse import csr_array
 from scipy.stats import t as student
 
+from gensim_pu._utils.threads import serial_blas, spans
 from gensim_pu.analysis.documents import RUN_TOKENS, Documents
 from gensim_pu.analysis.geometry import unit_rows
 from gensim_pu.analysis.streams import content_weights, repeated, shuffled_within_sentences, windows
 from gensim_pu.corpus import EncodedText, Vocabulary
-from gensim_pu.parallel import serial_blas, spans
 
 CHANCE = 0.5
 HELD_OUT_SHARE = 0.1
@@ -26,7 +26,7 @@ _FEWEST_UNITS = 5
 
 
 @dataclass(frozen=True, eq=False)
-class HeldOut:
+class HeldOutQuestions:
     """Questions, one for each held-out token, sorted by the row of the word that answers them."""
 
     words: list[str]
@@ -94,7 +94,7 @@ def ask(
     training: EncodedText,
     vocabulary: Vocabulary,
     random: np.random.Generator,
-) -> HeldOut:
+) -> HeldOutQuestions:
     """Questions from the `held` documents, for vectors that are fitted on `training`."""
     text = documents.subset(held)
     ids = text.ids()
@@ -119,4 +119,4 @@ def ask(
     contexts = windows(rows, positions, _WINDOW, _WINDOW, content_weights(vocabulary.counts))
     posed = np.flatnonzero(np.diff(contexts.indptr))
     positions = positions[posed]
-    return HeldOut(vocabulary.words, rows[positions], contexts[posed], owners[positions])
+    return HeldOutQuestions(vocabulary.words, rows[positions], contexts[posed], owners[positions])

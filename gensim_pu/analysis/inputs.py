@@ -10,15 +10,15 @@ from typing import Any
 
 from gensim.models import KeyedVectors
 
+from gensim_pu._utils.many_fits import check_client
+from gensim_pu._utils.threads import resolve_workers
 from gensim_pu.corpus import EncodedText, encode
 from gensim_pu.corpus.vocabulary import require_pairs
-from gensim_pu.fitted import Fit
-from gensim_pu.many_fits import check_client
 from gensim_pu.model import PUModel
-from gensim_pu.parallel import resolve_workers
-from gensim_pu.pipeline import fit_vectors
 from gensim_pu.settings import Settings
 from gensim_pu.text.processor import TextProcessor
+from gensim_pu.training.fit import Fit
+from gensim_pu.training.pipeline import fit_vectors
 
 _CORPUS_ALONE = "an analysis weighs the evidence in the corpus alone"
 _ONLY_FOR_MODELS = {

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
+from gensim_pu._utils.linalg import normalised
+from gensim_pu._utils.threads import spans, thread_pool
 from gensim_pu.analysis.streams import content_weights, windows
-from gensim_pu.parallel import spans, thread_pool
-from gensim_pu.vectors.lengths import normalised
 
 _DIMENSIONS = 50
 _BLOCK_TOKENS = 50_000

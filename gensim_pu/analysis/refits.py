@@ -8,12 +8,12 @@ from gensim.models import KeyedVectors
 
 from gensim_pu.analysis.documents import Documents
 from gensim_pu.corpus.vocabulary import select_from_counts
-from gensim_pu.pipeline import Resources, fit_epochs, last
 from gensim_pu.settings import Settings
+from gensim_pu.training.pipeline import Resources, fit_epochs, last
 
 
 @dataclass(frozen=True, eq=False)
-class Study:
+class Refitter:
     """What the fits of one analysis share."""
 
     documents: Documents

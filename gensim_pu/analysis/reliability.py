@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from gensim.models import KeyedVectors
 
-from gensim_pu.analysis.geometry import also_in, nearest, unit_rows
+from gensim_pu._utils.linalg import also_in, nearest
+from gensim_pu.analysis.geometry import unit_rows
 
 TOPN = 10
 RELIABLE_AGREEMENT = 0.2

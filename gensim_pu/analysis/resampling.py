@@ -8,15 +8,15 @@ import numpy as np
 from gensim.models import KeyedVectors
 from scipy.stats import t as student
 
+from gensim_pu._utils.linalg import also_in, best_columns, nearest, normalised
+from gensim_pu._utils.many_fits import map_fits
+from gensim_pu._utils.threads import serial_blas, spans
 from gensim_pu.analysis.documents import split_documents
-from gensim_pu.analysis.geometry import also_in, best_columns, nearest, unit_rows
+from gensim_pu.analysis.geometry import unit_rows
 from gensim_pu.analysis.inputs import Corpus, as_key, as_words, at_least, row_of
-from gensim_pu.analysis.refits import Study
+from gensim_pu.analysis.refits import Refitter
 from gensim_pu.evaluation import Table
-from gensim_pu.many_fits import map_fits
-from gensim_pu.parallel import serial_blas, spans
 from gensim_pu.text.processor import TextProcessor
-from gensim_pu.vectors.lengths import normalised
 
 MAX_RESAMPLES = 10_000
 _ON_SUPPORT = "One document alone can give a support of 0.5: look for 0.8 or more."
@@ -204,35 +204,37 @@ def resample(
     """
     n_resamples = at_least("n_resamples", n_resamples, 2, MAX_RESAMPLES)
     corpus = Corpus.read(sentences, corpus_file, settings, workers, client, progress)
-    study = Study(split_documents(corpus.text, documents), corpus.settings)
-    study.documents.require(4, "resampling")
+    refitter = Refitter(split_documents(corpus.text, documents), corpus.settings)
+    refitter.documents.require(4, "resampling")
     wv = corpus.vectors(workers)
-    return resample_around(wv, study, n_resamples, workers, client, progress, corpus.processor)
+    return resample_around(wv, refitter, n_resamples, workers, client, progress, corpus.processor)
 
 
 def resample_around(
     wv: KeyedVectors,
-    study: Study,
+    refitter: Refitter,
     n_resamples: int,
     workers: int | None,
     client: Any,
     progress: bool,
     processor: TextProcessor | None = None,
 ) -> Resampling:
-    """Refits of the study's corpus for the words of `wv`, which must have their counts."""
-    random = np.random.default_rng(study.settings.seed)
+    """Refits of the refitter's corpus for the words of `wv`, which must have their counts."""
+    random = np.random.default_rng(refitter.settings.seed)
     # Both halves of each split are used, so that every document counts equally often.
-    splits = [study.documents.deal([0.5], random)[0] for _ in range(-(-n_resamples // 2))]
+    splits = [refitter.documents.deal([0.5], random)[0] for _ in range(-(-n_resamples // 2))]
     halves = [half for split in splits for half in (split, ~split)][:n_resamples]
     tasks = zip(halves, random.integers(2**32, size=n_resamples).tolist(), strict=True)
-    shared = study, list(wv.index_to_key)
+    shared = refitter, list(wv.index_to_key)
     refits = map_fits(_refit, shared, tasks, workers=workers, client=client, progress=progress)
     return Resampling(wv, list(refits), workers, processor)
 
 
 def _refit(
-    shared: tuple[Study, list[str]], task: tuple[np.ndarray, int], workers: int
+    shared: tuple[Refitter, list[str]], task: tuple[np.ndarray, int], workers: int
 ) -> np.ndarray:
-    (study, words), (half, seed) = shared, task
-    settings = replace(study.settings, seed=seed, min_count=study.settings.min_count // 2)
-    return unit_rows(replace(study, settings=settings).fit_part(half, workers, among=words), words)
+    (refitter, words), (half, seed) = shared, task
+    settings = replace(refitter.settings, seed=seed, min_count=refitter.settings.min_count // 2)
+    return unit_rows(
+        replace(refitter, settings=settings).fit_part(half, workers, among=words), words
+    )

@@ -8,19 +8,25 @@ import numpy as np
 from gensim.models import KeyedVectors
 from scipy.stats import norm
 
+from gensim_pu._utils.many_fits import Mapper, sharing
+from gensim_pu._utils.threads import thread_pool
 from gensim_pu.analysis.documents import split_documents
-from gensim_pu.analysis.held_out import LEAST_GAIN, MIN_QUESTIONS, HeldOut, ask, held_out_mask
+from gensim_pu.analysis.held_out import (
+    LEAST_GAIN,
+    MIN_QUESTIONS,
+    HeldOutQuestions,
+    ask,
+    held_out_mask,
+)
 from gensim_pu.analysis.inputs import Corpus
-from gensim_pu.analysis.judges import HeldOutJudge, Judge, LabelledJudge
+from gensim_pu.analysis.scorers import HeldOutScorer, Scorer, TestSetScorer
 from gensim_pu.analysis.search_space import SEARCHED, alternatives, by_counts, steps_from
 from gensim_pu.corpus import EncodedText, select_vocabulary
 from gensim_pu.evaluation import Table
 from gensim_pu.evaluation.reading import as_test_sets
-from gensim_pu.many_fits import Mapper, sharing
 from gensim_pu.model import PUModel
-from gensim_pu.parallel import thread_pool
-from gensim_pu.pipeline import Counted, last
 from gensim_pu.settings import Settings
+from gensim_pu.training.pipeline import CountedText, last
 
 
 class Trial(NamedTuple):
@@ -93,13 +99,13 @@ def tune(
         raise ValueError("bags of words have no word order, so leave contexts out of grid")
     training, questions = (corpus.text, None) if test_sets else _hold_out(corpus, documents)
 
-    def judge_against(reference: KeyedVectors) -> Judge:
+    def scorer_against(reference: KeyedVectors) -> Scorer:
         if questions is None:
-            return LabelledJudge(test_sets, reference)
-        return HeldOutJudge(questions, reference)
+            return TestSetScorer(test_sets, reference)
+        return HeldOutScorer(questions, reference)
 
     with sharing(training, workers=workers, client=client, progress=progress) as mapper:
-        trials, criterion = _search(start, changes, mapper, judge_against)
+        trials, criterion = _search(start, changes, mapper, scorer_against)
 
     best = max((t for t in trials if t.gain > t.noise), key=lambda t: t.gain, default=trials[0])
     changed = [f"{k}={v!r}" for k, v in best.settings.items() if v != getattr(start, k)]
@@ -114,7 +120,9 @@ def tune(
     return Tuning(table, best.settings, model)
 
 
-def _hold_out(corpus: Corpus, labels: Iterable[Hashable] | None) -> tuple[EncodedText, HeldOut]:
+def _hold_out(
+    corpus: Corpus, labels: Iterable[Hashable] | None
+) -> tuple[EncodedText, HeldOutQuestions]:
     documents, settings = split_documents(corpus.text, labels), corpus.settings
     documents.require(10, "tuning without test_sets")
     random = np.random.default_rng(settings.seed)
@@ -131,7 +139,7 @@ def _hold_out(corpus: Corpus, labels: Iterable[Hashable] | None) -> tuple[Encode
 
 
 def _search(
-    start: Settings, changes: list[dict[str, Any]], mapper: Mapper, judge_against: Any
+    start: Settings, changes: list[dict[str, Any]], mapper: Mapper, scorer_against: Any
 ) -> tuple[list[Trial], str]:
     def fits(candidates: list[Settings]) -> Iterator[tuple[Settings, KeyedVectors]]:
         groups = by_counts(candidates)
@@ -142,8 +150,8 @@ def _search(
     results: dict[Settings, tuple[float, float, float]] = {}
     for candidate, wv in fits([start, *singles]):
         if not results:
-            judge = judge_against(wv)
-        results[candidate] = judge(wv)
+            scorer = scorer_against(wv)
+        results[candidate] = scorer(wv)
 
     # A one-sided test at 5%, corrected for the number of trials.
     z = float(norm.isf(0.05 / (len(changes) + 1)))
@@ -161,14 +169,14 @@ def _search(
         if found.gain > found.noise / 2:
             joined = replace(joined, **change)
     if joined not in results:
-        results.update((candidate, judge(wv)) for candidate, wv in fits([joined]))
+        results.update((candidate, scorer(wv)) for candidate, wv in fits([joined]))
         trials.append(trial(joined))
-    return [trial(start), *trials], judge.name
+    return [trial(start), *trials], scorer.name
 
 
 def _fit_group(text: EncodedText, group: list[Settings], workers: int) -> list[KeyedVectors]:
     """Counts once, and solves for each of the group's settings."""
     vocabulary = select_vocabulary(text, group[0].min_count, group[0].max_final_vocab)
     with thread_pool(workers) as pool:
-        counted = Counted.of(text, vocabulary, group[0], pool)
+        counted = CountedText.of(text, vocabulary, group[0], pool)
         return [last(counted.solve(settings, pool)).keyed_vectors(workers) for settings in group]

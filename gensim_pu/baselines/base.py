@@ -10,9 +10,9 @@ import numpy as np
 from gensim.models import KeyedVectors
 from scipy import sparse
 
+from gensim_pu._utils.threads import Pool
 from gensim_pu.corpus import EncodedText, Vocabulary, select_vocabulary
 from gensim_pu.counts import Plan, count
-from gensim_pu.parallel import Pool
 from gensim_pu.settings import Settings
 
 Options = dict[str, Any]

@@ -10,9 +10,9 @@ import numpy as np
 from gensim.models import FastText, Word2Vec
 from gensim.models.word2vec import MAX_WORDS_IN_BATCH
 
+from gensim_pu._utils.threads import resolve_workers
 from gensim_pu.baselines.base import Baseline, Options, with_preset
 from gensim_pu.corpus import END, EncodedText, encode, select_vocabulary
-from gensim_pu.parallel import resolve_workers
 
 _TUNED = {"window": 15, "sample": 1e-4, "epochs": 15, "add_contexts": True, "center": True}
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from gensim_pu._utils.threads import Pool, thread_pool
 from gensim_pu.baselines._adagrad import WIDTH_MULTIPLE, descend
 from gensim_pu.baselines.base import (
     Baseline,
@@ -17,7 +18,6 @@ from gensim_pu.baselines.base import (
     window_counts,
 )
 from gensim_pu.corpus import encode
-from gensim_pu.parallel import Pool, thread_pool
 from gensim_pu.settings import Settings
 
 # Words fall into this many groups, and the cells into tiles by their two groups. Tiles that share

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from gensim_pu._utils.threads import thread_pool
 from gensim_pu.baselines.base import Baseline, Options, checked_number, keyed_vectors, resolve
 from gensim_pu.baselines.truncated import singular_factors, threaded
 from gensim_pu.corpus import END, EncodedText, Vocabulary, encode, select_vocabulary
-from gensim_pu.parallel import thread_pool
 
 _DEFAULTS: Options = {
     "vector_size": 100,

@@ -9,6 +9,7 @@ from gensim.utils import SaveLoad
 from scipy import sparse
 from scipy.sparse.linalg import norm
 
+from gensim_pu._utils.threads import thread_pool
 from gensim_pu.baselines.base import (
     Baseline,
     Options,
@@ -19,7 +20,6 @@ from gensim_pu.baselines.base import (
 )
 from gensim_pu.corpus import encode
 from gensim_pu.counts.ppmi import column_factors, row_factors
-from gensim_pu.parallel import thread_pool
 
 PPMI_DEFAULTS: Options = {
     "window": 10,

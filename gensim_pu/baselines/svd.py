@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse.linalg import LinearOperator
 
+from gensim_pu._utils.threads import thread_pool
 from gensim_pu.baselines.base import (
     Baseline,
     Options,
@@ -18,7 +19,6 @@ from gensim_pu.baselines.base import (
 from gensim_pu.baselines.ppmi import PPMI_DEFAULTS, log_factors, positive_pmi
 from gensim_pu.baselines.truncated import Product, as_operator, singular_factors, threaded
 from gensim_pu.corpus import encode
-from gensim_pu.parallel import thread_pool
 from gensim_pu.settings import checked
 
 _PRESETS: dict[str | None, Options] = {

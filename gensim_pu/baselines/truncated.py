@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, svds
 
-from gensim_pu.parallel import Pool
+from gensim_pu._utils.threads import Pool
 from gensim_pu.solver.cells import balanced_spans
 
 _BLOCK_CELLS = 1_000_000

@@ -12,8 +12,8 @@ from typing import Any
 
 import click
 
-from .. import __version__
-from ._messages import plain_messages, usage_mistake
+from gensim_pu import __version__
+from gensim_pu.cli._messages import plain_messages, usage_mistake
 
 __all__ = ["main"]
 

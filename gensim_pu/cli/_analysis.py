@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from . import common
+from gensim_pu.cli import common
 
 if TYPE_CHECKING:
-    from ..text import TextReader
+    from gensim_pu.text import TextReader
 
 _ABOUT_THE_CORPUS = (
     *("column", "encoding", "deduplicate", "language", "lowercase", "strip_marks"),
@@ -85,7 +85,7 @@ class Source:
     settings: dict[str, Any]
 
     def labels(self, units: Units) -> Iterable[Any] | None:
-        from ..text import TextReader
+        from gensim_pu.text import TextReader
 
         if isinstance(self.corpus, TextReader):
             return units.labels(self.corpus)
@@ -95,7 +95,7 @@ class Source:
 
     def with_vocabulary(self) -> common.Loaded:
         """A model that is not yet trained will do, so a mistyped word is found before any fit."""
-        from ..model import PUModel
+        from gensim_pu.model import PUModel
 
         model = self.corpus
         if not isinstance(model, PUModel):
@@ -158,7 +158,7 @@ resamples_option = click.option(
 
 
 def read_word_list(path: str | None) -> list[str]:
-    from ..text.files import read_lines
+    from gensim_pu._utils.files import read_lines
 
     if path is None:
         return []
@@ -172,6 +172,6 @@ def read_word_list(path: str | None) -> list[str]:
 
 def as_key(loaded: common.Loaded, word: str) -> str:
     """The key for a typed word, or the word as typed if the vocabulary has none."""
-    from ..analysis import inputs
+    from gensim_pu.analysis import inputs
 
     return inputs.as_key(word, loaded.wv.key_to_index, loaded.processor)

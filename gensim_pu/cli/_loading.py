@@ -16,8 +16,8 @@ import click
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
 
-    from ..model import PUModel
-    from ..text.processor import TextProcessor
+    from gensim_pu.model import PUModel
+    from gensim_pu.text.processor import TextProcessor
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Loaded:
 
     @property
     def processor(self) -> TextProcessor:
-        from ..text.processor import TextProcessor
+        from gensim_pu.text.processor import TextProcessor
 
         processor = None if self.model is None else self.model._processor
         return processor or TextProcessor()
@@ -50,7 +50,7 @@ class Loaded:
 
 def _near_spellings(word: str, vocabulary: list[str], limit: int = 5) -> list[str]:
     """Compared without case or marks, which people leave out when they type."""
-    from ..text.tokenizer import Tokenizer
+    from gensim_pu.text.tokenizer import Tokenizer
 
     bare = Tokenizer(strip_marks=True).fold
     spellings = defaultdict(list)
@@ -64,7 +64,7 @@ def load(path: str) -> Loaded:
     """Open a `PUModel`, another gensim model, `KeyedVectors`, or a file of vectors."""
     import smart_open
 
-    from ..prior.files import read_vectors
+    from gensim_pu.vectors.loading import read_vectors
 
     if path.lower().endswith(".npz"):
         raise ValueError(f"{path} is for numpy.load: give the model that it was exported from")
@@ -81,7 +81,7 @@ def load(path: str) -> Loaded:
 
 def named_as_text(path: str) -> bool:
     """Loading a pickle runs code, which nobody expects of a file with such a name."""
-    from ..text.files import content_suffix
+    from gensim_pu._utils.files import content_suffix
 
     return content_suffix(path) in (".txt", ".vec")
 
@@ -93,6 +93,6 @@ def load_vectors(path: str) -> KeyedVectors:
 
 def load_model(path: str) -> PUModel:
     """A saved `PUModel`, for verbs that need more than its vectors."""
-    from ..model import PUModel
+    from gensim_pu.model import PUModel
 
     return PUModel.load(path)

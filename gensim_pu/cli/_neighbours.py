@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import click
 
-from .common import print_json
+from gensim_pu.cli.common import print_json
 
 topn_option = click.option(
     "-n", "--topn", type=click.IntRange(min=1), default=10, show_default=True, help="Words to list."
@@ -19,7 +19,7 @@ class Neighbour(NamedTuple):
 
 def print_neighbours(found: dict[str, list[tuple[str, float]]], as_json: bool) -> None:
     """Print each query's result from `most_similar`."""
-    from ..evaluation.table import Table
+    from gensim_pu._utils.table import Table
 
     rows = [Neighbour(query, *pair) for query, pairs in found.items() for pair in pairs]
     if as_json:

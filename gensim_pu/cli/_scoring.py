@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from .common import option_group, seed_option
+from gensim_pu.cli.common import option_group, seed_option
 
 if TYPE_CHECKING:
-    from ..evaluation.testsets import TestSet
+    from gensim_pu.evaluation.testsets import TestSet
 
 test_sets_option = click.option(
     "-t",
@@ -68,8 +68,8 @@ layout_options = option_group(_file_options, "layout", dict)
 def read_test_sets(
     paths: Iterable[str], columns: str | None = None, encoding: str | None = None
 ) -> list[TestSet]:
-    from ..evaluation import read_test_set
-    from ..text.files import find_files
+    from gensim_pu._utils.files import find_files
+    from gensim_pu.evaluation import read_test_set
 
     names = None
     if columns is not None:

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from .common import Loaded, print_json
+from gensim_pu.cli.common import Loaded, print_json
 
 
 def summary(loaded: Loaded) -> dict[str, Any]:
@@ -27,7 +27,7 @@ def print_summary(facts: dict[str, Any], as_json: bool) -> None:
 
 
 def _print_lines(facts: dict[str, Any], indent: str) -> None:
-    from ..evaluation.table import format_value
+    from gensim_pu._utils.table import format_value
 
     for name, value in facts.items():
         if isinstance(value, dict):

@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from . import common
-from ._analysis import Source, Units, document_options, running_options, source_options
+from gensim_pu.cli import common
+from gensim_pu.cli._analysis import Source, Units, document_options, running_options, source_options
 
 
 @click.command("check")
@@ -27,7 +27,7 @@ def command(
       gensim-pu check news.csv --column text --documents lines
       gensim-pu check letters/ --documents files --json
     """
-    from ..analysis import check
+    from gensim_pu.analysis import check
 
     found = check(
         source.corpus,

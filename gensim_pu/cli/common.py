@@ -15,10 +15,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ._loading import Loaded, load, load_model, load_vectors
+from gensim_pu.cli._loading import Loaded, load, load_model, load_vectors
 
 if TYPE_CHECKING:
-    from ..text import TextReader
+    from gensim_pu.text import TextReader
 
 __all__ = [
     "Loaded",
@@ -133,7 +133,7 @@ def option_group(options: list[Any], name: str, build: Verb) -> Callable[[Verb],
 
 
 def _corpus_reader(pretokenized: bool, **options: Any) -> ReadCorpus:
-    from ..text import TextReader
+    from gensim_pu.text import TextReader
 
     if pretokenized:
         if "tokenizer" in options:

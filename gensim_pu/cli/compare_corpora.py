@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from . import _analysis, common
+from gensim_pu.cli import _analysis, common
 
 
 @click.command("compare-corpora")
@@ -45,8 +45,8 @@ def command(
       gensim-pu compare-corpora 1990s/ 2010s/ --documents files
       gensim-pu compare-corpora left.csv right.csv --column speech -w freedom -w tax
     """
-    from ..analysis import compare_corpora
-    from ..evaluation import Table
+    from gensim_pu.analysis import compare_corpora
+    from gensim_pu.evaluation import Table
 
     readers = read_corpus(a), read_corpus(b)
     typed = [*words, *_analysis.read_word_list(word_list)]

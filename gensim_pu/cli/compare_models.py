@@ -5,14 +5,14 @@ from typing import Any
 
 import click
 
-from ._scoring import (
+from gensim_pu.cli._scoring import (
     layout_options,
     paired_test_option,
     read_test_sets,
     rule_options,
     test_sets_option,
 )
-from .common import json_option, load_vectors, print_json
+from gensim_pu.cli.common import json_option, load_vectors, print_json
 
 
 @click.command()
@@ -42,7 +42,7 @@ def command(
       gensim-pu compare-models news.model word2vec.kv -t wordsim353.tsv
       gensim-pu compare-models a.model b.model c.model -t tests/ --reference a.model
     """
-    from ..evaluation import compare_models
+    from gensim_pu.evaluation import compare_models
 
     if len(models) < 2 or len(set(models)) < len(models):
         raise click.UsageError("Give two or more different models.")

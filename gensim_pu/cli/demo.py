@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from . import common
+from gensim_pu.cli import common
 
 if TYPE_CHECKING:
     from gensim.models import KeyedVectors
@@ -44,9 +44,9 @@ def command(workers: int | None, as_json: bool) -> None:
     """
     from gensim.models import Word2Vec
 
-    from ..evaluation.table import Table
-    from ..model import PUModel
-    from ..parallel import resolve_workers
+    from gensim_pu._utils.table import Table
+    from gensim_pu._utils.threads import resolve_workers
+    from gensim_pu.model import PUModel
 
     threads = resolve_workers(workers)
     sentences = _paragraphs()
@@ -83,7 +83,7 @@ def _paragraphs() -> list[list[str]]:
     from gensim.corpora.wikicorpus import extract_pages, filter_wiki
     from gensim.test.utils import datapath
 
-    from ..text.tokenizer import Tokenizer
+    from gensim_pu.text.tokenizer import Tokenizer
 
     with smart_open.open(datapath(_WIKIPEDIA), "rb") as dump:
         pages = [text for _, text, _ in extract_pages(dump, filter_namespaces=("0",))]

@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from ._scoring import layout_options, read_test_sets, rule_options
-from .common import json_option, load_vectors, print_json
+from gensim_pu.cli._scoring import layout_options, read_test_sets, rule_options
+from gensim_pu.cli.common import json_option, load_vectors, print_json
 
 
 @click.command()
@@ -34,7 +34,7 @@ def command(
       gensim-pu evaluate news.model questions-words.txt --details --method 3CosMul
       gensim-pu evaluate vectors.txt SimLex-999.txt --columns word1,word2,SimLex999
     """
-    from .. import evaluation
+    from gensim_pu import evaluation
 
     tests = read_test_sets(test_sets, **layout)
     wv = load_vectors(model)
@@ -54,7 +54,7 @@ def command(
 
 
 def _in_detail(wv: Any, test: Any, result: Any, rules: dict[str, Any]) -> Any:
-    from .. import evaluation
+    from gensim_pu import evaluation
 
     if test.task == "analogies":
         return evaluation.evaluate_analogies(wv, test, **rules)

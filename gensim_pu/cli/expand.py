@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from . import _analysis, common
+from gensim_pu.cli import _analysis, common
 
 
 @click.command("expand")
@@ -40,7 +40,7 @@ def command(
       gensim-pu expand notes.txt -w fever -w cough -w nausea
       gensim-pu expand notes.txt --word-list symptoms.txt -n 100 --json
     """
-    from ..analysis import resample
+    from gensim_pu.analysis import resample
 
     seeds = [*words, *_analysis.read_word_list(word_list)]
     if not seeds:

@@ -6,14 +6,14 @@ from typing import Any
 
 import click
 
-from ._scoring import (
+from gensim_pu.cli._scoring import (
     columns_option,
     paired_test_option,
     read_test_sets,
     test_sets_option,
     unknown_option,
 )
-from .common import (
+from gensim_pu.cli.common import (
     ReadCorpus,
     corpus_argument,
     corpus_options,
@@ -93,7 +93,7 @@ def command(
       gensim-pu experiments news.txt -t pairs.tsv -o results \\
           --methods pu,svd,cbow --sizes none --sweeps none
     """
-    from ..experiments import run_experiments
+    from gensim_pu.experiments import run_experiments
 
     resumes = os.path.isdir(os.path.join(output, "vectors"))
     if os.path.exists(output) and os.listdir(output) and not (resumes or force):

@@ -2,9 +2,9 @@
 
 import click
 
-from . import common
-from ._analysis import Source, source_options
-from ._neighbours import topn_option
+from gensim_pu.cli import common
+from gensim_pu.cli._analysis import Source, source_options
+from gensim_pu.cli._neighbours import topn_option
 
 
 @click.command("explain")
@@ -25,7 +25,7 @@ def command(
       gensim-pu explain news.txt --pair election vote
       gensim-pu explain --model news.model --pair election vote -n 20 --json
     """
-    from ..analysis import explain
+    from gensim_pu.analysis import explain
 
     loaded = source.with_vocabulary()
     a, b = map(loaded.find, pair)

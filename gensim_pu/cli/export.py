@@ -2,7 +2,7 @@
 
 import click
 
-from . import common
+from gensim_pu.cli import common
 
 
 @click.command("export")
@@ -27,7 +27,7 @@ def command(model: str, output: str, format: str | None, force: bool, as_json: b
       gensim-pu export news.model -o news.vec.gz
       gensim-pu export news.model --format glove -o glove.txt
     """
-    from ..export import export_vectors, output_files
+    from gensim_pu.export.formats import export_vectors, output_files
 
     for path in output_files(output, format):
         common.check_output(path, force, inputs=[model])

@@ -4,8 +4,8 @@ import dataclasses
 
 import click
 
-from . import common
-from ._summary import print_summary, summary
+from gensim_pu.cli import common
+from gensim_pu.cli._summary import print_summary, summary
 
 
 @click.command("info")

@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from . import _analysis, common
-from ._neighbours import topn_option
+from gensim_pu.cli import _analysis, common
+from gensim_pu.cli._neighbours import topn_option
 
 
 @click.command("neighbours")
@@ -47,8 +47,8 @@ def command(
     if not words and not pairs:
         raise click.UsageError("Give a --word or a --pair.")
 
-    from ..analysis import resample
-    from ..evaluation import Table
+    from gensim_pu.analysis import resample
+    from gensim_pu.evaluation import Table
 
     labels, loaded = source.labels(units), source.with_vocabulary()
     keys = [loaded.find(word) for word in words]

@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from . import common
-from ._analysis import Units, document_options, running_options
-from ._scoring import columns_option, read_test_sets
+from gensim_pu.cli import common
+from gensim_pu.cli._analysis import Units, document_options, running_options
+from gensim_pu.cli._scoring import columns_option, read_test_sets
 
 
 @click.command("report")
@@ -58,8 +58,8 @@ def command(
       gensim-pu report news.model news.csv --column text -o news.html
       gensim-pu report letters.model letters/ -t pairs.tsv --quotations -o letters.html
     """
-    from ..report import write_report
-    from ..text.files import find_files
+    from gensim_pu._utils.files import find_files
+    from gensim_pu.report import write_report
 
     if columns is not None and not test_sets:
         raise click.UsageError("--columns is for a --test-set; a corpus's text is in --column.")

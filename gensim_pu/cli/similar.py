@@ -2,8 +2,8 @@
 
 import click
 
-from . import common
-from ._neighbours import print_neighbours, topn_option
+from gensim_pu.cli import common
+from gensim_pu.cli._neighbours import print_neighbours, topn_option
 
 
 @click.command("similar")

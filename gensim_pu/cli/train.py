@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from . import common
-from ._loading import named_as_text
-from ._summary import print_summary, summary
+from gensim_pu.cli import common
+from gensim_pu.cli._loading import named_as_text
+from gensim_pu.cli._summary import print_summary, summary
 
 
 @click.command("train")
@@ -63,11 +63,11 @@ def command(
             "'gensim-pu export' for vectors as text"
         )
 
-    from ..model import PUModel
-    from ..prior import prior_named
+    from gensim_pu.model import PUModel
+    from gensim_pu.prior import prior_named
 
     if report is not None:
-        from ..report import write_report  # A missing extra must show before training.
+        from gensim_pu.report import write_report  # A missing extra must show before training.
 
     given = {name: value for name, value in arguments.items() if value is not None}
     if prior is not None:

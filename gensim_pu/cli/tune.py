@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
-from . import common
-from ._analysis import Source, Units, document_options, running_options, source_options
-from ._scoring import read_test_sets
+from gensim_pu.cli import common
+from gensim_pu.cli._analysis import Source, Units, document_options, running_options, source_options
+from gensim_pu.cli._scoring import read_test_sets
 
 
 @click.command("tune")
@@ -51,7 +51,7 @@ def command(
     elif include_text:
         raise click.UsageError("--include-text needs --output.")
 
-    from ..analysis import tune
+    from gensim_pu.analysis import tune
 
     found = tune(
         source.corpus,

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from . import common
+from gensim_pu.cli import common
 
 
 @click.command("update")
@@ -42,8 +42,8 @@ def command(
       gensim-pu update news.model week2.csv --column text -o news2.model
       gensim-pu update news.model week3.txt -o news.model --force
     """
-    from ..prior import prior_named
-    from ..text import TextReader
+    from gensim_pu.prior import prior_named
+    from gensim_pu.text import TextReader
 
     reader = TextReader(corpus, **reading)
     common.check_output(output, force, inputs=[*reader.files, *filter(None, [prior])])

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from gensim_pu._utils.block_store import BlockStore, StoredBlock
+from gensim_pu._utils.threads import spans
 from gensim_pu.corpus._ids import hash_words, sum_sentence_hashes
-from gensim_pu.parallel import spans
-from gensim_pu.storage import Shelf, Shelved
 
 END = -1
 CHUNK_IDS = 2**20
@@ -27,7 +27,7 @@ class EncodedText:
     words: list[str]
     counts: np.ndarray
     n_sentences: int
-    shelved: tuple[Shelved, ...]
+    stored: tuple[StoredBlock, ...]
     ordered: bool = True
     n_unknown: int = 0
 
@@ -37,11 +37,11 @@ class EncodedText:
     ) -> "EncodedText":
         ids = np.ascontiguousarray(ids, np.int32)
         counts = np.zeros(len(words) + 1, np.int64)
-        shelved = []
+        stored = []
         for span in spans(len(ids), CHUNK_IDS):
             counts += np.bincount(ids[span] + 1, minlength=len(counts))
-            shelved.append(Shelf().put(ids[span]))
-        return cls(words, counts[1:], int(counts[0]), tuple(shelved), ordered, n_unknown)
+            stored.append(BlockStore().put(ids[span]))
+        return cls(words, counts[1:], int(counts[0]), tuple(stored), ordered, n_unknown)
 
     @property
     def n_tokens(self) -> int:
@@ -57,7 +57,7 @@ class EncodedText:
         return sum_sentence_hashes(self.chunks(), self.word_hashes, self.ordered)
 
     def chunks(self) -> Iterator[np.ndarray]:
-        return (fetch()[0] for fetch in self.shelved)
+        return (fetch()[0] for fetch in self.stored)
 
     def ids(self) -> np.ndarray:
         return np.concatenate([np.empty(0, np.int32), *self.chunks()])
@@ -69,10 +69,10 @@ class EncodedText:
         is_token = self.ids() != END
         return bool((is_token[1:] & is_token[:-1]).any())
 
-    def moved_to(self, shelf: Shelf) -> "EncodedText":
-        return replace(self, shelved=tuple(shelf.put(chunk) for chunk in self.chunks()))
+    def moved_to(self, store: BlockStore) -> "EncodedText":
+        return replace(self, stored=tuple(store.put(chunk) for chunk in self.chunks()))
 
-    def restricted_to(self, known: Container[str], shelf: Shelf) -> "EncodedText":
+    def restricted_to(self, known: Container[str], store: BlockStore) -> "EncodedText":
         """This text without the tokens that are not `known`."""
         keep = np.array([*(word in known for word in self.words), True])
         new_ids = np.cumsum(keep, dtype=np.int32) - np.int32(1)
@@ -81,13 +81,13 @@ class EncodedText:
             [word for word in self.words if word in known],
             self.counts[keep[:-1]],
             self.n_sentences,
-            tuple(shelf.put(new_ids[chunk[keep[chunk]]]) for chunk in self.chunks()),
+            tuple(store.put(new_ids[chunk[keep[chunk]]]) for chunk in self.chunks()),
             self.ordered,
             self.n_unknown + int(self.counts[~keep[:-1]].sum()),
         )
 
-    def followed_by(self, other: "EncodedText", shelf: Shelf) -> "EncodedText":
-        """Both texts as one. This one's chunks are shared, and the other's go on `shelf`."""
+    def followed_by(self, other: "EncodedText", store: BlockStore) -> "EncodedText":
+        """Both texts as one. This one's chunks are shared, and the other's go on `store`."""
         index = dict(zip(self.words, range(len(self.words)), strict=True))
         new_ids = np.array([*(index.setdefault(w, len(index)) for w in other.words), END], np.int32)
         counts = np.pad(self.counts, (0, len(index) - len(self.words)))
@@ -96,7 +96,7 @@ class EncodedText:
             list(index),
             counts,
             self.n_sentences + other.n_sentences,
-            self.shelved + tuple(shelf.put(new_ids[chunk]) for chunk in other.chunks()),
+            self.stored + tuple(store.put(new_ids[chunk]) for chunk in other.chunks()),
             self.ordered,
             self.n_unknown + other.n_unknown,
         )

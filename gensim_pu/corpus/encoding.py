@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from tqdm.auto import tqdm
 
+from gensim_pu._utils.block_store import BlockStore, StoredBlock
 from gensim_pu.corpus._ids import Encoder
 from gensim_pu.corpus.dictionary import words_by_id
 from gensim_pu.corpus.encoded import CHUNK_IDS, END, EncodedText
 from gensim_pu.corpus.files import read_file
 from gensim_pu.corpus.sentences import read_sentences
-from gensim_pu.storage import Shelf, Shelved
 
 logger = logging.getLogger(__name__)
 
@@ -24,28 +24,28 @@ def encode(
     dictionary: Any = None,
     *,
     encoding: str | None = None,
-    shelf: Shelf | None = None,
+    store: BlockStore | None = None,
     progress: bool = False,
 ) -> EncodedText:
     """Any gensim corpus, or a file of one sentence a line, as ids. Encoded text passes through.
 
     With a `dictionary`, sentences may also be its ids or bags of words, and tokens that it lacks
-    are left out. The ids go on `shelf`, by default in memory.
+    are left out. The ids go on `store`, by default in memory.
     """
     if (sentences is None) == (corpus_file is None):
         given = "neither" if sentences is None else "both"
         raise TypeError(f"pass either sentences or corpus_file; got {given}")
     if encoding is not None and corpus_file is None:
         raise TypeError("encoding= is for corpus_file; sentences are already decoded")
-    shelf = shelf or Shelf()
+    store = store or BlockStore()
     id_to_word = None if dictionary is None else words_by_id(dictionary)
     if isinstance(sentences, EncodedText):
         text = sentences
     else:
         with tqdm(desc="reading", unit=" tokens", unit_scale=True, disable=not progress) as bar:
-            text = _read(sentences, corpus_file, id_to_word, encoding, shelf, bar)
+            text = _read(sentences, corpus_file, id_to_word, encoding, store, bar)
     if id_to_word is not None:
-        text = text.restricted_to(set(id_to_word.values()), shelf)
+        text = text.restricted_to(set(id_to_word.values()), store)
         logger.info("left out %i tokens that are not in the dictionary", text.n_unknown)
     return text
 
@@ -55,10 +55,10 @@ def _read(
     corpus_file: Any,
     id_to_word: dict[int, str] | None,
     encoding: str | None,
-    shelf: Shelf,
+    store: BlockStore,
     bar: tqdm,
 ) -> EncodedText:
-    shelved: list[Shelved] = []
+    stored: list[StoredBlock] = []
 
     def keep(chunk: np.ndarray) -> None:
         if len(words) > MAX_DISTINCT_TOKENS:
@@ -66,7 +66,7 @@ def _read(
                 f"the corpus has more than {MAX_DISTINCT_TOKENS:,} distinct tokens, which is the "
                 "limit; check how it is split into words"
             )
-        shelved.append(shelf.put(chunk))
+        stored.append(store.put(chunk))
         bar.update(int(np.count_nonzero(chunk != END)))
 
     logger.info("collecting all words and their counts")
@@ -78,7 +78,7 @@ def _read(
         read_file(corpus_file, encoding, encoder)
         ordered = True
     counts = encoder.finish()
-    text = EncodedText(words, counts, encoder.n_sentences, tuple(shelved), ordered)
+    text = EncodedText(words, counts, encoder.n_sentences, tuple(stored), ordered)
     logger.info(
         "collected %i word types from a corpus of %i raw words and %i sentences",
         len(words),

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from gensim_pu._utils.block_store import BlockStore
 from gensim_pu.corpus._ids import hash_words
 from gensim_pu.corpus.encoded import EncodedText
 from gensim_pu.corpus.vocabulary import TrimRule, Vocabulary, raised_min_count, select_from_counts
-from gensim_pu.storage import Shelf
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,9 +29,9 @@ class History:
     hidden_counts: np.ndarray = field(default_factory=lambda: np.empty(0, np.int64))
 
     @classmethod
-    def of(cls, text: EncodedText, shelf: Shelf) -> "History":
+    def of(cls, text: EncodedText, store: BlockStore) -> "History":
         mark = text.fingerprint
-        return cls(text.words, text.counts, mark, mark, text.ordered, text.moved_to(shelf))
+        return cls(text.words, text.counts, mark, mark, text.ordered, text.moved_to(store))
 
     @property
     def n_tokens(self) -> int:
@@ -41,7 +41,7 @@ class History:
     def has_all_text(self) -> bool:
         return self.text is not None and self.text.n_tokens == self.n_tokens
 
-    def plus(self, batch: EncodedText, shelf: Shelf) -> "History":
+    def plus(self, batch: EncodedText, store: BlockStore) -> "History":
         if batch.ordered != self.ordered:
             forms = ["bags of words", "sentences with word order"]
             raise ValueError(
@@ -64,16 +64,16 @@ class History:
             (self.fingerprint + batch.fingerprint) % 2**64,
             batch.fingerprint,
             self.ordered,
-            batch.moved_to(shelf) if self.text is None else self.text.followed_by(batch, shelf),
+            batch.moved_to(store) if self.text is None else self.text.followed_by(batch, store),
             self.hidden_hashes[hidden],
             self.hidden_counts[hidden],
         )
 
-    def given_back(self, text: EncodedText, shelf: Shelf) -> "History":
+    def given_back(self, text: EncodedText, store: BlockStore) -> "History":
         """With `text`, which is all that was read or its latest batch, at hand again."""
         if text.fingerprint == self.fingerprint:
-            return replace(History.of(text, shelf), latest_fingerprint=self.latest_fingerprint)
-        return replace(self, text=text.moved_to(shelf))
+            return replace(History.of(text, store), latest_fingerprint=self.latest_fingerprint)
+        return replace(self, text=text.moved_to(store))
 
     def vocabulary(
         self, min_count: int, max_final_vocab: int | None, trim_rule: TrimRule | None

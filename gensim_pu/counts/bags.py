@@ -6,12 +6,12 @@ import numpy as np
 from scipy import sparse
 
 from gensim_pu.corpus import END, EncodedText
-from gensim_pu.counts.kind import Kind, Sums, sums_of
+from gensim_pu.counts.context import ColumnBlock, Sums, sums_of
 from gensim_pu.counts.shards import Shard, row_stream
 from gensim_pu.counts.window import FLOOR, WEIGHT_UNIT
 
 
-def company(text: EncodedText, rows_of: np.ndarray, n_words: int) -> np.ndarray:
+def bag_lengths(text: EncodedText, rows_of: np.ndarray, n_words: int) -> np.ndarray:
     """For each word, the lengths of the bags that its tokens are in, added up."""
     totals, unfinished = np.zeros(n_words), np.empty(0, np.int32)
     for chunk in row_stream(text, rows_of):
@@ -22,7 +22,7 @@ def company(text: EncodedText, rows_of: np.ndarray, n_words: int) -> np.ndarray:
     return totals
 
 
-def bag_kind(keep: np.ndarray, window: int) -> Kind:
+def bag_kind(keep: np.ndarray, window: int) -> ColumnBlock:
     """Two tokens of a bag count p_i p_j min(1, 2 window / sum of p over the bag).
 
     So a token gets about as much context from a long bag as it would from a window.
@@ -49,4 +49,4 @@ def bag_kind(keep: np.ndarray, window: int) -> Kind:
         return count
 
     # Many thin pairs stand in for a few whole ones here, so the floor is lower.
-    return Kind("window", counter, keep * WEIGHT_UNIT, keep, floor=FLOOR / 10)
+    return ColumnBlock("window", counter, keep * WEIGHT_UNIT, keep, floor=FLOOR / 10)

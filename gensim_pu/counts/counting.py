@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import sparse
 
+from gensim_pu._utils.block_store import Arrays, BlockStore, StoredBlock
+from gensim_pu._utils.threads import Pool
 from gensim_pu.corpus import EncodedText, Vocabulary
 from gensim_pu.counts._weigh import scale_sums
-from gensim_pu.counts.bags import bag_kind, company
-from gensim_pu.counts.kind import Kind, Sums, sums_of
+from gensim_pu.counts.bags import bag_kind, bag_lengths
+from gensim_pu.counts.context import ColumnBlock, Sums, sums_of
 from gensim_pu.counts.passage import passage_kind
 from gensim_pu.counts.shards import MAX_SHARD_IDS, Shard, cut_shards, row_stream
 from gensim_pu.counts.window import neighbour_kinds, window_kind
-from gensim_pu.parallel import Pool
 from gensim_pu.settings import Settings
 from gensim_pu.solver.cells import balanced_spans
-from gensim_pu.storage import Arrays, Shelf, Shelved
 
 BLOCK_COST = 300_000
 
@@ -28,7 +28,7 @@ class Plan:
     text: EncodedText
     rows_of: np.ndarray
     keep: np.ndarray
-    kinds: list[Kind]
+    kinds: list[ColumnBlock]
     blocks: list[slice]
     settings: Settings
 
@@ -55,7 +55,7 @@ class Plan:
                 kinds.append(passage_kind(weights, int(counts.sum())))
         else:
             kinds = [bag_kind(weights, settings.window)]
-        met = 2 * settings.window * counts if text.ordered else company(text, rows_of, n_words)
+        met = 2 * settings.window * counts if text.ordered else bag_lengths(text, rows_of, n_words)
         costs = 2 * counts + np.minimum(met, n_words) + 32
         # A block clears arrays as long as the vocabulary, so it must do at least that much work.
         blocks = balanced_spans(costs, max(BLOCK_COST, 2 * n_words))
@@ -75,8 +75,8 @@ class Plan:
 class Counts:
     """One kind's counts Q. Each block holds CSR arrays; the sums include cells under the floor."""
 
-    kind: Kind
-    blocks: list[Shelved]
+    kind: ColumnBlock
+    blocks: list[StoredBlock]
     row_sums: np.ndarray
     column_sums: np.ndarray
 
@@ -94,30 +94,30 @@ def keep_probabilities(counts: np.ndarray, sample: float) -> np.ndarray:
 
 
 def count(
-    plan: Plan, pool: Pool, shelf: Shelf | None = None, shard_size: int = MAX_SHARD_IDS
+    plan: Plan, pool: Pool, store: BlockStore | None = None, shard_size: int = MAX_SHARD_IDS
 ) -> list[Counts]:
     """Each kind's counts, the same to the bit for any `shard_size`."""
-    shelf = shelf or Shelf()
-    carried: dict[str, list[Shelved]] = {}
+    store = store or BlockStore()
+    carried: dict[str, list[StoredBlock]] = {}
     results = []
     for shard in plan.shards(shard_size):
-        carry_shelf = shelf.another()
+        carry_store = store.another()
         for kind in plan.kinds:
             sums = _running_sums(kind, shard, plan.blocks, carried.pop(kind.name, None))
             if shard.is_last:
-                results.append(_finish(kind, sums, plan.blocks, pool, shelf))
+                results.append(_finish(kind, sums, plan.blocks, pool, store))
             else:
                 blocks = pool.map(sums, range(len(plan.blocks)))
-                carried[kind.name] = [carry_shelf.put(*block) for block in blocks]
+                carried[kind.name] = [carry_store.put(*block) for block in blocks]
     return results
 
 
-def scaled(kind: Kind, rows: slice, sums: Sums) -> tuple[Arrays, np.ndarray, np.ndarray]:
+def scaled(kind: ColumnBlock, rows: slice, sums: Sums) -> tuple[Arrays, np.ndarray, np.ndarray]:
     """The counts of `rows` as CSR arrays, their row sums, and their share of the column sums."""
     return scale_sums(*sums, kind.row_scales[rows], kind.column_scales, kind.floor)
 
 
-def add_sums(kind: Kind, one: Arrays, other: Arrays) -> Sums:
+def add_sums(kind: ColumnBlock, one: Arrays, other: Arrays) -> Sums:
     return sums_of(as_sparse(one, kind.n_columns) + as_sparse(other, kind.n_columns))
 
 
@@ -129,7 +129,7 @@ def as_sparse(arrays: Arrays, n_columns: int) -> sparse.csr_array:
 
 
 def _running_sums(
-    kind: Kind, shard: Shard, blocks: list[slice], earlier: list[Shelved] | None
+    kind: ColumnBlock, shard: Shard, blocks: list[slice], earlier: list[StoredBlock] | None
 ) -> Callable[[int], Sums]:
     count_rows = kind.counter(shard)
 
@@ -141,12 +141,16 @@ def _running_sums(
 
 
 def _finish(
-    kind: Kind, sums: Callable[[int], Sums], blocks: list[slice], pool: Pool, shelf: Shelf
+    kind: ColumnBlock,
+    sums: Callable[[int], Sums],
+    blocks: list[slice],
+    pool: Pool,
+    store: BlockStore,
 ) -> Counts:
     counts = Counts(kind, [], np.zeros(len(kind.row_scales)), np.zeros(kind.n_columns))
     results = pool.map(lambda block: scaled(kind, blocks[block], sums(block)), range(len(blocks)))
     for rows, (arrays, row_sums, column_sums) in zip(blocks, results, strict=True):
-        counts.blocks.append(shelf.put(*arrays))
+        counts.blocks.append(store.put(*arrays))
         counts.row_sums[rows] = row_sums
         counts.column_sums += column_sums
     return counts

@@ -5,14 +5,14 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from gensim_pu.counts.kind import Kind, Sums, sums_of
+from gensim_pu.counts.context import ColumnBlock, Sums, sums_of
 from gensim_pu.counts.shards import Shard
 from gensim_pu.counts.window import FLOOR
 
 PASSAGE_TOKENS = 300
 
 
-def passage_kind(keep: np.ndarray, n_tokens: int, length: int = PASSAGE_TOKENS) -> Kind:
+def passage_kind(keep: np.ndarray, n_tokens: int, length: int = PASSAGE_TOKENS) -> ColumnBlock:
     """Each occurrence counts p_i in the column of its run of `length` tokens."""
     n_passages = max(1, -(-n_tokens // length))
 
@@ -30,4 +30,4 @@ def passage_kind(keep: np.ndarray, n_tokens: int, length: int = PASSAGE_TOKENS) 
 
         return count
 
-    return Kind("passage", counter, keep, np.ones(n_passages), floor=FLOOR)
+    return ColumnBlock("passage", counter, keep, np.ones(n_passages), floor=FLOOR)

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
+from gensim_pu._utils.block_store import BlockStore
+from gensim_pu._utils.threads import Pool
 from gensim_pu.counts._weigh import ppmi_cells as weigh_block
 from gensim_pu.counts.counting import Counts
-from gensim_pu.parallel import Pool
 from gensim_pu.settings import Settings
 from gensim_pu.solver.cells import COMPACT_CELL, MAX_COMPACT_COLUMNS, Block, Cells, side_by_side
-from gensim_pu.storage import Shelf
 
 
 def row_factors(row_sums: np.ndarray) -> np.ndarray:
@@ -41,7 +41,7 @@ def ppmi_cells(
     blocks: list[slice],
     settings: Settings,
     pool: Pool,
-    shelf: Shelf | None = None,
+    store: BlockStore | None = None,
     *,
     column_sums: Sequence[np.ndarray] | None = None,
     consume: bool = False,
@@ -51,7 +51,7 @@ def ppmi_cells(
     `column_sums` takes the contexts' frequencies from another text. With `consume`, each block of
     counts is let go once it is used, so that the two are never both in memory.
     """
-    shelf = shelf or Shelf()
+    store = store or BlockStore()
     column_sums = column_sums or [part.column_sums for part in counts]
     lowering = np.exp(-(settings.shift or 0))
     by_row = [(lowering * row_factors(part.row_sums)).astype(np.float32) for part in counts]
@@ -84,7 +84,7 @@ def ppmi_cells(
                 part.blocks[block] = tuple
         indptr, cells = side_by_side(parts)
         row_sizes[rows] = np.diff(indptr)
-        return Block(rows, shelf.put(indptr, cells))
+        return Block(rows, store.put(indptr, cells))
 
     derived = list(pool.map(derive, range(len(blocks))))
     return Cells((len(row_sizes), n_columns), derived, row_sizes, COMPACT_CELL)

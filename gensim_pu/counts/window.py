@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from gensim_pu.counts._count import count_windows
-from gensim_pu.counts.kind import Kind, Sums
+from gensim_pu.counts.context import ColumnBlock, Sums
 from gensim_pu.counts.shards import Shard
 
 # Distances are in 256ths of a word. No word is narrower than 1/16, which bounds a window's reach.
@@ -15,12 +15,12 @@ WEIGHT_UNIT = 2.0**-20
 FLOOR = 0.125
 
 
-def window_kind(keep: np.ndarray, window: int, weighting: str) -> Kind:
+def window_kind(keep: np.ndarray, window: int, weighting: str) -> ColumnBlock:
     """A pair counts p_i p_j weight(d), where d is the distance expected after subsampling."""
     return _near_kind("window", keep, window, weighting, left=True, right=True)
 
 
-def neighbour_kinds(n_words: int) -> list[Kind]:
+def neighbour_kinds(n_words: int) -> list[ColumnBlock]:
     keep = np.ones(n_words)
     return [
         _near_kind("left", keep, 2, "harmonic", left=True, right=False),
@@ -30,7 +30,7 @@ def neighbour_kinds(n_words: int) -> list[Kind]:
 
 def _near_kind(
     name: str, keep: np.ndarray, window: int, weighting: str, *, left: bool, right: bool
-) -> Kind:
+) -> ColumnBlock:
     widths = np.maximum(np.rint(keep * _WORD_WIDTH), _NARROWEST).astype(np.uint16)
     distances = 1 + np.arange((window - 1) * _WORD_WIDTH + 1) / _WORD_WIDTH
     by_distance = {
@@ -51,4 +51,4 @@ def _near_kind(
 
         return count
 
-    return Kind(name, counter, keep * WEIGHT_UNIT, keep, reach, FLOOR)
+    return ColumnBlock(name, counter, keep * WEIGHT_UNIT, keep, reach, FLOOR)

@@ -1,5 +1,6 @@
 """Scores, intervals and paired comparisons for any word vectors."""
 
+from gensim_pu._utils.table import Table
 from gensim_pu.evaluation.analogy import AnalogyResult, evaluate_analogies
 from gensim_pu.evaluation.categories import CategoryResult, evaluate_categories
 from gensim_pu.evaluation.classification import evaluate_classification
@@ -7,7 +8,6 @@ from gensim_pu.evaluation.compare import Comparison, compare_models, evaluate
 from gensim_pu.evaluation.reading import read_test_set
 from gensim_pu.evaluation.results import Result
 from gensim_pu.evaluation.similarity import evaluate_similarity
-from gensim_pu.evaluation.table import Table
 from gensim_pu.evaluation.testsets import Analogies, Categories, WordPairs
 from gensim_pu.evaluation.translation import Translation, translate_test_set
 

@@ -10,12 +10,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gensim_pu._utils.table import Table
 from gensim_pu.evaluation.outcomes import Accuracy
 from gensim_pu.evaluation.reading import as_kind
-from gensim_pu.evaluation.results import COLUMNS, Result, Rules, Trial, require_score, summarise
-from gensim_pu.evaluation.space import UNKNOWN, Space
-from gensim_pu.evaluation.table import Table
+from gensim_pu.evaluation.results import (
+    COLUMNS,
+    ItemResults,
+    Result,
+    ScoringRules,
+    require_score,
+    summarise,
+)
 from gensim_pu.evaluation.testsets import Analogies, FilePath
+from gensim_pu.evaluation.vector_index import UNKNOWN, VectorIndex
 
 COSMUL_EPSILON = 0.01
 _GRAMMAR_SECTION = re.compile("gram|synt|morph", re.IGNORECASE)
@@ -49,11 +56,11 @@ class _Answers(NamedTuple):
     scored: Mask
     targets: NDArray[np.intp]  # the same number for questions that ask for the same pair c, d
 
-    def trial(self, chosen: Mask | slice = slice(None)) -> Trial:
+    def trial(self, chosen: Mask | slice = slice(None)) -> ItemResults:
         right, known, scored = self.right[chosen], self.known[chosen], self.scored[chosen]
         targets = self.targets[chosen]
         outcomes = Accuracy(right[scored], targets[scored]) if (scored & known).any() else None
-        return Trial(outcomes, known)
+        return ItemResults(outcomes, known)
 
 
 def evaluate_analogies(
@@ -72,9 +79,9 @@ def evaluate_analogies(
     A question with an unknown word is skipped, or counted wrong with `unknown="wrong"`.
     `restrict_vocab` keeps only that many of the most frequent words.
     """
-    rules = Rules(unknown, method, restrict_vocab, seed).checked()
+    rules = ScoringRules(unknown, method, restrict_vocab, seed).checked()
     analogies = as_kind(test_set, Analogies, encoding)
-    space = Space(wv, case_insensitive)
+    space = VectorIndex(wv, case_insensitive)
     usable = _usable(space, analogies)
     (answers,) = _answer([space], analogies, usable, rules)
     sections = np.array([item[4] for item in analogies.items])
@@ -99,20 +106,22 @@ def evaluate_analogies(
     )
 
 
-def analogy_trials(spaces: Sequence[Space], analogies: Analogies, rules: Rules) -> list[Trial]:
+def analogy_trials(
+    spaces: Sequence[VectorIndex], analogies: Analogies, rules: ScoringRules
+) -> list[ItemResults]:
     """Each model on the same questions."""
     usable = _usable(spaces[0], analogies)
     return [answers.trial() for answers in _answer(spaces, analogies, usable, rules)]
 
 
-def _usable(space: Space, analogies: Analogies) -> Mask:
+def _usable(space: VectorIndex, analogies: Analogies) -> Mask:
     # The three given words are never candidates, so none of them can be the answer.
     key = space.keys_of(analogies.words)
     return np.array([key[d] not in (key[a], key[b], key[c]) for a, b, c, d, _ in analogies.items])
 
 
 def _answer(
-    spaces: Sequence[Space], analogies: Analogies, usable: Mask, rules: Rules
+    spaces: Sequence[VectorIndex], analogies: Analogies, usable: Mask, rules: ScoringRules
 ) -> list[_Answers]:
     questions = [item[:4] for item, keep in zip(analogies.items, usable, strict=True) if keep]
     pairs = [spaces[0].key(f"{c}\t{d}") for _, _, c, d in questions]
@@ -138,7 +147,7 @@ def _answer(
 
 
 def _best_candidates(
-    space: Space, given: NDArray[np.int64], candidates: NDArray[np.intp], method: str
+    space: VectorIndex, given: NDArray[np.int64], candidates: NDArray[np.intp], method: str
 ) -> NDArray[np.int64]:
     # Questions reuse few words, so their cosines are taken once and only added up per question.
     words, places = np.unique(given, return_inverse=True)

@@ -12,12 +12,19 @@ from numpy.typing import NDArray
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
+from gensim_pu._utils.table import Table
 from gensim_pu.evaluation.outcomes import Accuracy
 from gensim_pu.evaluation.reading import as_kind
-from gensim_pu.evaluation.results import COLUMNS, Result, Rules, Trial, require_score, summarise
-from gensim_pu.evaluation.space import UNKNOWN, Space, fold
-from gensim_pu.evaluation.table import Table
+from gensim_pu.evaluation.results import (
+    COLUMNS,
+    ItemResults,
+    Result,
+    ScoringRules,
+    require_score,
+    summarise,
+)
 from gensim_pu.evaluation.testsets import Categories, FilePath
+from gensim_pu.evaluation.vector_index import UNKNOWN, VectorIndex, fold
 
 COMPANIONS = 3
 QUESTIONS_PER_WORD = 30
@@ -53,9 +60,9 @@ def evaluate_categories(
     Each word is put among three words of another topic 30 times, drawn by `seed`. It is found
     when it is the least like the others. A word listed under two topics is dropped.
     """
-    rules = Rules(unknown, seed=seed).checked()
+    rules = ScoringRules(unknown, seed=seed).checked()
     categories = as_kind(test_set, Categories, encoding)
-    space = Space(wv, case_insensitive)
+    space = VectorIndex(wv, case_insensitive)
     (trial,) = category_trials([space], categories, rules)
     whole = summarise(
         categories.name, categories.task, trial, len(categories) - len(trial.known), seed
@@ -66,7 +73,9 @@ def evaluate_categories(
     return CategoryResult(**vars(whole), purity=_purity(space, rows, topics[trial.known]))
 
 
-def category_trials(spaces: Sequence[Space], categories: Categories, rules: Rules) -> list[Trial]:
+def category_trials(
+    spaces: Sequence[VectorIndex], categories: Categories, rules: ScoringRules
+) -> list[ItemResults]:
     """Each model on the same odd-word-out questions."""
     words, topics = _usable(spaces[0], categories)
     rows = [space.rows(words).ravel() for space in spaces]
@@ -82,12 +91,12 @@ def category_trials(spaces: Sequence[Space], categories: Categories, rules: Rule
             likeness = cosines[questions[:, :, None], questions[:, None, :]].sum(axis=2)
             right = asked & (likeness[:, 0] < likeness[:, 1:].min(axis=1))
             outcomes = Accuracy(right, questions[:, 0])
-            outcomes.n_items = len(outcomes.merits)  # a list's items are its words
-        trials.append(Trial(outcomes, has_word))
+            outcomes.n_items = len(outcomes.unit_scores)  # a list's items are its words
+        trials.append(ItemResults(outcomes, has_word))
     return trials
 
 
-def _usable(space: Space, categories: Categories) -> tuple[list[list[str]], Indices]:
+def _usable(space: VectorIndex, categories: Categories) -> tuple[list[list[str]], Indices]:
     keys = space.keys_of(categories.words)
     distinct = {(fold(topic), keys[word]): word for topic, word in categories.items}
     n_topics = Counter(key for _, key in distinct)
@@ -111,7 +120,7 @@ def _questions(topics: Indices, scored: NDArray[np.bool_], seed: int) -> Indices
     return np.array(questions, dtype=np.int64).reshape(-1, 1 + COMPANIONS)
 
 
-def _purity(space: Space, rows: Indices, topics: Indices) -> float:
+def _purity(space: VectorIndex, rows: Indices, topics: Indices) -> float:
     distances = np.sqrt(np.maximum(2 - 2 * space.cosines(rows, rows), 0))
     tree = hierarchy.ward(squareform(distances, checks=False))
     clusters = hierarchy.fcluster(tree, len(set(topics)), criterion="maxclust")

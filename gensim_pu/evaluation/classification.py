@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from gensim_pu._utils.linalg import normalised
+from gensim_pu._utils.table import Table
 from gensim_pu.evaluation.outcomes import Floats, Outcomes
 from gensim_pu.evaluation.results import check_count
-from gensim_pu.evaluation.space import UNKNOWN, Space
-from gensim_pu.evaluation.table import Table
-from gensim_pu.vectors.lengths import normalised
+from gensim_pu.evaluation.vector_index import UNKNOWN, VectorIndex
 
 TEST_SHARE = 0.25
 LSA_SIZE = 100
@@ -63,7 +63,7 @@ def evaluate_classification(
     check_count("seed", seed, 0)
     if (test_texts is None) != (test_labels is None):
         raise TypeError("pass both test_texts and test_labels, or neither")
-    space, random = Space(wv), np.random.default_rng(seed)
+    space, random = VectorIndex(wv), np.random.default_rng(seed)
     tokenizer = tokenizer or space.tokenize
     documents, names = _labelled(texts, labels, tokenizer)
     n_given = len(documents)
@@ -95,7 +95,7 @@ def evaluate_classification(
 class _MacroF1(Outcomes):
     def __init__(self, truth: Indices, guesses: list[Indices]) -> None:
         self.n_items = len(truth)
-        self.merits = np.mean([guess == truth for guess in guesses], axis=0)
+        self.unit_scores = np.mean([guess == truth for guess in guesses], axis=0)
         one_hot = sparse.csr_array(sparse.identity(max(truth.max(), np.max(guesses)) + 1))
         self._truth, self._guesses = one_hot[truth], [one_hot[guess] for guess in guesses]
 
@@ -130,7 +130,7 @@ def _draw(
 
 
 def _features(
-    space: Space, documents: list[list[str]], train: Indices, seed: int
+    space: VectorIndex, documents: list[list[str]], train: Indices, seed: int
 ) -> dict[str, Any]:
     """Each is fitted on all the training texts, since a text needs no label for that."""
     from sklearn.decomposition import TruncatedSVD

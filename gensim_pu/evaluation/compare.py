@@ -7,15 +7,22 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
+from gensim_pu._utils.table import Table
 from gensim_pu.evaluation.analogy import analogy_trials
 from gensim_pu.evaluation.categories import category_trials
 from gensim_pu.evaluation.outcomes import holm, paired_test
 from gensim_pu.evaluation.reading import TestSets, as_test_sets
-from gensim_pu.evaluation.results import COLUMNS, Result, Rules, Trial, check_choice, summarise
+from gensim_pu.evaluation.results import (
+    COLUMNS,
+    ItemResults,
+    Result,
+    ScoringRules,
+    check_choice,
+    summarise,
+)
 from gensim_pu.evaluation.similarity import similarity_trials
-from gensim_pu.evaluation.space import Space
-from gensim_pu.evaluation.table import Table
 from gensim_pu.evaluation.testsets import TestSet
+from gensim_pu.evaluation.vector_index import VectorIndex
 
 NO_CLEAR_DIFFERENCE = "no clear difference"
 DIFFERENCE_COLUMNS = (
@@ -24,7 +31,7 @@ DIFFERENCE_COLUMNS = (
 )
 TESTS = ("bootstrap", "wilcoxon")
 
-_TRIALS: dict[str, Callable[[Sequence[Space], Any, Rules], list[Trial]]] = {
+_TRIALS: dict[str, Callable[[Sequence[VectorIndex], Any, ScoringRules], list[ItemResults]]] = {
     "similarity": similarity_trials,
     "analogies": analogy_trials,
     "categories": category_trials,
@@ -86,8 +93,8 @@ def evaluate(
     seed: int = 1,
 ) -> Table[Result]:
     """One `Result` for each test set, of any kind. Too little coverage gives a score of None."""
-    rules = Rules(unknown, method, restrict_vocab, seed).checked()
-    spaces = [Space(wv, case_insensitive)]
+    rules = ScoringRules(unknown, method, restrict_vocab, seed).checked()
+    spaces = [VectorIndex(wv, case_insensitive)]
     results = [
         _summarise(test_set, _TRIALS[test_set.task](spaces, test_set, rules)[0], seed)
         for test_set in as_test_sets(test_sets, encoding)
@@ -123,15 +130,15 @@ def compare_models(
     check_choice("test", test, TESTS)
     if not 0 < alpha < 1:
         raise ValueError(f"alpha must be between 0 and 1, not {alpha!r}")
-    rules = Rules(unknown, method, restrict_vocab, seed).checked()
-    spaces = {name: Space(vectors, case_insensitive) for name, vectors in models.items()}
+    rules = ScoringRules(unknown, method, restrict_vocab, seed).checked()
+    spaces = {name: VectorIndex(vectors, case_insensitive) for name, vectors in models.items()}
     pairs = list(combinations(models, 2))
     if reference is not None:
         pairs = [(reference, name) for name in models if name != reference]
 
     scores, differences = [], []
     for test_set in as_test_sets(test_sets, encoding):
-        more_scores, more_differences = contest(spaces, test_set, pairs, rules)
+        more_scores, more_differences = compare_on(spaces, test_set, pairs, rules)
         scores += more_scores
         differences += more_differences
     if not differences:
@@ -141,11 +148,11 @@ def compare_models(
     note = f"Verdicts: {test} test at {alpha:g}, Holm-corrected. Comparisons: {len(differences)}."
     return Comparison(
         Table(scores, columns=("test_set", "model", *COLUMNS[2:]), note=_unscored(scores)),
-        Table(judge(differences, test, alpha), columns=DIFFERENCE_COLUMNS, note=note),
+        Table(with_winners(differences, test, alpha), columns=DIFFERENCE_COLUMNS, note=note),
     )
 
 
-def judge(differences: Sequence[Difference], test: str, alpha: float) -> list[Difference]:
+def with_winners(differences: Sequence[Difference], test: str, alpha: float) -> list[Difference]:
     """Correct raw p-values for their number, and name the winners."""
     judged = []
     bootstrap = holm([row.p_bootstrap for row in differences])
@@ -157,8 +164,11 @@ def judge(differences: Sequence[Difference], test: str, alpha: float) -> list[Di
     return judged
 
 
-def contest(
-    spaces: Mapping[str, Space], test_set: TestSet, pairs: Sequence[tuple[str, str]], rules: Rules
+def compare_on(
+    spaces: Mapping[str, VectorIndex],
+    test_set: TestSet,
+    pairs: Sequence[tuple[str, str]],
+    rules: ScoringRules,
 ) -> tuple[list[ModelResult], list[Difference]]:
     """The models' scores on one test set, and the differences of `pairs`, yet to be judged."""
     trials = _TRIALS[test_set.task](list(spaces.values()), test_set, rules)
@@ -171,7 +181,7 @@ def contest(
 
 
 def _differences(
-    test_set: str, trials: dict[str, Trial], pairs: Sequence[tuple[str, str]], seed: int
+    test_set: str, trials: dict[str, ItemResults], pairs: Sequence[tuple[str, str]], seed: int
 ) -> list[Difference]:
     outcomes = {name: trial.outcomes for name, trial in trials.items() if trial.outcomes}
     pairs = [pair for pair in pairs if outcomes.keys() >= set(pair)]
@@ -189,7 +199,7 @@ def _differences(
     ]
 
 
-def _summarise(test_set: TestSet, trial: Trial, seed: int) -> Result:
+def _summarise(test_set: TestSet, trial: ItemResults, seed: int) -> Result:
     return summarise(test_set.name, test_set.task, trial, len(test_set) - len(trial.known), seed)
 
 

@@ -10,8 +10,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from gensim_pu._utils import files
 from gensim_pu.evaluation.testsets import FilePath
-from gensim_pu.text import files
 
 logger = logging.getLogger(__name__)
 

@@ -20,7 +20,7 @@ class Outcomes(ABC):
     """Results on independent units: the things that a bootstrap draws and a paired test pairs."""
 
     n_items: int
-    merits: Floats  # one a unit; their sum rises with the score
+    unit_scores: Floats  # one a unit; their sum rises with the score
 
     @abstractmethod
     def weighted_scores(self, weights: Floats) -> Floats:
@@ -28,11 +28,11 @@ class Outcomes(ABC):
 
     @property
     def score(self) -> float:
-        return float(self.weighted_scores(np.ones((1, len(self.merits))))[0])
+        return float(self.weighted_scores(np.ones((1, len(self.unit_scores))))[0])
 
     def resampled_scores(self, seed: int) -> Floats:
         """Bootstrap scores. Models given the same items and seed face the same resamples."""
-        random, n = np.random.default_rng(seed), len(self.merits)
+        random, n = np.random.default_rng(seed), len(self.unit_scores)
         scores = []
         for _ in range(RESAMPLES // _RESAMPLES_AT_ONCE):
             draws = random.integers(n, size=(_RESAMPLES_AT_ONCE, n))
@@ -50,7 +50,7 @@ class Correlation(Outcomes):
     def __init__(self, cosines: ArrayLike, gold: ArrayLike) -> None:
         self._levels = [np.unique(values, return_inverse=True)[1] for values in (cosines, gold)]
         self.n_items = len(self._levels[0])
-        self.merits = -np.square(stats.rankdata(cosines) - stats.rankdata(gold))
+        self.unit_scores = -np.square(stats.rankdata(cosines) - stats.rankdata(gold))
 
     def weighted_scores(self, weights: Floats) -> Floats:
         x, y = (_centred_ranks(levels, weights) for levels in self._levels)
@@ -64,15 +64,15 @@ class Accuracy(Outcomes):
     def __init__(self, right: ArrayLike, groups: ArrayLike) -> None:
         units = np.unique(groups, return_inverse=True)[1]
         self.n_items = len(units)
-        self.merits = np.bincount(units, np.asarray(right, dtype=float))  # type: ignore[assignment]
+        self.unit_scores = np.bincount(units, np.asarray(right, dtype=float))  # type: ignore[assignment]
         self._sizes = np.bincount(units)
 
     def weighted_scores(self, weights: Floats) -> Floats:
-        return (weights @ self.merits) / (weights @ self._sizes)
+        return (weights @ self.unit_scores) / (weights @ self._sizes)
 
     def interval(self, seed: int) -> tuple[float, float]:
         # Resamples of all wrong or all right never vary, so those take the exact binomial bound.
-        bound = 0.025 ** (1 / len(self.merits))
+        bound = 0.025 ** (1 / len(self.unit_scores))
         return {0.0: (0.0, 1 - bound), 1.0: (bound, 1.0)}.get(self.score) or super().interval(seed)
 
 
@@ -90,7 +90,7 @@ def interval(resampled: Floats) -> tuple[float, float]:
 
 def paired_test(first: Outcomes, second: Outcomes, resampled_differences: Floats) -> PairedTest:
     """Two-sided tests of whether two models score the same."""
-    gains = first.merits - second.merits
+    gains = first.unit_scores - second.unit_scores
     n_differing = np.count_nonzero(gains)
     bounds = interval(resampled_differences)
     if n_differing < 2:

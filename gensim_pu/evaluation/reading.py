@@ -10,11 +10,11 @@ from dataclasses import replace
 from pathlib import PurePath
 from typing import TypeVar
 
+from gensim_pu._utils.files import find_files
 from gensim_pu.evaluation.lines import Line, read_lines, usual
 from gensim_pu.evaluation.reading_pairs import Columns, number, parse_pairs
 from gensim_pu.evaluation.results import check_choice
 from gensim_pu.evaluation.testsets import Analogies, Categories, FilePath, TestSet, WordPairs
-from gensim_pu.text.files import find_files
 
 logger = logging.getLogger(__name__)
 

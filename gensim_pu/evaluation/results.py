@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gensim_pu._utils.table import Table
 from gensim_pu.evaluation.outcomes import Outcomes
-from gensim_pu.evaluation.table import Table
 
 if TYPE_CHECKING:
     import pandas
@@ -51,14 +51,14 @@ class Result:
         return f"Left out for repeating a word: {self.n_dropped:,}" if self.n_dropped else ""
 
 
-class Trial(NamedTuple):
+class ItemResults(NamedTuple):
     """One model on one test set. `outcomes` is None where too few items could be scored."""
 
     outcomes: Outcomes | None
     known: NDArray[np.bool_]  # for each usable item, whether this model has all its words
 
 
-class Rules(NamedTuple):
+class ScoringRules(NamedTuple):
     """How items are scored."""
 
     unknown: str = "skip"
@@ -66,7 +66,7 @@ class Rules(NamedTuple):
     restrict_vocab: int | None = None
     seed: int = 1
 
-    def checked(self) -> Rules:
+    def checked(self) -> ScoringRules:
         check_choice("unknown", self.unknown, ("skip", "wrong"))
         methods = {"3cosadd": "3CosAdd", "3cosmul": "3CosMul"}
         method = methods.get(str(self.method).lower(), self.method)
@@ -81,7 +81,7 @@ class Rules(NamedTuple):
         return np.logical_and.reduce(known) | (self.unknown == "wrong")
 
 
-def summarise(name: str, task: str, trial: Trial, n_dropped: int, seed: int) -> Result:
+def summarise(name: str, task: str, trial: ItemResults, n_dropped: int, seed: int) -> Result:
     outcomes, known = trial
     return Result(
         test_set=name,

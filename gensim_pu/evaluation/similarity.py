@@ -9,9 +9,9 @@ import numpy as np
 
 from gensim_pu.evaluation.outcomes import Correlation
 from gensim_pu.evaluation.reading import as_kind
-from gensim_pu.evaluation.results import Result, Rules, Trial, require_score, summarise
-from gensim_pu.evaluation.space import UNKNOWN, Space
+from gensim_pu.evaluation.results import ItemResults, Result, ScoringRules, require_score, summarise
 from gensim_pu.evaluation.testsets import FilePath, WordPairs
+from gensim_pu.evaluation.vector_index import UNKNOWN, VectorIndex
 
 MIN_PAIRS = 3
 
@@ -30,15 +30,17 @@ def evaluate_similarity(
     A pair with an unknown word is skipped, or given a cosine of 0 with `unknown="wrong"`.
     `seed` draws the bootstrap's resamples.
     """
-    rules = Rules(unknown, seed=seed).checked()
+    rules = ScoringRules(unknown, seed=seed).checked()
     pairs = as_kind(test_set, WordPairs, encoding)
-    (trial,) = similarity_trials([Space(wv, case_insensitive)], pairs, rules)
+    (trial,) = similarity_trials([VectorIndex(wv, case_insensitive)], pairs, rules)
     result = summarise(pairs.name, pairs.task, trial, len(pairs) - len(trial.known), seed)
     require_score(result, f"{MIN_PAIRS} pairs, not all rated the same")
     return result
 
 
-def similarity_trials(spaces: Sequence[Space], pairs: WordPairs, rules: Rules) -> list[Trial]:
+def similarity_trials(
+    spaces: Sequence[VectorIndex], pairs: WordPairs, rules: ScoringRules
+) -> list[ItemResults]:
     """Each model on the same pairs."""
     key = spaces[0].keys_of(pairs.words)
     usable = [item for item in pairs.items if key[item[0]] != key[item[1]]]
@@ -53,5 +55,5 @@ def similarity_trials(spaces: Sequence[Space], pairs: WordPairs, rules: Rules) -
             cosines = np.zeros(len(usable))
             cosines[has_words] = space.paired_cosines(*found[has_words].T)
             outcomes = Correlation(cosines[scored], gold[scored])
-        trials.append(Trial(outcomes, has_words))
+        trials.append(ItemResults(outcomes, has_words))
     return trials

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 from gensim_pu.evaluation.lines import read_lines
 from gensim_pu.evaluation.reading import as_test_sets
-from gensim_pu.evaluation.space import fold
 from gensim_pu.evaluation.testsets import Categories, FilePath, TestSet
+from gensim_pu.evaluation.vector_index import fold
 
 Translator = Callable[[str], str | None]
 

@@ -16,10 +16,10 @@ import numpy as np
 from gensim.models import KeyedVectors
 
 from gensim_pu import __version__, baselines
+from gensim_pu._utils.many_fits import map_fits
 from gensim_pu.corpus import END, EncodedText
-from gensim_pu.many_fits import map_fits
-from gensim_pu.pipeline import fit_vectors
 from gensim_pu.settings import Settings
+from gensim_pu.training.pipeline import fit_vectors
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +44,7 @@ DEFAULT_METHODS = tuple(METHODS)[:6]
 
 
 @dataclass(frozen=True)
-class Fit:
+class MethodRun:
     """One method on the corpus's first `tokens` tokens, with settings changed for a sweep."""
 
     method: str
@@ -67,7 +67,7 @@ def first_tokens(text: EncodedText, tokens: int) -> EncodedText:
     return EncodedText.from_ids(text.words, np.append(ids[:stop], END), text.ordered)
 
 
-def train(text: EncodedText, fit: Fit, workers: int) -> Any:
+def train(text: EncodedText, fit: MethodRun, workers: int) -> Any:
     text, model = first_tokens(text, fit.tokens), METHODS[fit.method][0]
     try:
         if model is None:
@@ -87,7 +87,7 @@ def train(text: EncodedText, fit: Fit, workers: int) -> Any:
     return plain
 
 
-class Store:
+class VectorCache:
     """One file a fit, named by all that decides it: the text, the arguments and the versions."""
 
     def __init__(self, folder: Path, text: EncodedText) -> None:
@@ -95,7 +95,7 @@ class Store:
         self._digests: dict[int, str] = {}
         folder.mkdir(parents=True, exist_ok=True)
 
-    def path(self, fit: Fit) -> Path:
+    def path(self, fit: MethodRun) -> Path:
         if fit.tokens not in self._digests:
             cut = first_tokens(self._text, fit.tokens)
             stream = np.append(cut.word_hashes, np.uint64(cut.ordered))[cut.ids()]
@@ -104,7 +104,7 @@ class Store:
         key = hashlib.sha256(repr(recipe).encode()).hexdigest()[:12]
         return self._folder / f"{fit.method}-{fit.tokens}-{key}.kv"
 
-    def fill(self, fits: Iterable[Fit], **how: Any) -> int:
+    def fill(self, fits: Iterable[MethodRun], **how: Any) -> int:
         """Train the fits that have no file yet, saving each as it arrives. Returns their number."""
         missing = [
             fit for path, fit in {self.path(f): f for f in fits}.items() if not path.exists()
@@ -113,7 +113,7 @@ class Store:
             self.save(fit, vectors)
         return len(missing)
 
-    def save(self, fit: Fit, vectors: Any) -> None:
+    def save(self, fit: MethodRun, vectors: Any) -> None:
         path = self.path(fit)
         unfinished = path.with_suffix(f".{os.getpid()}.part")
         try:
@@ -124,7 +124,7 @@ class Store:
             unfinished.unlink(missing_ok=True)
         logger.info("saved %s", path)
 
-    def load(self, fit: Fit) -> Any:
+    def load(self, fit: MethodRun) -> Any:
         try:
             return KeyedVectors.load(os.fspath(self.path(fit)))
         except (pickle.UnpicklingError, EOFError) as error:

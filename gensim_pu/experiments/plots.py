@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, NullLocator
 
 from gensim_pu.experiments.fits import METHODS
-from gensim_pu.experiments.scoring import Score
+from gensim_pu.experiments.scoring import ExperimentScore
 from gensim_pu.experiments.tables import grouped, mean_score
 
 _TITLES = {
@@ -23,7 +23,7 @@ _COLOURS = ("#999999", "#E69F00", "#56B4E9", "#D55E00", "#009E73", "#0072B2", "#
 _MARKERS = "v^osDoP<>X*hpd"
 
 
-def draw(scores: Sequence[Score], folder: Path) -> list[Path]:
+def draw(scores: Sequence[ExperimentScore], folder: Path) -> list[Path]:
     """One picture for each experiment that has a curve, with a panel for each task."""
     paths = []
     for experiment, rows in grouped(scores, lambda row: row.experiment).items():
@@ -41,7 +41,7 @@ def draw(scores: Sequence[Score], folder: Path) -> list[Path]:
     return paths
 
 
-def draw_panel(axes: Axes, rows: Sequence[Score], task: str) -> None:
+def draw_panel(axes: Axes, rows: Sequence[ExperimentScore], task: str) -> None:
     for method, line in grouped(rows, lambda row: row.method).items():
         means = {x: mean_score(point, task) for x, point in grouped(line, _position).items()}
         points = {x: 100 * mean for x, mean in means.items() if mean is not None}
@@ -69,5 +69,5 @@ def draw_panel(axes: Axes, rows: Sequence[Score], task: str) -> None:
     axes.spines[["top", "right"]].set_visible(False)
 
 
-def _position(row: Score) -> float:
+def _position(row: ExperimentScore) -> float:
     return row.value or row.tokens

@@ -11,14 +11,14 @@ from typing import Any, NamedTuple
 
 from tqdm.auto import tqdm
 
+from gensim_pu._utils.table import Table
 from gensim_pu.corpus import encode, select_vocabulary
 from gensim_pu.evaluation.compare import TESTS
 from gensim_pu.evaluation.reading import TestSets, as_test_sets
-from gensim_pu.evaluation.results import Rules, check_choice, check_count
-from gensim_pu.evaluation.table import Table
+from gensim_pu.evaluation.results import ScoringRules, check_choice, check_count
 from gensim_pu.evaluation.testsets import FilePath
-from gensim_pu.experiments.fits import DEFAULT_METHODS, METHODS, Fit, Store
-from gensim_pu.experiments.scoring import Score, score_together
+from gensim_pu.experiments.fits import DEFAULT_METHODS, METHODS, MethodRun, VectorCache
+from gensim_pu.experiments.scoring import ExperimentScore, score_together
 from gensim_pu.experiments.tables import markdown, write_csv
 
 SIZES = (100_000, 300_000, 1_000_000, 3_000_000, 10_000_000, 30_000_000)
@@ -32,7 +32,7 @@ SWEEPS = {
 class Experiments:
     """Every score as a row, the `files` written, and how many fits were not already on disk."""
 
-    scores: Table[Score]
+    scores: Table[ExperimentScore]
     files: list[Path]
     n_trained: int
 
@@ -45,7 +45,7 @@ class _Round(NamedTuple):
 
     experiment: str
     value: float | None
-    fits: list[Fit]
+    fits: list[MethodRun]
 
 
 def run_experiments(
@@ -77,16 +77,16 @@ def run_experiments(
     if sweep_size is not None and not sweeps:
         raise ValueError("sweep_size= has no use without sweeps")
     check_choice("test", test, TESTS)
-    rules, tests = Rules(unknown, seed=seed).checked(), as_test_sets(test_sets)
+    rules, tests = ScoringRules(unknown, seed=seed).checked(), as_test_sets(test_sets)
     text = encode(sentences, progress=progress)
     select_vocabulary(text)  # Refuses a corpus that no method could use.
     rounds = list(_rounds(text.n_tokens, methods, sizes, sweeps, sweep_size, seed))
 
     folder = Path(output)
-    store = Store(folder / "vectors", text)
+    store = VectorCache(folder / "vectors", text)
     fits = (fit for group in rounds for fit in group.fits)
     n_trained = store.fill(fits, workers=workers, client=client, progress=progress)
-    rows: list[Score] = []
+    rows: list[ExperimentScore] = []
     for experiment, value, group in tqdm(rounds, "scoring", leave=False, disable=not progress):
         vectors = {fit.method: store.load(fit) for fit in group}
         place = {"experiment": experiment, "tokens": group[0].tokens, "value": value}
@@ -118,13 +118,13 @@ def _rounds(
         if size > n_tokens:
             raise ValueError(f"cannot take {size:,} tokens: the corpus has {n_tokens:,}")
     for size in sorted({*map(int, sizes), n_tokens}):
-        yield _Round("size", None, [Fit(method, size, seed) for method in methods])
+        yield _Round("size", None, [MethodRun(method, size, seed) for method in methods])
     for name in sweeps:
         for value in SWEEPS[name]:
-            yield _Round(name, value, [Fit("pu-paper", sweep_size, seed, ((name, value),))])
+            yield _Round(name, value, [MethodRun("pu-paper", sweep_size, seed, ((name, value),))])
 
 
-def _write(scores: Table[Score], folder: Path) -> list[Path]:
+def _write(scores: Table[ExperimentScore], folder: Path) -> list[Path]:
     files = [folder / "results.md", folder / "scores.csv"]
     files[0].write_text(markdown(scores) + "\n", encoding="utf-8")
     write_csv(scores, files[1])

@@ -6,17 +6,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from gensim_pu.evaluation.compare import Difference, contest, judge
-from gensim_pu.evaluation.results import Rules
-from gensim_pu.evaluation.space import Space
+from gensim_pu.evaluation.compare import Difference, compare_on, with_winners
+from gensim_pu.evaluation.results import ScoringRules
 from gensim_pu.evaluation.testsets import Analogies, TestSet
+from gensim_pu.evaluation.vector_index import VectorIndex
 
 ALPHA = 0.05
 _PAPERS_RIVALS = ("glove", "skip-gram")
 
 
 @dataclass(frozen=True)
-class Score:
+class ExperimentScore:
     """One fit on one test set. `value` is the swept setting's, and `low`, `high` a 95% interval.
 
     `versus` names the PU method that this one was tested against, and `verdict` is "better",
@@ -40,21 +40,25 @@ class Score:
 
 
 def score_together(
-    vectors: Mapping[str, Any], test_sets: Sequence[TestSet], rules: Rules, test: str, **place: Any
-) -> list[Score]:
+    vectors: Mapping[str, Any],
+    test_sets: Sequence[TestSet],
+    rules: ScoringRules,
+    test: str,
+    **place: Any,
+) -> list[ExperimentScore]:
     """Every method on the same items. `place` holds the rows' experiment, tokens and value."""
-    spaces = {method: Space(wv) for method, wv in vectors.items()}
+    spaces = {method: VectorIndex(wv) for method, wv in vectors.items()}
     pairs = [(method, pu) for method in spaces if (pu := _reference(method, spaces))]
-    rows: list[Score] = []
+    rows: list[ExperimentScore] = []
     differences: list[Difference] = []
     for source in test_sets:
         for task, test_set, task_rules in _tasks(source, rules):
-            results, more = contest(spaces, test_set, pairs, task_rules)
+            results, more = compare_on(spaces, test_set, pairs, task_rules)
             differences += more
             for result in results:
                 low, high = result.interval or (None, None)
                 rows.append(
-                    Score(
+                    ExperimentScore(
                         **place,
                         method=result.model,
                         test_set=result.test_set,
@@ -66,11 +70,11 @@ def score_together(
                         n_items=result.n_items,
                     )
                 )
-    judged = {(d.test_set, d.first): d for d in judge(differences, test, ALPHA)}
+    judged = {(d.test_set, d.first): d for d in with_winners(differences, test, ALPHA)}
     return [_with_verdict(row, judged.get((row.test_set, row.method)), test) for row in rows]
 
 
-def _tasks(test_set: TestSet, rules: Rules) -> list[tuple[str, TestSet, Rules]]:
+def _tasks(test_set: TestSet, rules: ScoringRules) -> list[tuple[str, TestSet, ScoringRules]]:
     if not isinstance(test_set, Analogies):
         return [(test_set.task, test_set, rules)]
     return [
@@ -86,7 +90,9 @@ def _reference(method: str, methods: Iterable[str]) -> str | None:
     return None if found == method else found
 
 
-def _with_verdict(row: Score, difference: Difference | None, test: str) -> Score:
+def _with_verdict(
+    row: ExperimentScore, difference: Difference | None, test: str
+) -> ExperimentScore:
     if difference is None:
         return row
     verdicts = {difference.first: "better", difference.second: "worse"}

@@ -9,8 +9,8 @@ from math import log2
 from pathlib import Path
 from typing import TypeVar
 
-from gensim_pu.evaluation.table import Table, format_value
-from gensim_pu.experiments.scoring import Score
+from gensim_pu._utils.table import Table, format_value
+from gensim_pu.experiments.scoring import ExperimentScore
 
 Key = TypeVar("Key")
 
@@ -21,20 +21,22 @@ _LEGEND = (
 )
 
 
-def grouped(rows: Iterable[Score], key: Callable[[Score], Key]) -> dict[Key, list[Score]]:
-    groups: dict[Key, list[Score]] = {}
+def grouped(
+    rows: Iterable[ExperimentScore], key: Callable[[ExperimentScore], Key]
+) -> dict[Key, list[ExperimentScore]]:
+    groups: dict[Key, list[ExperimentScore]] = {}
     for row in rows:
         groups.setdefault(key(row), []).append(row)
     return groups
 
 
-def mean_score(rows: Iterable[Score], task: str) -> float | None:
+def mean_score(rows: Iterable[ExperimentScore], task: str) -> float | None:
     """The mean over the test sets of one task that could be scored."""
     scores = [row.score for row in rows if row.task == task and row.score is not None]
     return sum(scores) / len(scores) if scores else None
 
 
-def markdown(scores: Iterable[Score]) -> str:
+def markdown(scores: Iterable[ExperimentScore]) -> str:
     sections = []
     for (experiment, tokens), rows in grouped(scores, lambda r: (r.experiment, r.tokens)).items():
         swept = "" if experiment == "size" else f"pu-paper by {experiment}, "
@@ -42,7 +44,7 @@ def markdown(scores: Iterable[Score]) -> str:
     return "\n\n".join([*sections, _LEGEND])
 
 
-def write_csv(scores: Table[Score], path: Path) -> None:
+def write_csv(scores: Table[ExperimentScore], path: Path) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, scores.columns)
         writer.writeheader()
@@ -51,7 +53,7 @@ def write_csv(scores: Table[Score], path: Path) -> None:
             writer.writerow({**row, "test_set": re.sub(r"^(?=[=+@-])", "'", row["test_set"])})
 
 
-def _table(rows: Sequence[Score]) -> str:
+def _table(rows: Sequence[ExperimentScore]) -> str:
     lines = grouped(rows, lambda row: f"2^{log2(row.value):.0f}" if row.value else row.method)
     top = next(iter(lines.values()))
     cells = [["", *(_escaped(row.test_set) for row in top), "mean similarity"]]

@@ -10,25 +10,25 @@ from weakref import WeakValueDictionary
 from gensim.models import KeyedVectors
 from gensim.utils import SaveLoad
 
+from gensim_pu._utils.block_store import BlockStore
 from gensim_pu.corpus import EncodedText, encode
 from gensim_pu.corpus.vocabulary import TrimRule
 from gensim_pu.model import notices, updating
 from gensim_pu.model.arguments import check_leftovers
-from gensim_pu.model.learned import Learned
-from gensim_pu.model.live_vectors import LiveVectors, untrained_vectors
+from gensim_pu.model.cached_vectors import CachedVectors, untrained_vectors
+from gensim_pu.model.inputs import ModelInputs
 from gensim_pu.model.parameters import RESOURCE_NAMES, SETTING_NAMES, ModelStateError, Parameters
-from gensim_pu.model.sources import Sources
-from gensim_pu.storage import Shelf
+from gensim_pu.model.state import TrainingState
 
 
 class Building(Parameters, SaveLoad):
-    """Each step works out a new `Learned` and only then assigns it, so a failure loses nothing."""
+    """A step assigns its result last, so a failure loses nothing."""
 
     corpus_count: int
     corpus_total_words: int
-    _vectors: LiveVectors
-    _context_vectors: LiveVectors
-    _shelf: Shelf
+    _vectors: CachedVectors
+    _context_vectors: CachedVectors
+    _store: BlockStore
     _first_callbacks: Sequence[Any]
     _already_read: WeakValueDictionary[int, Any]
 
@@ -46,7 +46,7 @@ class Building(Parameters, SaveLoad):
 
     @wv.deleter
     def wv(self) -> None:
-        self._vectors = LiveVectors(KeyedVectors(0))
+        self._vectors = CachedVectors(KeyedVectors(0))
 
     def build_vocab(
         self,
@@ -85,11 +85,11 @@ class Building(Parameters, SaveLoad):
             learned = earlier.plus_frequencies(word_freq, self._settings, sources.trim_rule)
             self._accept(learned, sources, corpus_count or 0, sum(dict(word_freq).values()))
 
-    def _begin(self, learned: Learned, sources: Sources) -> None:
-        self._learned, self._sources, self._shelf = learned, sources, Shelf()
+    def _begin(self, learned: TrainingState, sources: ModelInputs) -> None:
+        self._learned, self._sources, self._store = learned, sources, BlockStore()
         self._already_read = WeakValueDictionary()
-        self._vectors = LiveVectors(KeyedVectors(0))
-        self._context_vectors = LiveVectors(KeyedVectors(0))
+        self._vectors = CachedVectors(KeyedVectors(0))
+        self._context_vectors = CachedVectors(KeyedVectors(0))
         self._first_callbacks = ()
 
     def _make_vectors(self) -> KeyedVectors:
@@ -100,32 +100,32 @@ class Building(Parameters, SaveLoad):
 
     @contextmanager
     def _reading(
-        self, sources: Sources, sentences: Any, corpus_file: Any, encoding: str | None
+        self, sources: ModelInputs, sentences: Any, corpus_file: Any, encoding: str | None
     ) -> Iterator[EncodedText]:
-        """The text lasts until the block ends. Whatever is kept moves to the model's shelf."""
-        with closing(self._new_shelf()) as scratch:
+        """The text lasts until the block ends. Whatever is kept moves to the model's store."""
+        with closing(self._new_store()) as scratch:
             yield encode(
                 sources.tokenized(sentences),
                 corpus_file,
                 sources.dictionary,
                 encoding=encoding,
-                shelf=scratch,
+                store=scratch,
                 progress=self._resources.progress,
             )
 
-    def _new_shelf(self) -> Shelf:
-        return Shelf(on_disk=self._resources.max_memory is not None)
+    def _new_store(self) -> BlockStore:
+        return BlockStore(on_disk=self._resources.max_memory is not None)
 
-    def _text_shelf(self) -> Shelf:
-        """The model's shelf. The text changes places if `max_memory` has been set or cleared."""
-        shelf = self._new_shelf()
-        if shelf.on_disk != self._shelf.on_disk:
-            self._learned, self._shelf = self._learned.with_text_on(shelf), shelf
-        return self._shelf
+    def _text_store(self) -> BlockStore:
+        """The model's store. The text changes places if `max_memory` has been set or cleared."""
+        store = self._new_store()
+        if store.on_disk != self._store.on_disk:
+            self._learned, self._store = self._learned.with_text_on(store), store
+        return self._store
 
-    def _earlier(self, update: bool) -> Learned:
+    def _earlier(self, update: bool) -> TrainingState:
         if not update:
-            return Learned()
+            return TrainingState()
         if self._learned.vocabulary is None:
             raise ModelStateError(
                 "there is nothing to update yet: first call build_vocab without update, and train"
@@ -144,7 +144,7 @@ class Building(Parameters, SaveLoad):
         encoding: str | None,
         tokenizer: Any = None,
     ) -> None:
-        shelf = self._text_shelf() if update else self._new_shelf()
+        store = self._text_store() if update else self._new_store()
         earlier = self._earlier(update)
         sources = self._sources.for_batch(update, trim_rule, dictionary, sentences, tokenizer)
         # A fresh corpus is read as it is; later text is split the way that one was.
@@ -152,17 +152,19 @@ class Building(Parameters, SaveLoad):
         try:
             with self._reading(reader, sentences, corpus_file, encoding) as batch:
                 self._check_suits(batch)
-                learned = earlier.plus(batch, self._settings, sources.trim_rule, shelf)
+                learned = earlier.plus(batch, self._settings, sources.trim_rule, store)
             self._accept(learned, sources, batch.n_sentences, batch.n_tokens + batch.n_unknown)
         except BaseException:
             if not update:
-                shelf.close()  # The traceback would keep its scratch file open.
+                store.close()  # The traceback would keep its scratch file open.
             raise
-        self._shelf = shelf
+        self._store = store
         with suppress(TypeError):  # Built-in types allow no weak reference.
             self._already_read[id(sentences)] = sentences
 
-    def _accept(self, learned: Learned, sources: Sources, n_sentences: int, n_words: int) -> None:
+    def _accept(
+        self, learned: TrainingState, sources: ModelInputs, n_sentences: int, n_words: int
+    ) -> None:
         words = learned.chosen_words
         assert words is not None
         sources = sources.for_words(words, self._resources.progress)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from gensim.models import KeyedVectors
 
-from gensim_pu.evaluation.table import Table, format_value
+from gensim_pu._utils.table import Table, format_value
 
 _N_MOVED = 20
 _N_NAMED = 10

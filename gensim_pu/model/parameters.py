@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from gensim.models import KeyedVectors
 
+from gensim_pu._utils.threads import resolve_workers
 from gensim_pu.corpus import EncodedText
-from gensim_pu.memory import parse_bytes
 from gensim_pu.model.arguments import (
     ACCEPTED,
     PASSED_TO,
@@ -17,12 +17,12 @@ from gensim_pu.model.arguments import (
     advice_for_attribute,
     check_leftovers,
 )
-from gensim_pu.model.learned import Learned
-from gensim_pu.model.sources import Sources
-from gensim_pu.parallel import resolve_workers
-from gensim_pu.pipeline import Resources
+from gensim_pu.model.inputs import ModelInputs
+from gensim_pu.model.state import TrainingState
 from gensim_pu.prior import Prior
 from gensim_pu.settings import Settings, checked
+from gensim_pu.training.memory import parse_bytes
+from gensim_pu.training.pipeline import Resources
 
 SETTING_NAMES = tuple(field.name for field in fields(Settings))
 RESOURCE_NAMES = tuple(field.name for field in fields(Resources))
@@ -41,8 +41,8 @@ class Parameters:
     _explicit: frozenset[str]
     _preset: str | None
     _busy: threading.Lock
-    _learned: Learned
-    _sources: Sources
+    _learned: TrainingState
+    _sources: ModelInputs
 
     def _set_parameters(self, preset: str | None, given: dict[str, Any]) -> None:
         self._busy = threading.Lock()

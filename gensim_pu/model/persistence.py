@@ -19,7 +19,7 @@ import smart_open
 from gensim.models import KeyedVectors
 from smart_open.compression import get_supported_extensions
 
-from gensim_pu.atomic import Replacement, replacing
+from gensim_pu._utils.writing import Replacement, replacing
 
 FORMAT_VERSION = 1
 _ALIGNMENT = 64

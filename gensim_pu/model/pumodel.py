@@ -11,21 +11,21 @@ import numpy as np
 from gensim.models import KeyedVectors
 
 from gensim_pu import __version__
+from gensim_pu._utils.block_store import BlockStore
 from gensim_pu.corpus import EncodedText
 from gensim_pu.corpus.vocabulary import TrimRule
-from gensim_pu.fitted import Fit
 from gensim_pu.model.arguments import check_leftovers, checked_callbacks
 from gensim_pu.model.changes import Changes
-from gensim_pu.model.learned import Learned
+from gensim_pu.model.inputs import ModelInputs
 from gensim_pu.model.parameters import RESOURCE_NAMES, SETTING_NAMES, ModelStateError
 from gensim_pu.model.saving import Saving
-from gensim_pu.model.sources import Sources
-from gensim_pu.model.space import Space
+from gensim_pu.model.state import TrainingState
+from gensim_pu.model.trained_vectors import TrainedVectors
 from gensim_pu.prior import Prior
 from gensim_pu.settings import checked
-from gensim_pu.storage import Shelf
-from gensim_pu.text.embedding import embed
 from gensim_pu.text.processor import TextProcessor
+from gensim_pu.training.fit import Fit
+from gensim_pu.vectors.embedding import embed
 
 Splitter = Callable[[str], list[str]]
 
@@ -98,9 +98,9 @@ class PUModel(Saving):
         defaults = {name: parameter.default for name, parameter in declared.items()}
         given = {n: arguments.get(n) for n in parameters if arguments.get(n) is not defaults.get(n)}
         self._set_parameters(preset, given)
-        callbacks, sources = checked_callbacks(callbacks), Sources.of(trim_rule, dictionary)
+        callbacks, sources = checked_callbacks(callbacks), ModelInputs.of(trim_rule, dictionary)
         self._begin(
-            Learned(), replace(sources, prior=Prior.open(prior, prior_limit, prior_strength))
+            TrainingState(), replace(sources, prior=Prior.open(prior, prior_limit, prior_strength))
         )
         self._first_callbacks = callbacks
         self.comment = comment
@@ -178,7 +178,7 @@ class PUModel(Saving):
     ) -> np.ndarray:
         """A vector in the space of `wv`, from a few sentences that use `word`. Nothing changes."""
         space = self._trained("infer_vector")
-        sources = Sources(dictionary=dictionary, processor=self._processor).splitting_with(
+        sources = ModelInputs(dictionary=dictionary, processor=self._processor).splitting_with(
             tokenizer
         )
         with self._reading(sources, sentences, None, None) as text:
@@ -227,8 +227,8 @@ class PUModel(Saving):
             self._learned = self._learned.with_text_on(None)
             if self._sources.prior is not None:
                 self._sources = replace(self._sources, prior=self._sources.prior.without_source())
-            self._shelf.close()
-            self._shelf = Shelf()
+            self._store.close()
+            self._store = BlockStore()
 
     def __enter__(self) -> "PUModel":
         return self
@@ -261,7 +261,7 @@ class PUModel(Saving):
     def _text_processor(self, tokenizer: Splitter | None = None) -> TextProcessor:
         return (self._processor or TextProcessor.suited_to(self.wv.index_to_key)).using(tokenizer)
 
-    def _trained(self, wanted: str) -> Space:
+    def _trained(self, wanted: str) -> TrainedVectors:
         if self._learned.space is None:
             raise ModelStateError(f"{wanted} needs a trained model: call build_vocab and train")
         return self._learned.space

@@ -11,10 +11,10 @@ import numpy as np
 from gensim.utils import SaveLoad
 
 from gensim_pu.model import persistence
-from gensim_pu.model.learned import Learned
-from gensim_pu.model.live_vectors import LiveVectors
+from gensim_pu.model.cached_vectors import CachedVectors
+from gensim_pu.model.inputs import ModelInputs
 from gensim_pu.model.persistence import FORMAT_VERSION, KeyPath, State
-from gensim_pu.model.sources import Sources
+from gensim_pu.model.state import TrainingState
 from gensim_pu.model.training import Training
 
 logger = logging.getLogger(__name__)
@@ -144,9 +144,9 @@ class Saving(Training):
 
     def _restore(self, state: State) -> None:
         self._restore_parameters(state["parameters"])
-        sources = Sources.from_state(state["sources"])
-        self._begin(Learned.from_state(state["learned"], sources.prior), sources)
-        self._vectors = LiveVectors.from_state(state["wv"], self._learned.source_of_vectors)
+        sources = ModelInputs.from_state(state["sources"])
+        self._begin(TrainingState.from_state(state["learned"], sources.prior), sources)
+        self._vectors = CachedVectors.from_state(state["wv"], self._learned.source_of_vectors)
         self.__dict__.update(state["attributes"], **dict.fromkeys(state["names_of_wv"], self.wv))
 
     def __copy__(self: Model) -> Model:
@@ -156,8 +156,8 @@ class Saving(Training):
         """Unlike a pickle, a copy keeps the text and the user's functions."""
         twin = memo[id(self)] = type(self).__new__(type(self))
         twin.__setstate__(copy.deepcopy(self.__getstate__(), memo))
-        twin._shelf = self._new_shelf()
-        twin._learned = self._learned.with_text_on(twin._shelf)
+        twin._store = self._new_store()
+        twin._learned = self._learned.with_text_on(twin._store)
         twin._vectors.source = twin._learned.source_of_vectors
         twin._sources, twin._first_callbacks = self._sources, self._first_callbacks
         return twin

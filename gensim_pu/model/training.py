@@ -8,13 +8,13 @@ from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
-from gensim_pu import memory
 from gensim_pu.model import notices, updating
 from gensim_pu.model.arguments import checked_callbacks
 from gensim_pu.model.building import Building, check_method_leftovers
-from gensim_pu.model.learned import Learned
 from gensim_pu.model.parameters import ModelStateError
-from gensim_pu.model.space import Space
+from gensim_pu.model.state import TrainingState
+from gensim_pu.model.trained_vectors import TrainedVectors
+from gensim_pu.training import memory
 
 logger = logging.getLogger(__name__)
 
@@ -105,8 +105,8 @@ class Training(Building):
 
     def _with_training_text(
         self, sentences: Any, corpus_file: Any, dictionary: Any, encoding: str | None
-    ) -> Learned:
-        shelf = self._text_shelf()
+    ) -> TrainingState:
+        store = self._text_store()
         learned = self._learned
         if sentences is None and corpus_file is None:
             return learned.holding_text()
@@ -116,7 +116,7 @@ class Training(Building):
             if text.n_sentences == 0 and (was_read or _is_one_shot(sentences)):
                 return learned.holding_text()
             self._check_suits(text)
-            ready = learned.ready_to_train(text, self._settings, shelf)
+            ready = learned.ready_to_train(text, self._settings, store)
         if learned.listed is not None:
             self.corpus_count = text.n_sentences
             self.corpus_total_words = text.n_tokens + text.n_unknown
@@ -124,7 +124,7 @@ class Training(Building):
         return ready
 
     def _run_epochs(
-        self, learned: Learned, epochs: int | None, callbacks: Sequence[Any]
+        self, learned: TrainingState, epochs: int | None, callbacks: Sequence[Any]
     ) -> tuple[int, int]:
         history, vocabulary = learned.history, learned.vocabulary
         assert history is not None and history.text is not None and vocabulary is not None
@@ -153,7 +153,7 @@ class Training(Building):
             announce("on_train_begin")
             announce("on_epoch_begin")
             for fit in fits:
-                self._learned = learned = learned.after(Space(fit, size, prior, like))
+                self._learned = learned = learned.after(TrainedVectors(fit, size, prior, like))
                 n_epochs += 1
                 announce("on_epoch_end")
                 if not fit.finished:

@@ -8,13 +8,13 @@ from dataclasses import replace
 import numpy as np
 from scipy.linalg import orthogonal_procrustes
 
-from gensim_pu.fitted import Fit
-from gensim_pu.model.anchored import anchored_epochs
-from gensim_pu.model.learned import Learned
-from gensim_pu.model.space import Space
-from gensim_pu.parallel import serial_blas
-from gensim_pu.pipeline import Resources, fit_epochs
+from gensim_pu._utils.threads import serial_blas
+from gensim_pu.model.state import TrainingState
+from gensim_pu.model.trained_vectors import TrainedVectors
 from gensim_pu.settings import Settings
+from gensim_pu.training.anchored import anchored_epochs
+from gensim_pu.training.fit import Fit
+from gensim_pu.training.pipeline import Resources, fit_epochs
 
 logger = logging.getLogger(__name__)
 
@@ -22,7 +22,7 @@ _UPDATE_EPOCHS = 2
 _LANDMARKS = 5000
 
 
-def starting_point(learned: Learned, settings: Settings) -> Fit | None:
+def starting_point(learned: TrainingState, settings: Settings) -> Fit | None:
     """The fit to go on from. A new `vector_size` or `seed` starts the same text afresh."""
     if learned.text is None and learned.fit is None:
         raise ValueError(
@@ -34,13 +34,13 @@ def starting_point(learned: Learned, settings: Settings) -> Fit | None:
     return None if _changed(learned.space, settings) else learned.fit
 
 
-def default_epochs(learned: Learned, settings: Settings) -> int:
+def default_epochs(learned: TrainingState, settings: Settings) -> int:
     """A small addition needs only a few."""
     is_small = learned.has_grown and learned.new_share < 1 / 3 and not _outgrown(learned)
     return min(settings.epochs, _UPDATE_EPOCHS) if is_small else settings.epochs
 
 
-def _outgrown(learned: Learned) -> bool:
+def _outgrown(learned: TrainingState) -> bool:
     """Whether the old factors would hold the solver back: it is slow to find new directions."""
     fit = learned.fit
     if fit is None or not learned.has_grown or learned.text is None:
@@ -48,7 +48,7 @@ def _outgrown(learned: Learned) -> bool:
     return learned.new_share > 1 / 2 or len(fit.vocabulary) < 2 * fit.settings.vector_size
 
 
-def check_same_space(space: Space | None, settings: Settings) -> None:
+def check_same_space(space: TrainedVectors | None, settings: Settings) -> None:
     for name, value in _changed(space, settings).items():
         raise ValueError(
             f"{name} cannot change in an update, which keeps the vectors' axes; set it back to "
@@ -56,13 +56,13 @@ def check_same_space(space: Space | None, settings: Settings) -> None:
         )
 
 
-def _changed(space: Space | None, settings: Settings) -> dict[str, int]:
+def _changed(space: TrainedVectors | None, settings: Settings) -> dict[str, int]:
     was = {} if space is None else {"vector_size": space.size, "seed": space.fit.settings.seed}
     return {name: value for name, value in was.items() if getattr(settings, name) != value}
 
 
 def next_epochs(
-    learned: Learned,
+    learned: TrainingState,
     start: Fit | None,
     settings: Settings,
     resources: Resources,

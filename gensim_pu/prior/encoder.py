@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from tqdm.auto import tqdm
 
-from gensim_pu.parallel import spans
-from gensim_pu.prior.lexicon import Lexicon, require_shared, standardize
+from gensim_pu._utils.threads import spans
+from gensim_pu.prior.vectors import PriorVectors, require_shared, standardize
 
 logger = logging.getLogger(__name__)
 
@@ -27,7 +27,7 @@ class EncoderSource:
         self._encoded: dict[str, np.ndarray] = {}
         self.size = self._encode(["a"]).shape[1]
 
-    def lexicon(self, words: list[str], limit: int | None, progress: bool) -> Lexicon:
+    def lexicon(self, words: list[str], limit: int | None, progress: bool) -> PriorVectors:
         pieces = {word: n for word in words if (n := self._count_pieces(word))}
         require_shared(len(pieces), words, ", and the encoder's tokeniser cannot spell most words")
         # A batch is padded to its longest word.
@@ -41,7 +41,7 @@ class EncoderSource:
         standardize(vectors, vectors)
         # The tokeniser keeps a word whole if it was common in the encoder's training text.
         familiarity = 1 / np.array(list(pieces.values()), np.float32)
-        return Lexicon(list(pieces), vectors, familiarity, ranked=False, complete=False)
+        return PriorVectors(list(pieces), vectors, familiarity, ranked=False, complete=False)
 
     def _encode(self, words: list[str]) -> np.ndarray:
         encoded = self._encoder.encode(words, batch_size=_BATCH_WORDS, show_progress_bar=False)

@@ -12,13 +12,13 @@ from typing import Any
 import numpy as np
 from gensim.models import KeyedVectors
 
-from gensim_pu.parallel import Pool, serial_blas, spans
+from gensim_pu._utils.linalg import normalised
+from gensim_pu._utils.threads import Pool, serial_blas, spans
 from gensim_pu.prior import strength as rules
 from gensim_pu.prior.algebra import principal_axes, regression, rotation
-from gensim_pu.prior.lexicon import BLOCK_ROWS, Lexicon
+from gensim_pu.prior.vectors import BLOCK_ROWS, PriorVectors
 from gensim_pu.vectors import SubwordKeyedVectors, make_keyed_vectors, with_subwords
 from gensim_pu.vectors.keyed import filled
-from gensim_pu.vectors.lengths import normalised
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ _LANDMARKS = 5000
 class Join:
     """`to_prior` and `to_corpus` predict one side from the other; `axes` gives the result."""
 
-    lexicon: Lexicon
+    lexicon: PriorVectors
     strength: float
     to_prior: np.ndarray
     to_corpus: np.ndarray
@@ -40,7 +40,7 @@ class Join:
     def of(
         cls,
         corpus: KeyedVectors,
-        lexicon: Lexicon,
+        lexicon: PriorVectors,
         size: int,
         strength: float | None,
         like: KeyedVectors | None,

@@ -8,8 +8,8 @@ import numpy as np
 from gensim.models import KeyedVectors
 from scipy.sparse import csr_array
 
-from gensim_pu.prior.lexicon import Lexicon, find, lower_cases, require_shared, standardize
 from gensim_pu.prior.strength import rank_familiarity, zipf_frequency
+from gensim_pu.prior.vectors import PriorVectors, find, lower_cases, require_shared, standardize
 from gensim_pu.text.tokenizer import Tokenizer
 
 logger = logging.getLogger(__name__)
@@ -34,7 +34,7 @@ class KeyedSource:
     def size(self) -> int:
         return int(self.keyed.vector_size)
 
-    def lexicon(self, words: list[str], limit: int | None, progress: bool) -> Lexicon:
+    def lexicon(self, words: list[str], limit: int | None, progress: bool) -> PriorVectors:
         entries = _Entries(self.keyed, words)
         found = {word: at for word in words if (at := entries.find(word)) >= 0}
         examples = ", ".join(map(repr, entries.names[:3])) or "is untrained or empty"
@@ -50,7 +50,7 @@ class KeyedSource:
         standardize(vectors, entries.vectors(slice(_STANDARDIZING_WORDS)))
         # Words in alphabetical order say nothing about their frequency.
         ranked = entries.names[:1000] != sorted(entries.names[:1000])
-        return Lexicon(
+        return PriorVectors(
             [*found, *(entries.names[at] for at in added), *guesses],
             vectors,
             rank_familiarity(ranks) if ranked else np.ones(len(ranks), np.float32),

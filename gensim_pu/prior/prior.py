@@ -9,11 +9,11 @@ from typing import Any
 from gensim.models import KeyedVectors
 
 from gensim_pu.prior.encoder import EncoderSource, is_encoder
-from gensim_pu.prior.files import read_vectors
 from gensim_pu.prior.join import Join
 from gensim_pu.prior.keyed import KeyedSource
-from gensim_pu.prior.lexicon import Lexicon, require_shared
+from gensim_pu.prior.vectors import PriorVectors, require_shared
 from gensim_pu.settings import MAX_VECTOR_SIZE
+from gensim_pu.vectors.loading import read_vectors
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ class Prior:
     limit: int | None
     strength: float | None
     source: KeyedSource | EncoderSource | None = None
-    lexicon: Lexicon | None = None
+    lexicon: PriorVectors | None = None
     absent: tuple[str, ...] = ()
 
     @classmethod
@@ -114,12 +114,12 @@ class Prior:
         """Built-in types and arrays only."""
         state = {name: value for name, value in vars(self).items() if name != "source"}
         if self.lexicon is not None:
-            state["lexicon"] = {f.name: getattr(self.lexicon, f.name) for f in fields(Lexicon)}
+            state["lexicon"] = {f.name: getattr(self.lexicon, f.name) for f in fields(PriorVectors)}
         return state
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> "Prior":
-        return cls(**{**state, "lexicon": state["lexicon"] and Lexicon(**state["lexicon"])})
+        return cls(**{**state, "lexicon": state["lexicon"] and PriorVectors(**state["lexicon"])})
 
     def join_from_state(self, state: dict[str, Any]) -> Join:
         assert self.lexicon is not None

@@ -6,10 +6,9 @@ import numpy as np
 from gensim.models import KeyedVectors
 from tqdm.auto import tqdm
 
+from gensim_pu._utils.linalg import nearest, normalised
+from gensim_pu._utils.threads import spans
 from gensim_pu.analysis import Resampling
-from gensim_pu.analysis.geometry import nearest
-from gensim_pu.parallel import spans
-from gensim_pu.vectors.lengths import normalised
 
 TOPN = 10
 _WORDS_AT_ONCE = 4096

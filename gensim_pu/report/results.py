@@ -9,12 +9,12 @@ import numpy as np
 
 from gensim_pu.analysis import Check, check
 from gensim_pu.analysis.documents import split_documents
-from gensim_pu.analysis.refits import Study
+from gensim_pu.analysis.refits import Refitter
 from gensim_pu.analysis.resampling import resample_around
 from gensim_pu.evaluation import Result
 from gensim_pu.report.neighbours import Neighbours
 from gensim_pu.report.quotations import Quotation, sample_quotations
-from gensim_pu.report.subject import Subject
+from gensim_pu.report.reported_model import ReportedModel
 from gensim_pu.report.word_map import lay_out
 
 logger = logging.getLogger(__name__)
@@ -34,7 +34,7 @@ class Effort(NamedTuple):
 class Results:
     """`neighbours`, `places` and `quotations` have one row for each word of `subject.wv`."""
 
-    subject: Subject
+    subject: ReportedModel
     check: Check | None
     neighbours: Neighbours
     places: np.ndarray
@@ -44,7 +44,7 @@ class Results:
 
 
 def measure(
-    subject: Subject,
+    subject: ReportedModel,
     test_scores: Sequence[Result],
     quote: bool,
     documents: Iterable[Hashable] | None,
@@ -71,8 +71,10 @@ def measure(
         # Without scores, the verdict already says that halves of this text cannot be fitted.
         if checked.scores:
             logger.info("refitting on %i halves of the documents", effort.n_resamples)
-            study = Study(split_documents(text, labels), settings)
-            resampling = resample_around(wv, study, effort.n_resamples, workers, client, progress)
+            refitter = Refitter(split_documents(text, labels), settings)
+            resampling = resample_around(
+                wv, refitter, effort.n_resamples, workers, client, progress
+            )
     logger.info("finding the neighbours of %i words, and their places on the map", len(wv))
     return Results(
         subject,

@@ -4,9 +4,8 @@ import numpy as np
 from sklearn.manifold import TSNE
 from threadpoolctl import threadpool_limits
 
-from gensim_pu.analysis.geometry import best_columns, nearest
-from gensim_pu.parallel import serial_blas, spans
-from gensim_pu.vectors.lengths import normalised
+from gensim_pu._utils.linalg import best_columns, nearest, normalised
+from gensim_pu._utils.threads import serial_blas, spans
 
 LANDMARKS = 1500
 _GUIDES = 5

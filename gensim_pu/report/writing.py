@@ -7,15 +7,15 @@ from typing import Any
 
 import smart_open
 
+from gensim_pu._utils.many_fits import check_client
+from gensim_pu._utils.threads import resolve_workers
+from gensim_pu._utils.writing import replacing
 from gensim_pu.analysis.inputs import at_least
 from gensim_pu.analysis.resampling import MAX_RESAMPLES
-from gensim_pu.atomic import replacing
 from gensim_pu.evaluation import evaluate
-from gensim_pu.many_fits import check_client
-from gensim_pu.parallel import resolve_workers
 from gensim_pu.report.page import render
+from gensim_pu.report.reported_model import GivenText, ReportedModel
 from gensim_pu.report.results import Effort, measure
-from gensim_pu.report.subject import GivenText, Subject
 
 
 def write_report(
@@ -55,7 +55,9 @@ def write_report(
     resolve_workers(workers)
     check_client(client)
 
-    subject = Subject.of(model, GivenText(sentences, corpus_file, dictionary, encoding, tokenizer))
+    subject = ReportedModel.of(
+        model, GivenText(sentences, corpus_file, dictionary, encoding, tokenizer)
+    )
     if subject.text is None:
         asked = {"quotations": quotations, "documents": documents is not None}
         for name in filter(asked.get, asked):

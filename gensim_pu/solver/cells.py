@@ -7,9 +7,9 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from gensim_pu.parallel import Pool
+from gensim_pu._utils.block_store import BlockStore, StoredBlock
+from gensim_pu._utils.threads import Pool
 from gensim_pu.solver._cells import append_rows, scatter_columns, tally_columns, unpack
-from gensim_pu.storage import Shelf, Shelved
 
 # See _cells.pxd for the layouts.
 COMPACT_CELL = np.dtype([("high", "u4"), ("low", "u2")])
@@ -27,7 +27,7 @@ class Block:
     """`fetch()` gives `(indptr, cells)`, with each row's cells in column order."""
 
     rows: slice
-    fetch: Shelved
+    fetch: StoredBlock
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,9 @@ class Cells:
         cells["column"], cells["target"], cells["weight"] = targets.indices, targets.data, weights
         indptr = targets.indptr.astype(np.int64)
         sizes = np.diff(indptr)
-        blocks = _shelve(indptr, cells, 0, balanced_spans(sizes + _ROW_COST, BLOCK_CELLS), Shelf())
+        blocks = _store_blocks(
+            indptr, cells, 0, balanced_spans(sizes + _ROW_COST, BLOCK_CELLS), BlockStore()
+        )
         return cls(targets.shape, blocks, sizes, EXACT_CELL)
 
     def to_sparse(self) -> tuple[sparse.csr_array, np.ndarray]:
@@ -62,7 +64,7 @@ class Cells:
                 for row in rows[start:stop] - block.rows.start:
                     yield unpack(cells[indptr[row] : indptr[row + 1]])
 
-    def transposed(self, pool: Pool, shelf: Shelf) -> "Cells":
+    def transposed(self, pool: Pool, store: BlockStore) -> "Cells":
         """Each group of columns is gathered in one pass over the rows, which bounds memory."""
         sizes = self._column_sizes(pool)
         spans = balanced_spans(sizes + _ROW_COST, BLOCK_CELLS)
@@ -75,7 +77,7 @@ class Cells:
             cursor, cells = indptr[:-1].copy(), np.empty(indptr[-1], self.dtype)
             for block in self.blocks:
                 scatter_columns(*block.fetch(), block.rows.start, first, cursor, cells)
-            return _shelve(indptr, cells, first, group, shelf)
+            return _store_blocks(indptr, cells, first, group, store)
 
         groups = [spans[at : at + per_group] for at in range(0, len(spans), per_group)]
         blocks = [block for group in pool.map(gather, groups) for block in group]
@@ -111,11 +113,11 @@ def offsets_of(sizes: np.ndarray) -> np.ndarray:
     return np.concatenate([np.zeros(1, np.int64), np.cumsum(sizes, dtype=np.int64)])
 
 
-def _shelve(
-    indptr: np.ndarray, cells: np.ndarray, first_row: int, spans: list[slice], shelf: Shelf
+def _store_blocks(
+    indptr: np.ndarray, cells: np.ndarray, first_row: int, spans: list[slice], store: BlockStore
 ) -> list[Block]:
     blocks = []
     for rows in spans:
         edges = indptr[rows.start - first_row : rows.stop - first_row + 1]
-        blocks.append(Block(rows, shelf.put(edges - edges[0], cells[edges[0] : edges[-1]])))
+        blocks.append(Block(rows, store.put(edges - edges[0], cells[edges[0] : edges[-1]])))
     return blocks

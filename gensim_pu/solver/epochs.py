@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gensim_pu.parallel import Pool
+from gensim_pu._utils.block_store import BlockStore, release_freed_memory
+from gensim_pu._utils.threads import Pool
 from gensim_pu.solver.cells import Cells
 from gensim_pu.solver.half_step import FixedSide, improve_rows, ridges_of
-from gensim_pu.storage import Shelf, release_freed_memory
 
 # Any multiple of the exact step below 2 lowers the objective. Overshooting anticipates the
 # other side's reply.
@@ -24,8 +24,8 @@ class Problem:
     by_column: Cells
 
     @classmethod
-    def of(cls, cells: Cells, pool: Pool, shelf: Shelf | None = None) -> "Problem":
-        return cls(cells, cells.transposed(pool, shelf or Shelf()))
+    def of(cls, cells: Cells, pool: Pool, store: BlockStore | None = None) -> "Problem":
+        return cls(cells, cells.transposed(pool, store or BlockStore()))
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gensim_pu.parallel import Pool, spans
+from gensim_pu._utils.threads import Pool, spans
 from gensim_pu.solver._descent import aligned_empty, descend, pack_contexts
 from gensim_pu.solver.cells import Block, Cells
 

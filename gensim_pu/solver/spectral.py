@@ -10,7 +10,7 @@ from operator import iadd
 import numpy as np
 from scipy.linalg import eigh
 
-from gensim_pu.parallel import Pool, spans
+from gensim_pu._utils.threads import Pool, spans
 from gensim_pu.solver.cells import Cells
 from gensim_pu.solver.epochs import Problem
 from gensim_pu.solver.half_step import FixedSide, improve_rows

@@ -1,6 +1,6 @@
 """From files and strings to token lists, and from texts to vectors."""
 
-from .reader import TextReader
-from .tokenizer import tokenize
+from gensim_pu.text.reader import TextReader
+from gensim_pu.text.tokenizer import tokenize
 
 __all__ = ["TextReader", "tokenize"]

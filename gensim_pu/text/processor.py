@@ -8,8 +8,8 @@ from typing import Any
 
 from gensim.models.phrases import FrozenPhrases, Phrases
 
-from .reader import TextReader
-from .tokenizer import Splitter, Tokenizer
+from gensim_pu.text.reader import TextReader
+from gensim_pu.text.tokenizer import Splitter, Tokenizer
 
 # Normalised PMI means the same in a corpus of any size; gensim's default score does not.
 _PHRASE_OPTIONS = {"scoring": "npmi", "threshold": 0.5, "min_count": 10}

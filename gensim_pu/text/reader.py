@@ -1,14 +1,13 @@
 """A gensim corpus over raw text files and tables."""
 
 import hashlib
-import io
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import repeat
 
-from .files import Source, content_suffix, find_files, read_lines
-from .tables import TABLE_SUFFIXES, read_column
-from .tokenizer import Splitter, Tokenizer
+from gensim_pu._utils.files import FilePath, check_encoding, content_suffix, find_files, read_lines
+from gensim_pu.text.tables import TABLE_SUFFIXES, read_column
+from gensim_pu.text.tokenizer import Splitter, Tokenizer
 
 
 class TextReader:
@@ -36,7 +35,7 @@ class TextReader:
 
     def __init__(
         self,
-        source: Source,
+        source: FilePath | Iterable[FilePath],
         *,
         column: str | None = None,
         encoding: str = "utf-8-sig",
@@ -50,12 +49,7 @@ class TextReader:
             raise TypeError(f"column= takes a name from the table's header, not {column!r}")
         if column is not None and not column.strip():
             raise ValueError("column= is empty: give a name from the table's header")
-        try:
-            io.TextIOWrapper(io.BytesIO(), encoding=encoding or "")
-        except LookupError:
-            raise ValueError(
-                f"unknown encoding={encoding!r}: common ones are 'utf-8', 'utf-16' and 'cp1252'"
-            ) from None
+        check_encoding(encoding)
         self._tokenizer = Tokenizer(language, lowercase, strip_marks, tokenizer)
         self._column = column
         self._encoding = encoding

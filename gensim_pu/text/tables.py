@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from .files import content_suffix, read_lines
+from gensim_pu._utils.files import content_suffix, read_lines
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 TABLE_SUFFIXES = (".csv", ".tsv", *_JSON_SUFFIXES)

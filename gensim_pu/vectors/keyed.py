@@ -1,6 +1,7 @@
-"""Arrays as gensim's KeyedVectors."""
+"""Making gensim's KeyedVectors, and finding them in whatever a user passes."""
 
-from typing import TypeVar
+import zlib
+from typing import Any, TypeVar
 
 import numpy as np
 from gensim.models import KeyedVectors
@@ -8,14 +9,51 @@ from gensim.models import KeyedVectors
 Keyed = TypeVar("Keyed", bound=KeyedVectors)
 
 
-def make_keyed_vectors(words: list[str], counts: np.ndarray, vectors: np.ndarray) -> KeyedVectors:
+def make_keyed_vectors(words: list[str], counts: Any, vectors: np.ndarray) -> KeyedVectors:
+    """`counts` may be None where they are unknown."""
     return filled(KeyedVectors(vectors.shape[1]), words, counts, vectors)
 
 
-def filled(keyed: Keyed, words: list[str], counts: np.ndarray, vectors: np.ndarray) -> Keyed:
+def filled(keyed: Keyed, words: list[str], counts: Any, vectors: np.ndarray) -> Keyed:
     keyed.index_to_key = list(words)
     keyed.key_to_index = {word: row for row, word in enumerate(words)}
     keyed.vectors = np.ascontiguousarray(vectors, np.float32)
-    keyed.expandos["count"] = np.array(counts, np.int64)
+    if counts is not None:
+        keyed.expandos["count"] = np.array(counts, np.int64)
     keyed.next_index = len(words)
     return keyed
+
+
+def plain_vectors(wv: KeyedVectors) -> KeyedVectors:
+    """The words, vectors and counts in gensim's own class, which loads without this package."""
+    return make_keyed_vectors(list(map(str, wv.index_to_key)), wv.expandos.get("count"), wv.vectors)
+
+
+def mark_untrained(wv: KeyedVectors) -> KeyedVectors:
+    """Lets `vectors_of` recognise these random vectors, for as long as they are unchanged."""
+    wv.untrained_checksum = zlib.crc32(np.ascontiguousarray(wv.vectors).data)
+    return wv
+
+
+def vectors_of(model: Any, name: str = "model", *, sparse: bool = False) -> Any:
+    """The trained vectors of a model, or the vectors themselves. `name` is the argument's.
+
+    With `sparse`, anything that has words and a matrix will do, as `SparseVectors` does.
+    """
+    wv = getattr(model, "wv", model)
+    has_matrix = hasattr(wv, "index_to_key") and hasattr(wv, "vectors")
+    if not (has_matrix if sparse else isinstance(wv, KeyedVectors)):
+        raise TypeError(
+            f"{name} takes a PUModel, another model with .wv, or KeyedVectors, not "
+            f"{type(wv).__name__}. For a corpus, pass PUModel(corpus)"
+        )
+    mark = getattr(wv, "untrained_checksum", None)
+    is_random = mark is not None and mark == zlib.crc32(np.ascontiguousarray(wv.vectors).data)
+    # The output weights of gensim's own models stay zero until they are trained.
+    outputs = [getattr(model, layer) for layer in ("syn1", "syn1neg") if hasattr(model, layer)]
+    is_random = is_random or bool(outputs) and not any(map(np.any, outputs))
+    if is_random or not 0 < len(wv.index_to_key) == wv.vectors.shape[0]:
+        raise ValueError(
+            f"{name} has no vectors, or only the random ones of build_vocab:  train the model first"
+        )
+    return wv

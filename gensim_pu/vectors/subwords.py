@@ -11,7 +11,7 @@ import numpy as np
 from gensim.models import KeyedVectors
 from scipy import sparse
 
-from gensim_pu.parallel import Pool, spans
+from gensim_pu._utils.threads import Pool, spans
 from gensim_pu.vectors.keyed import filled
 from gensim_pu.vectors.spelling import Spellings, ngrams
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from gensim_pu._utils.linalg import normalised
 from gensim_pu.analysis import compare_corpora
 from gensim_pu.analysis.permutation import Assignments, corrected_p_values, measure_shifts
 from gensim_pu.corpus import END
-from gensim_pu.vectors.lengths import normalised
 
 SWAPS = {"noun0x0": "noun1x0", "noun1x0": "noun0x0", "verb2x0": "adj2x0", "adj2x0": "verb2x0"}
 

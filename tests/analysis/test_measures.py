@@ -4,12 +4,12 @@ from gensim.models import KeyedVectors
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gensim_pu._utils.linalg import also_in, nearest, normalised
 from gensim_pu.analysis.documents import split_documents
-from gensim_pu.analysis.geometry import also_in, mean_cosine, nearest
+from gensim_pu.analysis.geometry import mean_cosine
 from gensim_pu.analysis.held_out import ask, held_out_mask
 from gensim_pu.analysis.streams import repeated, windows
 from gensim_pu.corpus import DROPPED, END, encode, select_vocabulary
-from gensim_pu.vectors.lengths import normalised
 
 
 def vectors(words, values):

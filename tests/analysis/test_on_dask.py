@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
+from gensim_pu._utils.many_fits import map_fits, sharing
 from gensim_pu.analysis import check, compare_corpora, resample, tune
 from gensim_pu.cli import cli
-from gensim_pu.many_fits import map_fits, sharing
 
 
 @pytest.fixture(scope="module")
@@ -77,9 +77,9 @@ def test_scheduler_option(client, corpus_file):
 
 def test_results_survive_a_worker_killed_half_way(client, corpus, small, refits, tmp_path):
     def arm():
-        from gensim_pu.analysis.refits import Study
+        from gensim_pu.analysis.refits import Refitter
 
-        fit_part, calls = Study.fit_part, []
+        fit_part, calls = Refitter.fit_part, []
 
         def dying(*arguments, **options):
             calls.append(None)
@@ -88,7 +88,7 @@ def test_results_survive_a_worker_killed_half_way(client, corpus, small, refits,
                 os._exit(1)
             return fit_part(*arguments, **options)
 
-        Study.fit_part = dying
+        Refitter.fit_part = dying
 
     client.run(arm, workers=[min(client.nthreads())])
     remote = resample(corpus, n_resamples=refits.n_resamples, client=client, **small)

@@ -4,12 +4,12 @@ import pytest
 import gensim_pu
 from gensim_pu import PUModel, TextReader
 from gensim_pu.evaluation import WordPairs
-from gensim_pu.pipeline import Counted
+from gensim_pu.training.pipeline import CountedText
 
 
 def test_settings_stay_without_a_clear_gain_and_counts_are_reused(corpus, small, monkeypatch):
-    counted, count = [], Counted.of
-    monkeypatch.setattr(Counted, "of", lambda *args: counted.append(args[2]) or count(*args))
+    counted, count = [], CountedText.of
+    monkeypatch.setattr(CountedText, "of", lambda *args: counted.append(args[2]) or count(*args))
     found = gensim_pu.tune(corpus, **small)
     assert len(counted) < len(found.trials)
     assert {trial.vector_size for trial in found.trials} == {16}

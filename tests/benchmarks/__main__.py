@@ -13,9 +13,9 @@ import corpora
 from sections import SECTIONS, Bench
 from threadpoolctl import threadpool_info
 
+from gensim_pu._utils.threads import resolve_workers
 from gensim_pu.evaluation import Table, read_test_set
-from gensim_pu.memory import parse_bytes
-from gensim_pu.parallel import resolve_workers
+from gensim_pu.training.memory import parse_bytes
 
 FILE = click.Path(exists=True, dir_okay=False)
 EPILOG = "\b\n" + "\n".join(f"{name:9} {section.__doc__}" for name, section in SECTIONS.items())

@@ -7,7 +7,7 @@ import corpora
 import trials
 from measuring import isolated, median_run
 
-from gensim_pu.memory import parse_bytes
+from gensim_pu.training.memory import parse_bytes
 
 MIB = 2**20
 LARGE_CORPUS = 10_000_000

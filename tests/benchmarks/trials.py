@@ -14,10 +14,10 @@ from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 import gensim_pu
-from gensim_pu import pipeline
+from gensim_pu._utils.threads import thread_pool
 from gensim_pu.corpus import encode, select_vocabulary
-from gensim_pu.parallel import thread_pool
 from gensim_pu.settings import Settings
+from gensim_pu.training import pipeline
 
 TIMED_EPOCHS = 3
 # The stages inside a fit, by the name that the pipeline calls them.
@@ -84,7 +84,7 @@ def pu_epoch(corpus, workers, size, matrix_file):
     vocabulary = select_vocabulary(text, settings.min_count)
     seconds = []
     with thread_pool(workers) as pool:
-        counted = pipeline.Counted.of(text, vocabulary, settings, pool)
+        counted = pipeline.CountedText.of(text, vocabulary, settings, pool)
         fits = counted.solve(settings, pool)
         next(fits)  # The first epoch includes the start.
         for _ in range(TIMED_EPOCHS):

@@ -15,8 +15,8 @@ from gensim.models.word2vec import LineSentence, PathLineSentences, Text8Corpus
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gensim_pu._utils.block_store import BlockStore
 from gensim_pu.corpus import END, encode, encoding, files, hash_words
-from gensim_pu.storage import Shelf
 
 SENTENCES = [["the", "cat", "sat"], ["ọ̀rọ̀", "the", "猫", "😀"], ["cat", "the", "the"]]
 LINES = "".join(" ".join(sentence) + "\n" for sentence in SENTENCES)
@@ -58,7 +58,7 @@ def test_a_file_is_split_as_str_split_does_wherever_pieces_end(tmp_path_factory,
 
 def test_the_table_grows_and_a_long_sentence_stays_whole():
     sentence = [f"w{i % 20_000}" for i in range(50_000)]
-    text = encode([sentence], shelf=Shelf(on_disk=True))
+    text = encode([sentence], store=BlockStore(on_disk=True))
     assert decoded(pickle.loads(pickle.dumps(text))) == [sentence]
 
 
@@ -216,7 +216,7 @@ def test_bad_dictionaries_and_bags(corpus, dictionary, message):
 @settings(deadline=None, max_examples=50)
 def test_fingerprints_ignore_order_and_add_up(first, second):
     a, b = encode(first), encode(second)
-    joined = a.followed_by(b, Shelf())
+    joined = a.followed_by(b, BlockStore())
     assert decoded(joined) == first + second
     total = (a.fingerprint + b.fingerprint) % 2**64
     assert joined.fingerprint == encode(second + [[]] + first[::-1]).fingerprint == total

@@ -5,9 +5,9 @@ from gensim.utils import RULE_DEFAULT, RULE_DISCARD, RULE_KEEP
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gensim_pu._utils.block_store import BlockStore
 from gensim_pu.corpus import encode, select_vocabulary, vocabulary
 from gensim_pu.corpus.history import History
-from gensim_pu.storage import Shelf
 
 SENTENCES = np.random.default_rng(0).zipf(1.4, (60, 10)).astype(str).tolist()
 
@@ -50,11 +50,11 @@ def test_the_limit_on_words(monkeypatch):
 @given(st.integers(10, 50), st.integers(1, 4), st.none() | st.integers(4, 40))
 @settings(deadline=None, max_examples=30)
 def test_hidden_counts_add_up_to_a_fresh_vocabulary(cut, min_count, most):
-    history = History.of(encode(SENTENCES[:cut]), Shelf())
+    history = History.of(encode(SENTENCES[:cut]), BlockStore())
     for batch in (SENTENCES[cut::2], SENTENCES[cut + 1 :: 2]):
         chosen = history.vocabulary(min_count, most, None)
         saved = History.from_state(history.to_state(chosen, include_text=False), chosen)
-        history = saved.plus(encode(batch), Shelf())
+        history = saved.plus(encode(batch), BlockStore())
     grown = history.vocabulary(min_count, most, None)
     fresh = select_vocabulary(encode(SENTENCES), min_count, most)
     assert (grown.words, grown.counts.tolist()) == (fresh.words, fresh.counts.tolist())

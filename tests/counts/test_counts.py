@@ -4,15 +4,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gensim_pu._utils.block_store import BlockStore
+from gensim_pu._utils.threads import Pool, thread_pool
 from gensim_pu.corpus import DROPPED, END, EncodedText, Vocabulary, encoded
 from gensim_pu.counts import Plan, count, ppmi_cells
-from gensim_pu.counts.bags import company
+from gensim_pu.counts.bags import bag_lengths
 from gensim_pu.counts.passage import PASSAGE_TOKENS
 from gensim_pu.counts.shards import row_stream
 from gensim_pu.counts.window import FLOOR
-from gensim_pu.parallel import Pool, thread_pool
 from gensim_pu.settings import Settings
-from gensim_pu.storage import Shelf
 
 N_WORDS = 30
 some_sentences = st.lists(st.lists(st.integers(0, N_WORDS - 1), max_size=25), max_size=8).map(
@@ -109,7 +109,7 @@ def test_shards_threads_and_disk_change_no_bit(ordered, subsampling, longest, mo
     plan = planned(sentences, ordered, **options)
     assert len(list(plan.shards(50))) > 2
     with thread_pool(3) as pool:
-        sharded = count(plan, pool, Shelf(on_disk=True), shard_size=50)
+        sharded = count(plan, pool, BlockStore(on_disk=True), shard_size=50)
     for one, other in zip(whole, sharded, strict=True):
         np.testing.assert_array_equal(one.to_sparse().toarray(), other.to_sparse().toarray())
         np.testing.assert_array_equal(one.column_sums, other.column_sums)
@@ -137,4 +137,4 @@ def test_columns_stay_in_order_in_a_large_vocabulary():
 def test_a_words_cost_follows_its_own_bags(monkeypatch):
     monkeypatch.setattr(encoded, "CHUNK_IDS", 7)
     plan = planned([list(range(20)), *[[28, 29]] * 50], ordered=False)
-    assert company(plan.text, plan.rows_of, N_WORDS).tolist() == [21] * 20 + [0] * 8 + [150] * 2
+    assert bag_lengths(plan.text, plan.rows_of, N_WORDS).tolist() == [21] * 20 + [0] * 8 + [150] * 2

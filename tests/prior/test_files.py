@@ -9,7 +9,7 @@ from gensim.models.fasttext import load_facebook_vectors
 from gensim.test.utils import common_texts, datapath
 
 from gensim_pu.prior import Prior, prior_named
-from gensim_pu.prior.files import read_vectors
+from gensim_pu.vectors.loading import read_vectors
 
 
 @pytest.fixture

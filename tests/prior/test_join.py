@@ -7,10 +7,10 @@ from gensim.models import FastText, KeyedVectors
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gensim_pu._utils.linalg import normalised
 from gensim_pu.prior import Prior
 from gensim_pu.prior.strength import choose_strength, shares
 from gensim_pu.vectors import make_keyed_vectors
-from gensim_pu.vectors.lengths import normalised
 
 
 @pytest.fixture

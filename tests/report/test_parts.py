@@ -8,8 +8,8 @@ from gensim_pu.report import word_map
 from gensim_pu.report.neighbours import Neighbours
 from gensim_pu.report.page import render
 from gensim_pu.report.quotations import MOST_A_WORD, sample_quotations
+from gensim_pu.report.reported_model import ReportedModel
 from gensim_pu.report.results import Results
-from gensim_pu.report.subject import Subject
 from gensim_pu.vectors import make_keyed_vectors
 
 
@@ -51,5 +51,5 @@ def test_70_000_words_fit_in_7_megabytes_even_with_random_neighbours():
     wv = make_keyed_vectors([f"word{i}" for i in range(n)], np.full(n, 25), np.ones((n, 1)))
     measures = {name: random.random((n, 10)) for name in ("similarity", "low", "high", "support")}
     neighbours = Neighbours(random.integers(n, size=(n, 10)), measures)
-    page = render(Results(Subject(wv, n), None, neighbours, random.random((n, 2))))
+    page = render(Results(ReportedModel(wv, n), None, neighbours, random.random((n, 2))))
     assert len(page.encode()) < 7e6

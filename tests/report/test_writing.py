@@ -9,7 +9,7 @@ from gensim.models import KeyedVectors
 
 from gensim_pu import PUModel
 from gensim_pu.analysis import check
-from gensim_pu.report import subject, write_report, writing
+from gensim_pu.report import reported_model, write_report, writing
 
 
 @pytest.fixture
@@ -106,7 +106,7 @@ def test_counts_that_gensim_made_up_are_not_shown(model, path, tmp_path, data_of
 
 
 def test_a_cut_vocabulary_is_announced(model, path, monkeypatch, data_of):
-    monkeypatch.setattr(subject, "MAX_WORDS", 30)
+    monkeypatch.setattr(reported_model, "MAX_WORDS", 30)
     write_report(model.wv, path)
     assert len(data_of(path)["words"]) == 30
     assert "The 30 commonest words, out of the model's 72" in path.read_text("utf-8")

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from gensim_pu import factorize
-from gensim_pu.parallel import Pool, thread_pool
+from gensim_pu._utils.block_store import BlockStore
+from gensim_pu._utils.threads import Pool, thread_pool
 from gensim_pu.solver import Cells, FixedSide, Problem, half_step, improve_rows, run_epochs
 from gensim_pu.solver import cells as cells_module
-from gensim_pu.storage import Shelf
 
 REGULARIZATION = 0.01
 
@@ -106,7 +106,7 @@ def test_transposing_in_groups_gives_the_transpose(on_disk, monkeypatch):
     monkeypatch.setattr(cells_module, "TRANSPOSE_CELLS", 60)
     objective, cells, *_ = case()
     with thread_pool(3) as pool:
-        targets, weights = cells.transposed(pool, Shelf(on_disk)).to_sparse()
+        targets, weights = cells.transposed(pool, BlockStore(on_disk)).to_sparse()
     np.testing.assert_array_equal(targets.toarray(), objective.targets.T)
     np.testing.assert_array_equal(weights, objective.weights.T[objective.observed.T])
 

@@ -1,0 +1,1 @@
+"""Helpers that every layer uses. Nothing here imports the rest of the package."""

@@ -1,0 +1,30 @@
+"""Pieces of errors and warnings."""
+
+import sys
+import warnings
+from collections.abc import Collection, Sequence
+from contextvars import ContextVar
+
+#: The flags of the command that is running. It is empty in a Python program.
+command_flags: ContextVar[Collection[str]] = ContextVar("command_flags", default=())
+
+
+def argument(name: str, value: object = ...) -> str:
+    """An argument as the user writes it: `min_count=2` in Python, `--min-count 2` in a shell."""
+    flag, shown = "--" + name.replace("_", "-"), "" if value is ... else repr(value)
+    if flag not in command_flags.get():
+        return f"{name}={shown}"
+    return flag if value is True else f"{flag} {shown}".rstrip()
+
+
+def first_few(words: Sequence[object], limit: int = 5) -> str:
+    more = ", ..." if len(words) > limit else ""
+    return ", ".join(f"{word!r:.40}" for word in words[:limit]) + more
+
+
+def warn(message: str) -> None:
+    """A warning that points at the user's own line, however deep in the package it arises."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("gensim_pu."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, stacklevel=level)

@@ -1,0 +1,60 @@
+"""The two ways in which `tune` scores vectors, and tells a gain from noise."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Protocol
+
+import numpy as np
+from gensim.models import KeyedVectors
+
+from gensim_pu.analysis.held_out import HeldOutQuestions
+from gensim_pu.evaluation import compare_models, evaluate
+
+_Z_95 = 1.96
+
+
+class Scorer(Protocol):
+    name: str
+
+    def __call__(self, wv: KeyedVectors) -> tuple[float, float, float]:
+        """The score, its gain over the reference vectors, and that gain's standard error."""
+
+
+@dataclass
+class HeldOutScorer:
+    questions: HeldOutQuestions
+    reference: KeyedVectors
+    name: str = "held-out score"
+
+    @cached_property
+    def _reference_marks(self) -> np.ndarray:
+        return self.questions.marks(self.reference)
+
+    def __call__(self, wv: KeyedVectors) -> tuple[float, float, float]:
+        marks = self.questions.marks(wv)
+        gains = marks - self._reference_marks
+        return float(marks.mean()), float(gains.mean()), self.questions.margin(gains) / _Z_95
+
+
+@dataclass
+class TestSetScorer:
+    """The mean score over the user's test sets, with a paired bootstrap over their items."""
+
+    test_sets: Any
+    reference: KeyedVectors
+    name: str = "mean score on the test sets"
+
+    def __post_init__(self) -> None:
+        for result in evaluate(self.reference, self.test_sets):
+            if result.score is None:
+                raise ValueError(
+                    f"the vocabulary covers too little of {result.test_set} to tune on it "
+                    f"({result.coverage:.0%}); leave it out, or lower min_count"
+                )
+
+    def __call__(self, wv: KeyedVectors) -> tuple[float, float, float]:
+        found = compare_models({"trial": wv, "reference": self.reference}, self.test_sets)
+        score = np.mean([row.score or 0.0 for row in found.scores if row.model == "trial"])
+        gain = np.mean([row.difference for row in found.differences])
+        errors = [np.ptp(row.interval) / (2 * _Z_95) for row in found.differences]
+        return float(score), float(gain), float(np.linalg.norm(errors) / len(errors))

@@ -1,0 +1,50 @@
+"""The space that a model's vectors lie in: its fit's own, or that joined to a prior."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from gensim.models import KeyedVectors
+
+from gensim_pu.corpus import EncodedText
+from gensim_pu.prior import Join, Prior
+from gensim_pu.training.fit import Fit
+from gensim_pu.training.new_words import infer_vector
+
+
+@dataclass(eq=False)
+class TrainedVectors:
+    """The join with `prior` is worked out when it is first needed, on the axes of `like`."""
+
+    fit: Fit
+    size: int
+    prior: Prior | None = None
+    like: KeyedVectors | None = None
+    _join: Join | None = None
+
+    def keyed_vectors(self, workers: int | None) -> KeyedVectors:
+        own = self.fit.keyed_vectors(workers)
+        join = self.join(own)
+        return own if join is None else join.keyed_vectors(own)
+
+    def join(self, own: KeyedVectors | None = None) -> Join | None:
+        if self.prior is not None:
+            self._join = self.prior.join(own or self.fit.keyed_vectors(), self.size, self.like)
+            self.prior = self.like = None
+        return self._join
+
+    def infer_vector(self, word: str, text: EncodedText) -> np.ndarray:
+        vector, join = infer_vector(self.fit, word, text), self.join()
+        if join is None:
+            return vector
+        count = int(text.counts[text.words.index(word)])
+        return join.place(word, vector, count, len(self.fit.vocabulary))
+
+    def to_state(self) -> dict[str, Any]:
+        join = self.join()
+        return {"fit": self.fit.to_state(), "size": self.size, "join": join and join.to_state()}
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any], prior: Prior | None) -> "TrainedVectors":
+        join = prior.join_from_state(state["join"]) if prior and state["join"] else None
+        return cls(Fit.from_state(state["fit"]), state["size"], _join=join)

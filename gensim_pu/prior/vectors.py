@@ -1,0 +1,73 @@
+"""The part of a prior that a model keeps."""
+
+import unicodedata
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gensim_pu._utils.linalg import normalised
+from gensim_pu._utils.threads import serial_blas, spans
+from gensim_pu.prior.algebra import half_whitening
+
+BLOCK_ROWS = 2**14
+_SAMPLE_ROWS = 50_000
+
+
+@dataclass(frozen=True, eq=False)
+class PriorVectors:
+    """The corpus's words that the prior knows, and after them those that only the prior has.
+
+    `familiarity` says how well the prior knows each. If `ranked`, it follows the word's rank, and
+    is to be set against its rank in the corpus. `complete` says that the prior has no more.
+    """
+
+    words: list[str]
+    vectors: np.ndarray
+    familiarity: np.ndarray
+    ranked: bool
+    complete: bool
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.words)}
+
+    def rows_of(self, words: list[str]) -> np.ndarray:
+        """Each word's row, by its own spelling or else in lower case, or -1."""
+        return np.array([find(word, self.index) for word in words], np.int64)
+
+
+def lower_cases(word: str) -> tuple[str, str]:
+    """The word in lower case, by the general rule and with the dotless i of Turkish."""
+    word = unicodedata.normalize("NFC", word).replace("İ", "i")
+    return word.lower(), word.replace("I", "ı").lower()
+
+
+def find(word: str, index: dict[str, int]) -> int:
+    if word in index:
+        return index[word]
+    return next((index[form] for form in lower_cases(word) if form in index), -1)
+
+
+def standardize(vectors: np.ndarray, sample: np.ndarray) -> None:
+    """Centres and half-whitens `vectors` in place as suits `sample`, and gives them length 1."""
+    sample = normalised(sample[:_SAMPLE_ROWS])
+    mean = sample.mean(axis=0, dtype=np.float64).astype(np.float32)
+    sample -= mean
+    if np.abs(sample).max() < 1e-6:
+        raise ValueError("the prior gives every word the same direction; pass trained vectors")
+    with serial_blas:
+        whitening = half_whitening(sample)
+        for span in spans(len(vectors), BLOCK_ROWS):
+            vectors[span] = normalised((normalised(vectors[span]) - mean) @ whitening)
+
+
+def require_shared(n_shared: int, words: list[str], examples: str) -> None:
+    """Too few words on both sides cannot tie the two spaces together."""
+    needed = min(50, max(2, (len(words) + 1) // 2))
+    if n_shared < needed:
+        raise ValueError(
+            f"the prior shares only {n_shared} of the corpus's {len(words):,} words, and at least "
+            f"{needed} are needed. The corpus has {', '.join(map(repr, words[:3]))}{examples}. "
+            "Use a prior of the same language and spelling"
+        )

@@ -1,0 +1,1 @@
+"""From encoded text to a fit: the pipeline, its start, its memory plan, and updates."""

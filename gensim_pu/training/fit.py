@@ -1,0 +1,111 @@
+"""A fit's state after a whole epoch, and the vectors that follow from it."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from gensim.models import KeyedVectors
+
+from gensim_pu._utils.threads import serial_blas, thread_pool
+from gensim_pu.corpus import Vocabulary
+from gensim_pu.settings import Settings
+from gensim_pu.vectors import Projection, SubwordKeyedVectors, make_keyed_vectors, with_subwords
+
+# The kinds of context that have one column a word. The others belong to one text, and passages
+# could give it away, so they are solved for again after loading.
+WORD_KINDS = ("window", "left", "right")
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """Factor rows are (vector, bias). `contexts` and `column_sums` go by kind of context.
+
+    `placed` marks the words that have a usable context. Rotating all the factors rotates
+    the vectors alike. `finished` says that no further epoch follows. `unsaved_gram` is H^T H
+    for the contexts that saving left behind.
+    """
+
+    vocabulary: Vocabulary
+    settings: Settings
+    words: np.ndarray
+    contexts: dict[str, np.ndarray]
+    column_sums: dict[str, np.ndarray]
+    keep: np.ndarray
+    placed: np.ndarray
+    loss: float
+    finished: bool = True
+    unsaved_gram: np.ndarray | None = None
+
+    @property
+    def left_out(self) -> list[str]:
+        return [self.vocabulary.words[row] for row in np.flatnonzero(~self.placed)]
+
+    @cached_property
+    def projection(self) -> Projection:
+        rows = slice(None) if self.placed.all() else self.placed
+        with serial_blas:
+            context_gram = self._gram_of(WORD_KINDS) + self._other_gram()
+            counts = self.vocabulary.counts[rows]
+            return Projection.of(*self._factors(rows), context_gram, counts, self.settings)
+
+    @cached_property
+    def spelled(self) -> SubwordKeyedVectors:
+        """What spelling says of new words. Unlike `keyed_vectors`, it never reaches the user."""
+        return self.keyed_vectors(workers=1)
+
+    def vectors_of(self, rows: np.ndarray | slice) -> np.ndarray:
+        """The vectors of some rows of the vocabulary, before any blending with subwords."""
+        with serial_blas:
+            return self.projection(*self._factors(rows))
+
+    def keyed_vectors(self, workers: int | None = None) -> KeyedVectors:
+        vectors = self.vectors_of(slice(None) if self.placed.all() else self.placed)
+        if not self.settings.subwords:
+            return make_keyed_vectors(*self._placed_words(), vectors)
+        with thread_pool(workers) as pool:
+            return with_subwords(*self._placed_words(), vectors, pool)
+
+    def context_vectors(self) -> KeyedVectors:
+        vectors = self.contexts["window"][self.placed, :-1]
+        return make_keyed_vectors(*self._placed_words(), vectors)
+
+    def to_state(self) -> dict[str, Any]:
+        """Built-in types and arrays only."""
+        kinds = [kind for kind in WORD_KINDS if kind in self.contexts]
+        return {
+            **{name: getattr(self, name) for name in ("words", "keep", "placed", "loss")},
+            "unsaved_gram": self._other_gram(),
+            "vocabulary": self.vocabulary.words,
+            "counts": self.vocabulary.counts,
+            "min_count": self.vocabulary.min_count,
+            "settings": asdict(self.settings),
+            "contexts": {kind: self.contexts[kind] for kind in kinds},
+            "column_sums": {kind: self.column_sums[kind] for kind in kinds},
+        }
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> "Fit":
+        fields = dict(state)
+        fields["vocabulary"] = Vocabulary(*map(fields.pop, ("vocabulary", "counts", "min_count")))
+        fields["settings"] = Settings(**fields["settings"])
+        return cls(**fields)
+
+    def _factors(self, rows: np.ndarray | slice) -> tuple[np.ndarray, np.ndarray]:
+        return self.words[rows, :-1], self.contexts["window"][rows, :-1]
+
+    def _gram_of(self, kinds: Iterable[str]) -> np.ndarray:
+        gram = np.zeros((self.words.shape[1] - 1,) * 2)
+        with serial_blas:
+            for factors in (self.contexts[kind] for kind in kinds if kind in self.contexts):
+                gram += (factors.T @ factors)[:-1, :-1]
+        return gram
+
+    def _other_gram(self) -> np.ndarray:
+        gram = self._gram_of(kind for kind in self.contexts if kind not in WORD_KINDS)
+        return gram if self.unsaved_gram is None else gram + self.unsaved_gram
+
+    def _placed_words(self) -> tuple[list[str], np.ndarray]:
+        rows = np.flatnonzero(self.placed)
+        return [self.vocabulary.words[row] for row in rows.tolist()], self.vocabulary.counts[rows]

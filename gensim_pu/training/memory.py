@@ -1,0 +1,172 @@
+"""How much memory a fit takes, and how it keeps to a budget."""
+
+import math
+import numbers
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import psutil
+
+from gensim_pu._utils.threads import resolve_workers
+from gensim_pu.corpus.encoded import CHUNK_IDS
+from gensim_pu.counts.counting import keep_probabilities
+from gensim_pu.counts.passage import PASSAGE_TOKENS
+from gensim_pu.counts.shards import MAX_SHARD_IDS
+from gensim_pu.settings import Settings
+from gensim_pu.solver.cells import COMPACT_CELL
+from gensim_pu.solver.spectral import corner_height
+
+# Measured sizes in bytes.
+_IMPORTS_BYTES = 100 * 2**20
+_TYPE_BYTES = 100
+_WORD_BYTES = 400
+_NGRAM_BYTES_PER_WORD = 1500
+_WORKER_BYTES = 32 * 2**20
+_SHARD_BYTES_PER_ID = 16
+
+_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
+_UNITS = {"": 0, "k": 1, "m": 2, "g": 3, "t": 4}
+
+
+def parse_bytes(value: Any) -> int | None:
+    """A size in bytes, from a number or from text such as "2GB" (10^9) or "800 MiB" (2^20)."""
+    if value is None:
+        return None
+    message = (
+        f"max_memory must be a number of bytes, or text such as '2GB' or '800MiB'; got {value!r}"
+    )
+    if isinstance(value, str):
+        match = re.fullmatch(r"\s*(\d+\.?\d*|\.\d+)\s*(?:([kmgt])(i?))?b?\s*", value.lower())
+        if match is None:
+            raise ValueError(message)
+        value = float(match[1]) * (1024 if match[3] else 1000) ** _UNITS[match[2] or ""]
+    elif isinstance(value, bool) or not isinstance(value, numbers.Real):
+        raise TypeError(message)
+    if not 1 <= value < float("inf"):
+        raise ValueError(message)
+    return int(value)
+
+
+class NotEnoughMemory(MemoryError, ValueError):
+    """A fit needs more than `max_memory` allows, or than the machine has."""
+
+
+def estimate_memory(
+    n_tokens: int, n_types: int, counts: np.ndarray, settings: Settings, max_memory: int | None
+) -> dict[str, int]:
+    """The whole process's peak in bytes, by part. "process" is what it holds already."""
+    parts = _parts(n_tokens, counts, settings, max_memory is not None)
+    text = _TYPE_BYTES * n_types + (4 * n_tokens if max_memory is None else 0)
+    parts = {"process": max(_resident() - text, _IMPORTS_BYTES), "text": text, **parts}
+    return {**parts, "total": sum(parts.values())}
+
+
+@dataclass(frozen=True)
+class MemoryPlan:
+    """How a fit keeps within its memory. `disk_bytes` is the scratch space that it expects."""
+
+    workers: int
+    shard_size: int = MAX_SHARD_IDS
+    disk_bytes: int = 0
+
+
+def plan_memory(
+    n_tokens: int,
+    counts: np.ndarray,
+    settings: Settings,
+    max_memory: int | None,
+    workers: int | None,
+) -> MemoryPlan:
+    """Raises `NotEnoughMemory` before any long work, if the fit cannot be done."""
+    workers, resident = resolve_workers(workers), _resident()
+    least = sum(_parts(n_tokens, counts, settings, on_disk=True).values())
+    to_shrink = "lower vector_size, or raise min_count"
+    if max_memory is not None and resident + least > max_memory:
+        raise NotEnoughMemory(
+            f"max_memory={_size(max_memory)} is too small: the factors of {len(counts):,} words "
+            f"and their contexts need {_size(least)} beside the {_size(resident)} that the process "
+            f"holds. Raise max_memory to {_size(1.02 * (resident + least))}, {to_shrink}"
+        )
+    free = _free()
+    if least > free:
+        raise NotEnoughMemory(
+            f"the factors of {len(counts):,} words and their contexts need {_size(least)}, and "
+            f"{_size(free)} of memory is free. max_memory cannot move them to disk: {to_shrink}"
+        )
+    whole = _parts(n_tokens, counts, settings, on_disk=False)
+    if max_memory is None:
+        if sum(whole.values()) > free:
+            raise NotEnoughMemory(
+                f"this fit needs about {_size(sum(whole.values()))}, and {_size(free)} of memory "
+                f"is free. Pass max_memory='{_size(resident + (least + free) / 2)}' to keep the "
+                "counts on disk"
+            )
+        return MemoryPlan(workers)
+    spare = max_memory - resident - least
+    # Counting ends before the factors exist, so it may use their room.
+    shard_size = (spare + whole["factors"]) // (2 * _SHARD_BYTES_PER_ID)
+    return MemoryPlan(
+        min(workers, 2 + spare // _WORKER_BYTES),
+        int(np.clip(shard_size, CHUNK_IDS, MAX_SHARD_IDS)),
+        disk_bytes=2 * whole["cells"],
+    )
+
+
+def _parts(n_tokens: int, counts: np.ndarray, settings: Settings, on_disk: bool) -> dict[str, int]:
+    settings = settings.for_corpus(n_tokens)
+    n_words, n_known = len(counts), float(counts.sum())
+    kept = counts * keep_probabilities(counts, settings.sample or 0)
+    # The shares of the pairs expected in shuffled text that real text turns into observed cells.
+    share = 0.8 if settings.sample and settings.subsampling == "weight" else 0.45
+    cells, columns = share * _distinct_pairs(kept, 2 * settings.window), float(n_words)
+    if "neighbours" in settings.contexts:
+        cells, columns = cells + 1.2 * _distinct_pairs(counts, 2), columns + 2 * n_words
+    if "passage" in settings.contexts:
+        cells, columns = cells + 0.5 * n_known, columns + n_known / PASSAGE_TOKENS
+    size = settings.vector_size + 1
+    # The last epoch's factors are kept while the next are made, beside a few square matrices.
+    factors = 4 * size * (2 * columns + 3 * n_words) + 8 * 10 * size**2
+    held_cells = 0 if on_disk else 2 * COMPACT_CELL.itemsize * cells
+    # Counting and the start take room that the factors reuse.
+    counting = _SHARD_BYTES_PER_ID * min(n_known, CHUNK_IDS if on_disk else MAX_SHARD_IDS)
+    starting = 48 * min(corner_height(settings.vector_size), n_words) ** 2
+    work = max(counting - factors, starting - factors, 0) + min(
+        2 * _WORKER_BYTES, 8 * 2**20 + 24 * cells
+    )
+    work += _WORD_BYTES * n_words
+    if settings.subwords:  # Blending comes after the last epoch, and reuses its room.
+        work += max(0, n_words * (_NGRAM_BYTES_PER_WORD + 40 * size) - factors / 2 - held_cells)
+    return {
+        "cells": int(held_cells),
+        "factors": int(factors),
+        "work": int(work),
+    }
+
+
+def _distinct_pairs(counts: np.ndarray, contexts_per_token: float) -> float:
+    """How many pairs meet at least once if contexts are drawn by frequency, in bands of rank."""
+    edges = np.unique(np.geomspace(1, len(counts) + 1, 60).round().astype(int)) - 1
+    widths = np.diff(edges)
+    typical = np.add.reduceat(counts, edges[:-1]) / widths
+    meetings = np.outer(typical, typical) * contexts_per_token / max(counts.sum(), 1)
+    return float(widths @ -np.expm1(-meetings) @ widths)
+
+
+def _resident() -> int:
+    return psutil.Process().memory_info().rss
+
+
+def _free() -> int:
+    """What the machine, or the container that we run in, can still give."""
+    free = psutil.virtual_memory().available
+    with suppress(OSError, ValueError):  # No such file, or "max".
+        free = min(free, int(_CONTAINER_LIMIT.read_text()) - _resident())
+    return free
+
+
+def _size(n_bytes: float) -> str:
+    return f"{math.ceil(n_bytes / 2**20)}MiB"

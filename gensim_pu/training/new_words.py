@@ -1,0 +1,71 @@
+"""A vector for a new word, from a few sentences that use it."""
+
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from gensim_pu._utils.threads import Pool, thread_pool
+from gensim_pu.corpus import EncodedText, Vocabulary
+from gensim_pu.counts import Plan, count, ppmi_cells
+from gensim_pu.counts.counting import keep_probabilities
+from gensim_pu.solver import Cells, FixedSide, improve_rows
+from gensim_pu.solver.cells import Block
+from gensim_pu.training.fit import WORD_KINDS, Fit
+from gensim_pu.vectors import blend_new_word
+
+_STEPS = 20
+# Rotating the contexts takes far longer than placing one word, so it is done once a fit.
+_fixed_sides: "WeakKeyDictionary[Fit, FixedSide]" = WeakKeyDictionary()
+
+
+def infer_vector(fit: Fit, word: str, text: EncodedText) -> np.ndarray:
+    """Solves one more row of the objective, against the fit's word contexts."""
+    if not isinstance(word, str):
+        raise TypeError(f"the word must be a str; got {word!r}")
+    n_uses = int(text.counts[text.words.index(word)]) if word in text.words else 0
+    if n_uses == 0:
+        raise ValueError(
+            f"{word!r} is not among the tokens of these sentences; pass sentences that use it, "
+            "spelled as the model's tokens are"
+        )
+    with thread_pool(1) as pool:
+        cells = _cells_of(fit, word, n_uses, text, pool)
+        if not cells.row_sizes.any():
+            raise ValueError(
+                f"no known word stands near {word!r} more often than chance in these sentences; "
+                "pass more of them"
+            )
+        penalties = fit.settings.penalties
+        row = np.zeros((1, fit.words.shape[1]), np.float32)
+        row, _ = improve_rows(cells, row, _fixed_side(fit, pool), *penalties, pool, _STEPS)
+        vector = fit.projection(row[0, :-1], np.zeros_like(row[0, :-1]))
+    return blend_new_word(fit.spelled, word, n_uses, vector) if fit.settings.subwords else vector
+
+
+def _cells_of(fit: Fit, word: str, n_uses: int, text: EncodedText, pool: Pool) -> Cells:
+    """The word's row. It is counted as one past the vocabulary, even if the fit knows it."""
+    n_words = len(fit.vocabulary)
+    counts = np.append(fit.vocabulary.counts, n_uses)
+    keep = np.append(fit.keep, keep_probabilities(counts, fit.settings.sample or 0)[-1])
+    kinds = tuple(kind for kind in fit.settings.contexts if kind != "passage")
+    # A few sentences have no token to spare, so subsampling deletes none. They are all the evidence
+    # there is, so one meeting counts in full; at its usual weight the zeros would drown it.
+    settings = replace(fit.settings, contexts=kinds, subsampling="weight", x_max=1)
+    plan = Plan.of(text, Vocabulary([*fit.vocabulary.words, word], counts), settings, keep)
+    plan = replace(plan, blocks=[slice(n_words, n_words + 1)])
+    parts = count(plan, pool)
+    # The word is not its own context: a column sum of 0 drops that cell.
+    sums = [np.append(fit.column_sums[part.kind.name], 0) for part in parts]
+    cells = ppmi_cells(parts, plan.blocks, settings, pool, column_sums=sums)
+    blocks = [Block(slice(0, 1), cells.blocks[0].fetch)]
+    return Cells((1, cells.shape[1]), blocks, cells.row_sizes[-1:], cells.dtype)
+
+
+def _fixed_side(fit: Fit, pool: Pool) -> FixedSide:
+    if fit not in _fixed_sides:
+        own_column = np.zeros_like(fit.words[:1])
+        kinds = [fit.contexts[kind] for kind in WORD_KINDS if kind in fit.contexts]
+        contexts = np.vstack([part for factors in kinds for part in (factors, own_column)])
+        _fixed_sides[fit] = FixedSide.of(contexts, pool)
+    return _fixed_sides[fit]
