@@ -1,130 +1,210 @@
-"""Telling the formats of word vector files apart, so that gensim's loaders can read them."""
+"""Loading a saved model, or a word2vec, GloVe or fastText file.
 
+gensim's own readers of those files pass over faults: they leave a row of zeros for a repeated
+word, drop the rows that a header does not count, take the packed bytes of a fastText model for
+its floats, and never return from one that is cut short among its words.
+"""
+
+import codecs
 import logging
-import lzma
-import pickle
+import os
 import re
 import struct
-import zlib
-from pathlib import PurePath
+from array import array
+from contextlib import suppress
+from functools import partial
+from typing import IO, Any
 
-import smart_open
+import numpy as np
 from gensim.models import KeyedVectors
-from gensim.models.fasttext import load_facebook_vectors
+from gensim.models.fasttext import FastTextKeyedVectors
+from gensim.utils import SaveLoad
+
+from gensim_pu._utils.files import FilePath, content_suffix, local_path, open_binary
+from gensim_pu._utils.messages import first_few, warn
+from gensim_pu.vectors.keyed import filled, make_keyed_vectors
 
 logger = logging.getLogger(__name__)
 
+#: Loading a pickle runs code, which nobody expects of a file with such a name.
+TEXT_SUFFIXES = (".txt", ".vec")
+_PICKLE_START = re.compile(rb"\x80[\x02-\x05]")
 _FASTTEXT_MAGIC = struct.pack("<i", 793712314)
-_PICKLE_STARTS = tuple(bytes([0x80, protocol]) for protocol in range(2, 6))
-_DATA_SUFFIXES = {".bin", ".txt", ".vec"}
-_START_BYTES = 4096
-_CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
-_ENCODING = "utf-8-sig"
-_DAMAGE = (
-    ValueError,
-    EOFError,
-    AssertionError,
-    NotImplementedError,
-    MemoryError,
-    struct.error,
-    zlib.error,
-    lzma.LZMAError,
-    pickle.UnpicklingError,
-)
+_HEADER = re.compile(rb"(?:\xef\xbb\xbf)?[ \t]*(\d+)[ \t]+(\d+)\s*?\n")
+_NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1f\ufffd]")
+_NOT_UTF8 = "is not UTF-8: mend it, or load the file with gensim's encoding= or unicode_errors="
+_UNREADABLE = "it is cut short, damaged or of another kind"
 
 
-def read_vectors(path: str) -> KeyedVectors:
-    """The vectors in a word2vec, GloVe or fastText file, or in one that a `save` method wrote."""
+def load_model_or_vectors(path: FilePath, *, allow_bin_pickle: bool = False) -> Any:
+    """The saved model if the file holds one, and otherwise `KeyedVectors`."""
     logger.info("reading word vectors from %s", path)
+    if (local := local_path(path)) and local.is_fifo():
+        raise ValueError(f"{path} is a pipe, which can be read only once: save it as a file")
+    with open_binary(path) as file:
+        start = file.read(2**16)
     try:
-        return _read(path)
-    except UnicodeDecodeError as error:
-        raise ValueError(
-            f"{path} has words that are not UTF-8. Load it with gensim, giving "
-            "encoding= or unicode_errors=, and pass the KeyedVectors"
-        ) from error
-    except _DAMAGE as error:
-        raise ValueError(
-            f"cannot read {path} as a word2vec, GloVe or fastText file: {error}"
-        ) from error
-    except OSError as error:
-        if error.filename:
+        loaded = _read(path, start, allow_bin_pickle)
+        wv = getattr(loaded, "wv", loaded)
+        if not isinstance(wv, KeyedVectors):
+            raise ValueError(f"it holds a {type(loaded).__name__}, which has no word vectors")
+        for row in np.flatnonzero(~np.isfinite(wv.vectors).all(axis=1))[:1]:
+            raise ValueError(f"the vector of {wv.index_to_key[row]!r:.40} holds NaN or infinity")
+    except Exception as error:  # A damaged pickle can raise anything.
+        if isinstance(error, OSError | Warning) and os.path.basename(path) in str(error):
             raise
-        raise OSError(f"cannot read {path}: {error}") from error
+        cause = error if isinstance(error, ValueError) else f"{_UNREADABLE} ({error!r:.200})"
+        raise ValueError(f"cannot read vectors from {path}: {cause}") from error
+    return loaded
 
 
-def _read(path: str) -> KeyedVectors:
-    with smart_open.open(path, "rb") as file:
-        start = file.read(_START_BYTES)
-    first, _, rest = start.partition(b"\n")
-    suffixes = {suffix.lower() for suffix in PurePath(path).suffixes}
-    if start.startswith(_PICKLE_STARTS):
-        if suffixes & _DATA_SUFFIXES:
+def read_vectors(path: FilePath) -> KeyedVectors:
+    loaded = load_model_or_vectors(path)
+    return getattr(loaded, "wv", loaded)
+
+
+def is_pickle(path: FilePath) -> bool:
+    """Whether a file, once unpacked, starts as a pickle does. Nothing is unpickled."""
+    if (local := local_path(path)) is None or os.path.isfile(local):
+        with suppress(OSError), open_binary(path) as file:
+            return bool(_PICKLE_START.match(file.read(2)))
+    return False
+
+
+def _read(path: FilePath, start: bytes, allow_bin_pickle: bool) -> Any:
+    suffix, local = content_suffix(path), local_path(path)
+    if _PICKLE_START.match(start):
+        if suffix in TEXT_SUFFIXES or suffix == ".bin" and not allow_bin_pickle:
             raise ValueError(
                 "it is a pickle, which its name hides, and loading a pickle runs code. "
                 "If you trust it, load it yourself and pass its KeyedVectors"
             )
-        return _read_saved(path)
+        # With "./" before it, gensim does not take a name with a colon for a URI.
+        return SaveLoad.load(os.path.join(os.curdir, local) if local else path)
+    if suffix == ".npz":
+        raise ValueError("it is for numpy.load: give the model that it was exported from")
     if start.startswith((b"PK\x03\x04", b"\x1f\x8b")):
         raise ValueError("it is an archive; unpack it and name the file inside")
-    header = _header(first)
-    # Files of fastText before 2017 have no magic number, and start with a 32-bit size.
-    if start.startswith(_FASTTEXT_MAGIC) or (".bin" in suffixes and start[2:4] == b"\0\0"):
-        return load_facebook_vectors(path)
-    if header and _holds_raw_floats(rest):
-        return KeyedVectors.load_word2vec_format(path, binary=True, encoding=_ENCODING)
-    rows = _count_rows(path, header)
-    return KeyedVectors.load_word2vec_format(
-        path, no_header=header is None, limit=rows, encoding=_ENCODING
-    )
+    # fastText's models from before 2017 have no magic number, and start with two small sizes.
+    is_new = start.startswith(_FASTTEXT_MAGIC)
+    if is_new or suffix == ".bin" and start[2:4] == start[6:8] == b"\0\0":
+        return _read_fasttext(path, is_new)
+    if not (header := _HEADER.match(start)):
+        return _read_text(path)
+    shape = int(header[1]), int(header[2])
+    # A word may hold anything, but in a text file only numbers follow a line's first space.
+    if _NOT_TEXT.search(b"".join(re.findall(rb" .*", start)).decode(errors="replace")):
+        return _keyed(path, *_binary_rows(path, *shape))
+    if suffix not in TEXT_SUFFIXES:
+        with suppress(ValueError):  # The floats of a tiny file can look like text.
+            rows = _binary_rows(path, *shape)
+            warn(f"{path} could be text or binary, and is read as binary only if named .bin")
+            if suffix == ".bin":
+                return _keyed(path, *rows)
+    return _read_text(path, *shape)
 
 
-def _read_saved(path: str) -> KeyedVectors:
-    loaded = KeyedVectors.load(path)
-    vectors = getattr(loaded, "wv", loaded)
-    if not isinstance(vectors, KeyedVectors):
-        raise ValueError(f"it holds a {type(loaded).__name__}, which has no word vectors")
-    return vectors
-
-
-def _header(line: bytes) -> tuple[int, int] | None:
-    """The numbers of words and dimensions, if that is what the line holds."""
-    fields = line.decode(_ENCODING, "replace").split()
-    if len(fields) == 2 and all(field.isdecimal() for field in fields):
-        return int(fields[0]), int(fields[1])
-    return None
-
-
-def _holds_raw_floats(rows: bytes) -> bool:
-    """One byte in ten of a float is a control character. In text, only an odd word has one."""
-    return len(_CONTROL_BYTE.findall(rows)) > len(rows) / 100
-
-
-def _count_rows(path: str, header: tuple[int, int] | None) -> int:
-    """Check the shape of a text file, of which gensim would misread or skip some faults."""
-    rows, blank = 0, None
-    size = header[1] if header else None
-    with smart_open.open(path, "rt", encoding=_ENCODING, newline="\n") as lines:
-        for number, line in enumerate(lines, 1):
-            if number == 1 and "\r" in line.strip():
-                raise ValueError("its lines end in a bare carriage return; save it with LF or CRLF")
-            if header and number == 1:
+def _read_text(path: FilePath, n_words: int | None = None, size: int = 0) -> KeyedVectors:
+    words: list[str] = []
+    values = array("f")
+    # Read as bytes, since a word may hold a NUL, a byte order mark or any Unicode space.
+    with open_binary(path) as file:
+        for number, line in enumerate(file, 1):
+            word, *fields = line.rstrip().split(b" ")
+            if number == 1:
+                word = word.removeprefix(codecs.BOM_UTF8)
+            if number == 1 and n_words is not None or not (word or fields):
                 continue
-            if not line.strip():
-                blank = blank or number
-                continue
-            if blank:
-                raise ValueError(f"line {blank} is blank; remove it")
-            found = line.rstrip().count(" ")
-            size = size or found
-            if found != size or not found:
+            size = size if words or n_words is not None else len(fields)
+            try:
+                words.append(word.decode())
+                if b"\r" in line[len(word) :].strip():
+                    raise ValueError("it has a bare carriage return")
+                if not 0 < len(fields) == size:
+                    raise ValueError(f"it has {len(fields) + 1} field(s)")
+                row = array("f", map(float, fields))
+                if not np.isfinite(sum(row)):
+                    raise ValueError("it holds NaN or infinity")
+            except UnicodeError:
+                raise ValueError(f"line {number} {_NOT_UTF8}") from None
+            except ValueError as error:
                 raise ValueError(
-                    f"line {number} should be a word and {size or 'its'} numbers, with single "
-                    f"spaces between them, but has {found + 1} such fields: {line[:40]!r}"
-                )
-            rows += 1
-    if not rows:
+                    f"line {number}: {error!s:.80}. It should be a word and {size or 'its'} "
+                    f"numbers with single spaces between them, ended by LF or CRLF: {line[:40]!r}"
+                ) from None
+            values += row
+    if n_words not in (None, len(words)):
+        raise ValueError(f"line 1 announces {n_words:,} words, but {len(words):,} follow")
+    if words and not line[-1:].isspace():
+        warn(f"{path} has no line end after line {number}, so its last number may be cut short")
+    return _keyed(path, words, values)
+
+
+def _binary_rows(path: FilePath, n_words: int, size: int) -> tuple[list[str], array]:
+    words, values = [], array("f")
+    mismatch = f"its binary rows are not the {n_words:,} words of {size} numbers that it announces"
+    with open_binary(path) as file:
+        file.readline()
+        try:
+            for _ in range(n_words):
+                # The original word2vec ends each row with a line feed, and gensim does not.
+                words.append(_take_until(file, b" ").lstrip(b"\n").decode())
+                values.frombytes(_take(file, 4 * size))
+        except UnicodeError:
+            raise ValueError(f"{mismatch}, or word {len(words) + 1:,} {_NOT_UTF8}") from None
+        except EOFError:
+            raise ValueError(f"it is cut short, or {mismatch}") from None
+        if file.read(2) not in (b"", b"\n"):
+            raise ValueError(f"{mismatch}: more follows")
+    return words, values
+
+
+def _keyed(path: FilePath, words: list[str], values: array) -> KeyedVectors:
+    if not values:
         raise ValueError("it holds no vectors")
-    if header and rows != header[0]:
-        raise ValueError(f"its first line announces {header[0]:,} words, but {rows:,} follow")
-    return rows
+    vectors = np.frombuffer(values, np.float32).reshape(len(words), -1)
+    first: dict[str, int] = {}
+    if repeats := [word for row, word in enumerate(words) if first.setdefault(word, row) != row]:
+        warn(
+            f"{path} repeats {len(repeats):,} word(s), and the first is kept: {first_few(repeats)}"
+        )
+        vectors = vectors[list(first.values())]
+    # The files have no counts. gensim makes up these, which keep the order of the rows.
+    return make_keyed_vectors(list(first), np.arange(len(first), 0, -1), vectors)
+
+
+def _read_fasttext(path: FilePath, is_new: bool) -> KeyedVectors:
+    """The layout is that of `FastText::saveModel`. An "x" skips a byte that is of no use here."""
+    with open_binary(path) as file:
+
+        def numbers(layout: str) -> tuple[int, ...]:
+            return struct.unpack(layout, _take(file, struct.calcsize(layout)))
+
+        head = "<8x i28x3i12x i4xi8x 8x" if is_new else "<i28x3i12x i4xi8x"
+        size, bucket, min_n, max_n, n_entries, n_labels = numbers(head)
+        if n_labels:
+            raise ValueError("it is a supervised fastText model, or damaged: give its .vec file")
+        counts = {
+            _take_until(file, b"\0").decode(errors="backslashreplace"): numbers("<qx")[0]
+            for _ in range(n_entries)
+        }
+        shape = "<x2q" if is_new else "<2q"
+        n_rows, width = numbers(shape)
+        inputs = np.frombuffer(_take(file, 4 * n_rows * width), np.float32).reshape(n_rows, width)
+        for _ in range(numbers(shape)[0]):  # The output layer shows whether the file is whole.
+            _take(file, 4 * width)
+        if file.read(1):
+            raise ValueError("it is damaged: more follows the end of the fastText model")
+    wv = FastTextKeyedVectors(size, min_n, max_n, bucket)
+    filled(wv, list(counts), list(counts.values()), wv.vectors).init_post_load(inputs)
+    return wv
+
+
+def _take(file: IO[bytes], size: int) -> bytes:
+    if len(data := file.read(size)) != size:
+        raise EOFError("the file ends too early")
+    return data
+
+
+def _take_until(file: IO[bytes], end: bytes) -> bytes:
+    return b"".join(iter(partial(_take, file, 1), end))

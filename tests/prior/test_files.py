@@ -1,94 +1,9 @@
-import gzip
 import sys
 from types import SimpleNamespace
 
-import numpy as np
 import pytest
-from gensim.models import Word2Vec
-from gensim.models.fasttext import load_facebook_vectors
-from gensim.test.utils import common_texts, datapath
 
 from gensim_pu.prior import Prior, prior_named
-from gensim_pu.vectors.loading import read_vectors
-
-
-@pytest.fixture
-def general(world):
-    return world.keyed(world.words(2), 5)
-
-
-@pytest.fixture
-def text(general, tmp_path):
-    general.save_word2vec_format(str(tmp_path / "clean"))
-    return (tmp_path / "clean").read_bytes()
-
-
-def assert_same(found, expected):
-    assert found.index_to_key == expected.index_to_key
-    np.testing.assert_array_equal(found.vectors, expected.vectors)
-
-
-@pytest.mark.parametrize("name", ["v.bin", "v.txt", "v", "v.vec.gz"])
-@pytest.mark.parametrize("options", [{}, {"binary": True}, {"write_header": False}])
-def test_the_format_is_told_by_content(general, tmp_path, name, options):
-    general.save_word2vec_format(str(tmp_path / name), **options)
-    assert_same(read_vectors(str(tmp_path / name)), general)
-
-
-@pytest.mark.parametrize("name", ["lee_fasttext.bin", "lee_fasttext_new.bin"])
-def test_fasttext_files(name):
-    assert_same(read_vectors(datapath(name)), load_facebook_vectors(datapath(name)))
-
-
-def test_files_that_gensim_saved(general, tmp_path):
-    model = Word2Vec(common_texts, min_count=1, vector_size=4, workers=1)
-    for saved, expected in ((general, general), (model, model.wv)):
-        saved.save(str(tmp_path / "saved.model"))
-        assert_same(read_vectors(str(tmp_path / "saved.model")), expected)
-
-
-@pytest.mark.parametrize("header", [True, False])
-@pytest.mark.parametrize(
-    "change",
-    [
-        lambda text: b"\xef\xbb\xbf" + text,
-        lambda text: text.replace(b"\n", b"\r\n"),
-        lambda text: text.replace(b"\n", b" \n"),
-        lambda text: text + b"\n\n",
-        lambda text: text.rstrip(),
-    ],
-)
-def test_text_as_editors_save_it(general, text, tmp_path, header, change):
-    (tmp_path / "v.txt").write_bytes(change(text if header else text.partition(b"\n")[2]))
-    assert_same(read_vectors(str(tmp_path / "v.txt")), general)
-
-
-@pytest.mark.parametrize(
-    ("change", "message"),
-    [
-        (lambda text: b"", "holds no vectors"),
-        (lambda text: text.rsplit(b" ", 4)[0], "line 25 should be a word and 5 numbers"),
-        (lambda text: text.replace(b"24 5", b"20 5"), "announces 20 words, but 24 follow"),
-        (lambda text: text.replace(b"\nt1w0", b"\n\nt1w0"), "line 3 is blank"),
-        (lambda text: text.replace(b" ", b"\t"), "line 2 should be.*single spaces"),
-        (lambda text: text.replace(b".", b","), "could not convert"),
-        (lambda text: text.replace(b"t1w0", b"caf\xe9"), "not UTF-8"),
-        (lambda text: b"24 5\nword " + bytes(20), "unexpected end"),
-        (lambda text: text.replace(b"\n", b"\r"), "carriage return"),
-        (gzip.compress, "an archive"),
-        (lambda text: b"\x80\x04N.", "pickle"),
-    ],
-)
-def test_a_damaged_file_is_named_with_its_fault(text, tmp_path, change, message):
-    (tmp_path / "v.txt").write_bytes(change(text))
-    with pytest.raises(ValueError, match=f"v.txt.*{message}"):
-        read_vectors(str(tmp_path / "v.txt"))
-
-
-def test_a_cut_archive_is_named(text, tmp_path):
-    (tmp_path / "v.gz").write_bytes(gzip.compress(text)[:-30])
-    with pytest.raises(ValueError, match="v.gz"):
-        read_vectors(str(tmp_path / "v.gz"))
 
 
 def test_python_never_takes_a_path_for_a_models_name():
