@@ -2,187 +2,147 @@
 
 import csv
 import json
+import re
 import unicodedata
-import warnings
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 from gensim_pu._utils.files import content_suffix, read_lines
+from gensim_pu._utils.messages import argument, first_few, warn
+from gensim_pu.text.delimited import QUOTE_ADVICE, Row, read_rows
 
-_JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
-TABLE_SUFFIXES = (".csv", ".tsv", *_JSON_SUFFIXES)
-_HEADER_SEARCH_LINES = 30
-_LONGEST_CELL = 2**31 - 1
+TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".json")
+#: For each doubt about some rows, their lines.
+_Doubts = defaultdict[str, list[int]]
 
 
-def read_column(file: str, column: str | None, encoding: str) -> Iterator[str]:
+def read_column(file: str, column: str | None, encoding: str | None) -> Iterator[str]:
     """One string for each row. With no column, or a missing one, an error that lists the names."""
-    if content_suffix(file) in _JSON_SUFFIXES:
-        return _read_json_lines(file, column, encoding)
-    return _read_delimited(file, column, encoding)
+    lines = read_lines(file, encoding, newline="")
+    top: list[str] = []
+    while not any(map(_is_filled, top)) and (more := list(islice(lines, 30))):
+        top += more
+    doubts: _Doubts = defaultdict(list)
+    if "json" in content_suffix(file) or re.match(r'\s*(\[\s*)?\{\s*"', "".join(top)):
+        yield from _json_cells(file, chain(top, lines), column, doubts)
+    elif any(map(_is_filled, top)):
+        header = _find_header(file, top, column)
+        yield from _delimited_cells(header, chain(top, lines), column, encoding, doubts)
+    for doubt, numbers in doubts.items():
+        warn(f"{file}: {len(numbers):,} row(s), the first on line {numbers[0]}, {doubt}")
+
+
+def _is_filled(line: str) -> bool:
+    return bool(re.search(r'[^\s,;|"]', line))
+
+
+def _matching(names: list[str], column: str | None) -> list[int]:
+    """Where the column is among the names. Its exact spelling wins over other letter case."""
+    exact = [i for i, name in enumerate(names) if name == column]
+    return exact or [i for i, name in enumerate(names) if column and _fold(name) == _fold(column)]
 
 
 def _fold(name: str) -> str:
     return unicodedata.normalize("NFC", " ".join(name.split())).casefold()
 
 
-def _matching(names: list[str], column: str | None) -> list[int]:
-    """Where the column is among the names. Its exact spelling wins over other letter case."""
-    if column is None:
-        return []
-    exact = [i for i, name in enumerate(names) if name == column]
-    return exact or [i for i, name in enumerate(names) if _fold(name) == _fold(column)]
-
-
-def _missing_column(file: str, column: str | None, names: Iterable[str]) -> ValueError:
+def _missing_column(file: str, column: str | None, names: Iterable[str]) -> str:
     problem = "is a table" if column is None else f"has no column {column!r}"
-    listed = ", ".join(repr(name.strip()[:40]) for name in islice(filter(None, names), 30))
-    advice = f"name the text's column with column=, one of {listed}"
-    if content_suffix(file) not in TABLE_SUFFIXES:
-        advice = (
-            f"if it is plain text, leave out column= and read it apart from tables; or {advice}"
-        )
-    return ValueError(f"{file} {problem}: {advice}")
+    listed = first_few([name.strip() for name in names if name.strip()], 30)
+    return f"{file} {problem}: name the text's column with {argument('column')}, one of {listed}"
 
 
-def _read_json_lines(file: str, column: str | None, encoding: str) -> Iterator[str]:
-    lacking: list[int] = []
+def _json_cells(
+    file: str, lines: Iterable[str], name: str | None, doubts: _Doubts
+) -> Iterator[str]:
     other_names: dict[str, None] = {}
     found = False
-    for number, line in enumerate(read_lines(file, encoding), 1):
-        if not line.strip():
-            continue
+    for number, line in ((n, line) for n, line in enumerate(lines, 1) if line.strip()):
         try:
-            record = json.loads(line, strict=False)
-        except (ValueError, RecursionError):
-            record = None
-        if not isinstance(record, dict):
-            raise ValueError(
-                f"{file}, line {number}, is not a JSON object: JSON Lines has one whole "
-                '{"name": "value"} object on each line'
-            )
-        names = list(record)
-        if column is None:
-            raise _missing_column(file, column, names)
-        if not (places := _matching(names, column)):
-            lacking.append(number)
+            names = list((record := json.loads(line, strict=False)).keys())
+        except (ValueError, RecursionError, AttributeError) as error:
+            advice = 'JSON Lines has one whole {"name": "value"} object on each line'
+            raise ValueError(f"{file}, line {number}, is not a JSON object: {advice}") from error
+        value = None
+        if name is None:
+            raise ValueError(_missing_column(file, name, names))
+        if places := _matching(names, name):
+            found, value = True, record[names[places[0]]]
+        else:
             other_names.update(dict.fromkeys(names))
-            yield ""
-            continue
-        found = True
-        value = record[names[places[0]]]
+            doubts[f"have no {name!r} and were skipped"].append(number)
         if isinstance(value, list | dict):
-            raise ValueError(
-                f"{file}, line {number}: {column!r} holds a {type(value).__name__}, not text; "
-                "choose another column= or join it into one string"
-            )
+            raise ValueError(f"{file}, line {number}: {name!r} holds a list or object, not text")
         yield "" if value is None or value != value else str(value)  # NaN is a missing value.
-    if lacking and not found:
-        raise _missing_column(file, column, other_names)
-    _warn_of_short_rows(file, column, lacking)
+    if doubts and not found:
+        raise ValueError(_missing_column(file, name, other_names))
 
 
-@dataclass(frozen=True)
-class _Header:
-    line: int
-    delimiter: str
-    names: list[str]
+def _find_header(file: str, top: list[str], column: str | None) -> Row:
+    """It is the first line, or a line of several names below titles or a blank row."""
+    filled = [i for i, line in enumerate(top) if _is_filled(line)]
+    # A title fills one cell, and has a space after any comma.
+    wide = [i for i in filled if re.search(r'[;|\t] *"?[^\s,;|"]|,"?[^\s,;|"]', top[i])]
+    starts = sorted({filled[0], *wide[:1], *(i for i in wide if i - 1 not in filled)})
+    marks = "\t,;|" if content_suffix(file) == ".tsv" else ",;\t|"
+    rows = [next(read_rows(file, top[i:], d, i + 1, strict=False)) for i in starts for d in marks]
+    rows.sort(key=lambda row: (row.number, -len(row.cells)))
+    found = [row for row in rows if column in row.cells]
+    if not (found := found or [row for row in rows if _matching(row.cells, column)]):
+        row = next((row for row in rows if any(row.cells[1:])), rows[0])
+        advice = f"If line {row.number} is not the header, make the header the first line"
+        if " " in row.text and len(row.cells) == 1:
+            advice += ". Spaces do not separate cells: from R, use write.csv, not write.table"
+        if content_suffix(file) not in TABLE_SUFFIXES:
+            advice += f". If the file is plain text, leave out {argument('column')}"
+        raise ValueError(f"{_missing_column(file, column, row.cells)}. {advice}")
+    header, below = found[0], "".join(top[found[0].number :])
+    if (count := len(_matching(header.cells, column))) > 1:
+        raise ValueError(f"{header} has {count} columns named {column!r}: rename one")
+    is_sure = header.number - 1 in filled[:1] + (wide[:1] if header.delimiter in below else [])
+    if not is_sure or len(header.cells) == 1 and found[-1].text != header.text:
+        warn(f"{header} is taken for the header: check that, and remove any lines above the header")
+    return header
 
 
-def _filled(cells: list[str]) -> int:
-    return sum(bool(cell.strip()) for cell in cells)
+def _delimited_cells(
+    header: Row, lines: Iterable[str], column: str | None, encoding: str | None, doubts: _Doubts
+) -> Iterator[str]:
+    [place], width = _matching(header.cells, column), len(header.cells)
+    is_tsv = header.delimiter == "\t"
+    # A single column is split at a character that no text has.
+    delimiter = header.delimiter if is_tsv or width > 1 else "\uffff"
+    quoted = not is_tsv or '"' in header.text or _uses_quotes(header, encoding)
+    lines = islice(lines, header.number - 1, None)
+    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    rows = read_rows(header.path, lines, delimiter, header.number, quoting=quoting)
+    for row in islice(rows, 1, None):
+        cells, doubt = row.cells, ""
+        if row.text[-1] == "\r" and header.text[-1] == "\n" and cells:
+            raise ValueError(f"{row} is cut by a carriage return outside quotes. {QUOTE_ADVICE}")
+        # With plain quotes, a short row may be the rest of a quoted cell in a damaged file.
+        is_cut = not quoted and len(cells) < width and _is_filled(row.text)
+        if is_cut or len(cells) > width and any(map(str.strip, cells[width:])):
+            raise ValueError(f"{row} has {len(cells)} cells, not {width}. {QUOTE_ADVICE}")
+        if len(cells) > width and any(cells[place + 1 :]):
+            doubt = f"have more cells than the header: check that no {delimiter!r} splits a text"
+        elif len(cells) <= place and _is_filled(row.text):
+            doubt = f"have no {column!r} and were skipped"
+        elif cells == header.cells:
+            doubt = "repeat the header and were read as text: remove them if they are headers"
+        elif is_tsv and any("\n" in cell and re.search(r"\S\t", cell) for cell in cells):
+            doubt = f"may each be several rows that stray quotes have joined. {QUOTE_ADVICE}"
+        if doubt:
+            doubts[doubt].append(row.number)
+        yield cells[place] if place < len(cells) else ""
 
 
-def _may_be_title(cells: list[str]) -> bool:
-    """A title fills the first cell alone. pandas leaves that one empty, above its index."""
-    return not _filled(cells[1:])
-
-
-def _candidate_headers(top: list[str], delimiter: str) -> Iterator[_Header]:
-    """The rows that can be a header: those below nothing but titles, notes and blank rows."""
-    widest_above = 0
-    reader = csv.reader(top, delimiter=delimiter, skipinitialspace=True)
-    for cells in reader:
-        if _filled(cells) > widest_above or widest_above == 1:
-            yield _Header(reader.line_num, delimiter, cells)
-        # A comma with a space after it is the punctuation of a title.
-        width = _filled(cells) - top[reader.line_num - 1].count(f"{delimiter} ")
-        widest_above = max(widest_above, width, 1) if _filled(cells) else 0
-
-
-def _find_header(file: str, top: list[str], column: str | None) -> _Header:
-    delimiters = "\t,;|" if content_suffix(file) == ".tsv" else ",;\t|"
-    candidates = [header for d in delimiters for header in _candidate_headers(top, d)]
-    # A title may spell the column's name too, so a row of several names goes first.
-    candidates.sort(key=lambda header: (_may_be_title(header.names), header.line))
-    for header in candidates:
-        if len(places := _matching(header.names, column)) > 1:
-            raise ValueError(f"{file} has {len(places)} columns named {column!r}: rename one")
-        if places:
-            return header
-    raise _missing_column(file, column, candidates[0].names if candidates else [])
-
-
-def _uses_quotes(lines: Iterable[str]) -> bool:
+def _uses_quotes(header: Row, encoding: str | None) -> bool:
     """Spreadsheets quote the cells of a TSV file; other programs leave quotes as plain text."""
+    lines = islice(read_lines(header.path, encoding, newline=""), header.number, None)
     try:
-        rows = csv.reader(lines, delimiter="\t", strict=True)
-        return not any("\t" in cell and "\n" in cell for cells in rows for cell in cells)
+        rows = csv.reader(lines, delimiter="\t", skipinitialspace=True, strict=True)
+        return all(len(cells) == len(header.cells) or "\n" not in "".join(cells) for cells in rows)
     except csv.Error:
         return False
-
-
-def _read_delimited(file: str, column: str | None, encoding: str) -> Iterator[str]:
-    csv.field_size_limit(_LONGEST_CELL)  # The default refuses a cell that holds a long document.
-    lines = read_lines(file, encoding)
-    top = list(islice(lines, _HEADER_SEARCH_LINES))
-    lines.close()
-    if not any(line.strip() for line in top):
-        top = list(read_lines(file, encoding))
-        if not any(line.strip() for line in top):
-            return
-    header = _find_header(file, top, column)
-    [place], width = _matching(header.names, column), len(header.names)
-
-    def body() -> Iterator[str]:
-        return islice(read_lines(file, encoding), header.line, None)
-
-    quoted = header.delimiter != "\t" or _uses_quotes(body())
-    reader = csv.reader(
-        body(),
-        delimiter=header.delimiter,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        skipinitialspace=width > 1,
-        strict=True,
-    )
-    lacking: list[int] = []
-    line = header.line + 1
-    try:
-        for cells in reader:
-            if cells == header.names or not _filled(cells):
-                pass  # Files joined end to end repeat their header.
-            elif width == 1:
-                yield header.delimiter.join(cells)
-            elif _filled(cells[width:]):
-                raise csv.Error(f"{len(cells)} cells under a header of {width}")
-            elif place < len(cells):
-                yield cells[place]
-            else:
-                lacking.append(line)
-                yield ""
-            line = header.line + reader.line_num + 1
-    except csv.Error as error:
-        raise ValueError(
-            f"{file}, line {line}, is not a valid row ({error}): put double quotes around a text "
-            f"that holds {header.delimiter!r} or a quote, and double the quotes inside it"
-        ) from error
-    _warn_of_short_rows(file, column, lacking)
-
-
-def _warn_of_short_rows(file: str, column: str | None, lines: list[int]) -> None:
-    if lines:
-        warnings.warn(
-            f"{file}: skipped {len(lines)} row(s) with no {column!r}, the first on line {lines[0]}",
-            stacklevel=2,
-        )
