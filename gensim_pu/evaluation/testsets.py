@@ -1,17 +1,16 @@
 """The three kinds of test set, as plain data."""
 
-from __future__ import annotations
-
-import csv
 import math
-import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby, zip_longest
 from typing import Any, ClassVar
 
-import smart_open
-
-FilePath = str | os.PathLike[str]
+from gensim_pu._utils.files import FilePath
+from gensim_pu._utils.writing import writing
+from gensim_pu.evaluation.parsing import parse_items
+from gensim_pu.text.delimited import spreadsheet_text
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,13 +53,21 @@ class _Items:
 
     def save(self, path: FilePath) -> None:
         """Write UTF-8 text that `read_test_set` reads back."""
-        with smart_open.open(os.fspath(path), "w", encoding="utf-8", newline="") as file:
-            for row in self._rows():
-                quoting: Any = csv.QUOTE_ALL if row[0].startswith("#") else csv.QUOTE_MINIMAL
-                csv.writer(file, delimiter="\t", lineterminator="\n", quoting=quoting).writerow(row)
+        text = "".join(f"{line}\n" for line in self._lines())
+        _, items = parse_items(path, re.sub("[\0\r]", "\n", text))
+        if changed := [item for item, read in zip_longest(self.items, items) if item != read]:
+            raise ValueError(f"cannot save {changed[0]!r}: it would not be read back as it is")
+        with writing(path) as file:
+            file.write(text.encode())
 
-    def _rows(self) -> Iterator[tuple[Any, ...]]:
-        return iter(self.items)
+    def _lines(self) -> Iterator[str]:
+        raise NotImplementedError
+
+
+def _line(words: Sequence[str]) -> str:
+    """Words between tabs. Quotes keep one that starts with `#` from passing for a comment."""
+    cells = (spreadsheet_text(word).replace('"', '""') for word in words)
+    return "\t".join(f'"{cell}"' if re.search('^[#`]|"', cell) else cell for cell in cells)
 
 
 class WordPairs(_Items):
@@ -70,6 +77,11 @@ class WordPairs(_Items):
     _types = (str, str, float)
     _shape = "(word, word, score)"
     _words = slice(0, 2)
+
+    def _lines(self) -> Iterator[str]:
+        if re.search(r"[\d:]", "".join(self.words)):  # These could pass for scores or topics.
+            yield "word1\tword2\tscore"
+        yield from (f"{_line(pair)}\t{score}" for *pair, score in self.items)
 
 
 class Analogies(_Items):
@@ -84,13 +96,10 @@ class Analogies(_Items):
         lacks_section = isinstance(item, list | tuple) and len(item) == 4
         return super()._checked((*item, "") if lacks_section else item)
 
-    def _rows(self) -> Iterator[tuple[Any, ...]]:
-        current = ""
-        for *question, section in self.items:
-            if section != current:
-                current = section
-                yield (f": {section}",)
-            yield tuple(question)
+    def _lines(self) -> Iterator[str]:
+        for section, questions in groupby(self.items, lambda item: item[4]):
+            yield f": {section}"
+            yield from (_line(question[:4]) for question in questions)
 
 
 class Categories(_Items):
@@ -101,9 +110,8 @@ class Categories(_Items):
     _shape = "(topic, word)"
     _words = slice(1, 2)
 
-    def _rows(self) -> Iterator[tuple[Any, ...]]:
-        yield ("topic", "word")
-        yield from self.items
+    def _lines(self) -> Iterator[str]:
+        return map(_line, [("topic", "word"), *self.items])
 
 
 TestSet = WordPairs | Analogies | Categories

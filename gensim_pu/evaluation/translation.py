@@ -7,10 +7,12 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from gensim_pu.evaluation.lines import read_lines
+from gensim_pu._utils.messages import warn
+from gensim_pu.evaluation.lines import read_text, split_lines
 from gensim_pu.evaluation.reading import as_test_sets
 from gensim_pu.evaluation.testsets import Categories, FilePath, TestSet
 from gensim_pu.evaluation.vector_index import fold
+from gensim_pu.text.delimited import WORD_HEADINGS, column_kinds
 
 Translator = Callable[[str], str | None]
 
@@ -102,15 +104,19 @@ def _translator(
 
 
 def _read_word_list(path: FilePath, encoding: str | None) -> list[tuple[str, str]]:
+    rows = [row for row in split_lines(path, read_text(path, encoding)) if row.cells]
+    numeric, textual = column_kinds(rows[1:])
+    start = int(0 in numeric and len(textual) > 1)  # Row numbers come first.
     entries: list[tuple[str, str]] = []
-    for line in read_lines(path, encoding):
-        if len(line.filled) >= 2 and line.cells[0]:
-            word, *rest = line.cells
+    for row in rows:
+        word, *rest = row.cells[start:] or [""]
+        if entries and row.delimiter not in row.text:
+            raise ValueError(f"{row} is not a word and its translation, separated as in other rows")
+        if rest and not entries and word.lower() in {*WORD_HEADINGS, "source", "english"}:
+            warn(f"{row} is taken for a header: if it is an entry, move it further down")
+        elif word and rest:
             # Split at spaces, the rest is one translation; in columns, the rest are others.
-            by_spaces = line.cells == line.text.split() and "\t" not in line.text
-            entries.append((word, " ".join(rest) if by_spaces else rest[0]))
-        elif entries and len(line.cells) == 1:
-            raise line.error("expected a word and its translation")
+            entries.append((word, " ".join(rest) if row.delimiter == " " else rest[0]))
     return entries
 
 

@@ -1,10 +1,13 @@
+import csv
 import gzip
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from gensim_pu.evaluation import Analogies, Categories, WordPairs, read_test_set
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*(as a title|for a header|as an analogy)")
 
 PAIRS = (("tiger", "cat", 7.35), ("book", "paper", 7.0), ("king", "1990", 0.5))
 CLEAN = "tiger\tcat\t7.35\nbook\tpaper\t7\nking\t1990\t0.5\n"
@@ -36,6 +39,10 @@ COMMAS = CLEAN.replace("\t", ",")
         '"tiger","cat","7,35"\n"book","paper","7"\n"king","1990","0,5"\n',
         ",a,b,score\n0,tiger,cat,7.35\n1,book,paper,7\n2,king,1990,.5\n",
         "7.35\ttiger\tcat\n7\tbook\tpaper\n0.5\tking\t1990\n",
+        '"a" "b" "score"\n"1" "tiger" "cat" 7.35\n"2" "book" "paper" 7\n"3" "king" "1990" 0.5\n',
+        "a\tb\tscore\n1\ttiger\tcat\t7.35\n2\tbook\tpaper\t7\n3\tking\t1990\t0.5\n",
+        '"";"a";"b";"c"\n"1";"tiger";"cat";7,35\n"2";"book";"paper";7\n"3";"king";"1990";0,5\n',
+        ",0,1,2\n9,tiger,cat,7.35\n4,book,paper,7\n4,king,1990,.5\n",
         "a,b,score,note\ntiger,cat,7.35,hard\nbook,paper,7,\nking,1990,0.5,\n",
     ],
 )
@@ -52,7 +59,7 @@ def test_pairs_as_people_save_them(write, text):
         (CLEAN + "dog\tcat\t1e999\n", 4),
         ("dog\tcat\t#DIV/0!\n" + CLEAN, 1),
         ('"dog\tcat\t1\n' + CLEAN, 1),
-        ("dog\t1\ncat\t2\n", 2),
+        ("dog\t1\ncat\t2\n", 1),
         ("dog\tcat\n" + CLEAN, 1),
         ("dog,cat,7,35\n" + COMMAS, 1),
         ("boy girl king\nhe she man woman\nhe she boy girl\n", 1),
@@ -62,6 +69,7 @@ def test_pairs_as_people_save_them(write, text):
         (COMMAS + "dog,cat,7,35\n", 4),
         (CLEAN.replace("\t", " ") + "ice cream cone 5\n", 4),
         (": family\nboy girl king queen\nboy girl king\nhe she man woman\n", 3),
+        (": family\nBoy Girl King\nhe she man woman\n", 2),
         ("pets: cat, dog\ntools: saw, axe\nfish\n", 3),
         ("pets\tcat\npets\tdog\ntools\n", 3),
     ],
@@ -95,6 +103,9 @@ def test_several_columns_of_numbers_need_naming(write):
         ("boy : girl :: king : queen\nhe:she::man:woman\n", ""),
         ("id,a,b,c,d\n1,boy,girl,king,queen\n2,he,she,man,woman\n", ""),
         (",a,b,c,d\n0,boy,girl,king,queen\n1,he,she,man,woman\n", ""),
+        ('"V1" "V2" "V3" "V4"\n"1" "boy" "girl" "king" "queen"\n"2" "he" "she" "man" "woman"', ""),
+        (",0,1,2,3\n0,boy,girl,king,queen\n1,he,she,man,woman\n", ""),
+        ("1 boy girl king queen\n2 he she man woman\n", ""),
         ("A title of four\nboy\tgirl\tking\tqueen\nhe\tshe\tman\twoman\n", ""),
     ],
 )
@@ -108,6 +119,7 @@ def test_analogies_as_people_save_them(write, text, section):
     [
         "pets: cat, dog\ntools: saw, axe\n",
         "pets： cat، dog.\ntools: saw、axe\n",
+        '"pets: cat"," dog"\n"tools: saw"," axe"\n',
         "pets:\ncat\ndog\n\ntools:\nsaw\naxe\n",
         "Topics:\npets: cat, dog\ntools: saw, axe\n",
         "My list\npets: cat dog\ntools: saw axe\n",
@@ -143,18 +155,92 @@ def test_items_in_memory_are_checked(item):
         WordPairs([item])
 
 
-WORDS = st.text("xyzé#'-,;\"", min_size=1, max_size=4).filter(lambda w: w.strip(',;"'))
+def _sets_of(words):
+    scores = st.floats(allow_nan=False, allow_infinity=False) | st.integers(0, 3)
+    sections = st.sampled_from(["", "p", "q r", "1", "a,b"])
+    return (
+        st.lists(st.tuples(words, words, scores), min_size=1, max_size=4).map(WordPairs)
+        | st.lists(st.tuples(*[words] * 4, sections), min_size=1, max_size=4).map(Analogies)
+        | st.lists(st.tuples(words, words), min_size=1, max_size=4).map(Categories)
+    )
 
 
-@settings(max_examples=60, deadline=None, suppress_health_check=list(HealthCheck), derandomize=True)
-@given(
-    st.lists(st.tuples(WORDS, WORDS, st.floats(-9, 9)), min_size=1, max_size=4).map(WordPairs)
-    | st.lists(st.tuples(*[WORDS] * 4, st.sampled_from("pq")), min_size=1).map(Analogies)
-    | st.lists(st.tuples(WORDS, WORDS), min_size=1, max_size=4).map(Categories)
+WORDS = st.text("xyé01#'-=+@,;\"，", min_size=1, max_size=4).filter(lambda w: w.strip(',;"'))
+WORDS |= st.sampled_from(["a", "b", "c", "d", "topic", "word", "New York", "=1+1", ":)", "x:y"])
+
+
+@settings(max_examples=200)
+@given(_sets_of(WORDS))
+@example(Analogies([tuple("abcd"), tuple("0123")]))
+@example(WordPairs([("word", "class", 1), ("type", "kind", 2)]))
+def test_what_is_saved_reads_back_and_holds_no_formula(tmp_path_factory, test_set):
+    path = tmp_path_factory.getbasetemp() / "saved.txt"
+    test_set.save(path)
+    assert read_test_set(path).items == test_set.items
+    with open(path, encoding="utf-8", newline="") as file:
+        rows = [
+            row[: -1 if test_set.task == "similarity" else 4]
+            for row in csv.reader(file, "excel-tab")
+        ]
+    assert not [cell for row in rows for cell in row if cell.startswith(tuple("=+-@"))]
+
+
+@settings(max_examples=200)
+@given(_sets_of(st.text('x1 #:`"\t\n\r\0\ufeff', max_size=3)))
+def test_any_other_words_read_back_or_are_not_saved(tmp_path_factory, test_set):
+    path = tmp_path_factory.getbasetemp() / "odd.txt"
+    path.write_text("as it was")
+    try:
+        test_set.save(path)
+    except ValueError:
+        assert path.read_text() == "as it was"
+    else:
+        assert read_test_set(path).items == test_set.items
+
+
+TOPICS = [("pets", "cat"), ("pets", "dog"), ("tools", "saw")]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("topic,word,gloss,pos", "{1},{2},a gloss,noun"),
+        ("topic,word,gloss", "{1},{2},a gloss"),
+        ("topic,word,gloss", "{1},{2},"),
+        ("Word, Gloss, Category", "{2}, a gloss, {1}"),
+        ("topic;word;count", "{1};{2};12"),
+        (",topic,word", "{0},{1},{2}"),
+        (",topic,word,gloss", "{0},{1},{2},"),
+        (",0,1", "{0},{1},{2}"),
+        ('"topic" "word"', '"{0}" "{1}" "{2}"'),
+        ("topic\tword", "{0}\t{1}\t{2}"),
+        ('"";"topic";"word"', '"{0}";"{1}";"{2}"'),
+    ],
 )
-def test_what_is_saved_reads_back(tmp_path, test_set):
-    test_set.save(tmp_path / "saved.txt")
-    assert read_test_set(tmp_path / "saved.txt").items == test_set.items
+def test_a_sheet_of_topics_may_have_other_columns(write, header, row):
+    lines = [header, *(row.format(number, *item) for number, item in enumerate(TOPICS, 1))]
+    assert read_test_set(write("\n".join(lines))) == Categories(TOPICS, "set")
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("emne,ord,betydning,klasse\npets,cat,kat,noun\n", "read as an analogy"),
+        ("fish,cod\npets,cat\npets,dog\n", "taken for a header"),
+        ("Boy Girl King\nhe she man woman\n", "skipped as a title"),
+        ("dog cat 7\n" + CLEAN, "skipped as a title"),
+    ],
+)
+def test_a_guess_that_may_be_wrong_is_reported(write, text, warning):
+    with pytest.warns(UserWarning, match=f"set.txt, line 1: .*{warning}"):
+        read_test_set(write(text))
+
+
+def test_a_file_over_the_limit_is_refused(write, monkeypatch):
+    monkeypatch.setattr("gensim_pu.evaluation.lines.MAX_CHARACTERS", 100)
+    with pytest.raises(ValueError, match="over 100 characters"):
+        read_test_set(write(CLEAN * 3))
 
 
 def test_one_column_a_topic_is_refused(tmp_path):

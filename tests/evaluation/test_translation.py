@@ -30,3 +30,27 @@ def test_a_topic_list_keeps_a_word_once():
 def test_a_list_in_the_wrong_direction_is_explained():
     with pytest.raises(ValueError, match="must come first"):
         translate_test_set(PAIRS, {dutch: english for english, dutch in DUTCH.items()})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",en,nl\n0,cat,kat\n1,dog,hond\n",
+        '"en" "nl"\n"1" "cat" "kat"\n"2" "dog" "hond"\n',
+        "My list\ncat\tkat\tpoes\njam\t\ndog\thond\n",
+    ],
+)
+def test_row_numbers_and_other_columns_are_left_out(write, text):
+    assert translate_test_set(PAIRS, write(text)).test_set.items == (("kat", "hond", 7),)
+
+
+def test_a_header_is_no_entry(write):
+    pairs = WordPairs([("word", "cat", 1)])
+    with pytest.warns(UserWarning, match="line 1: .*header"):
+        result = translate_test_set(pairs, write("word,translation\ncat,kat\nword,woord\n"))
+    assert result.test_set.items == (("woord", "kat", 1),)
+
+
+def test_a_phrase_without_a_translation_is_not_split(write):
+    with pytest.raises(ValueError, match="line 3: 'ice cream'"):
+        translate_test_set(PAIRS, write("cat\tkat\ndog\thond\nice cream\n"))
