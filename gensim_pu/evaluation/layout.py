@@ -12,7 +12,7 @@ from gensim_pu.text.delimited import NUMBER, WORD_HEADINGS, Row, column_kinds
 Columns = Sequence[str | int]
 
 GROUP_HEADINGS = {"topic", "category", "class", "group", "label", "section", "relation", "type"}
-TOPIC_LIST = re.compile(r"([^:\t,;]+):(?!.*::)\s*(?![-\d.,\s]+$)(\S.*)")
+TOPIC_LIST = re.compile(r"([^:\t,;]+):(?!.*::)\s*(?![-\d.,]+\s*$)(\S.*)")
 _ANALOGY_HEADING = re.compile(
     r"((word|w|term|question)[ _.-]?|([^\W\d]{4,}|v)[ _.-]?(?=[1-4]))?"
     r"(?P<order>[a-d1-4][*']?)|answer|target|expected"
@@ -27,8 +27,9 @@ class Layout:
         table = [row for row in rows if row.cells]
         # Of equally common widths the last one counts, since titles come first.
         self.width = mode(len(row.cells) for row in reversed(table))
-        if 1 < len(table[0].cells) == self.width - 1 and table[-1].cells[0].isdigit():
-            table[0].cells.insert(0, "")  # R writes no heading above its row numbers.
+        has_row_names = table[-1].cells[0].isdigit() or table[0].text[0] == table[-1].text[0] == '"'
+        if has_row_names and 1 < len(table[0].cells) == self.width - 1:
+            table[0].cells.insert(0, "")  # R writes no heading above them.
         # Nothing below a ": section" line is a title or a header.
         body_start = next((r.number for r in rows if r.text[0] == ":" and not r.cells), math.inf)
         pairs = ((row, below) for row, below in pairwise(rows) if row.cells)
@@ -73,30 +74,32 @@ class Layout:
         return places
 
     def has_header(self, places: list[int]) -> bool:
-        """Known headings, a name above the scores, or the numbers that pandas gives to columns."""
+        """Known headings, a name above the scores, or columns numbered from 0 or 1."""
         names, last = list(filter(None, self.names)), "".join(self.names[places[-1] :][:1])
+        digits = list(map(str, range(len(places) + 1)))
         names_scores = len(places) == 3 and not _FAILED_SCORE.fullmatch(last)
-        return bool(self.named) or names_scores or names == list("01234"[: len(places)])
+        return bool(self.named) or names_scores or names in (digits[:-1], digits[1:])
 
 
 def _is_title(row: Row, below: Row, width: int) -> bool:
-    """One cell, or prose that does not fit the table, stands above a section or ends in a year."""
-    is_prose = " " in row.text and not row.text.islower() and not _named_places(row)
-    is_apart = len(row.cells) < width or not below.cells
-    is_apart |= row.delimiter == " " and len(row.cells) > width
+    """One cell, prose that ends in a year or does not fit the table, or a row above a header."""
+    is_apart = len(row.cells) < width or len(row.cells) > width and row.delimiter == " "
+    is_prose = " " in row.text and not row.text.islower() and (is_apart or not below.cells)
     has_year = re.fullmatch(r"\w+ \w+ (19|20)\d\d\s*", row.text)
-    return bool(len(row.cells) == 1 or is_prose and is_apart or has_year)
+    is_title = len(row.cells) == 1 or is_prose or has_year or _named_places(below)
+    return bool(is_title) and not _named_places(row)
 
 
 def _named_places(row: Row) -> list[int]:
     """The columns of an item, if this is a header that names them."""
     names = [cell.lower() for cell in row.cells]
     found = {i: m for i, name in enumerate(names) if (m := _ANALOGY_HEADING.fullmatch(name))}
-    is_scored = re.search("score|sim|rat(ing|er)", row.text.lower())
+    is_scored = len(names) > 3 and re.search("score|simil|simlex|rat(ing|er)", row.text.lower())
     if is_scored or any(map(NUMBER.fullmatch, names)) or TOPIC_LIST.match(row.text):
-        return [0, 1, 2] if names == ["word1", "word2", "score"] else []
+        return []
     if len(found) == 4:
         return sorted(found, key=lambda place: found[place]["order"] or "z")
     groups = [i for i, name in enumerate(names) if name in GROUP_HEADINGS]
     words = [i for i, name in enumerate(names) if name in WORD_HEADINGS]
-    return [groups[0], words[0]] if groups and words else []
+    pair = [0, 1, 2] if names == ["word1", "word2", "score"] else []
+    return [groups[0], words[0]] if groups and words else pair

@@ -27,11 +27,9 @@ def read_text(path: FilePath, encoding: str | None) -> str:
 
 def split_lines(path: FilePath, text: str) -> list[Row]:
     """Each line but blanks and comments, split as most are. A section's line has no cells."""
-    lines = {
-        number: line if "\t" in line or '"' in line else line.translate(_IN_ASCII)
-        for number, line in enumerate(re.sub("(?m)^\ufeff", "", text).split("\n"), 1)
-        if not _BLANK_OR_COMMENT.match(line)
-    }
+    raw = re.sub("(?m)^\ufeff", "", text).split("\n")
+    plain = (line if "\t" in line or '"' in line else line.translate(_IN_ASCII) for line in raw)
+    lines = {n: line for n, line in enumerate(plain, 1) if not _BLANK_OR_COMMENT.match(line)}
     sample = [line for line in islice(lines.values(), 1000) if not SECTION.match(line)]
     if not sample:
         raise ValueError(f"{path} has no rows to read")

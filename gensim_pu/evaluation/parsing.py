@@ -16,6 +16,7 @@ Items = list[tuple[Any, ...]]
 _SIZES = {"categories": 2, "similarity": 3, "analogies": 4}
 _SHAPES = {2: "a topic and a word", 3: "two words and a score", 4: "the four words of an analogy"}
 _ROWS = "rows are 'word word score' or 'a b c d'"
+_HINT = "Analogies follow a ': section' line; topics have columns headed 'topic' and 'word'"
 _TOPICS = "For topics, write 'topic: word, word, ...', or head two columns 'topic' and 'word'"
 
 
@@ -30,9 +31,12 @@ def parse_items(
         warn(f"{path} holds {found}, so {argument('columns')} does not apply to it")
     if found == "categories" and not layout.named and (layout.are_lists or layout.has_sections):
         return found, list(_listed_topics(rows, layout.are_lists))
-    is_bare_sheet = first.delimiter != " " and not (layout.named or layout.has_sections)
-    if found == "analogies" and is_bare_sheet and not task:
-        warn(f"{first} is read as an analogy: if it is one, put ': section' above. {_TOPICS}")
+    # Four words may be a topic's, and a column of numbers beside three words may hold scores.
+    is_plain = first.delimiter == " " and not layout.has_sections
+    may_be_topics = found == "analogies" and not (is_plain or layout.named or layout.in_section)
+    may_be_pairs = found != "similarity" and layout.scores and len(layout.words) > 2
+    if not task and (may_be_topics or may_be_pairs):
+        warn(f"{first} is taken to start {found}: check that, or give read_test_set task=. {_HINT}")
     for row in layout.titles:
         if len(row.cells) > 1 or len(row.text.split()) == layout.width:
             warn(f"{row} is skipped as a title: mend it if it is an item, or put '# ' before it")
@@ -40,7 +44,8 @@ def parse_items(
     places = layout.pair_places(columns) if found == "similarity" else layout.word_places(size)
     has_header = layout.has_header(places)
     body = [row for row in rows if row.number >= first.number + has_header or not row.cells]
-    items = list(_items(body, places, max(layout.width, len(first.cells) * has_header)))
+    width = max(len(first.cells) * has_header, 0 if layout.named else layout.width)
+    items = list(_items(body, places, width))
     return found, _topic_first(items, first) if size == 2 and not layout.named else items
 
 
@@ -65,7 +70,7 @@ def _items(rows: list[Row], places: list[int], width: int) -> Iterator[tuple[Any
             section = SECTION.sub(r"\1\2", row.text).strip()
             continue
         # A row may have been added by hand, with spaces for the delimiter.
-        cells = (row.cells if len(row.cells) > 1 else row.text.split()) + [""] * width
+        cells = (row.cells if len(row.cells) > 1 else row.text.split()) + [""] * max(width, size)
         item: list[Any] = [cells[place] for place in places]
         # A note may follow a pair, but a number there may be half of a decimal.
         extra = [cell for cell in cells[width:] if cell and (size != 3 or NUMBER.fullmatch(cell))]
@@ -104,7 +109,9 @@ def _listed_topics(rows: list[Row], are_lists: bool) -> Iterator[tuple[str, str]
             cells = (cell.strip().strip('" ') for cell in re.split(marks, text.rstrip(" .。۔")))
             yield from ((topic, word) for word in cells if word)
             section, started = None if match else section, True
-        elif started or row.text.islower():
+        elif started:
             raise ValueError(
                 f"{row} has no topic: write 'topic: word, word', or put '# ' before it"
             )
+        else:
+            warn(f"{row} is skipped as a title: give it a topic, or put '# ' before it")

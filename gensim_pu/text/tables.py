@@ -131,11 +131,16 @@ def _delimited_cells(
             doubt = f"have no {column!r} and were skipped"
         elif cells == header.cells:
             doubt = "repeat the header and were read as text: remove them if they are headers"
-        elif is_tsv and any("\n" in cell and re.search(r"\S\t", cell) for cell in cells):
+        elif is_tsv and "\n" in row.text[:-1] and any(map(_holds_rows, cells)):
             doubt = f"may each be several rows that stray quotes have joined. {QUOTE_ADVICE}"
         if doubt:
             doubts[doubt].append(row.number)
         yield cells[place] if place < len(cells) else ""
+
+
+def _holds_rows(cell: str) -> bool:
+    """Several lines, with a tab that does not just indent one."""
+    return "\n" in cell and bool(re.search(r"\S\t", cell))
 
 
 def _uses_quotes(header: Row, encoding: str | None) -> bool:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from gensim_pu.evaluation import Analogies, Categories, WordPairs, read_test_set
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*(as a title|for a header|as an analogy)")
+pytestmark = pytest.mark.filterwarnings("ignore:.*(as a title|for a header|taken to start)")
 
 PAIRS = (("tiger", "cat", 7.35), ("book", "paper", 7.0), ("king", "1990", 0.5))
 CLEAN = "tiger\tcat\t7.35\nbook\tpaper\t7\nking\t1990\t0.5\n"
@@ -136,6 +136,10 @@ def test_topics_as_people_type_them(write, text):
 def test_files_that_are_no_test_set(write, tmp_path):
     with pytest.raises(ValueError, match="no rows"):
         read_test_set(write("\n# nothing\n"))
+    with pytest.raises(ValueError, match="no rows"):
+        read_test_set(write("،\n"))
+    with pytest.raises(ValueError, match="line 1: .*four words"):
+        read_test_set(write("cat\n"), task="analogies")
     with pytest.raises(ValueError, match="not a test set"):
         read_test_set(write("this is a line of a corpus and no more\n"))
     (tmp_path / "old.txt").write_bytes("blå\tgrøn\t5\n".encode("cp1252"))
@@ -212,6 +216,8 @@ TOPICS = [("pets", "cat"), ("pets", "dog"), ("tools", "saw")]
         ("topic;word;count", "{1};{2};12"),
         (",topic,word", "{0},{1},{2}"),
         (",topic,word,gloss", "{0},{1},{2},"),
+        ("topic,word,rating", "{1},{2},3"),
+        ('"topic" "word"', '"r{0}" "{1}" "{2}"'),
         (",0,1", "{0},{1},{2}"),
         ('"topic" "word"', '"{0}" "{1}" "{2}"'),
         ("topic\tword", "{0}\t{1}\t{2}"),
@@ -226,7 +232,10 @@ def test_a_sheet_of_topics_may_have_other_columns(write, header, row):
 @pytest.mark.parametrize(
     ("text", "warning"),
     [
-        ("emne,ord,betydning,klasse\npets,cat,kat,noun\n", "read as an analogy"),
+        ("emne,ord,betydning,klasse\npets,cat,kat,noun\n", "start analogies"),
+        ("cat dog cow pig\ntools:\nsaw axe awl file\n", "start analogies"),
+        ("word,related,value,type\na,b,3,x\nc,d,4,y\n", "start categories"),
+        ("Topics, March\ntopic,word\npets,cat\n", "skipped as a title"),
         ("fish,cod\npets,cat\npets,dog\n", "taken for a header"),
         ("Boy Girl King\nhe she man woman\n", "skipped as a title"),
         ("dog cat 7\n" + CLEAN, "skipped as a title"),
