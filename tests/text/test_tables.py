@@ -22,9 +22,17 @@ def read(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "texts"),
     [
-        ("a.tsv", 'id\ttext\n1\t"Dear Sir,\n\tI write"\n2\t"a\nb"\n', ["Dear Sir,\n\tI write", "a\nb"]),
+        (
+            "a.tsv",
+            'id\ttext\n1\t"Dear Sir,\n\tI write"\n2\t"a\nb"\n',
+            ["Dear Sir,\n\tI write", "a\nb"],
+        ),
         ("a.tsv", 'id\ttext\n1\t"open\n2\tb\n', ['"open', "b"]),
-        ("a.tsv", 'id\ttext\tn\n1\t"open\t5\n2\tshut"\t6\n3\t"c" d\t7\n', ['"open', 'shut"', '"c" d']),
+        (
+            "a.tsv",
+            'id\ttext\tn\n1\t"open\t5\n2\tshut"\t6\n3\t"c" d\t7\n',
+            ['"open', 'shut"', '"c" d'],
+        ),
         ("a.tsv", 'text\tn\n"open\t5\nb\t6"\n', ['"open', "b"]),
         ("a.csv", 'text\n"a\rb"\n""\n""""\nc, "d\ne;f\n', ["a\rb", '"', 'c, "d', "e;f"]),
         ("a.csv", 'id,text\r1,"a\nb"\r2,c\r', ["a\nb", "c"]),
@@ -34,7 +42,7 @@ def read(tmp_path):
         ("a.csv", "\n" * 45 + "id,text\n1,a\n", ["a"]),
         ("wiki_00", '{"id": "1", "text": "Stra\\u00dfe, x"}\n', ["Straße, x"]),
     ],
-)  # fmt: skip
+)
 def test_every_cell_is_whole(read, name, content, texts):
     assert read(name, content) == texts
 
