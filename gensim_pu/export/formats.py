@@ -2,16 +2,18 @@
 
 import os
 import pickle
-import tempfile
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
-import smart_open
 from gensim.models import KeyedVectors
 
-from gensim_pu._utils.files import content_suffix
+from gensim_pu._utils.files import FilePath, content_suffix, is_compressed, local_path
+from gensim_pu._utils.messages import argument, first_few, warn
+from gensim_pu._utils.writing import check_writable, writing
+from gensim_pu.vectors.keyed import plain_vectors, vectors_of
 
 _FORMAT_OF_SUFFIX = {
     ".txt": "word2vec",
@@ -22,11 +24,17 @@ _FORMAT_OF_SUFFIX = {
     ".npz": "npz",
     ".tsv": "projector",
 }
+# The words that a format's reader would split, shorten or skip, and how to say so.
+_UNFIT_WORDS = {
+    "word2vec": (r"[ \n]", "hold a space or a line feed"),
+    "word2vec-binary": (r" |^\n", "hold a space or start with a line feed"),
+    "glove": (r"[ \n]", "hold a space or a line feed"),
+    "npz": (r"\x00\Z", "end in a NUL"),
+    "projector": (r"[\t\n\r]|^[\s\ufeff]*$", "are blank, or hold a tab or a line end"),
+}
 
 
-def export_vectors(
-    vectors: Any, path: str | os.PathLike[str], *, format: str | None = None
-) -> list[str]:
+def export_vectors(vectors: Any, path: FilePath, *, format: str | None = None) -> list[str]:
     """Write the vectors of a model, or any `KeyedVectors`, and return the files' names.
 
     `format` is ``"word2vec"`` (the default for ``.txt`` and ``.vec``), ``"word2vec-binary"``
@@ -36,100 +44,93 @@ def export_vectors(
     """
     format = _chosen_format(path, format)
     files = output_files(path, format)
-    wv = _plain(vectors)
-    _check_words(wv.index_to_key, format)
-    if "://" in files[0]:
-        _WRITERS[format](wv, *files)
-        return files
-    folder = os.path.dirname(files[0]) or "."
-    if not os.path.isdir(folder):
-        raise FileNotFoundError(f"cannot write {files[0]}: the folder {folder} does not exist")
-    # Drafts keep their names, because the suffix chooses the compression.
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".export-") as scratch:
-        drafts = [os.path.join(scratch, os.path.basename(file)) for file in files]
-        _WRITERS[format](wv, *drafts)
-        for draft, file in zip(drafts, files, strict=True):
-            os.replace(draft, file)
+    wv = plain_vectors(vectors_of(vectors, "vectors"))
+    if format in _UNFIT_WORDS:
+        pattern, fault = _UNFIT_WORDS[format]
+        if unfit := list(filter(re.compile(pattern).search, wv.index_to_key)):
+            raise ValueError(
+                f"{len(unfit)} word(s) {fault}, which the {format} format cannot store "
+                f"({first_few(unfit)}): export as keyedvectors, or replace such white space with "
+                "'_' before training"
+            )
+    if not np.isfinite(wv.vectors).all():
+        warn(f"the vectors for {files[0]} hold NaN or infinity")
+    for file in filter(local_path, files):
+        check_writable(file)
+    _WRITERS[format](wv, *files)
     return files
 
 
-def output_files(path: str | os.PathLike[str], format: str | None) -> list[str]:
+def output_files(path: FilePath, format: str | None) -> list[str]:
     """The files that `export_vectors` would write."""
     name = os.path.expanduser(path)
     if _chosen_format(name, format) != "projector":
         return [name]
-    stem, suffix = os.path.splitext(name)
-    return [name, f"{stem}.metadata{suffix}"]
+    unpacked, packing = os.path.splitext(name) if is_compressed(name) else (name, "")
+    stem, suffix = os.path.splitext(unpacked)
+    return [name, f"{stem}.metadata{suffix}{packing}"]
 
 
-def _chosen_format(path: str | os.PathLike[str], format: str | None) -> str:
-    chosen = format or _FORMAT_OF_SUFFIX.get(content_suffix(os.fspath(path)))
+def _chosen_format(path: FilePath, format: str | None) -> str:
+    chosen = format or _FORMAT_OF_SUFFIX.get(content_suffix(path))
     if chosen not in _WRITERS:
         problem = f"unknown format {format!r}" if format else f"the name {path} tells no format"
-        raise ValueError(f"{problem}: set format= to one of {', '.join(_WRITERS)}")
+        raise ValueError(f"{problem}: set {argument('format')} to one of {', '.join(_WRITERS)}")
     return chosen
 
 
-def _plain(vectors: Any) -> KeyedVectors:
-    """Words, vectors and counts in gensim's own class, so that loading needs only gensim."""
-    wv = getattr(vectors, "wv", vectors)
-    if not isinstance(wv, KeyedVectors):
-        raise TypeError(f"expected a model or KeyedVectors, not {type(vectors).__name__}")
-    if len(wv) == 0 or len(wv.vectors) != len(wv):
-        raise ValueError("there are no vectors to export: train the model first")
-    plain = KeyedVectors(wv.vector_size)
-    plain.index_to_key = [str(word) for word in wv.index_to_key]
-    plain.key_to_index = {word: row for row, word in enumerate(plain.index_to_key)}
-    plain.vectors = np.ascontiguousarray(wv.vectors, dtype=np.float32)
-    if "count" in wv.expandos:
-        plain.expandos["count"] = np.array(wv.expandos["count"])
-    return plain
-
-
-def _check_words(words: list[str], format: str) -> None:
-    if format in ("keyedvectors", "npz"):
-        return
-    if format == "projector":
-        words = [word.strip(" ").replace(" ", "_") for word in words]  # Its cells may hold spaces.
-    if unfit := [word for word in words if word.split() != [word]]:
-        raise ValueError(
-            f"{len(unfit)} word(s), such as {unfit[0]!r}, are empty or hold white space, which the "
-            f"{format} format cannot store: export as keyedvectors or npz, or join their parts "
-            "with '_' before training"
-        )
-
-
-def _write_word2vec(wv: KeyedVectors, file: str, **options: bool) -> None:
-    # gensim orders the rows by an attribute. Counts need not fall, so give it one that does.
-    wv.expandos["rank"] = -np.arange(len(wv))
-    wv.save_word2vec_format(file, sort_attr="rank", **options)
+def _write_word2vec(wv: KeyedVectors, file: str, binary: bool = False, header: bool = True) -> None:
+    # gensim's writer gives the same bytes, but opens the file itself and sorts the rows by count.
+    with writing(file) as stream:
+        if header:
+            stream.write(f"{len(wv)} {wv.vector_size}\n".encode())
+        for word, row in zip(wv.index_to_key, wv.vectors, strict=True):
+            stream.write(f"{word} ".encode() + (row.tobytes() if binary else _line(row, " ")))
 
 
 def _write_keyed_vectors(wv: KeyedVectors, file: str) -> None:
-    with smart_open.open(file, "wb") as stream:
+    with writing(file) as stream:
         pickle.dump(wv, stream, protocol=4)  # One file at any size, unlike `save`.
 
 
 def _write_npz(wv: KeyedVectors, file: str) -> None:
-    counts = {"counts": wv.expandos["count"]} if "count" in wv.expandos else {}
-    if content_suffix(file) != os.path.splitext(file)[1].lower():
+    if is_compressed(file):
         raise ValueError("an npz file is compressed already: leave out its last suffix")
-    with smart_open.open(file, "wb") as stream:
+    # Writing the words piece by piece would only leave this cost to whoever loads them.
+    longest = max(wv.index_to_key, key=len)
+    if (padded := 4 * len(longest) * len(wv)) > max(2**26, 10 * wv.vectors.nbytes):
+        raise ValueError(
+            f"npz pads every word to the longest, and {longest[:20]!r}... has {len(longest):,} "
+            f"characters, so the words would take {padded >> 20:,} MiB: remove such words, or "
+            "export as keyedvectors or word2vec"
+        )
+    counts = {"counts": wv.expandos["count"]} if "count" in wv.expandos else {}
+    with writing(file) as stream:
         np.savez_compressed(stream, words=np.array(wv.index_to_key), vectors=wv.vectors, **counts)
 
 
 def _write_projector(wv: KeyedVectors, file: str, metadata_file: str) -> None:
-    with smart_open.open(file, "w", encoding="utf-8", newline="\n") as stream:
-        stream.writelines("\t".join(map(str, row)) + "\n" for row in wv.vectors)
-    # The projector takes metadata of one column to have no header.
-    with smart_open.open(metadata_file, "w", encoding="utf-8", newline="\n") as stream:
-        stream.writelines(word + "\n" for word in wv.index_to_key)
+    with writing(file) as stream:
+        stream.writelines(_line(row, "\t") for row in wv.vectors)
+        stream.flush()  # A full disk must show before the other file is replaced.
+        # The projector takes metadata of one column to have no header.
+        with writing(metadata_file) as metadata:
+            metadata.writelines(f"{_spreadsheet_text(word)}\n".encode() for word in wv.index_to_key)
+
+
+def _line(row: np.ndarray, separator: str) -> bytes:
+    return f"{separator.join(map(str, row))}\n".encode()
+
+
+def _spreadsheet_text(cell: str) -> str:
+    """Keeps a spreadsheet from taking the cell for a formula."""
+    return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell
 
 
 _WRITERS: dict[str, Callable[..., None]] = {
     "word2vec": _write_word2vec,
     "word2vec-binary": partial(_write_word2vec, binary=True),
-    "glove": partial(_write_word2vec, write_header=False),
+    "glove": partial(_write_word2vec, header=False),
     "keyedvectors": _write_keyed_vectors,
     "npz": _write_npz,
     "projector": _write_projector,

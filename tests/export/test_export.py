@@ -1,10 +1,17 @@
+import gzip
+import os
+import subprocess
+import sys
+import tracemalloc
+
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
+from gensim.models import KeyedVectors, Word2Vec
+from gensim.test.utils import common_texts
 
 from gensim_pu.export import export_vectors
 
-WORDS = ["the", "Ọ̀rọ̀", "ng'ombe", "می\u200cخواهم", "1"]
+WORDS = ["the", "Ọ̀rọ̀", "ng'ombe", "می\u200cخواهم", "1", "10\u00a0000"]
 
 
 def keyed(words):
@@ -66,13 +73,46 @@ def test_a_subclass_is_exported_as_plain_keyed_vectors(tmp_path):
     assert loaded.most_similar("the") == wv.most_similar("the")
 
 
-@pytest.mark.parametrize("word", ["", "new york", "a\u00a0b", "a\nb"])
-def test_words_that_a_format_would_corrupt_are_refused(tmp_path, word):
-    wv = keyed(["a", word])
-    for name in ("v.txt", "v.bin", "v.glove"):
+@pytest.mark.parametrize("word", ["", "a b", "a\u00a0b", "\u3000", "a\tb", "a\r", "a\nb", "\nb"])
+@pytest.mark.parametrize("name", ["v.vec", "v.bin", "v.glove"])
+def test_a_word_is_written_as_by_gensim_unless_gensim_would_misread_it(tmp_path, name, word):
+    wv, theirs = keyed(["a", word, "z"]), str(tmp_path / "theirs")
+    binary, header = name == "v.bin", name != "v.glove"
+    wv.save_word2vec_format(theirs, binary=binary, write_header=header, sort_attr="none")
+    try:
+        back = KeyedVectors.load_word2vec_format(theirs, binary=binary, no_header=not header)
+    except ValueError:
+        back = None
+    if back and back.index_to_key == wv.index_to_key:
+        export_vectors(wv, tmp_path / name)
+        assert (tmp_path / name).read_bytes() == (tmp_path / "theirs").read_bytes()
+    else:
         with pytest.raises(ValueError, match="white space"):
             export_vectors(wv, tmp_path / name)
-    assert load_npz(*export_vectors(wv, tmp_path / "v.npz"))[0] == ["a", word]
+    assert load_npz(*export_vectors(wv, tmp_path / "v.npz"))[0] == ["a", word, "z"]
+
+
+def test_npz_refuses_what_it_would_shorten_or_blow_up(tmp_path):
+    with pytest.raises(ValueError, match="NUL"):
+        export_vectors(keyed(["a", "a\0"]), tmp_path / "v.npz")
+    words = [f"w{number}" for number in range(2000)]
+    wv = keyed([*words, "x" * 200_000])
+    tracemalloc.start()
+    try:
+        with pytest.raises(ValueError, match="200,000 characters.*1,526 MiB.*keyedvectors"):
+            export_vectors(wv, tmp_path / "v.npz")
+        assert tracemalloc.get_traced_memory()[1] < 2**22
+    finally:
+        tracemalloc.stop()
+    words.append("x" * 2000)
+    assert load_npz(*export_vectors(keyed(words), tmp_path / "v.npz"))[0] == words
+
+
+def test_packed_projector_files_hold_no_formula(tmp_path):
+    files = export_vectors(keyed(["=1+1", "@a", "a=b"]), tmp_path / "x.tsv.gz")
+    assert files == [str(tmp_path / "x.tsv.gz"), str(tmp_path / "x.metadata.tsv.gz")]
+    with gzip.open(files[1]) as metadata:
+        assert metadata.read() == b"'=1+1\n'@a\na=b\n"
 
 
 def test_the_projector_takes_spaces_but_not_tabs(tmp_path):
@@ -88,6 +128,56 @@ def test_a_failed_export_leaves_the_old_file(tmp_path):
     with pytest.raises(UnicodeError):
         export_vectors(keyed(["a", "\ud800"]), path)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs modes, links and colons in names")
+@pytest.mark.parametrize("suffix", [".vec", ".bin.gz", ".kv", ".npz", ".tsv"])
+def test_a_replaced_file_keeps_its_mode_and_its_link(tmp_path, monkeypatch, suffix):
+    monkeypatch.chdir(tmp_path)
+    target, link = tmp_path / f"target{suffix}", tmp_path / f"run-19:25{suffix}"
+    target.touch(0o600)
+    link.symlink_to(target)
+    export_vectors(keyed(WORDS), link.name)
+    assert link.is_symlink()
+    assert target.stat().st_size > 0
+    assert target.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("locked", ["v.tsv", "v.metadata.tsv"])
+def test_one_read_only_file_leaves_both_as_they_were(tmp_path, monkeypatch, locked):
+    for name in ("v.tsv", "v.metadata.tsv"):
+        (tmp_path / name).write_text("old")
+    # A mode would not stop root.
+    monkeypatch.setattr(os, "access", lambda path, mode: os.path.basename(path) != locked)
+    with pytest.raises(PermissionError, match=locked):
+        export_vectors(keyed(WORDS), tmp_path / "v.tsv")
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old", "old"]
+
+
+def test_the_next_export_tidies_after_a_killed_one(tmp_path):
+    path = tmp_path / "v.vec"
+    path.write_text("old")
+    script = (
+        "import os, sys, gensim, gensim_pu; wv = gensim.models.KeyedVectors(1); "
+        "wv.add_vectors(['a'], [[1.0]]); "
+        "os.fsync = lambda _: os._exit(9); gensim_pu.export_vectors(wv, sys.argv[1])"
+    )
+    assert subprocess.run([sys.executable, "-c", script, path]).returncode == 9
+    assert path.read_text() == "old"
+    assert [file.is_file() for file in tmp_path.iterdir()] == [True, True]
+    export_vectors(keyed(WORDS), path)
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_noise_is_not_exported_in_silence(tmp_path):
+    model = Word2Vec(min_count=1, vector_size=4)
+    model.build_vocab(common_texts)
+    with pytest.raises(ValueError, match="train the model"):
+        export_vectors(model, tmp_path / "v.vec")
+    wv = keyed(WORDS)
+    wv.vectors[1, 1] = np.nan
+    with pytest.warns(UserWarning, match="NaN"):
+        export_vectors(wv, tmp_path / "v.vec")
 
 
 def test_bad_arguments(tmp_path):
