@@ -1,15 +1,23 @@
 """Everything that decides a fit's result, checked once, and the presets."""
 
 import math
-import numbers
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
+
+from gensim_pu._utils.validation import (
+    check_choice,
+    check_flag,
+    check_int,
+    check_number,
+    without_none,
+)
+from gensim_pu.corpus import EncodedText, Vocabulary, select_vocabulary
+from gensim_pu.counts import CONTEXTS, CountSettings
 
 MAX_VECTOR_SIZE = 4096
 MAX_WINDOW = 1000
 MOST_REGULARIZATION = 2**-8
-CONTEXTS = ("window", "neighbours", "passage")
 
 PRESETS: dict[str, dict[str, Any]] = {
     "paper": {
@@ -58,13 +66,16 @@ _OPTIONAL = ("max_final_vocab", "sample", "shift", "regularization", "x_max")
 
 @dataclass(frozen=True)
 class Settings:
-    """The arguments of `PUModel` that shape the vectors. See docs/api.md for their meaning."""
+    """The arguments of `PUModel` that shape the vectors.
+
+    The fields' names are public arguments, and the keys in saved models, so they never change.
+    """
 
     vector_size: int = 100
     window: int = 5
     min_count: int = 5
     max_final_vocab: int | None = None
-    contexts: tuple[str, ...] = CONTEXTS
+    contexts: tuple[str, ...] = tuple(name for name in CONTEXTS if CONTEXTS[name].default)
     window_weight: str = "harmonic"
     sample: float | None = None
     subsampling: str = "weight"
@@ -90,10 +101,8 @@ class Settings:
     @classmethod
     def resolve(cls, preset: str | None = None, **explicit: Any) -> "Settings":
         """The preset's values, overridden by every argument that is not None."""
-        if preset is not None and preset not in list(PRESETS):
-            raise ValueError(f"preset must be None or one of {list(PRESETS)}; got {preset!r}")
-        given = {name: value for name, value in explicit.items() if value is not None}
-        return cls(**{**PRESETS.get(preset or "", {}), **given})
+        check_choice("preset", preset, (None, *PRESETS))
+        return cls(**{**PRESETS.get(preset or "", {}), **without_none(**explicit)})
 
     def for_corpus(self, n_tokens: int) -> "Settings":
         """These settings, with those that follow the corpus's size filled in."""
@@ -112,6 +121,13 @@ class Settings:
         }
         return replace(self, **unset)
 
+    def counting(self, n_tokens: int) -> CountSettings:
+        settings = self.for_corpus(n_tokens)
+        return CountSettings._make(getattr(settings, name) for name in CountSettings._fields)
+
+    def vocabulary_of(self, text: EncodedText) -> Vocabulary:
+        return select_vocabulary(text, self.min_count, self.max_final_vocab)
+
     @property
     def penalties(self) -> tuple[float, float]:
         """`rho` and `regularization`, which the solver takes together."""
@@ -129,35 +145,27 @@ def checked(name: str, value: Any) -> Any:
     if value is None and name in _OPTIONAL:
         return None
     if name in _WHOLE_RANGES:
-        return int(_in_range(name, value, numbers.Integral, "whole number", *_WHOLE_RANGES[name]))
+        return check_int(name, value, *_WHOLE_RANGES[name])
     if name in _REAL_RANGES:
-        return float(_in_range(name, value, numbers.Real, "finite number", *_REAL_RANGES[name]))
+        return check_number(name, value, *_REAL_RANGES[name])
     if name in _CHOICES:
-        if value not in _CHOICES[name]:
-            raise ValueError(f"{name} must be one of {list(_CHOICES[name])}; got {value!r}")
-        return str(value)
-    if name == "contexts":
-        return _checked_contexts(value)
-    if value not in (True, False):
-        raise TypeError(f"{name} must be True or False; got {value!r}")
-    return bool(value)
+        return check_choice(name, value, _CHOICES[name])
+    return _checked_contexts(value) if name == "contexts" else check_flag(name, value)
 
 
-def _in_range(name: str, value: Any, kind: type, noun: str, low: float, high: float) -> Any:
-    bounds = f"of {low:g} or more" if high == math.inf else f"from {low:g} to {high:g}"
-    message = f"{name} must be a {noun} {bounds}; got {value!r}"
-    if isinstance(value, bool) or not isinstance(value, kind):
-        raise TypeError(message)
-    number: Any = value
-    if not low <= number <= high or number == math.inf:
-        raise ValueError(message)
-    return number
+def check_suits_bags(given: Mapping[str, Any]) -> None:
+    """Refuses the settings, among those that a user gave, that bags of words would ignore."""
+    advice = "word order, which bags of words lack; leave it out, or pass lists of tokens"
+    if given.get("contexts", ("window",)) != ("window",):
+        raise ValueError(f"contexts={given['contexts']} needs {advice}")
+    if "window_weight" in given:
+        raise ValueError(f"window_weight (or shrink_windows) needs {advice}")
 
 
 def _checked_contexts(value: Any) -> tuple[str, ...]:
     names = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-    if "window" not in names or any(name not in CONTEXTS for name in names):
+    if "window" not in names or any(name not in list(CONTEXTS) for name in names):
         raise ValueError(
-            f"contexts must list 'window' and any of {list(CONTEXTS[1:])}; got {value!r}"
+            f"contexts must list 'window' and any of {list(CONTEXTS)[1:]}; got {value!r}"
         )
     return tuple(name for name in CONTEXTS if name in names)

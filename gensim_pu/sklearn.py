@@ -9,22 +9,19 @@ from typing import Any
 
 import numpy as np
 from gensim.models import KeyedVectors
-from scipy.sparse import csr_array
-
-try:
-    from sklearn.base import BaseEstimator, TransformerMixin
-    from sklearn.utils.validation import check_is_fitted
-except ImportError as error:
-    raise ImportError(
-        'gensim_pu.sklearn needs scikit-learn: run pip install ".[sklearn]" in a clone of gensim_pu'
-    ) from error
 
 from gensim_pu._utils.linalg import normalised
-from gensim_pu.model import PUModel
-from gensim_pu.text import TextReader
-from gensim_pu.text.processor import TextProcessor, checked_texts
-from gensim_pu.text.tokenizer import Splitter, Tokenizer
-from gensim_pu.vectors.embedding import count_words, weighted_sums
+from gensim_pu._utils.validation import require_extra, without_none
+from gensim_pu.corpus import as_texts
+from gensim_pu.model import PUModel, lookup_of, view_of
+from gensim_pu.text import Splitter, TextProcessor, TextReader, Tokenizer, WordLookup
+from gensim_pu.vectors import vectors_of
+from gensim_pu.vectors.embedding import WordCounts, texts_to_embed
+
+require_extra("sklearn", __name__)
+
+from sklearn.base import BaseEstimator, TransformerMixin  # noqa: E402
+from sklearn.utils.validation import check_is_fitted  # noqa: E402
 
 __all__ = ["PUVectorizer"]
 
@@ -104,24 +101,22 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         """Learn from the texts `X`, and return their vectors."""
         texts, extra = _as_list(X), self._extra()
         wv, processor = self._wrapped() if self.model is not None else self._trained(texts, extra)
-        counts = count_words(wv.key_to_index, processor.sentences(texts + extra))
-        if counts.nnz == 0:
+        words = _counted(wv, processor, texts + extra)
+        if words.counts.nnz == 0:
             raise ValueError("no text has a word of the vocabulary: check its language and case")
 
-        self.wv_ = wv
-        self._processor_state = processor.state()
-        self._splitter = processor.tokenizer.tokenizer
-        self.word_weights_ = _word_weights(counts)
-        sums = weighted_sums(counts, self.word_weights_, wv.vectors)
+        # Pickles hold these attributes, so their names never change.
+        self.wv_, self.word_weights_ = wv, _word_weights(words)[: len(wv)]
+        self._processor_state, self._splitter = processor.to_state(), processor.tokenizer.tokenizer
+        sums = self._sums(words)
         self._mean, self._stretch = _main_directions(sums[sums.any(axis=1)])
-        return self._vectors(counts[: len(texts)])
+        return self._vectors(sums[: len(texts)])
 
     def transform(self, X: Any) -> np.ndarray:
         """One float32 row for each text. A text with no known word gets zeros."""
         check_is_fitted(self)
         processor = TextProcessor.from_state(self._processor_state).using(self._splitter)
-        sentences = processor.sentences(_as_list(X))
-        return self._vectors(count_words(self.wv_.key_to_index, sentences))
+        return self._vectors(self._sums(_counted(self.wv_, processor, _as_list(texts_to_embed(X)))))
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """``puvectorizer0``, ``puvectorizer1`` and so on."""
@@ -136,8 +131,11 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         tags.transformer_tags.preserves_dtype = []
         return tags
 
-    def _vectors(self, counts: csr_array) -> np.ndarray:
-        sums = weighted_sums(counts, self.word_weights_, self.wv_.vectors)
+    def _sums(self, words: WordCounts) -> np.ndarray:
+        # Most of a vocabulary is rare words, so the median is a fair weight for an unseen one.
+        return words.sums(self.word_weights_, float(np.median(self.word_weights_)))
+
+    def _vectors(self, sums: np.ndarray) -> np.ndarray:
         centred = np.where(sums.any(axis=1, keepdims=True), sums - self._mean, 0)
         return normalised(centred @ self._stretch)
 
@@ -149,17 +147,13 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
 
     def _trained(self, texts: list[Any], extra: list[Any]) -> tuple[KeyedVectors, TextProcessor]:
         names = (*_MODEL_PARAMETERS, *_TOKEN_PARAMETERS, "tokenizer", "phrases")
-        arguments = {name: value for name in names if (value := getattr(self, name)) is not None}
+        arguments = without_none(**{name: getattr(self, name) for name in names})
         with PUModel.from_texts(chain(_shuffled(texts), extra), **arguments) as model:
-            return model.wv, model._text_processor()
+            return model.wv, lookup_of(model).processor
 
     def _wrapped(self) -> tuple[KeyedVectors, TextProcessor]:
-        wv = getattr(self.model, "wv", self.model)
-        if not isinstance(wv, KeyedVectors):
-            raise TypeError(f"model= takes a PUModel or KeyedVectors, not {self.model!r:.60}")
-        if len(wv) == 0:
-            raise ValueError("model= takes a trained model, and this one has no vectors")
-        processor = getattr(self.model, "_processor", None)
+        wv = vectors_of(self.model, "model=")
+        processor = view_of(self.model).processor if isinstance(self.model, PUModel) else None
         self._refuse_changed((*_MODEL_PARAMETERS, "extra_texts", "phrases"))
         if processor is not None:
             self._refuse_changed(_TOKEN_PARAMETERS)
@@ -182,14 +176,19 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
 
 
 def _as_list(texts: Any) -> list[Any]:
+    texts = as_texts(texts)
     if not isinstance(texts, TextReader):
-        return list(checked_texts(texts))
-    if texts._tokenizer != Tokenizer():
+        return list(texts)
+    if TextProcessor.of(texts) != TextProcessor():
         raise ValueError(
             "PUVectorizer splits the text itself: pass language=, lowercase=, strip_marks= and "
             "tokenizer= to it, not to the TextReader"
         )
     return list(texts.texts())
+
+
+def _counted(wv: KeyedVectors, processor: TextProcessor, texts: list[Any]) -> WordCounts:
+    return WordCounts.of(wv, processor.sentences(texts), WordLookup(wv.key_to_index).row_of)
 
 
 def _shuffled(texts: list[Any]) -> list[Any]:
@@ -200,14 +199,14 @@ def _shuffled(texts: list[Any]) -> list[Any]:
     return sorted(texts, key=lambda text: hashlib.blake2b(ascii(str(text)).encode()).digest())
 
 
-def _word_weights(counts: csr_array) -> np.ndarray:
+def _word_weights(words: WordCounts) -> np.ndarray:
     """IDF times burstiness: a word that tells the topic recurs in the few texts that have it."""
+    counts = words.counts
     n_texts, n_words = counts.shape
     holding = np.bincount(counts.indices, minlength=n_words)
     occurrences = np.bincount(counts.indices, counts.data, minlength=n_words)
     holding_by_chance = -n_texts * np.expm1(-occurrences / n_texts)
-    idf = np.log((1 + n_texts) / (1 + holding)) + 1
-    return idf * (holding_by_chance + 2) / (holding + 2)
+    return words.idf() * (holding_by_chance + 2) / (holding + 2)
 
 
 def _main_directions(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

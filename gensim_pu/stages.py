@@ -10,20 +10,16 @@ from gensim.interfaces import CorpusABC
 from scipy import sparse
 
 from gensim_pu._utils.threads import thread_pool
-from gensim_pu.corpus import Vocabulary, encode, select_vocabulary
-from gensim_pu.counts import Plan, count
+from gensim_pu._utils.validation import without_none
+from gensim_pu.corpus import EncodedText, Vocabulary, read_corpus, split_options
+from gensim_pu.counts import Plan, count, window_counts
 from gensim_pu.counts.counting import add_sums, as_sparse, scaled
 from gensim_pu.counts.ppmi import column_factors, ppmi_of
-from gensim_pu.settings import Settings
+from gensim_pu.settings import Settings, check_suits_bags
 
 _COUNT_SETTINGS = (
-    "window",
-    "min_count",
-    "max_final_vocab",
-    "window_weight",
-    "sample",
-    "subsampling",
-    "seed",
+    *("min_count", "max_final_vocab"),
+    *("window", "window_weight", "sample", "subsampling", "seed"),
 )
 _PPMI_SETTINGS = (*_COUNT_SETTINGS, "ns_exponent")
 
@@ -43,10 +39,10 @@ def cooccurrence_matrix(
     The options are `PUModel`'s `preset`, `dictionary`, `encoding`, `window`, `window_weight`,
     `min_count`, `max_final_vocab`, `sample`, `subsampling` and `seed`.
     """
-    vocabulary, plan = _planned(sentences, corpus_file, _COUNT_SETTINGS, options)
+    text, vocabulary, settings = _read(sentences, corpus_file, _COUNT_SETTINGS, options)
     with thread_pool(workers) as pool:
-        (counts,) = count(plan.without_floors(), pool)
-    return WordMatrix(counts.to_sparse(), vocabulary.words)
+        counts = window_counts(text, vocabulary, settings.counting(text.n_tokens), pool)
+    return WordMatrix(counts, vocabulary.words)
 
 
 def ppmi_matrix(
@@ -56,10 +52,10 @@ def ppmi_matrix(
 
     As in training, pairs that count less than 1/8 in all are left out.
     """
-    vocabulary, plan = _planned(sentences, corpus_file, _PPMI_SETTINGS, options)
+    text, vocabulary, settings = _read(sentences, corpus_file, _PPMI_SETTINGS, options)
     with thread_pool(workers) as pool:
-        (counts,) = count(plan, pool)
-    by_column = column_factors(counts.column_sums, plan.settings.ns_exponent)
+        (counts,) = count(Plan.of(text, vocabulary, settings.counting(text.n_tokens)), pool)
+    by_column = column_factors(counts.column_sums, settings.ns_exponent)
     return WordMatrix(ppmi_of(counts.to_sparse(), counts.row_sums, by_column), vocabulary.words)
 
 
@@ -78,14 +74,14 @@ class PPMICorpus(CorpusABC):
         workers: int | None = None,
         **options: Any,
     ) -> None:
-        vocabulary, plan = _planned(sentences, corpus_file, _PPMI_SETTINGS, options)
+        text, vocabulary, settings = _read(sentences, corpus_file, _PPMI_SETTINGS, options)
         self.words = vocabulary.words
         self.dictionary = Dictionary()
         self.dictionary.token2id = dict(vocabulary.index)
-        self._text, self._vocabulary, self._settings = plan.text, vocabulary, plan.settings
+        self._text, self._vocabulary, self._settings = text, vocabulary, settings
         # The counts are symmetric, so each row's sum is also its column's.
         sums = np.concatenate([row_sums for _, row_sums in self._count_blocks(workers)])
-        self._by_column = column_factors(sums, plan.settings.ns_exponent)
+        self._by_column = column_factors(sums, settings.ns_exponent)
 
     def __len__(self) -> int:
         return len(self.words)
@@ -98,7 +94,7 @@ class PPMICorpus(CorpusABC):
                 yield list(zip(columns.tolist(), values.tolist(), strict=True))
 
     def _count_blocks(self, workers: int | None) -> Iterator[tuple[sparse.csr_array, np.ndarray]]:
-        plan = Plan.of(self._text, self._vocabulary, self._settings)
+        plan = Plan.of(self._text, self._vocabulary, self._settings.counting(self._text.n_tokens))
         (kind,) = plan.kinds
         counters = [kind.counter(shard) for shard in plan.shards()]
 
@@ -114,17 +110,17 @@ class PPMICorpus(CorpusABC):
                 yield from pool.map(counted, plan.blocks)
 
 
-def _planned(
+def _read(
     sentences: Any, corpus_file: Any, accepted: tuple[str, ...], options: dict[str, Any]
-) -> tuple[Vocabulary, Plan]:
-    reading = {name: options.pop(name, None) for name in ("dictionary", "encoding")}
-    for name in options:
-        if name not in (*accepted, "preset"):
-            names = ", ".join(["preset", *reading, *accepted])
-            raise TypeError(f"unexpected argument {name!r}; this stage takes {names}")
+) -> tuple[EncodedText, Vocabulary, Settings]:
+    reading, options = split_options(options)
+    for name in options.keys() - {"preset", *accepted}:
+        raise TypeError(
+            f"unexpected argument {name!r}; this stage takes preset, {', '.join(accepted)} and "
+            "the options for reading a corpus"
+        )
     settings = Settings.resolve(**options, contexts=("window",))
-    text = encode(sentences, corpus_file, **reading)
-    if not text.ordered and options.get("window_weight") is not None:
-        raise ValueError("window_weight needs word order, which bags of words lack; leave it out")
-    vocabulary = select_vocabulary(text, settings.min_count, settings.max_final_vocab)
-    return vocabulary, Plan.of(text, vocabulary, settings)
+    text = read_corpus(sentences, corpus_file, **reading).text
+    if not text.ordered:
+        check_suits_bags(without_none(**options))
+    return text, settings.vocabulary_of(text), settings

@@ -38,6 +38,12 @@ def local_path(path: FilePath) -> Path | None:
     return None if _URI.match(name) else Path(os.path.expanduser(name))
 
 
+def is_file(path: FilePath) -> bool:
+    """Whether a name is that of one file, which a URI is taken to be."""
+    local = local_path(path)
+    return local is None or os.path.isfile(local)
+
+
 def is_compressed(path: FilePath) -> bool:
     return _bare_name(path).suffix in get_supported_extensions()
 

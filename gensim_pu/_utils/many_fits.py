@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
-from functools import partial
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from tqdm.auto import tqdm
@@ -15,59 +15,52 @@ Result = TypeVar("Result")
 Mapper = Callable[[Callable[..., Any], Iterable[Any]], Iterator[Any]]
 
 
-def map_fits(
-    function: Callable[[Shared, Task, int], Result],
-    shared: Shared,
-    tasks: Iterable[Task],
-    *,
-    workers: int | None = None,
-    client: Any = None,
-    progress: bool = False,
-) -> Iterator[Result]:
-    """Yields `function(shared, task, workers)` for each task, in the order of the tasks.
+@dataclass(frozen=True)
+class Execution:
+    """Where fits run: here, one after another, or side by side on a `dask.distributed.Client`.
 
-    Without a client the tasks run one after another, each on `workers` threads. With a
-    `dask.distributed.Client` they run side by side, on one thread each unless `workers` is given.
-    `function` must leave `shared` unchanged, and may be run twice if a worker dies.
+    Each fit takes `workers` threads. None means every core here, and one thread on a cluster.
     """
-    with sharing(shared, workers=workers, client=client, progress=progress) as mapper:
-        yield from mapper(function, tasks)
 
+    workers: int | None = None
+    client: Any = None
+    progress: bool = False
 
-@contextmanager
-def sharing(
-    shared: Any, *, workers: int | None = None, client: Any = None, progress: bool = False
-) -> Iterator[Mapper]:
-    """`map_fits` for work in several rounds: `shared` travels once for all of them."""
-    threads = resolve_workers(workers)
-    place: AbstractContextManager[Callable[..., Any]]
-    if client is None:
-        place = nullcontext(partial(_map_here, shared, threads))
-    else:
-        check_client(client)
-        from gensim_pu._utils.cluster import on_cluster
+    def __post_init__(self) -> None:
+        resolve_workers(self.workers)
+        if self.client is not None and not hasattr(self.client, "register_plugin"):
+            raise TypeError(
+                "client must be a dask.distributed.Client, such as Client('tcp://host:8786'), "
+                f"or None; got {self.client!r}"
+            )
 
-        place = on_cluster(client, shared, 1 if workers is None else workers)
+    def map(
+        self, function: Callable[[Shared, Task, int], Result], shared: Shared, tasks: Iterable[Task]
+    ) -> Iterator[Result]:
+        """Yields `function(shared, task, threads)` for each task, in the order of the tasks.
 
-    with place as run:
+        `function` must leave `shared` unchanged, and may be run twice if a worker dies.
+        """
+        with self.sharing(shared) as mapper:
+            yield from mapper(function, tasks)
 
-        def mapper(function: Callable[..., Any], tasks: Iterable[Any]) -> Iterator[Any]:
-            tasks = list(tasks)
-            with closing(run(function, tasks)) as results:
-                yield from tqdm(results, "fits", len(tasks), leave=False, disable=not progress)
+    @contextmanager
+    def sharing(self, shared: Any) -> Iterator[Mapper]:
+        """`map` for work in several rounds: `shared` travels once for all of them."""
+        place: AbstractContextManager[Callable[..., Any]]
+        if self.client is None:
+            threads = resolve_workers(self.workers)
+            place = nullcontext(lambda run, tasks: (run(shared, task, threads) for task in tasks))
+        else:
+            from gensim_pu._utils.cluster import on_cluster
 
-        yield mapper
+            place = on_cluster(self.client, shared, self.workers or 1)
 
+        with place as run:
 
-def check_client(client: Any) -> None:
-    if client is not None and not hasattr(client, "register_plugin"):
-        raise TypeError(
-            "client must be a dask.distributed.Client, such as Client('tcp://host:8786'), "
-            f"or None; got {client!r}"
-        )
+            def mapper(function: Callable[..., Any], tasks: Iterable[Any]) -> Iterator[Any]:
+                tasks, quiet = list(tasks), not self.progress
+                with closing(run(function, tasks)) as results:
+                    yield from tqdm(results, "fits", len(tasks), leave=False, disable=quiet)
 
-
-def _map_here(
-    shared: Any, workers: int, function: Callable[..., Result], tasks: list[Any]
-) -> Iterator[Result]:
-    return (function(shared, task, workers) for task in tasks)
+            yield mapper

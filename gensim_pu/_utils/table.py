@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import dataclasses
 import html
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any, TypeVar, overload
+from typing import Any, TypeVar, overload
 
-if TYPE_CHECKING:
-    import pandas
+from gensim_pu._utils.validation import require_extra
 
 Row = TypeVar("Row")
 
@@ -48,9 +47,6 @@ class Table(Sequence[Row]):
             return Table(self._rows[index], columns=self.columns, title=self.title)
         return self._rows[index]
 
-    def __iter__(self) -> Iterator[Row]:
-        return iter(self._rows)
-
     def __len__(self) -> int:
         return len(self._rows)
 
@@ -61,14 +57,11 @@ class Table(Sequence[Row]):
         """One dictionary a row, from column name to value."""
         return [{name: getattr(row, name) for name in self.columns} for row in self]
 
-    def to_dataframe(self) -> pandas.DataFrame:
+    def to_dataframe(self) -> Any:
         """The table as a pandas DataFrame."""
-        try:
-            import pandas
-        except ImportError as error:
-            raise ImportError(
-                'to_dataframe needs pandas: run pip install ".[pandas]" in a clone of gensim_pu'
-            ) from error
+        require_extra("pandas", "to_dataframe")
+        import pandas
+
         return pandas.DataFrame(self.to_dicts(), columns=list(self.columns))
 
     def to_text(self, max_rows: int | None = None) -> str:

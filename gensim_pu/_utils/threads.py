@@ -1,17 +1,20 @@
 """Threads over blocks of rows. Results come back in block order, so no sum depends on timing."""
 
-import numbers
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache
+from itertools import pairwise
 from typing import TypeVar
 
+import numpy as np
 import scipy.linalg  # noqa: F401  (loads SciPy's BLAS, so that the controller finds it)
 from joblib import cpu_count
 from threadpoolctl import ThreadpoolController
+
+from gensim_pu._utils.validation import check_int
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -24,11 +27,7 @@ def resolve_workers(workers: int | None) -> int:
     """The number of threads to run. None and -1 mean every core that this process may use."""
     if workers is None or workers == -1:
         return min(cpu_count(), MAX_WORKERS)
-    if isinstance(workers, bool) or not isinstance(workers, numbers.Integral):
-        raise TypeError(f"workers must be a whole number, or -1 for all cores; got {workers!r}")
-    if workers < 1:
-        raise ValueError(f"workers must be 1 or more, or -1 for all cores; got {workers}")
-    return min(int(workers), MAX_WORKERS)
+    return min(check_int("workers (or -1 for all cores)", workers, 1), MAX_WORKERS)
 
 
 class _SerialBlas:
@@ -53,7 +52,7 @@ class _SerialBlas:
 
     @contextmanager
     def released(self) -> Iterator[None]:
-        """A pause in one holder's hold."""
+        """Inside a `with serial_blas` block, gives BLAS its threads back for a while."""
         self.__exit__()
         try:
             yield
@@ -110,3 +109,10 @@ def thread_pool(workers: int | None) -> Iterator[Pool]:
 
 def spans(length: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, length)) for start in range(0, length, size)]
+
+
+def balanced_spans(costs: np.ndarray, budget: float) -> list[slice]:
+    """Consecutive runs of rows that each cost about `budget`."""
+    run = np.cumsum(costs) // budget
+    edges = [0, *(np.flatnonzero(np.diff(run)) + 1).tolist(), len(costs)]
+    return [slice(start, stop) for start, stop in pairwise(edges)]

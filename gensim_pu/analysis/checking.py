@@ -8,19 +8,26 @@ from typing import Any, NamedTuple
 import numpy as np
 from gensim.models import KeyedVectors
 
-from gensim_pu._utils.many_fits import map_fits
+from gensim_pu._utils.many_fits import Execution
+from gensim_pu._utils.table import Table
+from gensim_pu._utils.validation import check_flag
 from gensim_pu.analysis import findings
 from gensim_pu.analysis.documents import split_documents
-from gensim_pu.analysis.findings import Finding, Score
+from gensim_pu.analysis.findings import Finding, HeldOutScore
 from gensim_pu.analysis.geometry import mean_cosine
-from gensim_pu.analysis.held_out import CHANCE, MIN_QUESTIONS, HeldOutQuestions, ask, held_out_mask
-from gensim_pu.analysis.inputs import Corpus
+from gensim_pu.analysis.held_out import (
+    CHANCE,
+    MIN_QUESTIONS,
+    HeldOutQuestions,
+    held_out_mask,
+    make_questions,
+)
+from gensim_pu.analysis.inputs import AnalysisInput
 from gensim_pu.analysis.refits import Refitter
 from gensim_pu.analysis.reliability import Band, agreement_by_count, reliable_count
 from gensim_pu.analysis.streams import repeated, repeated_bags, word_order_bits
 from gensim_pu.baselines import CBOWModel, SVDModel
-from gensim_pu.corpus import END, select_vocabulary
-from gensim_pu.evaluation import Table
+from gensim_pu.corpus import END
 
 _FEWEST_TOKENS_TO_FIT = 5_000
 
@@ -43,7 +50,9 @@ class Check:
     repeated: float
     coverage: float | None = None
     reliable_count: int | None = None
-    scores: Table[Score] = field(default_factory=lambda: Table([], columns=Score._fields))
+    scores: Table[HeldOutScore] = field(
+        default_factory=lambda: Table([], columns=HeldOutScore._fields)
+    )
     reliability: Table[Band] = field(default_factory=lambda: Table([], columns=Band._fields))
     learning_curve: Table[CurvePoint] = field(
         default_factory=lambda: Table([], columns=CurvePoint._fields)
@@ -99,9 +108,17 @@ def check(
     The corpus and `settings` are those of `PUModel`; a model that holds its text will do for both.
     `baselines=False` leaves out SVD and Word2Vec, which take most of the time.
     """
-    corpus = Corpus.read(sentences, corpus_file, settings, workers, client, progress)
-    text = corpus.text
-    refitter = Refitter(split_documents(text, documents), corpus.settings)
+    execution = Execution(workers, client, progress)
+    corpus = AnalysisInput.read(sentences, corpus_file, settings, progress)
+    return check_documents(
+        Refitter(split_documents(corpus.text, documents), corpus.settings),
+        check_flag("baselines", baselines),
+        execution,
+    )
+
+
+def check_documents(refitter: Refitter, baselines: bool, execution: Execution) -> Check:
+    text = refitter.documents.text
     random = np.random.default_rng(refitter.settings.seed)
 
     ids = text.ids()
@@ -116,7 +133,7 @@ def check(
         if text.ordered:
             found.append(findings.word_order(word_order_bits(ids[~again | (ids == END)], random)))
         names = ["SVD", "Word2Vec"][: 1 + text.ordered] if baselines else []
-        more, measured = _fit_and_measure(refitter, names, random, workers, client, progress)
+        more, measured = _fit_and_measure(refitter, names, random, execution)
         found += more
     ranked = Table(findings.worst_first(found))
     return Check(
@@ -128,9 +145,7 @@ def _fit_and_measure(
     refitter: Refitter,
     baselines: list[str],
     random: np.random.Generator,
-    workers: int | None,
-    client: Any,
-    progress: bool,
+    execution: Execution,
 ) -> tuple[list[Finding], dict[str, Any]]:
     documents, settings = refitter.documents, refitter.settings
     held = held_out_mask(documents, random)
@@ -140,23 +155,23 @@ def _fit_and_measure(
     training = documents.subset(~held)
     if not all(refitter.can_fit(part) for part in halves):
         return [findings.UNMEASURABLE], {}
-    vocabulary = select_vocabulary(training, settings.min_count, settings.max_final_vocab)
-    questions = ask(documents, held, training, vocabulary, random)
+    vocabulary = settings.vocabulary_of(training)
+    questions = make_questions(documents, held, training, vocabulary, random)
     if len(questions) < MIN_QUESTIONS:
         return [findings.UNMEASURABLE], {}
 
     # The slowest go first, so that a cluster's workers finish together.
     names = [*reversed(baselines), "PU"]
     tasks = [*((name, ~held) for name in names), *(("PU", part) for part in halves)]
-    *models, first, second = map_fits(
-        _fit, refitter, tasks, workers=workers, client=client, progress=progress
-    )
+    *models, first, second = execution.map(_fit, refitter, tasks)
     vectors = dict(zip(reversed(names), reversed(models), strict=True))
-    marks = {name: questions.marks(wv) for name, wv in vectors.items()}
-    scores = [_score(name, questions, marks[name], wv) for name, wv in vectors.items()]
-    ahead = [name for name in baselines if questions.clear_gain(marks[name] - marks["PU"])]
+    by_question = {name: questions.scores(wv) for name, wv in vectors.items()}
+    scores = [_score(name, questions, by_question[name], wv) for name, wv in vectors.items()]
+    ahead = [
+        name for name in baselines if questions.clear_gain(by_question[name] - by_question["PU"])
+    ]
 
-    on_half = (questions.marks(first) + questions.marks(second)) / 2
+    on_half = (questions.scores(first) + questions.scores(second)) / 2
     curve = [
         CurvePoint(training.n_tokens // 2, float(on_half.mean())),
         CurvePoint(training.n_tokens, scores[0].score),
@@ -164,8 +179,8 @@ def _fit_and_measure(
     unseen = documents.subset(held)
     known = np.array([word in vectors["PU"].key_to_index for word in unseen.words])
     coverage = float(unseen.counts[known].sum() / unseen.n_tokens)
-    bands = agreement_by_count(first, second, workers)
-    # In noise too, common words are each other's neighbours: by frequency alone.
+    bands = agreement_by_count(first, second, execution.workers)
+    # Even in noise, common words agree on their neighbours, so agreement alone proves nothing.
     learned = findings.held_out(scores[0])
     least = None if learned.level == findings.BAD else reliable_count(bands)
 
@@ -173,13 +188,13 @@ def _fit_and_measure(
         learned,
         findings.coverage(coverage),
         findings.collapse(vectors["PU"]),
-        findings.more_text(curve[0], curve[1], questions.clear_gain(marks["PU"] - on_half)),
+        findings.more_text(curve[0], curve[1], questions.clear_gain(by_question["PU"] - on_half)),
     ]
     if learned.level != findings.BAD:
         found.append(findings.rare_words(least, documents.text.counts, settings.min_count))
     if baselines:
         found.append(findings.baselines(scores, ahead))
-    chance = Score("chance", CHANCE, CHANCE, CHANCE, None)
+    chance = HeldOutScore("chance", CHANCE, CHANCE, CHANCE, None)
     return found, {
         "coverage": coverage,
         "reliable_count": least,
@@ -191,9 +206,13 @@ def _fit_and_measure(
     }
 
 
-def _score(name: str, questions: HeldOutQuestions, marks: np.ndarray, wv: KeyedVectors) -> Score:
-    mean, margin = float(marks.mean()), questions.margin(marks)
-    return Score(name, mean, max(mean - margin, 0.0), min(mean + margin, 1.0), mean_cosine(wv))
+def _score(
+    name: str, questions: HeldOutQuestions, by_question: np.ndarray, wv: KeyedVectors
+) -> HeldOutScore:
+    mean, margin = float(by_question.mean()), questions.margin(by_question)
+    return HeldOutScore(
+        name, mean, max(mean - margin, 0.0), min(mean + margin, 1.0), mean_cosine(wv)
+    )
 
 
 def _fit(refitter: Refitter, task: tuple[str, np.ndarray], workers: int) -> KeyedVectors:
@@ -201,7 +220,7 @@ def _fit(refitter: Refitter, task: tuple[str, np.ndarray], workers: int) -> Keye
     if name == "PU":
         return refitter.fit_part(part, workers)
     text, settings = refitter.documents.subset(part), refitter.settings
-    least = select_vocabulary(text, settings.min_count, settings.max_final_vocab).min_count
+    least = settings.vocabulary_of(text).min_count
     alike: dict[str, Any] = {
         "min_count": least,
         "vector_size": settings.vector_size,

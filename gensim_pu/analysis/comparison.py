@@ -1,22 +1,27 @@
 """Words that two corpora use differently."""
 
 import math
-import numbers
 from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from gensim_pu._utils.linalg import nearest
-from gensim_pu._utils.many_fits import map_fits
+from gensim_pu._utils.many_fits import Execution
+from gensim_pu._utils.messages import argument
+from gensim_pu._utils.table import Table
+from gensim_pu._utils.validation import check_alpha, check_int
 from gensim_pu.analysis.documents import RUN_TOKENS, Documents, join_documents, split_documents
-from gensim_pu.analysis.geometry import unit_rows
-from gensim_pu.analysis.inputs import Corpus, as_words, at_least
+from gensim_pu.analysis.geometry import unit_vectors
+from gensim_pu.analysis.inputs import AnalysisInput, as_words
 from gensim_pu.analysis.permutation import Assignments, measure_shifts
 from gensim_pu.analysis.refits import Refitter
 from gensim_pu.analysis.streams import shuffled_within_sentences
-from gensim_pu.corpus import Vocabulary, select_vocabulary
-from gensim_pu.evaluation import Table
+from gensim_pu.corpus import Corpus, read_corpus
+from gensim_pu.text import WordLookup
+from gensim_pu.text.processor import find_phrases
 
 MAX_PERMUTATIONS = 100_000
 _RUNS_A_SIDE = 50
@@ -61,44 +66,40 @@ def compare_corpora(
 ) -> Table[WordShift]:
     """One row for each word with `min_occurrences` on both sides, the clearest change first.
 
-    `a` and `b` are corpora as for `PUModel`, or paths of files with one sentence a line, and
+    `a` and `b` are corpora of any form, and
     `documents` is a pair, with the labels of each. The null permutes whole documents between the
     sides. If they do not differ, the chance that any word is `significant` is at most `alpha`.
     Naming the `words` to test beforehand leaves less to correct for.
     """
-    least, topn = at_least("min_occurrences", min_occurrences, 1), at_least("topn", topn, 1)
-    if not isinstance(alpha, numbers.Real):
-        raise TypeError(f"alpha must be a number between 0 and 1; got {alpha!r}")
-    if not 0 < alpha < 1:
-        raise ValueError(f"alpha must be between 0 and 1; got {alpha!r}")
-    at_least("n_permutations", n_permutations, math.ceil(1 / alpha) - 1, MAX_PERMUTATIONS)
+    least, topn = check_int("min_occurrences", min_occurrences, 1), check_int("topn", topn, 1)
+    alpha, execution = check_alpha(alpha), Execution(workers, client, progress)
+    check_int("n_permutations", n_permutations, math.ceil(1 / alpha) - 1, MAX_PERMUTATIONS)
     asked = None if words is None else as_words("words", words)
     if documents is not None and (not isinstance(documents, tuple | list) or len(documents) != 2):
         raise TypeError("documents takes a pair here: (the labels of a, the labels of b)")
-    first, second = (Corpus.read_one(side, settings, workers, client, progress) for side in (a, b))
-    if first.settings != second.settings:
-        raise ValueError(
-            "a and b have different settings; pass their texts, and one set of settings"
-        )
+    first, second = _read_both(a, b, settings, progress)
     pooled, on_a = _pool(first, second, documents or (None, None), alpha)
     refitter = Refitter(pooled, first.settings)
 
-    vocabulary = select_vocabulary(
-        pooled.text, refitter.settings.min_count, refitter.settings.max_final_vocab
-    )
+    vocabulary = first.settings.vocabulary_of(pooled.text)
     rows, owners = vocabulary.rows_of(pooled.text)[pooled.text.ids()], pooled.owners()
     count_a = np.bincount(rows[(rows >= 0) & on_a[owners]], minlength=len(vocabulary))
     count_b = vocabulary.counts - count_a
-    wanted = np.ones(len(vocabulary), bool) if asked is None else _among(vocabulary, asked)
+    named, missing = WordLookup(vocabulary.index, first.processor or second.processor).find_all(
+        asked or ()
+    )
+    wanted = np.full(len(vocabulary), asked is None)
+    wanted[[vocabulary.index[word] for word in named]] = True
     if not (wanted & (np.minimum(count_a, count_b) >= least)).any():
         raise ValueError(
-            f"no word to test occurs min_occurrences={least} times in each corpus; lower it, and "
+            f"no word to test occurs often enough in each corpus; lower "
+            f"{argument('min_occurrences', least)}, and "
             "check that both are spelled and split into words in the same way"
         )
 
     parts = [np.ones_like(on_a), on_a, ~on_a]
     shared = refitter, vocabulary.words
-    unit, *sides = map_fits(_fit, shared, parts, workers=workers, client=client, progress=progress)
+    unit, *sides = execution.map(_fit, shared, parts)
     random = np.random.default_rng(refitter.settings.seed)
     if not pooled.text.ordered:
         rows = shuffled_within_sentences(rows, random)
@@ -129,13 +130,29 @@ def compare_corpora(
         f"corrected for all of them ({n_permutations:,} permutations of {on_a.sum():,} and "
         f"{(~on_a).sum():,} documents)."
     )
-    if untested := sorted({*(asked or ())} - {line.word for line in lines}):
+    if untested := sorted({*named, *missing} - {line.word for line in lines}):
         note += f" Too rare on a side to test: {', '.join(map(repr, untested))}."
     return Table(lines, columns=WordShift._fields, note=note)
 
 
+def _read_both(a: Any, b: Any, options: dict[str, Any], progress: bool) -> list[AnalysisInput]:
+    learns_phrases = options.get("phrases") is True
+    options = {**options, "phrases": None} if learns_phrases else options
+    sides = [AnalysisInput.read(side, None, options, progress) for side in (a, b)]
+    if sides[0].settings != sides[1].settings:
+        raise ValueError(
+            "a and b have different settings; pass their texts, and one set of settings"
+        )
+    if learns_phrases:
+        # A phrase that was joined on one side only would look like a change in its words.
+        phrases = find_phrases(chain(*(side.text.sentences() for side in sides)))
+        joined = [read_corpus(Corpus(side.text, side.processor), phrases=phrases) for side in sides]
+        return [replace(sides[0], text=each.text, processor=each.processor) for each in joined]
+    return sides
+
+
 def _pool(
-    first: Corpus, second: Corpus, labels: Sequence[Labels], alpha: float
+    first: AnalysisInput, second: AnalysisInput, labels: Sequence[Labels], alpha: float
 ) -> tuple[Documents, np.ndarray]:
     """Both sides' documents, and the mask of the first's."""
     if first.text.ordered != second.text.ordered:
@@ -149,16 +166,11 @@ def _pool(
     if min(len(a), len(b)) < 2 or math.comb(len(a) + len(b), min(len(a), len(b), 30)) * alpha < 2:
         raise ValueError(
             f"{len(a):,} and {len(b):,} documents are too few for any word to reach "
-            f"alpha={alpha:g}. Add text, or mark smaller units with documents="
+            f"alpha={alpha:g}. Add text, or mark smaller units with {argument('documents')}"
         )
     return join_documents(a, b), np.arange(len(a) + len(b)) < len(a)
 
 
-def _among(vocabulary: Vocabulary, words: list[str]) -> np.ndarray:
-    chosen = set(words)
-    return np.array([word in chosen for word in vocabulary.words])
-
-
 def _fit(shared: tuple[Refitter, list[str]], part: np.ndarray, workers: int) -> np.ndarray:
     refitter, words = shared
-    return unit_rows(refitter.fit_part(part, workers, among=words), words)
+    return unit_vectors(refitter.fit_part(part, workers, among=words), words)

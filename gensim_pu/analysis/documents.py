@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gensim_pu._utils.block_store import BlockStore
+from gensim_pu._utils.messages import argument
 from gensim_pu.corpus import END, EncodedText
 
 RUN_TOKENS = 1000
@@ -42,18 +43,16 @@ class Documents:
         ids = np.insert(ids[kept], np.flatnonzero(broken[kept]) + 1, END)
         return EncodedText.from_ids(self.text.words, ids, self.text.ordered)
 
-    def deal(self, shares: list[float], random: np.random.Generator) -> list[np.ndarray]:
-        """Disjoint random masks, which hold about these shares of the documents, one at least."""
-        order = random.permutation(len(self))
-        stops = np.cumsum([max(1, int(share * len(self))) for share in shares])
-        return [np.isin(np.arange(len(self)), part) for part in np.split(order, stops)[:-1]]
+    def random_half(self, random: np.random.Generator) -> np.ndarray:
+        """A mask of half of the documents."""
+        return np.isin(np.arange(len(self)), random.permutation(len(self))[: len(self) // 2])
 
     def require(self, least: int, purpose: str) -> None:
         if len(self) < least:
             raise ValueError(
                 f"{purpose} needs at least {least} documents, and the corpus has {len(self)} "
                 f"({self.text.n_tokens:,} tokens). Add text, or mark smaller units with "
-                "documents=, one label a sentence"
+                + argument("documents")
             )
 
 
@@ -113,7 +112,7 @@ def _numbered(labels: Iterable[Hashable], n_sentences: int) -> np.ndarray:
                 f"documents[{position}] is a {type(label).__name__}; documents takes a label for "
                 "each sentence, such as a file name or a number, not the text itself"
             )
-        # Only a missing value differs from itself, and pandas.NA compares to neither truth value.
+        # NaN and NaT differ from themselves, and comparing pandas.NA gives neither True nor False.
         if label is None or str(label == label) != "True":
             raise ValueError(f"documents[{position}] is {label}; every sentence needs a label")
         groups.append(numbers.setdefault(label, len(numbers)))

@@ -5,15 +5,24 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gensim_pu._utils.threads import serial_blas, thread_pool
-from gensim_pu.analysis.inputs import Corpus, as_key, at_least, check_model, row_of
-from gensim_pu.analysis.quotations import Concordance
-from gensim_pu.corpus import select_vocabulary
-from gensim_pu.evaluation import Table
-from gensim_pu.model import PUModel
-from gensim_pu.solver.cells import Cells
-from gensim_pu.training.fit import WORD_KINDS, Fit
-from gensim_pu.training.pipeline import CountedText, last
+from gensim_pu._utils.table import Table
+from gensim_pu._utils.threads import serial_blas
+from gensim_pu._utils.validation import check_int
+from gensim_pu.analysis.inputs import AnalysisInput, check_model
+from gensim_pu.corpus.concordance import Concordance
+from gensim_pu.counts import saved_kinds
+from gensim_pu.model import PUModel, view_of
+from gensim_pu.solver import Cells
+from gensim_pu.text import WordLookup
+from gensim_pu.training.counted import CountedText
+from gensim_pu.training.fit import Fit
+from gensim_pu.training.pipeline import last
+from gensim_pu.training.workspace import Resources, workspace_for
+
+# Frequent words hardly count towards a window's width, so it spans several times as many tokens.
+_TOKENS_A_WINDOW_STEP = 4
+_ANY_DISTANCE = 2**40
+_MARGIN = 3
 
 
 class SharedContext(NamedTuple):
@@ -55,21 +64,22 @@ def explain(
     `corpus` is a `PUModel`, or a corpus or its file with the model's `settings`. A model that was
     saved without its text gives the associations that its factors predict, and no quotations.
     """
-    topn = at_least("topn", topn, 1)
-    if isinstance(corpus, PUModel) and corpus._text is None and corpus._fit is not None:
+    topn = check_int("topn", topn, 1)
+    view = view_of(corpus) if isinstance(corpus, PUModel) else None
+    if view and view.text is None and view.fit:
         check_model(corpus, settings)
-        fit, concordance = corpus._fit, None
-        a, b = (as_key(word, fit.vocabulary.index, corpus._processor) for word in (a, b))
-        ppmi = evidence = _predicted(fit, [row_of(fit.vocabulary.index, word) for word in (a, b)])
+        fit, processor, text = view.fit, view.processor, None
+        a, b = map(WordLookup(fit.vocabulary.index, processor).require, (a, b))
+        ppmi = evidence = _predicted(fit, [fit.vocabulary.index[word] for word in (a, b)])
     else:
-        source = Corpus.read_one(corpus, settings, workers)
-        a, b = (as_key(word, source.text.words, source.processor) for word in (a, b))
+        source = AnalysisInput.read(corpus, None, settings)
+        processor, text = source.processor, source.text
+        a, b = map(source.lookup().require, (a, b))
         fit, ppmi, evidence = _counted(source, a, b, workers)
-        concordance = Concordance(source.text, source.settings.window)
     wv, words = fit.keyed_vectors(workers), fit.vocabulary.words
-    similarity = float(
-        wv.similarity(*(wv.index_to_key[row_of(wv.key_to_index, w)] for w in (a, b)))
-    )
+    similarity = float(wv.similarity(*map(WordLookup(wv.key_to_index, processor).require, (a, b))))
+    concordance = None if text is None else Concordance(text)
+    reach = _TOKENS_A_WINDOW_STEP * fit.settings.window if text and text.ordered else _ANY_DISTANCE
 
     # Each context's term in the dot product of the two words' rows, over the kinds of context.
     # Function words stand next to everything, so they are weighed down as subsampling does.
@@ -82,13 +92,14 @@ def explain(
             break
         row = SharedContext(words[j], float(shares[j]), *ppmi[:, :, j].max(axis=1).tolist())
         if concordance is not None:
-            counts, quotations = zip(*(concordance.find(w, words[j]) for w in (a, b)), strict=True)
+            found = (concordance.together(word, words[j], reach, _MARGIN) for word in (a, b))
+            counts, quotations = zip(*found, strict=True)
             if not all(counts):
                 continue
             row = SharedContext._make([*row[:4], *counts, *quotations])
         rows.append(row)
 
-    n_columns = 4 if concordance is None else 8 if concordance.ordered else 6
+    n_columns = 4 if text is None else 8 if text.ordered else 6
     return Explanation(
         rows,
         similarity,
@@ -104,26 +115,23 @@ def _predicted(fit: Fit, rows: list[int]) -> np.ndarray:
     with serial_blas:
         kinds = [
             words[:, :-1] @ contexts[:, :-1].T + words[:, -1:] + contexts[:, -1]
-            for contexts in (fit.contexts[kind] for kind in WORD_KINDS if kind in fit.contexts)
+            for contexts in map(fit.contexts.__getitem__, saved_kinds(fit.contexts))
         ]
     return np.stack(kinds, axis=1).clip(0)
 
 
 def _counted(
-    corpus: Corpus, a: str, b: str, workers: int | None
+    corpus: AnalysisInput, a: str, b: str, workers: int | None
 ) -> tuple[Fit, np.ndarray, np.ndarray]:
     """The fit, the PPMI as `_predicted` lays it out, and PPMI times confidence."""
     text, settings, fit = corpus.text, corpus.settings, corpus.fit
-    if fit is None:
-        vocabulary = select_vocabulary(text, settings.min_count, settings.max_final_vocab)
-    else:
-        vocabulary = fit.vocabulary
-    rows = [row_of(vocabulary.index, word) for word in (a, b)]
-    with thread_pool(workers) as pool:
-        counted = CountedText.of(text, vocabulary, settings, pool)
-        fit = fit or last(counted.solve(settings, pool))
+    vocabulary = fit.vocabulary if fit else settings.vocabulary_of(text)
+    with workspace_for(text, vocabulary, settings, Resources(workers)) as workspace:
+        counted = CountedText.of(text, vocabulary, settings, workspace)
+        fit = fit or last(counted.solve(settings))
+    rows = vocabulary.index[a], vocabulary.index[b]
     lines = np.array([_row(counted.problem.by_row, row) for row in rows])
-    kinds = [lines[..., counted.columns[kind]] for kind in WORD_KINDS if kind in counted.columns]
+    kinds = [lines[..., counted.columns[kind]] for kind in saved_kinds(counted.columns)]
     ppmi, confidence = np.stack(kinds, axis=2).swapaxes(0, 1)
     return fit, ppmi, ppmi * confidence
 

@@ -28,7 +28,7 @@ class Finding(NamedTuple):
     message: str
 
 
-class Score(NamedTuple):
+class HeldOutScore(NamedTuple):
     """A model's held-out score with its 95% interval, and the mean cosine between its words."""
 
     model: str
@@ -37,6 +37,8 @@ class Score(NamedTuple):
     high: float
     mean_cosine: float | None
 
+
+Score = HeldOutScore  # Its name in pickles of the first release.
 
 UNMEASURABLE = Finding(
     "held-out score",
@@ -99,7 +101,7 @@ def word_order(bits: float) -> Finding:
     return Finding("word order", GOOD, f"Word order carries information ({bits:.2f} bits a word).")
 
 
-def held_out(pu: Score) -> Finding:
+def held_out(pu: HeldOutScore) -> Finding:
     facts = f"{pu.score:.0%} of the time, where guessing gives {CHANCE:.0%}"
     if pu.score < (0.6 if pu.low <= CHANCE else 0.53):
         level, start = BAD, "The vectors have learned next to nothing. In held-out text they"
@@ -112,7 +114,7 @@ def held_out(pu: Score) -> Finding:
     return Finding("held-out score", level, f"{start} tell the true word from a decoy {facts}.")
 
 
-def baselines(scores: list[Score], ahead: list[str]) -> Finding:
+def baselines(scores: list[HeldOutScore], ahead: list[str]) -> Finding:
     pu, *others = scores
     message = f"PU scores {pu.score:.3f}, " + " and ".join(
         f"{s.model} {s.score:.3f}" for s in others

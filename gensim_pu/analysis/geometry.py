@@ -9,7 +9,7 @@ from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.threads import serial_blas
 
 
-def unit_rows(wv: KeyedVectors, words: Sequence[str]) -> np.ndarray:
+def unit_vectors(wv: KeyedVectors, words: Sequence[str]) -> np.ndarray:
     """The unit vectors of `words`, with zeros for those outside the vocabulary."""
     rows = np.array([wv.key_to_index.get(word, -1) for word in words], np.int64)
     return normalised(wv.vectors[rows] * (rows >= 0)[:, None])

@@ -9,7 +9,7 @@ from scipy.stats import t as student
 
 from gensim_pu._utils.threads import serial_blas, spans
 from gensim_pu.analysis.documents import RUN_TOKENS, Documents
-from gensim_pu.analysis.geometry import unit_rows
+from gensim_pu.analysis.geometry import unit_vectors
 from gensim_pu.analysis.streams import content_weights, repeated, shuffled_within_sentences, windows
 from gensim_pu.corpus import EncodedText, Vocabulary
 
@@ -21,7 +21,7 @@ LEAST_GAIN = 0.01
 _WINDOW = 5
 # A few function words would otherwise make up half of the questions.
 _QUESTIONS_A_WORD = 30
-_RIVALS = 32
+_WORDS_A_GROUP = 32
 _FEWEST_UNITS = 5
 
 
@@ -37,29 +37,29 @@ class HeldOutQuestions:
     def __len__(self) -> int:
         return len(self.answers)
 
-    def marks(self, wv: KeyedVectors) -> np.ndarray:
+    def scores(self, wv: KeyedVectors) -> np.ndarray:
         """For each question, the share of decoys that lie further from the context than its word.
 
         Decoys are the answers to other questions, of nearly the same frequency, so vectors that
         know only how frequent words are score `CHANCE`. So does a word that `wv` lacks.
         """
-        unit = unit_rows(wv, self.words)
+        unit = unit_vectors(wv, self.words)
         known = np.count_nonzero(unit, axis=1) > 0
         asked, starts, times = np.unique(self.answers, return_index=True, return_counts=True)
-        marks = np.empty(len(self))
+        scores = np.empty(len(self))
         with serial_blas:
-            for group in spans(len(asked), _RIVALS):
-                rivals = asked[group]
+            for group in spans(len(asked), _WORDS_A_GROUP):
+                decoys = asked[group]
                 questions = slice(starts[group.start], starts[group.start] + times[group].sum())
                 answers, contexts = self.answers[questions, None], self.contexts[questions]
-                closeness = (contexts @ unit) @ unit[rivals].T
-                is_answer = answers == rivals
+                closeness = (contexts @ unit) @ unit[decoys].T
+                is_answer = answers == decoys
                 wins = np.sign(closeness[is_answer][:, None] - closeness)
-                wins *= known[answers] & known[rivals]
+                wins *= known[answers] & known[decoys]
                 # The answer was taken out of its context, so a decoy must not be in it either.
-                weights = times[group] * (~is_answer & (contexts[:, rivals].toarray() == 0))
-                marks[questions] = (wins * weights).sum(axis=1) / weights.sum(axis=1).clip(1)
-        return CHANCE + marks / 2
+                weights = times[group] * (~is_answer & (contexts[:, decoys].toarray() == 0))
+                scores[questions] = (wins * weights).sum(axis=1) / weights.sum(axis=1).clip(1)
+        return CHANCE + scores / 2
 
     def margin(self, values: np.ndarray, level: float = 0.95) -> float:
         """Half the interval of the mean of one value a question. Documents vary independently."""
@@ -71,7 +71,7 @@ class HeldOutQuestions:
         return float(student.ppf((1 + level) / 2, n - 1) * error)
 
     def clear_gain(self, gains: np.ndarray) -> bool:
-        """Whether a difference of marks is beyond the noise, and large enough to matter."""
+        """Whether a difference of scores is beyond the noise, and large enough to matter."""
         return bool(gains.mean() > max(self.margin(gains), LEAST_GAIN))
 
 
@@ -88,7 +88,7 @@ def held_out_mask(documents: Documents, random: np.random.Generator) -> np.ndarr
     return np.isin(np.arange(len(sizes)), order[: min(max(by_number, by_tokens), len(sizes) - 2)])
 
 
-def ask(
+def make_questions(
     documents: Documents,
     held: np.ndarray,
     training: EncodedText,
@@ -98,7 +98,7 @@ def ask(
     """Questions from the `held` documents, for vectors that are fitted on `training`."""
     text = documents.subset(held)
     ids = text.ids()
-    # A passage that training saw would reward memory. When nearly all are, they have to serve.
+    # A passage that is in the training text too is skipped, unless too few others are left.
     new = ~repeated(np.concatenate([training.ids(), ids]))[-len(ids) :]
     if not text.ordered:
         ids, new = shuffled_within_sentences(ids, random), np.ones(len(ids), bool)

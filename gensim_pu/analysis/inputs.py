@@ -1,22 +1,17 @@
-"""What every analysis takes: a corpus with its settings, or a model, and a few words or numbers."""
+"""What every analysis takes: a corpus with its settings, or a model that brings both."""
 
-import difflib
-import math
-import numbers
-import os
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from gensim.models import KeyedVectors
 
-from gensim_pu._utils.many_fits import check_client
-from gensim_pu._utils.threads import resolve_workers
-from gensim_pu.corpus import EncodedText, encode
+from gensim_pu._utils.validation import without_none
+from gensim_pu.corpus import Corpus, EncodedText, read_corpus, split_options
 from gensim_pu.corpus.vocabulary import require_pairs
-from gensim_pu.model import PUModel
+from gensim_pu.model import Parameters, PUModel, view_of
 from gensim_pu.settings import Settings
-from gensim_pu.text.processor import TextProcessor
+from gensim_pu.text import TextProcessor, WordLookup
 from gensim_pu.training.fit import Fit
 from gensim_pu.training.pipeline import fit_vectors
 
@@ -31,66 +26,48 @@ _ONLY_FOR_MODELS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Corpus:
-    """A text and the settings to fit it with. `fit` is there if a trained model brought it."""
+class AnalysisInput:
+    """A text and the settings to fit it with. `fit` is there if a trained model brought it.
+
+    `explicit` names the settings that the user gave with the text.
+    """
 
     text: EncodedText
-    settings: Settings
     processor: TextProcessor | None
+    settings: Settings
     fit: Fit | None = None
+    explicit: frozenset[str] = frozenset()
 
     @classmethod
     def read(
-        cls,
-        sentences: Any,
-        corpus_file: Any,
-        options: Mapping[str, Any],
-        workers: int | None,
-        client: Any = None,
-        progress: bool = False,
-    ) -> "Corpus":
-        """Checks the other arguments first, since reading takes time and uses up a generator."""
-        resolve_workers(workers)
-        check_client(client)
-        if isinstance(sentences, PUModel):
-            if corpus_file is not None:
-                raise TypeError("pass either a model or corpus_file; got both")
-            check_model(sentences, options)
-            return cls._of(sentences, sentences._text, sentences._processor)
-        if isinstance(sentences, KeyedVectors) or hasattr(sentences, "wv"):
-            raise TypeError(
-                f"an analysis needs the text, which a {type(sentences).__name__} does not hold; "
-                "pass the corpus, or a PUModel"
-            )
-        for name, reason in _ONLY_FOR_MODELS.items():
-            if options.get(name) is not None:
-                raise TypeError(f"{name} is for PUModel only: {reason}")
-        model = PUModel(**{name: value for name, value in options.items() if name != "encoding"})
-        dictionary, encoding = options.get("dictionary"), options.get("encoding")
-        text = encode(sentences, corpus_file, dictionary, encoding=encoding, progress=progress)
-        require_pairs(text)
-        model._check_suits(text)
-        return cls._of(model, text, TextProcessor.of(sentences))
+        cls, source: Any, corpus_file: Any, options: Mapping[str, Any], progress: bool = False
+    ) -> "AnalysisInput":
+        """Checks `options` first, since reading takes time and uses up a generator."""
+        if isinstance(source, PUModel | AnalysisInput) and corpus_file is not None:
+            raise TypeError("pass either a model or corpus_file; got both")
+        if isinstance(source, AnalysisInput):
+            return source
+        if isinstance(source, PUModel):
+            check_model(source, options)
+            return cls.of_model(source, read_corpus(source).text)
+        reading, options = split_options(without_none(**options))
+        for name in options.keys() & _ONLY_FOR_MODELS:
+            raise TypeError(f"{name} is for PUModel only: {_ONLY_FOR_MODELS[name]}")
+        parameters = Parameters.of(options, "this analysis")
+        corpus = read_corpus(source, corpus_file, progress=progress, **reading)
+        require_pairs(corpus.text)
+        settings = parameters.settings_for(corpus.text)
+        return cls(corpus.text, corpus.processor, settings, explicit=parameters.explicit)
 
     @classmethod
-    def read_one(cls, corpus: Any, *arguments: Any) -> "Corpus":
-        """For where a single argument holds either the sentences or the path of their file."""
-        is_path = isinstance(corpus, str | os.PathLike)
-        return cls.read(None, corpus, *arguments) if is_path else cls.read(corpus, None, *arguments)
+    def of_model(cls, model: PUModel, text: EncodedText) -> "AnalysisInput":
+        view = view_of(model)
+        return cls(text, view.processor, view.refit_settings, view.fit)
 
-    @classmethod
-    def _of(
-        cls, model: PUModel, text: EncodedText | None, processor: TextProcessor | None
-    ) -> "Corpus":
-        if text is None:
-            raise ValueError(
-                "this model does not hold its text: pass the corpus in its place, or save the "
-                "model with its text (include_text in Python, train --include-text in a shell)"
-            )
-        settings = model._settings
-        if not text.ordered:
-            settings = replace(settings, contexts=("window",))
-        return cls(text, settings, processor, model._fit)
+    def lookup(self) -> WordLookup:
+        """Finds typed words without a fit, so that a slip costs no time."""
+        words = self.fit.vocabulary if self.fit else self.settings.vocabulary_of(self.text)
+        return WordLookup(words.index, self.processor)
 
     def vectors(self, workers: int | None) -> KeyedVectors:
         if self.fit is None:
@@ -100,13 +77,12 @@ class Corpus:
     def train(self, changes: Mapping[str, Any], **resources: Any) -> PUModel:
         """A new model of this text, which splits later text as this one was split."""
         chosen, defaults = asdict(replace(self.settings, **changes)), asdict(Settings())
-        model = PUModel(**{k: v for k, v in chosen.items() if v != defaults[k]}, **resources)
-        model._learn_at_once(self.text, processor=self.processor)
-        return model
+        settings = {name: value for name, value in chosen.items() if value != defaults[name]}
+        return PUModel(Corpus(self.text, self.processor), **settings, **resources)
 
 
 def check_model(model: PUModel, options: Mapping[str, Any]) -> None:
-    if getattr(model, "prior", None) is not None:
+    if model.prior is not None:
         raise ValueError(
             f"this model has a prior, and {_CORPUS_ALONE}; pass the corpus in its place"
         )
@@ -115,16 +91,6 @@ def check_model(model: PUModel, options: Mapping[str, Any]) -> None:
             f"a model brings its own settings, so {min(options)}= cannot be given with it; "
             "pass the corpus in its place"
         )
-
-
-def at_least(name: str, value: Any, least: int, most: float = math.inf) -> int:
-    bounds = f"of {least:,} or more" if most == math.inf else f"from {least:,} to {most:,}"
-    message = f"{name} must be a whole number {bounds}; got {value!r}"
-    if isinstance(value, bool) or not isinstance(value, numbers.Integral):
-        raise TypeError(message)
-    if not least <= int(value) <= most:
-        raise ValueError(message)
-    return int(value)
 
 
 def as_words(name: str, words: Any, may_be_empty: bool = False) -> list[str]:
@@ -137,25 +103,3 @@ def as_words(name: str, words: Any, may_be_empty: bool = False) -> list[str]:
         raise ValueError(f"{name} is empty; give one word or more")
     distinct = list(dict.fromkeys(map(str, listed)))
     return sorted(distinct) if isinstance(words, set | frozenset) else distinct
-
-
-class UnknownWordError(KeyError, ValueError):
-    """A KeyError as in gensim, and a ValueError like all other bad input."""
-
-    __str__ = ValueError.__str__
-
-
-def as_key(word: str, keys: Container[str], processor: TextProcessor | None) -> str:
-    """The word as the training text would have had it, where that is one of the `keys`."""
-    forms = processor.query_forms(word) if processor and isinstance(word, str) else []
-    return next((form for form in forms if form in keys), word)
-
-
-def row_of(index: Mapping[str, int], word: str) -> int:
-    if not isinstance(word, str):
-        raise TypeError(f"a word must be a string; got {word!r}")
-    if word not in index:
-        near = ", ".join(map(repr, difflib.get_close_matches(word, index)))
-        hint = f"near spellings: {near}" if near else "it may be rarer than min_count"
-        raise UnknownWordError(f"{word!r} is not in the vocabulary; {hint}")
-    return index[word]

@@ -9,12 +9,12 @@ from gensim.models import KeyedVectors
 from gensim_pu.analysis.documents import Documents
 from gensim_pu.corpus.vocabulary import select_from_counts
 from gensim_pu.settings import Settings
-from gensim_pu.training.pipeline import Resources, fit_epochs, last
+from gensim_pu.training.pipeline import fit_vectors
 
 
 @dataclass(frozen=True, eq=False)
 class Refitter:
-    """What the fits of one analysis share."""
+    """The documents and settings that all the fits of one analysis share."""
 
     documents: Documents
     settings: Settings
@@ -34,9 +34,8 @@ class Refitter:
             counts, limit = counts * np.array([word in chosen for word in text.words]), None
         try:
             vocabulary = select_from_counts(text.words, counts, settings.min_count, limit)
-            fit = last(fit_epochs(text, vocabulary, settings, Resources(workers)))
+            return fit_vectors(text, settings, workers, vocabulary)
         except ValueError as error:
             raise ValueError(
                 f"a refit on {part.sum():,} of the {len(part):,} documents failed: {error}"
             ) from error
-        return fit.keyed_vectors(workers)

@@ -6,7 +6,7 @@ import numpy as np
 from gensim.models import KeyedVectors
 
 from gensim_pu._utils.linalg import also_in, nearest
-from gensim_pu.analysis.geometry import unit_rows
+from gensim_pu.analysis.geometry import unit_vectors
 
 TOPN = 10
 RELIABLE_AGREEMENT = 0.2
@@ -32,7 +32,7 @@ def agreement_by_count(
     topn = min(TOPN, len(words) // 4)
     if topn == 0:
         return []
-    units = [unit_rows(wv, words) for wv in (first, second)]
+    units = [unit_vectors(wv, words) for wv in (first, second)]
     counts = (
         np.array([sum(wv.get_vecattr(w, "count") for wv in (first, second)) for w in words]) // 2
     )

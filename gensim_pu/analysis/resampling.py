@@ -1,24 +1,23 @@
 """Similarities, neighbours and word lists, with the evidence of refits on resampled documents."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from gensim.models import KeyedVectors
-from scipy.stats import t as student
 
-from gensim_pu._utils.linalg import also_in, best_columns, nearest, normalised
-from gensim_pu._utils.many_fits import map_fits
-from gensim_pu._utils.threads import serial_blas, spans
+from gensim_pu._utils.linalg import best_columns, normalised
+from gensim_pu._utils.many_fits import Execution
+from gensim_pu._utils.messages import first_few
+from gensim_pu._utils.table import Table
+from gensim_pu._utils.threads import serial_blas
+from gensim_pu._utils.validation import check_int
 from gensim_pu.analysis.documents import split_documents
-from gensim_pu.analysis.geometry import unit_rows
-from gensim_pu.analysis.inputs import Corpus, as_key, as_words, at_least, row_of
+from gensim_pu.analysis.inputs import AnalysisInput, as_words
 from gensim_pu.analysis.refits import Refitter
-from gensim_pu.evaluation import Table
-from gensim_pu.text.processor import TextProcessor
+from gensim_pu.analysis.refitted import MAX_RESAMPLES, RefittedVectors, refit_on_halves
+from gensim_pu.text import TextProcessor, UnknownWordError, WordLookup
 
-MAX_RESAMPLES = 10_000
 _ON_SUPPORT = "One document alone can give a support of 0.5: look for 0.8 or more."
 
 
@@ -74,6 +73,8 @@ class Resampling:
     Made by `resample`. Its queries fit nothing, and it can be pickled.
     """
 
+    __module__ = "gensim_pu.analysis"  # The name in pickles, wherever this class moves.
+
     def __init__(
         self,
         wv: KeyedVectors,
@@ -83,40 +84,47 @@ class Resampling:
     ) -> None:
         self.wv = wv
         self.n_resamples = len(refits)
-        self._unit = normalised(wv.vectors)
-        self._refits = refits
-        self._workers = workers
-        # Without a user's own function, which may not pickle.
-        self._processor = processor and TextProcessor.from_state(processor.state())
+        self._vectors = RefittedVectors(normalised(wv.vectors), refits, workers)
+        self._processor = processor
+        self._lookup = WordLookup(wv.key_to_index, processor)
 
     def __repr__(self) -> str:
         return f"Resampling<{len(self.wv):,} words, {self.n_resamples} refits>"
 
+    def __getstate__(self) -> dict[str, Any]:
+        # A user's own tokeniser may not pickle, so it is left out.
+        vectors, processor = self._vectors, self._processor and self._processor.to_state()
+        return {
+            "wv": self.wv,
+            "_refits": vectors.refits,
+            "_workers": vectors.workers,
+            "_processor": processor,
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        processor = state["_processor"]  # The first release pickled the object itself.
+        if isinstance(processor, dict):
+            processor = TextProcessor.from_state(processor)
+        Resampling.__init__(self, state["wv"], state["_refits"], state["_workers"], processor)
+
     def similarity(self, a: str, b: str) -> Similarity:
         """The cosine of two words in `wv`, and its 95% interval."""
-        a, b = self._key(a), self._key(b)
-        rows = np.array([[row_of(self.wv.key_to_index, a)], [row_of(self.wv.key_to_index, b)]])
-        return Similarity(a, b, *self._intervals(*rows)[0])
+        a, b = map(self._lookup.require, (a, b))
+        measures = self._vectors.intervals(self._rows([a]), self._rows([b]))
+        return Similarity(a, b, *measures[0].tolist())
 
     def neighbours(self, words: str | Iterable[str], topn: int = 10) -> Table[Neighbour]:
         """The `topn` nearest neighbours in `wv` of a word, or of each of several."""
-        keys = [self._key(word) for word in as_words("words", words)]
-        rows = np.array([row_of(self.wv.key_to_index, key) for key in keys])
-        topn = at_least("topn", topn, 1)
-        found = nearest(self._unit, rows, topn, self._workers)
-        votes = sum(also_in(found, nearest(u, rows, topn, self._workers)) for u in self._refits)
-        support = np.divide(votes, self.n_resamples)[found >= 0].tolist()
-        asked, found = np.repeat(rows, (found >= 0).sum(axis=1)), found[found >= 0]
-        keys = self.wv.index_to_key
-        lines = zip(asked, found, self._intervals(asked, found), support, strict=True)
-        return Table(
-            (
-                Neighbour._make([keys[i], keys[j], *ends, share, self._count(j)])
-                for i, j, ends, share in lines
-            ),
-            columns=Neighbour._fields,
-            note=_ON_SUPPORT,
+        asked = list(map(self._lookup.require, as_words("words", words)))
+        found = self._vectors.neighbours(self._rows(asked), check_int("topn", topn, 1))
+        keys, n = self.wv.index_to_key, self.n_resamples
+        rows = (
+            Neighbour(word, keys[row], similarity, low, high, votes / n, self._count(row))
+            for word, *line in zip(asked, *(array.tolist() for array in found), strict=True)
+            for row, similarity, low, high, votes in zip(*line, strict=True)
+            if row >= 0
         )
+        return Table(rows, columns=Neighbour._fields, note=_ON_SUPPORT)
 
     def expand(
         self, seeds: str | Iterable[str], topn: int = 30, *, exclude: str | Iterable[str] = ()
@@ -125,18 +133,10 @@ class Resampling:
 
         Each refit proposes the `topn` words closest to the mean of the seeds.
         """
-        seeds = [self._key(seed) for seed in as_words("seeds", seeds)]
-        topn = at_least("topn", topn, 1)
-        index = self.wv.key_to_index
-        known = [seed for seed in seeds if seed in index]
-        if not known:
-            raise ValueError(
-                f"none of the seeds is in the vocabulary: {seeds[:10]}. Spell them as the corpus's "
-                "tokens are spelled, or lower min_count"
-            )
-        rows = [index[seed] for seed in known]
-        excluded = map(self._key, as_words("exclude", exclude, may_be_empty=True))
-        barred = rows + [index[word] for word in excluded if word in index]
+        topn = check_int("topn", topn, 1)
+        known, missing = find_seeds(self._lookup, seeds)
+        excluded, _ = self._lookup.find_all(as_words("exclude", exclude, may_be_empty=True))
+        rows, barred, all_text = self._rows(known), self._rows(known + excluded), self._vectors.unit
 
         def closeness(unit: np.ndarray) -> np.ndarray:
             centre = normalised(unit[rows].sum(axis=0))
@@ -145,44 +145,36 @@ class Resampling:
             return cosines
 
         with serial_blas:
-            whole = closeness(self._unit)
-            proposed = best_columns(np.array([closeness(unit) for unit in self._refits]), topn)
+            whole = closeness(all_text)
+            proposed = best_columns(
+                np.array([closeness(unit) for unit in self._vectors.refits]), topn
+            )
             support = np.bincount(proposed[proposed >= 0], minlength=len(whole)) / self.n_resamples
             best = np.lexsort((-whole, -support))[:topn]
             best = best[whole[best] > -np.inf]
-            nearest_seeds = (self._unit[best] @ self._unit[rows].T).argmax(axis=1)
+            nearest_seeds = (all_text[best] @ all_text[rows].T).argmax(axis=1)
         keys = self.wv.index_to_key
         candidates = [
             Candidate(keys[i], float(support[i]), self._count(i), float(whole[i]), known[seed])
             for i, seed in zip(best, nearest_seeds, strict=True)
         ]
-        return Expansion(candidates, known, [seed for seed in seeds if seed not in index])
+        return Expansion(candidates, known, missing)
 
-    def _key(self, word: str) -> str:
-        return as_key(word, self.wv.key_to_index, self._processor)
+    def _rows(self, keys: list[str]) -> np.ndarray:
+        return np.array([self.wv.key_to_index[key] for key in keys])
 
     def _count(self, row: int) -> int:
         return int(self.wv.expandos["count"][row])
 
-    def _intervals(self, first: np.ndarray, second: np.ndarray) -> list[list[float]]:
-        """Cosine, low and high for each pair of rows."""
 
-        def cosines(unit: np.ndarray) -> np.ndarray:
-            parts = [
-                (unit[first[s]] * unit[second[s]]).sum(axis=1) for s in spans(len(first), 4096)
-            ]
-            return np.concatenate(parts).astype(np.float64).clip(-1, 1)
-
-        whole = cosines(self._unit)
-        refitted = np.array([cosines(unit) for unit in self._refits])
-        n = np.count_nonzero(refitted, axis=0)  # A refit that lacks either word gives exactly 0.
-        mean = refitted.sum(axis=0) / n.clip(1)
-        variance = ((refitted - mean) ** 2).sum(axis=0, where=refitted != 0) / (n - 1).clip(1)
-        # Halves drawn without replacement vary as much as whole corpora of this size would. They
-        # also drift from a cosine that was picked for being high, so the interval spans both.
-        margin = np.where(n > 1, student.ppf(0.975, (n - 1).clip(1)) * np.sqrt(variance), 2)
-        low, high = np.minimum(whole, mean) - margin, np.maximum(whole, mean) + margin
-        return np.column_stack([whole, low.clip(-1), high.clip(max=1)]).tolist()
+def find_seeds(lookup: WordLookup, seeds: str | Iterable[str]) -> tuple[list[str], list[str]]:
+    known, missing = lookup.find_all(as_words("seeds", seeds))
+    if not known:
+        raise UnknownWordError(
+            f"none of the seeds is in the vocabulary: {first_few(missing, 10)}. Check their "
+            "spelling, or lower min_count"
+        )
+    return known, missing
 
 
 def resample(
@@ -202,39 +194,11 @@ def resample(
     neighbours. The result's `neighbours`, `similarity` and `expand` show how far the refits agree.
     The corpus and `settings` are those of `PUModel`; a model that holds its text will do for both.
     """
-    n_resamples = at_least("n_resamples", n_resamples, 2, MAX_RESAMPLES)
-    corpus = Corpus.read(sentences, corpus_file, settings, workers, client, progress)
+    n_resamples = check_int("n_resamples", n_resamples, 2, MAX_RESAMPLES)
+    execution = Execution(workers, client, progress)
+    corpus = AnalysisInput.read(sentences, corpus_file, settings, progress)
     refitter = Refitter(split_documents(corpus.text, documents), corpus.settings)
     refitter.documents.require(4, "resampling")
     wv = corpus.vectors(workers)
-    return resample_around(wv, refitter, n_resamples, workers, client, progress, corpus.processor)
-
-
-def resample_around(
-    wv: KeyedVectors,
-    refitter: Refitter,
-    n_resamples: int,
-    workers: int | None,
-    client: Any,
-    progress: bool,
-    processor: TextProcessor | None = None,
-) -> Resampling:
-    """Refits of the refitter's corpus for the words of `wv`, which must have their counts."""
-    random = np.random.default_rng(refitter.settings.seed)
-    # Both halves of each split are used, so that every document counts equally often.
-    splits = [refitter.documents.deal([0.5], random)[0] for _ in range(-(-n_resamples // 2))]
-    halves = [half for split in splits for half in (split, ~split)][:n_resamples]
-    tasks = zip(halves, random.integers(2**32, size=n_resamples).tolist(), strict=True)
-    shared = refitter, list(wv.index_to_key)
-    refits = map_fits(_refit, shared, tasks, workers=workers, client=client, progress=progress)
-    return Resampling(wv, list(refits), workers, processor)
-
-
-def _refit(
-    shared: tuple[Refitter, list[str]], task: tuple[np.ndarray, int], workers: int
-) -> np.ndarray:
-    (refitter, words), (half, seed) = shared, task
-    settings = replace(refitter.settings, seed=seed, min_count=refitter.settings.min_count // 2)
-    return unit_rows(
-        replace(refitter, settings=settings).fit_part(half, workers, among=words), words
-    )
+    refits = refit_on_halves(refitter, wv.index_to_key, n_resamples, execution)
+    return Resampling(wv, refits, workers, corpus.processor)

@@ -27,17 +27,17 @@ class HeldOutScorer:
     name: str = "held-out score"
 
     @cached_property
-    def _reference_marks(self) -> np.ndarray:
-        return self.questions.marks(self.reference)
+    def _reference_scores(self) -> np.ndarray:
+        return self.questions.scores(self.reference)
 
     def __call__(self, wv: KeyedVectors) -> tuple[float, float, float]:
-        marks = self.questions.marks(wv)
-        gains = marks - self._reference_marks
-        return float(marks.mean()), float(gains.mean()), self.questions.margin(gains) / _Z_95
+        scores = self.questions.scores(wv)
+        gains = scores - self._reference_scores
+        return float(scores.mean()), float(gains.mean()), self.questions.margin(gains) / _Z_95
 
 
 @dataclass
-class TestSetScorer:
+class LabelledScorer:
     """The mean score over the user's test sets, with a paired bootstrap over their items."""
 
     test_sets: Any

@@ -4,15 +4,17 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from gensim_pu.settings import CONTEXTS, MAX_VECTOR_SIZE, MAX_WINDOW, Settings, checked
+from gensim_pu.counts import CONTEXTS
+from gensim_pu.settings import MAX_VECTOR_SIZE, MAX_WINDOW, Settings, checked
 
 SEARCHED = ("rho", "window", "vector_size", "contexts")
 
 
 def steps_from(start: Settings, ordered: bool, labelled: bool) -> dict[str, list[Any]]:
     """The default grid: a step each way."""
-    # The held-out score ignores word order, so it would drop the neighbours at grammar's cost.
-    kinds = [kind for kind in CONTEXTS[1:] if ordered and (labelled or kind != "neighbours")]
+    # The held-out score sees only topic, so it would drop a context that carries grammar.
+    others = list(CONTEXTS)[1:] if ordered else []
+    kinds = [name for name in others if labelled or CONTEXTS[name].topical]
     return {
         "rho": [min(start.rho * factor, 1.0) for factor in (0.5, 2, 4)],
         "window": [max(start.window // 2, 1), min(start.window * 2, MAX_WINDOW)],

@@ -8,25 +8,26 @@ import numpy as np
 from gensim.models import KeyedVectors
 from scipy.stats import norm
 
-from gensim_pu._utils.many_fits import Mapper, sharing
-from gensim_pu._utils.threads import thread_pool
+from gensim_pu._utils.many_fits import Execution, Mapper
+from gensim_pu._utils.table import Table
 from gensim_pu.analysis.documents import split_documents
 from gensim_pu.analysis.held_out import (
     LEAST_GAIN,
     MIN_QUESTIONS,
     HeldOutQuestions,
-    ask,
     held_out_mask,
+    make_questions,
 )
-from gensim_pu.analysis.inputs import Corpus
-from gensim_pu.analysis.scorers import HeldOutScorer, Scorer, TestSetScorer
+from gensim_pu.analysis.inputs import AnalysisInput
+from gensim_pu.analysis.scorers import HeldOutScorer, LabelledScorer, Scorer
 from gensim_pu.analysis.search_space import SEARCHED, alternatives, by_counts, steps_from
-from gensim_pu.corpus import EncodedText, select_vocabulary
-from gensim_pu.evaluation import Table
+from gensim_pu.corpus import EncodedText
 from gensim_pu.evaluation.reading import as_test_sets
 from gensim_pu.model import PUModel
 from gensim_pu.settings import Settings
-from gensim_pu.training.pipeline import CountedText, last
+from gensim_pu.training.counted import CountedText
+from gensim_pu.training.pipeline import last
+from gensim_pu.training.workspace import Resources, workspace_for
 
 
 class Trial(NamedTuple):
@@ -89,11 +90,12 @@ def tune(
         if documents is not None:
             raise TypeError("with test_sets no text is held out, so documents has no use")
         test_sets = as_test_sets(test_sets, None)
-    corpus = Corpus.read(sentences, corpus_file, settings, workers, client, progress)
+    execution = Execution(workers, client, progress)
+    corpus = AnalysisInput.read(sentences, corpus_file, settings, progress)
     start = corpus.settings
     if grid is None:
         steps = steps_from(start, corpus.text.ordered, labelled=test_sets is not None)
-        grid = {name: values for name, values in steps.items() if settings.get(name) is None}
+        grid = {name: values for name, values in steps.items() if name not in corpus.explicit}
     changes = alternatives(start, grid)
     if not corpus.text.ordered and any("contexts" in change for change in changes):
         raise ValueError("bags of words have no word order, so leave contexts out of grid")
@@ -101,10 +103,10 @@ def tune(
 
     def scorer_against(reference: KeyedVectors) -> Scorer:
         if questions is None:
-            return TestSetScorer(test_sets, reference)
+            return LabelledScorer(test_sets, reference)
         return HeldOutScorer(questions, reference)
 
-    with sharing(training, workers=workers, client=client, progress=progress) as mapper:
+    with execution.sharing(training) as mapper:
         trials, criterion = _search(start, changes, mapper, scorer_against)
 
     best = max((t for t in trials if t.gain > t.noise), key=lambda t: t.gain, default=trials[0])
@@ -121,15 +123,15 @@ def tune(
 
 
 def _hold_out(
-    corpus: Corpus, labels: Iterable[Hashable] | None
+    corpus: AnalysisInput, labels: Iterable[Hashable] | None
 ) -> tuple[EncodedText, HeldOutQuestions]:
     documents, settings = split_documents(corpus.text, labels), corpus.settings
     documents.require(10, "tuning without test_sets")
     random = np.random.default_rng(settings.seed)
     held = held_out_mask(documents, random)
     training = documents.subset(~held)
-    vocabulary = select_vocabulary(training, settings.min_count, settings.max_final_vocab)
-    questions = ask(documents, held, training, vocabulary, random)
+    vocabulary = settings.vocabulary_of(training)
+    questions = make_questions(documents, held, training, vocabulary, random)
     if len(questions) < MIN_QUESTIONS:
         raise ValueError(
             f"the held-out text has only {len(questions)} tokens to score, and tuning needs "
@@ -176,7 +178,9 @@ def _search(
 
 def _fit_group(text: EncodedText, group: list[Settings], workers: int) -> list[KeyedVectors]:
     """Counts once, and solves for each of the group's settings."""
-    vocabulary = select_vocabulary(text, group[0].min_count, group[0].max_final_vocab)
-    with thread_pool(workers) as pool:
-        counted = CountedText.of(text, vocabulary, group[0], pool)
-        return [last(counted.solve(settings, pool)).keyed_vectors(workers) for settings in group]
+    first, vocabulary = group[0], group[0].vocabulary_of(text)
+    # The memory plan must cover the trial with the most dimensions.
+    widest = max(group, key=lambda settings: settings.vector_size)
+    with workspace_for(text, vocabulary, widest, Resources(workers)) as workspace:
+        counted = CountedText.of(text, vocabulary, first, workspace)
+        return [last(counted.solve(settings)).keyed_vectors(workers) for settings in group]

@@ -1,74 +1,90 @@
 """What all baselines share."""
 
-from __future__ import annotations
-
-import warnings
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from gensim.models import KeyedVectors
 from scipy import sparse
 
-from gensim_pu._utils.threads import Pool
-from gensim_pu.corpus import EncodedText, Vocabulary, select_vocabulary
-from gensim_pu.counts import Plan, count
+from gensim_pu._utils.messages import warn
+from gensim_pu._utils.threads import Pool, resolve_workers
+from gensim_pu._utils.validation import check_choice, check_number, without_none
+from gensim_pu.corpus import EncodedText, Vocabulary, read_corpus, split_options
+from gensim_pu.counts import window_counts
 from gensim_pu.settings import Settings
+from gensim_pu.vectors import make_keyed_vectors
 
 Options = dict[str, Any]
+
+_RANGES: dict[str, tuple[float, float]] = {
+    "shift": (1, 10**9),
+    "smoothing": (0, 10**9),
+    "singular_exponent": (0, 2),
+    "document_length": (2, 10**9),
+    "learning_rate": (1e-6, 1),
+}
 
 
 class Baseline:
     """A model that is trained when it is made. `options` holds the settings in force."""
 
+    # The options by preset. Those under None are the defaults, and name every option.
+    _presets: ClassVar[Mapping[str | None, Options]]
     wv: Any
     options: Options
+
+    def __init_subclass__(cls) -> None:
+        if cls.__module__.startswith("gensim_pu.baselines."):
+            cls.__module__ = "gensim_pu.baselines"  # The name in pickles, wherever a class moves.
+
+    def __init__(
+        self,
+        sentences: Any = None,
+        corpus_file: Any = None,
+        *,
+        dictionary: Any = None,
+        encoding: str | None = None,
+        preset: str | None = None,
+        workers: int | None = None,
+        **options: Any,
+    ) -> None:
+        reading, options = split_options(
+            {**options, "dictionary": dictionary, "encoding": encoding}
+        )
+        presets = self._presets
+        chosen = presets[check_choice("preset", preset, presets)]
+        self.options = {**presets[None], **chosen, **without_none(**options)}
+        threads = resolve_workers(workers)
+        self._check_options()
+        self.wv = self._fit(read_corpus(sentences, corpus_file, **reading).text, threads)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}<vocab={len(self.wv)}, vector_size={self.wv.vector_size}>"
 
+    def _check_options(self) -> None:
+        for name in self.options.keys() - self._presets[None].keys():
+            raise TypeError(
+                f"{type(self).__name__} has no option {name!r}; it takes "
+                f"{', '.join(self._presets[None])}"
+            )
+        for name, limits in _RANGES.items():
+            if self.options.get(name) is not None:
+                check_number(name, self.options[name], *limits)
+        self._settings()
 
-def with_preset(
-    presets: Mapping[str | None, Options], preset: str | None, given: Options
-) -> Options:
-    """The defaults (`presets[None]`), overridden by the preset and then by what was given."""
-    if preset not in list(presets):
-        raise ValueError(f"preset must be one of {list(presets)}; got {preset!r}")
-    explicit = {name: value for name, value in given.items() if value is not None}
-    return {**presets[None], **presets[preset], **explicit}
+    def _settings(self) -> Settings:
+        """Those of the options that our own stages read. `shift` means something else there."""
+        shared = self.options.keys() & vars(Settings()).keys() - {"shift"}
+        return Settings(contexts=("window",), **{name: self.options[name] for name in shared})
 
+    def _fit(self, text: EncodedText, workers: int) -> Any:
+        raise NotImplementedError
 
-def resolve(
-    model: Baseline, presets: Mapping[str | None, Options], preset: str | None, given: Options
-) -> tuple[Options, Settings]:
-    """The options in force, and those of them that `Settings` checks and our stages read."""
-    if unknown := given.keys() - presets[None].keys():
-        raise TypeError(
-            f"{type(model).__name__} has no option {min(unknown)!r}; "
-            f"it takes {', '.join(presets[None])}"
-        )
-    options = with_preset(presets, preset, given)
-    shared = {name: value for name, value in options.items() if name in vars(Settings())}
-    shared.pop("shift", None)  # Ours is the k of Levy and Goldberg, which `log_factors` applies.
-    return options, Settings(contexts=("window",), **shared)
-
-
-def checked_number(name: str, value: Any, minimum: float, maximum: float = 1e9) -> float:
-    message = f"{name} must be a number from {minimum:g} to {maximum:g}; got {value!r}"
-    if isinstance(value, bool) or not isinstance(value, int | float | np.number):
-        raise TypeError(message)
-    if not minimum <= value <= maximum:
-        raise ValueError(message)
-    return float(value)
-
-
-def window_counts(
-    text: EncodedText, settings: Settings, pool: Pool
-) -> tuple[sparse.csr_array, Vocabulary]:
-    """The vocabulary and its co-occurrence counts, with every cell however small."""
-    vocabulary = select_vocabulary(text, settings.min_count, settings.max_final_vocab)
-    (counts,) = count(Plan.of(text, vocabulary, settings).without_floors(), pool)
-    return counts.to_sparse(), vocabulary
+    def _counts(self, text: EncodedText, pool: Pool) -> tuple[sparse.csr_array, Vocabulary]:
+        settings = self._settings()
+        vocabulary = settings.vocabulary_of(text)
+        return window_counts(text, vocabulary, settings.counting(text.n_tokens), pool), vocabulary
 
 
 def words_with_evidence(vocabulary: Vocabulary, has_evidence: np.ndarray) -> Vocabulary:
@@ -79,10 +95,7 @@ def words_with_evidence(vocabulary: Vocabulary, has_evidence: np.ndarray) -> Voc
         )
     if not has_evidence.all():
         lacking = [vocabulary.words[row] for row in np.flatnonzero(~has_evidence)]
-        warnings.warn(
-            f"{len(lacking):,} words have no usable context and get no vector: {lacking[:5]}",
-            stacklevel=2,
-        )
+        warn(f"{len(lacking):,} words have no usable context and get no vector: {lacking[:5]}")
     rows = np.flatnonzero(has_evidence)
     return Vocabulary([vocabulary.words[row] for row in rows], vocabulary.counts[rows])
 
@@ -93,9 +106,6 @@ def keyed_vectors(
     has_evidence = has_evidence & vectors.any(axis=1)
     kept, vectors = words_with_evidence(vocabulary, has_evidence), vectors[has_evidence]
     centred = vectors - vectors.mean(axis=0)
-    wv = KeyedVectors(vectors.shape[1])
     # Words that all share one vector would be centred to nothing.
     chosen = centred if center and centred.any(axis=1).all() else vectors
-    wv.add_vectors(kept.words, np.ascontiguousarray(chosen, np.float32))
-    wv.expandos["count"] = kept.counts.astype(np.int64)
-    return wv
+    return make_keyed_vectors(kept.words, kept.counts, chosen)

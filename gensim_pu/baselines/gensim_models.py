@@ -1,18 +1,16 @@
 """gensim's own models, on any corpus that `PUModel` takes, with named recipes."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from gensim.models import FastText, Word2Vec
 from gensim.models.word2vec import MAX_WORDS_IN_BATCH
 
-from gensim_pu._utils.threads import resolve_workers
-from gensim_pu.baselines.base import Baseline, Options, with_preset
-from gensim_pu.corpus import END, EncodedText, encode, select_vocabulary
+from gensim_pu._utils.threads import spans
+from gensim_pu.baselines.base import Baseline
+from gensim_pu.corpus import EncodedText, select_vocabulary
 
 _TUNED = {"window": 15, "sample": 1e-4, "epochs": 15, "add_contexts": True, "center": True}
 
@@ -25,38 +23,25 @@ class _Sentences:
     seed: int
 
     def __iter__(self) -> Iterator[list[str]]:
-        words, ids = np.array(self.text.words, dtype=object), self.text.ids()
-        random, start = np.random.default_rng(self.seed), 0
-        for stop in np.flatnonzero(ids == END).tolist():
-            sentence = ids[start:stop] if self.text.ordered else random.permutation(ids[start:stop])
-            for at in range(0, len(sentence), MAX_WORDS_IN_BATCH):
-                yield words[sentence[at : at + MAX_WORDS_IN_BATCH]].tolist()
-            start = stop + 1
+        random = np.random.default_rng(self.seed)
+        for sentence in self.text.sentences():
+            if not self.text.ordered:
+                random.shuffle(sentence)
+            for span in spans(len(sentence), MAX_WORDS_IN_BATCH):
+                yield sentence[span]
 
 
 class _GensimModel(Baseline):
-    _presets: ClassVar[Mapping[str | None, Options]]
-
-    def __init__(
-        self,
-        sentences: Any = None,
-        corpus_file: Any = None,
-        *,
-        dictionary: Any = None,
-        encoding: str | None = None,
-        preset: str | None = None,
-        workers: int | None = None,
-        **options: Any,
-    ) -> None:
-        self.options = {"min_count": 5, "seed": 1, **with_preset(self._presets, preset, options)}
+    def _check_options(self) -> None:
+        """gensim checks the others."""
         if self._presets[None].get("sg") not in (None, self.options.get("sg")):
             raise TypeError("the class sets sg: use SkipGramModel or CBOWModel")
-        threads = resolve_workers(workers)
-        text = encode(sentences, corpus_file, dictionary, encoding=encoding)
-        if "trim_rule" not in options:  # For the errors: gensim's only asks for build_vocab.
+        self.options = {"min_count": 5, "seed": 1, **self.options}
+
+    def _fit(self, text: EncodedText, workers: int) -> Any:
+        if "trim_rule" not in self.options:  # For its errors, which say more than gensim's.
             select_vocabulary(text, self.options["min_count"])
-        corpus = _Sentences(text, self.options["seed"])
-        self.wv = self._train(corpus, workers=threads, **self.options)
+        return self._train(_Sentences(text, self.options["seed"]), workers=workers, **self.options)
 
     def _train(
         self, corpus: _Sentences, add_contexts: bool = False, center: bool = False, **options: Any

@@ -1,7 +1,5 @@
 """GloVe's objective, minimised by AdaGrad."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
@@ -9,15 +7,8 @@ from scipy import sparse
 
 from gensim_pu._utils.threads import Pool, thread_pool
 from gensim_pu.baselines._adagrad import WIDTH_MULTIPLE, descend
-from gensim_pu.baselines.base import (
-    Baseline,
-    Options,
-    checked_number,
-    keyed_vectors,
-    resolve,
-    window_counts,
-)
-from gensim_pu.corpus import encode
+from gensim_pu.baselines.base import Baseline, Options, keyed_vectors
+from gensim_pu.corpus import EncodedText
 from gensim_pu.settings import Settings
 
 # Words fall into this many groups, and the cells into tiles by their two groups. Tiles that share
@@ -52,29 +43,20 @@ class GloVeModel(Baseline):
     The options are in docs/baselines.md.
     """
 
-    def __init__(
-        self,
-        sentences: Any = None,
-        corpus_file: Any = None,
-        *,
-        dictionary: Any = None,
-        encoding: str | None = None,
-        preset: str | None = None,
-        workers: int | None = None,
-        **options: Any,
-    ) -> None:
-        self.options, settings = resolve(self, _PRESETS, preset, options)
-        rate = checked_number("learning_rate", self.options["learning_rate"], 1e-6, 1)
+    _presets = _PRESETS
+    loss_history: list[float]
+
+    def _fit(self, text: EncodedText, workers: int) -> Any:
+        settings, rate = self._settings(), self.options["learning_rate"]
         random = np.random.default_rng(settings.seed)
         with thread_pool(workers) as pool:
-            text = encode(sentences, corpus_file, dictionary, encoding=encoding)
-            counts, vocabulary = window_counts(text, settings, pool)
+            counts, vocabulary = self._counts(text, pool)
             has_evidence, tiles = np.diff(counts.indptr) > 0, _tiles(counts, settings, random)
             del counts
             vectors, self.loss_history = _train(
                 tiles, len(vocabulary), settings, rate, random, pool
             )
-        self.wv = keyed_vectors(vocabulary, vectors, has_evidence, settings.center)
+        return keyed_vectors(vocabulary, vectors, has_evidence, settings.center)
 
 
 def _tiles(

@@ -1,16 +1,14 @@
 """Latent semantic analysis: the SVD of the word-document matrix."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from gensim_pu._utils.threads import thread_pool
-from gensim_pu.baselines.base import Baseline, Options, checked_number, keyed_vectors, resolve
+from gensim_pu.baselines.base import Baseline, Options, keyed_vectors
 from gensim_pu.baselines.truncated import singular_factors, threaded
-from gensim_pu.corpus import END, EncodedText, Vocabulary, encode, select_vocabulary
+from gensim_pu.corpus import END, EncodedText, Vocabulary
 
 _DEFAULTS: Options = {
     "vector_size": 100,
@@ -30,26 +28,16 @@ class LSAModel(Baseline):
     tokens. The other options are in docs/baselines.md.
     """
 
-    def __init__(
-        self,
-        sentences: Any = None,
-        corpus_file: Any = None,
-        *,
-        dictionary: Any = None,
-        encoding: str | None = None,
-        workers: int | None = None,
-        **options: Any,
-    ) -> None:
-        self.options, settings = resolve(self, {None: _DEFAULTS}, None, options)
-        exponent = checked_number("singular_exponent", self.options["singular_exponent"], 0, 2)
-        if (length := self.options["document_length"]) is not None:
-            length = checked_number("document_length", length, 2)
+    _presets = {None: _DEFAULTS}
+
+    def _fit(self, text: EncodedText, workers: int) -> Any:
+        settings, exponent = self._settings(), float(self.options["singular_exponent"])
+        vocabulary = settings.vocabulary_of(text)
+        counts = _word_by_document(text, vocabulary, self.options["document_length"])
         with thread_pool(workers) as pool:
-            text = encode(sentences, corpus_file, dictionary, encoding=encoding)
-            vocabulary = select_vocabulary(text, settings.min_count, settings.max_final_vocab)
-            matrix = threaded(log_entropy(_word_by_document(text, vocabulary, length)), pool)
+            matrix = threaded(log_entropy(counts), pool)
             vectors, _ = singular_factors(matrix, settings.vector_size, exponent, settings.seed)
-        self.wv = keyed_vectors(vocabulary, vectors, vocabulary.counts > 0, settings.center)
+        return keyed_vectors(vocabulary, vectors, vocabulary.counts > 0, settings.center)
 
 
 def log_entropy(counts: sparse.csr_array) -> sparse.csr_array:

@@ -1,24 +1,13 @@
 """Explicit vectors: a word is its row of (shifted) positive PMI."""
 
-from __future__ import annotations
-
-from typing import Any
-
 import numpy as np
 from gensim.utils import SaveLoad
 from scipy import sparse
 from scipy.sparse.linalg import norm
 
 from gensim_pu._utils.threads import thread_pool
-from gensim_pu.baselines.base import (
-    Baseline,
-    Options,
-    checked_number,
-    resolve,
-    window_counts,
-    words_with_evidence,
-)
-from gensim_pu.corpus import encode
+from gensim_pu.baselines.base import Baseline, Options, words_with_evidence
+from gensim_pu.corpus import EncodedText
 from gensim_pu.counts.ppmi import column_factors, row_factors
 
 PPMI_DEFAULTS: Options = {
@@ -36,6 +25,8 @@ PPMI_DEFAULTS: Options = {
 
 class SparseVectors(SaveLoad):
     """The core of `KeyedVectors` over a sparse matrix `vectors`, with a column for each context."""
+
+    __module__ = "gensim_pu.baselines"  # The name in pickles, wherever this class moves.
 
     def __init__(self, words: list[str], vectors: sparse.csr_array, contexts: list[str]) -> None:
         self.index_to_key = words
@@ -78,25 +69,16 @@ class PPMIModel(Baseline):
     The other options are in docs/baselines.md.
     """
 
-    def __init__(
-        self,
-        sentences: Any = None,
-        corpus_file: Any = None,
-        *,
-        dictionary: Any = None,
-        encoding: str | None = None,
-        workers: int | None = None,
-        **options: Any,
-    ) -> None:
-        self.options, settings = resolve(self, {None: PPMI_DEFAULTS}, None, options)
-        shift = checked_number("shift", self.options["shift"], 1)
+    _presets = {None: PPMI_DEFAULTS}
+
+    def _fit(self, text: EncodedText, workers: int) -> SparseVectors:
         with thread_pool(workers) as pool:
-            text = encode(sentences, corpus_file, dictionary, encoding=encoding)
-            counts, vocabulary = window_counts(text, settings, pool)
-        matrix = positive_pmi(counts, *log_factors(counts, settings.ns_exponent, shift))
+            counts, vocabulary = self._counts(text, pool)
+        factors = log_factors(counts, self._settings().ns_exponent, self.options["shift"])
+        matrix = positive_pmi(counts, *factors)
         has_evidence = np.diff(matrix.indptr) > 0
         kept = words_with_evidence(vocabulary, has_evidence)
-        self.wv = SparseVectors(kept.words, matrix[has_evidence], vocabulary.words)
+        return SparseVectors(kept.words, matrix[has_evidence], vocabulary.words)
 
 
 def log_factors(

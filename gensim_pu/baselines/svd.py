@@ -1,25 +1,18 @@
 """Truncated SVD of positive PMI."""
 
-from __future__ import annotations
-
+from functools import reduce
 from typing import Any
 
 import numpy as np
 from scipy.sparse.linalg import LinearOperator
 
+from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.threads import thread_pool
-from gensim_pu.baselines.base import (
-    Baseline,
-    Options,
-    checked_number,
-    keyed_vectors,
-    resolve,
-    window_counts,
-)
+from gensim_pu._utils.validation import check_choice, check_flag
+from gensim_pu.baselines.base import Baseline, Options, keyed_vectors
 from gensim_pu.baselines.ppmi import PPMI_DEFAULTS, log_factors, positive_pmi
 from gensim_pu.baselines.truncated import Product, as_operator, singular_factors, threaded
-from gensim_pu.corpus import encode
-from gensim_pu.settings import checked
+from gensim_pu.corpus import EncodedText
 
 _PRESETS: dict[str | None, Options] = {
     None: {
@@ -52,30 +45,18 @@ class SVDModel(Baseline):
     `smoothing` to every count. The options are in docs/baselines.md.
     """
 
-    def __init__(
-        self,
-        sentences: Any = None,
-        corpus_file: Any = None,
-        *,
-        dictionary: Any = None,
-        encoding: str | None = None,
-        preset: str | None = None,
-        workers: int | None = None,
-        **options: Any,
-    ) -> None:
-        self.options, settings = resolve(self, _PRESETS, preset, options)
-        shift = checked_number("shift", self.options["shift"], 1)
-        smoothing = checked_number("smoothing", self.options["smoothing"], 0)
-        exponent = checked_number("singular_exponent", self.options["singular_exponent"], 0, 2)
-        add_contexts = checked("add_contexts", self.options["add_contexts"])
-        if (normalize := self.options["normalize"]) not in list(_NORMALIZED_AXES):
-            raise ValueError(
-                f"normalize must be one of {list(_NORMALIZED_AXES)}; got {normalize!r}"
-            )
+    _presets = _PRESETS
 
+    def _check_options(self) -> None:
+        super()._check_options()
+        check_flag("add_contexts", self.options["add_contexts"])
+        check_choice("normalize", self.options["normalize"], _NORMALIZED_AXES)
+
+    def _fit(self, text: EncodedText, workers: int) -> Any:
+        settings, exponent = self._settings(), float(self.options["singular_exponent"])
+        shift, smoothing = self.options["shift"], self.options["smoothing"]
         with thread_pool(workers) as pool:
-            text = encode(sentences, corpus_file, dictionary, encoding=encoding)
-            counts, vocabulary = window_counts(text, settings, pool)
+            counts, vocabulary = self._counts(text, pool)
             by_row, by_column = log_factors(counts, settings.ns_exponent, shift, smoothing)
             observed = positive_pmi(counts, by_row, by_column, smoothing)
             has_evidence, matrix = np.diff(observed.indptr) > 0, threaded(observed, pool)
@@ -85,9 +66,10 @@ class SVDModel(Baseline):
             if not has_evidence.any():
                 raise ValueError("no pair of words has a positive PMI: add text, or lower shift")
             factors = singular_factors(matrix, settings.vector_size, exponent, settings.seed)
-        words, contexts = (_normalized(side, _NORMALIZED_AXES[normalize]) for side in factors)
-        vectors = words + contexts if add_contexts else words
-        self.wv = keyed_vectors(vocabulary, vectors, has_evidence, settings.center)
+        axes = _NORMALIZED_AXES[self.options["normalize"]]
+        words, contexts = (reduce(normalised, axes, side) for side in factors)
+        vectors = words + contexts if self.options["add_contexts"] else words
+        return keyed_vectors(vocabulary, vectors, has_evidence, settings.center)
 
 
 def positive_outer_sum(a: np.ndarray, b: np.ndarray) -> LinearOperator:
@@ -104,10 +86,3 @@ def positive_outer_sum(a: np.ndarray, b: np.ndarray) -> LinearOperator:
         return lambda x: (a[:, None] * prefix_sums(x) + prefix_sums(b[:, None] * x)).astype(x.dtype)
 
     return as_operator((len(a), len(b)), product_with(a, b), product_with(b, a))
-
-
-def _normalized(vectors: np.ndarray, axes: tuple[int, ...]) -> np.ndarray:
-    for axis in axes:
-        lengths = np.linalg.norm(vectors, axis=axis, keepdims=True)
-        vectors = vectors / np.where(lengths > 0, lengths, 1)
-    return vectors

@@ -1,15 +1,12 @@
 """The largest singular triplets of a matrix, by ARPACK, with products spread over threads."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, svds
 
-from gensim_pu._utils.threads import Pool
-from gensim_pu.solver.cells import balanced_spans
+from gensim_pu._utils.threads import Pool, balanced_spans
 
 _BLOCK_CELLS = 1_000_000
 

@@ -1,4 +1,4 @@
-"""The ``gensim-pu`` command. Each module here that defines ``command`` is one verb.
+"""The ``gensim-pu`` command. Each module here is one verb, unless its name starts with `_`.
 
 ``--help`` imports every verb, so verbs import gensim and NumPy inside their functions.
 """
@@ -13,6 +13,7 @@ from typing import Any
 import click
 
 from gensim_pu import __version__
+from gensim_pu._utils.messages import command_flags
 from gensim_pu.cli._messages import plain_messages, usage_mistake
 
 __all__ = ["main"]
@@ -21,7 +22,7 @@ __all__ = ["main"]
 class _Verbs(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         modules = (module.name for module in pkgutil.iter_modules(__path__))
-        return sorted(m.replace("_", "-") for m in modules if m != "common" and m[0] != "_")
+        return sorted(m.replace("_", "-") for m in modules if m[0] != "_")
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
@@ -45,7 +46,8 @@ class _Verbs(click.Group):
 @click.group(cls=_Verbs, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="gensim-pu")
 @click.option("-v", "--verbose", is_flag=True, help="Log each stage, and show tracebacks.")
-def cli(verbose: bool) -> None:
+@click.pass_context
+def cli(ctx: click.Context, verbose: bool) -> None:
     """Word vectors from a small corpus, by PU learning.
 
     \b
@@ -55,6 +57,8 @@ def cli(verbose: bool) -> None:
       gensim-pu similar news.model election
       gensim-pu train --help
     """
+    verb = cli.get_command(ctx, ctx.invoked_subcommand or "")
+    command_flags.set({flag for option in verb.params for flag in option.opts} if verb else ())
 
 
 def main(args: Sequence[str] | None = None) -> None:

@@ -3,52 +3,62 @@
 from __future__ import annotations
 
 import functools
-import itertools
 import os
-import pickle
-import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import click
-from click.core import ParameterSource
 
-from gensim_pu.cli import common
+from gensim_pu.cli import _options
 
 if TYPE_CHECKING:
+    from gensim_pu.analysis.inputs import AnalysisInput
+    from gensim_pu.corpus import EncodedText
     from gensim_pu.text import TextReader
 
-_ABOUT_THE_CORPUS = (
-    *("column", "encoding", "deduplicate", "language", "lowercase", "strip_marks"),
-    *("pretokenized", "tokenizer", "document_column"),
+#: The parameters that say how to read a CORPUS.
+READING = (
+    "column",
+    "encoding",
+    "deduplicate",
+    "language",
+    "lowercase",
+    "strip_marks",
+    "pretokenized",
+    "tokenizer",
+    "document_column",
 )
 
 
 @dataclass(frozen=True)
-class Units:
+class DocumentOptions:
     """What the user calls a document."""
 
     documents: str | None = None
     document_column: str | None = None
 
-    def labels(self, reader: TextReader) -> list[Any] | None:
-        if self.document_column is not None:
-            if self.documents is not None:
-                raise click.UsageError("Give --documents or --document-column, not both.")
-            labels = list(reader.labels(self.document_column))
-            if "" in labels:
-                raise ValueError(
-                    f"{labels.count(''):,} rows have text but no {self.document_column!r}; fill "
-                    "them in, or leave out --document-column"
-                )
-            return labels
+    def labels(self, reader: TextReader | None, text: EncodedText | None = None) -> Any:
+        """The `documents=` of an analysis, for what `reader` reads or else for a model's text."""
+        if self.documents and self.document_column is not None:
+            raise click.UsageError("Give --documents or --document-column, not both.")
+        if self.documents == "lines" and text is not None:
+            return range(text.n_sentences)
+        if self.documents is None and self.document_column is None:
+            return None
+        if reader is None:
+            raise click.UsageError("The options for documents need a CORPUS beside the model.")
         if self.documents == "lines":
-            return [number for number, _ in enumerate(reader.texts())]
-        return list(reader.labels()) if self.documents == "files" else None
+            return range(sum(1 for _ in reader.texts()))
+        labels = list(reader.labels(self.document_column))
+        if "" in labels:
+            raise ValueError(
+                f"{labels.count(''):,} rows have text but no {self.document_column!r}; fill them "
+                "in, or leave out --document-column"
+            )
+        return labels
 
 
-document_options = common.option_group(
+document_options = _options.option_group(
     [
         click.option(
             "--documents",
@@ -58,94 +68,79 @@ document_options = common.option_group(
         click.option("--document-column", metavar="NAME", help="The column of document ids."),
     ],
     "units",
-    Units,
+    DocumentOptions,
 )
 
 
-def fit_options(verb: common.Verb) -> common.Verb:
-    """Gives the verb `settings`: the arguments of `PUModel` that the user set."""
-
-    @common.settings_options
-    @click.option("--subwords", is_flag=True, help="Use spelling too, as `train` can.")
-    @click.option("--seed", type=int, help="Seed of every random choice.  [default: 1]")
-    @functools.wraps(verb)
-    def gathered(settings: dict[str, Any], subwords: bool, seed: int | None, **others: Any) -> Any:
-        more = {"subwords": subwords or None, "seed": seed}
-        settings.update((name, value) for name, value in more.items() if value is not None)
-        return verb(settings=settings, **others)
-
-    return gathered
-
-
 @dataclass(frozen=True)
-class Source:
-    """A `TextReader` with its settings, or a `PUModel` with none."""
+class CorpusOptions:
+    """CORPUS with its settings, a model with its text, or a model and the CORPUS it came from."""
 
-    corpus: Any
+    reader: TextReader | None
+    model_file: str | None
     settings: dict[str, Any]
 
-    def labels(self, units: Units) -> Iterable[Any] | None:
-        from gensim_pu.text import TextReader
+    def load(self) -> Any:
+        """What to give an analysis as its corpus."""
+        from gensim_pu.analysis.inputs import AnalysisInput, check_model
+        from gensim_pu.model import PUModel, view_of
 
-        if isinstance(self.corpus, TextReader):
-            return units.labels(self.corpus)
-        if units.documents == "files":
-            raise click.UsageError("A model does not know its files: give CORPUS in its place.")
-        return range(self.corpus.corpus_count) if units.documents else None
+        if self.model_file is None:
+            return AnalysisInput.read(self.reader, None, self.settings, _options.show_progress())
+        model = PUModel.load(self.model_file)
+        if self.reader is None:
+            return model
+        check_model(model, {})
+        return AnalysisInput.of_model(model, view_of(model).read_again(self.reader))
 
-    def with_vocabulary(self) -> common.Loaded:
-        """A model that is not yet trained will do, so a mistyped word is found before any fit."""
-        from gensim_pu.model import PUModel
+    def read(self, units: DocumentOptions) -> tuple[AnalysisInput, Any]:
+        """The text with its settings, and its documents."""
+        from gensim_pu.analysis.inputs import AnalysisInput
 
-        model = self.corpus
-        if not isinstance(model, PUModel):
-            model = PUModel(**self.settings)
-            model.build_vocab(self.corpus)
-        return common.Loaded(model.wv, model)
+        corpus = AnalysisInput.read(self.load(), None, {})
+        return corpus, units.labels(self.reader, corpus.text)
 
 
-def source_options(verb: common.Verb) -> common.Verb:
-    """Gives the verb `source`, from CORPUS and its options or from --model."""
+def source_options(verb: _options.Verb) -> _options.Verb:
+    """Gives the verb `source`, from CORPUS, --model or both."""
 
     @click.argument("corpus", nargs=-1)
-    @click.option("--model", metavar="FILE", help="A saved model, in place of CORPUS.")
-    @common.corpus_options
-    @fit_options
+    @click.option(
+        "--model",
+        metavar="FILE",
+        help="A saved model. Give its CORPUS too, unless it holds its text.",
+    )
+    @_options.corpus_options
+    @_options.settings_options
     @functools.wraps(verb)
     def gathered(
         corpus: tuple[str, ...],
         model: str | None,
-        read_corpus: common.ReadCorpus,
+        read_corpus: _options.ReadCorpus,
         settings: dict[str, Any],
         **others: Any,
     ) -> Any:
-        if bool(corpus) == (model is not None):
-            raise click.UsageError("Give either CORPUS or --model.")
-        if model is None:
-            for path in filter(_is_pickle, corpus):
-                raise click.UsageError(f"{path} looks like a saved model: write --model {path}")
-            return verb(source=Source(read_corpus(corpus), settings), **others)
-        origin = click.get_current_context().get_parameter_source
-        given = (name for name in _ABOUT_THE_CORPUS if origin(name) == ParameterSource.COMMANDLINE)
-        for name in itertools.chain(settings, given):
-            raise click.UsageError(f"--{name.replace('_', '-')} is for CORPUS, not for --model.")
-        return verb(source=Source(common.load_model(model), {}), **others)
+        from gensim_pu.vectors.loading import is_pickle
+
+        if not corpus and model is None:
+            raise click.UsageError("Give either CORPUS or --model, or a model and its CORPUS.")
+        for path in filter(is_pickle, filter(os.path.isfile, corpus)):
+            raise click.UsageError(f"{path} looks like a saved model: write --model {path}")
+        if model is not None:
+            _options.refuse_given(settings, "is for CORPUS alone; a model has its own settings")
+        if not corpus:
+            _options.refuse_given(READING, "is for CORPUS: name that too, beside --model")
+        reader = read_corpus(corpus) if corpus else None
+        return verb(source=CorpusOptions(reader, model, settings), **others)
 
     return gathered
 
 
-def _is_pickle(path: str) -> bool:
-    if not os.path.isfile(path):
-        return False
-    with open(path, "rb") as file:
-        return file.read(2) in {pickle.PROTO + bytes([version]) for version in range(2, 6)}
-
-
-def running_options(verb: common.Verb) -> common.Verb:
+def running_options(verb: _options.Verb) -> _options.Verb:
     """Gives the verb `running`: the arguments `workers`, `client` and `progress`."""
-    options = [common.workers_option, common.scheduler_option]
-    build = lambda **given: {**given, "progress": common.show_progress()}  # noqa: E731
-    return common.option_group(options, "running", build)(verb)
+    options = [_options.workers_option, _options.scheduler_option]
+    build = lambda **given: {**given, "progress": _options.show_progress()}  # noqa: E731
+    return _options.option_group(options, "running", build)(verb)
 
 
 resamples_option = click.option(
@@ -157,21 +152,9 @@ resamples_option = click.option(
 )
 
 
-def read_word_list(path: str | None) -> list[str]:
-    from gensim_pu._utils.files import read_lines
+def listed_words(words: tuple[str, ...], word_list: str | None) -> list[str]:
+    """The words of --word and of --word-list, which has the corpus's --encoding."""
+    from gensim_pu.text.word_lists import read_word_list
 
-    if path is None:
-        return []
-    lines = (line for line in read_lines(path, "utf-8-sig") if not line.lstrip().startswith("# "))
-    cells = (cell.strip().strip('"') for line in lines for cell in re.split("[,;\t]", line))
-    words = list(filter(None, cells))
-    if not words:
-        raise ValueError(f"the word list {path} is empty; write one word a line")
-    return words
-
-
-def as_key(loaded: common.Loaded, word: str) -> str:
-    """The key for a typed word, or the word as typed if the vocabulary has none."""
-    from gensim_pu.analysis import inputs
-
-    return inputs.as_key(word, loaded.wv.key_to_index, loaded.processor)
+    encoding = click.get_current_context().params["encoding"]
+    return [*words, *(() if word_list is None else read_word_list(word_list, encoding))]

@@ -1,15 +1,13 @@
 """Errors and warnings as single lines, in the command line's own terms."""
 
 import logging
-import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import click
 
-# How messages of the Python API name an argument: `column=`, `encoding='cp1252'`, `subwords=True`.
-_ARGUMENT = re.compile(r"`?(?<![\w/.-])([a-z_]+)=(True\b|(?=[\w'\"-]))?`?")
+from gensim_pu._utils.messages import command_flags
 
 
 class _UsageMistake(click.ClickException):
@@ -30,7 +28,7 @@ def plain_messages(ctx: click.Context) -> Iterator[None]:
     shown: set[str] = set()
 
     def warn(message: object, *_: object, **__: object) -> None:
-        if (line := _one_line(str(message), ctx)) not in shown:
+        if (line := " ".join(str(message).split())) not in shown:
             shown.add(line)
             click.echo(f"Warning: {line}", err=True)
 
@@ -43,6 +41,7 @@ def plain_messages(ctx: click.Context) -> Iterator[None]:
         logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     else:
         logger.addHandler(handler)
+    flags = command_flags.set(())
     try:
         with warnings.catch_warnings():
             warnings.showwarning = warn
@@ -54,27 +53,13 @@ def plain_messages(ctx: click.Context) -> Iterator[None]:
     except (ValueError, TypeError, OSError, ImportError, MemoryError) as error:
         if verbose:
             raise
-        raise click.ClickException(_one_line(_describe(error), ctx)) from error
+        raise click.ClickException(" ".join(_describe(error).split())) from error
     finally:
         logger.removeHandler(handler)
+        command_flags.reset(flags)
 
 
 def _describe(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     return str(error) or type(error).__name__
-
-
-def _one_line(message: str, ctx: click.Context) -> str:
-    """Join the lines, and spell Python's arguments as the running verb's options."""
-    assert isinstance(ctx.command, click.Group)
-    verb = ctx.command.get_command(ctx, ctx.invoked_subcommand or "")
-    options = {name for parameter in (verb.params if verb else []) for name in parameter.opts}
-
-    def as_option(match: re.Match[str]) -> str:
-        option = "--" + match[1].replace("_", "-")
-        if option not in options:
-            return match[0]
-        return f"{option} " if match[2] == "" else option
-
-    return _ARGUMENT.sub(as_option, " ".join(message.split()))

@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 import click
 
-from gensim_pu.cli.common import option_group, seed_option
+from gensim_pu.cli._options import Verb, option_group, seed_option
 
 if TYPE_CHECKING:
     from gensim_pu.evaluation.testsets import TestSet
 
-test_sets_option = click.option(
-    "-t",
-    "--test-set",
-    "test_sets",
-    metavar="PATH",
-    multiple=True,
-    required=True,
-    help="A file of word pairs, analogies or topics, or a folder of them. May be repeated.",
-)
+
+def test_sets_option(required: bool = True) -> Callable[[Verb], Verb]:
+    text = "A file of word pairs, analogies or topics, or a folder of them. May be repeated."
+    names = "-t", "--test-set", "test_sets"
+    return click.option(*names, metavar="PATH", multiple=True, required=required, help=text)
+
+
 unknown_option = click.option(
     "--unknown",
     type=click.Choice(["skip", "wrong"]),
@@ -76,4 +74,5 @@ def read_test_sets(
         names = [
             int(name) if name.strip().isdigit() else name.strip() for name in columns.split(",")
         ]
-    return [read_test_set(file, columns=names, encoding=encoding) for file in find_files(paths)]
+    files = find_files(paths) if paths else []
+    return [read_test_set(file, columns=names, encoding=encoding) for file in files]

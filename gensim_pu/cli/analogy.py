@@ -2,8 +2,9 @@
 
 import click
 
-from gensim_pu.cli import common
-from gensim_pu.cli._neighbours import print_neighbours, topn_option
+from gensim_pu.cli import _options
+from gensim_pu.cli._loading import load_with_keys
+from gensim_pu.cli._output import print_nearest
 
 
 @click.command("analogy")
@@ -11,8 +12,8 @@ from gensim_pu.cli._neighbours import print_neighbours, topn_option
 @click.argument("a")
 @click.argument("b")
 @click.argument("c")
-@topn_option
-@common.json_option
+@_options.topn_option()
+@_options.json_option
 def command(model: str, a: str, b: str, c: str, topn: int, as_json: bool) -> None:
     """Complete "A is to B as C is to ...".
 
@@ -23,7 +24,5 @@ def command(model: str, a: str, b: str, c: str, topn: int, as_json: bool) -> Non
       gensim-pu analogy news.model man king woman
       gensim-pu analogy news.model france paris italy -n 1 --json
     """
-    loaded = common.load(model)
-    a, b, c = map(loaded.find, (a, b, c))
-    answers = loaded.wv.most_similar(positive=[b, c], negative=[a], topn=topn)
-    print_neighbours({f"{b} - {a} + {c}": answers}, as_json)
+    wv, (a, b, c) = load_with_keys(model, (a, b, c))
+    print_nearest({f"{b} - {a} + {c}": wv.most_similar([b, c], [a], topn=topn)}, as_json)

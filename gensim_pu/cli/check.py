@@ -4,8 +4,15 @@ from typing import Any
 
 import click
 
-from gensim_pu.cli import common
-from gensim_pu.cli._analysis import Source, Units, document_options, running_options, source_options
+from gensim_pu.cli import _options
+from gensim_pu.cli._analysis import (
+    CorpusOptions,
+    DocumentOptions,
+    document_options,
+    running_options,
+    source_options,
+)
+from gensim_pu.cli._output import print_result
 
 
 @click.command("check")
@@ -13,9 +20,13 @@ from gensim_pu.cli._analysis import Source, Units, document_options, running_opt
 @document_options
 @click.option("--no-baselines", is_flag=True, help="Leave out SVD and Word2Vec, to save time.")
 @running_options
-@common.json_option
+@_options.json_option
 def command(
-    source: Source, units: Units, no_baselines: bool, running: dict[str, Any], as_json: bool
+    source: CorpusOptions,
+    units: DocumentOptions,
+    no_baselines: bool,
+    running: dict[str, Any],
+    as_json: bool,
 ) -> None:
     """Say how far vectors from a corpus can be trusted.
 
@@ -29,14 +40,6 @@ def command(
     """
     from gensim_pu.analysis import check
 
-    found = check(
-        source.corpus,
-        baselines=not no_baselines,
-        documents=source.labels(units),
-        **running,
-        **source.settings,
-    )
-    if as_json:
-        common.print_json(found.to_dict())
-    else:
-        click.echo(found)
+    corpus, documents = source.read(units)
+    found = check(corpus, baselines=not no_baselines, documents=documents, **running)
+    print_result(as_json, found.to_dict(), found)

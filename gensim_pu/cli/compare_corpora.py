@@ -4,33 +4,35 @@ from typing import Any
 
 import click
 
-from gensim_pu.cli import _analysis, common
+from gensim_pu._utils.table import Table
+from gensim_pu.cli import _analysis, _options
+from gensim_pu.cli._output import print_result
 
 
 @click.command("compare-corpora")
 @click.argument("a")
 @click.argument("b")
 @click.option("-w", "--word", "words", multiple=True, help="Test only these. May be repeated.")
-@click.option("--word-list", metavar="FILE", help="Test only these, one word a line, in UTF-8.")
+@click.option("--word-list", metavar="FILE", help="Test only these, one word a line.")
 @click.option("--all", "every_row", is_flag=True, help="List the words that do not differ too.")
 @click.option("--min-occurrences", default=10, show_default=True, help="Least count on each side.")
 @click.option("--alpha", default=0.05, show_default=True, help="Chance of any false alarm.")
 @click.option("--n-permutations", default=999, show_default=True, help="Size of the null.")
 @click.option("-n", "--topn", default=5, show_default=True, help="Neighbours on each side.")
-@common.corpus_options
-@_analysis.fit_options
+@_options.corpus_options
+@_options.settings_options
 @_analysis.document_options
 @_analysis.running_options
-@common.json_option
+@_options.json_option
 def command(
     a: str,
     b: str,
     words: tuple[str, ...],
     word_list: str | None,
     every_row: bool,
-    read_corpus: common.ReadCorpus,
+    read_corpus: _options.ReadCorpus,
     settings: dict[str, Any],
-    units: _analysis.Units,
+    units: _analysis.DocumentOptions,
     running: dict[str, Any],
     as_json: bool,
     **options: Any,
@@ -46,22 +48,10 @@ def command(
       gensim-pu compare-corpora left.csv right.csv --column speech -w freedom -w tax
     """
     from gensim_pu.analysis import compare_corpora
-    from gensim_pu.evaluation import Table
 
     readers = read_corpus(a), read_corpus(b)
-    typed = [*words, *_analysis.read_word_list(word_list)]
-    asked = ["_".join(readers[0]._tokenizer(word)) or word for word in typed]
-    found = compare_corpora(
-        readers[0],
-        readers[1],
-        words=asked or None,
-        documents=[units.labels(reader) for reader in readers],
-        **options,
-        **running,
-        **settings,
-    )
-    if as_json:
-        common.print_json(found)
-    else:
-        rows = [row for row in found if row.significant or every_row or asked]
-        click.echo(Table(rows, columns=found.columns, note=found.note).to_text())
+    asked = _analysis.listed_words(words, word_list)
+    options.update(words=asked or None, documents=[units.labels(reader) for reader in readers])
+    found = compare_corpora(readers[0], readers[1], **options, **running, **settings)
+    rows = [row for row in found if row.significant or every_row or asked]
+    print_result(as_json, found, Table(rows, columns=found.columns, note=found.note))

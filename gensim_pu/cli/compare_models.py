@@ -5,6 +5,9 @@ from typing import Any
 
 import click
 
+from gensim_pu.cli._loading import load
+from gensim_pu.cli._options import json_option
+from gensim_pu.cli._output import print_result
 from gensim_pu.cli._scoring import (
     layout_options,
     paired_test_option,
@@ -12,12 +15,11 @@ from gensim_pu.cli._scoring import (
     rule_options,
     test_sets_option,
 )
-from gensim_pu.cli.common import json_option, load_vectors, print_json
 
 
 @click.command()
 @click.argument("models", nargs=-1, required=True)
-@test_sets_option
+@test_sets_option()
 @click.option("--reference", metavar="MODEL", help="Compare only this one with each of the others.")
 @paired_test_option
 @click.option("--alpha", default=0.05, show_default=True, help="Chance of any false alarm.")
@@ -50,10 +52,6 @@ def command(
         same = (path for path in models if os.path.abspath(path) == os.path.abspath(reference))
         options["reference"] = next(same, reference)
     tests = read_test_sets(test_sets, **layout)
-    vectors = {path: load_vectors(path) for path in models}
-    comparison = compare_models(vectors, tests, **rules, **options)
-    if as_json:
-        differences = [{**vars(row), "verdict": row.verdict} for row in comparison.differences]
-        print_json({"scores": comparison.scores, "differences": differences})
-    else:
-        click.echo(comparison)
+    comparison = compare_models({path: load(path) for path in models}, tests, **rules, **options)
+    differences = [{**vars(row), "verdict": row.verdict} for row in comparison.differences]
+    print_result(as_json, {"scores": comparison.scores, "differences": differences}, comparison)

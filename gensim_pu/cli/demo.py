@@ -1,22 +1,19 @@
 """``gensim-pu demo``"""
 
-from __future__ import annotations
-
 import time
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import click
 
-from gensim_pu.cli import common
-
-if TYPE_CHECKING:
-    from gensim.models import KeyedVectors
+from gensim_pu._utils.table import Table
+from gensim_pu.cli import _options
+from gensim_pu.cli._output import print_result
 
 _WIKIPEDIA = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
 _QUERIES = ("moon", "philosophy", "acid", "river", "film")
 
 
-class _Score(NamedTuple):
+class _DemoScore(NamedTuple):
     model: str
     wordsim353: float
     simlex999: float
@@ -24,15 +21,15 @@ class _Score(NamedTuple):
     seconds: float
 
 
-class _Neighbours(NamedTuple):
+class _DemoNeighbours(NamedTuple):
     word: str
     model: str
     neighbours: list[str]
 
 
 @click.command("demo")
-@common.workers_option
-@common.json_option
+@_options.workers_option
+@_options.json_option
 def command(workers: int | None, as_json: bool) -> None:
     """Train on text that gensim ships, beside Word2Vec.
 
@@ -44,7 +41,6 @@ def command(workers: int | None, as_json: bool) -> None:
     """
     from gensim.models import Word2Vec
 
-    from gensim_pu._utils.table import Table
     from gensim_pu._utils.threads import resolve_workers
     from gensim_pu.model import PUModel
 
@@ -60,39 +56,37 @@ def command(workers: int | None, as_json: bool) -> None:
         name, start = model_class.__name__, time.perf_counter()
         vectors[name] = model_class(sentences, workers=threads).wv
         seconds = time.perf_counter() - start
-        scores.append(_Score(name, *_evaluate(vectors[name]), seconds))
+        scores.append(_DemoScore(name, *_evaluate(vectors[name]), seconds))
     neighbours = [
-        _Neighbours(word, name, [other for other, _ in wv.most_similar(word, topn=5)])
+        _DemoNeighbours(word, name, [other for other, _ in wv.most_similar(word, topn=5)])
         for word in _QUERIES
         for name, wv in vectors.items()
     ]
 
-    if as_json:
-        common.print_json({"tokens": n_tokens, "neighbours": neighbours, "scores": scores})
-        return
-    click.echo(f"{Table(neighbours)}\n\n{Table(scores)}\n")
-    click.echo(
+    text = (
+        f"{Table(neighbours)}\n\n{Table(scores)}\n\n"
         "Scores are gensim's own: Spearman's correlation with people's ratings, and accuracy.\n"
         "Word2Vec's defaults are meant for far more text; tuning narrows the gap. Next, try:\n"
         "  gensim-pu train corpus.txt -o my.model"
     )
+    print_result(as_json, {"tokens": n_tokens, "neighbours": neighbours, "scores": scores}, text)
 
 
 def _paragraphs() -> list[list[str]]:
-    import smart_open
     from gensim.corpora.wikicorpus import extract_pages, filter_wiki
     from gensim.test.utils import datapath
 
-    from gensim_pu.text.tokenizer import Tokenizer
+    from gensim_pu._utils.files import open_binary
+    from gensim_pu.text import Tokenizer
 
-    with smart_open.open(datapath(_WIKIPEDIA), "rb") as dump:
+    with open_binary(datapath(_WIKIPEDIA)) as dump:
         pages = [text for _, text, _ in extract_pages(dump, filter_namespaces=("0",))]
     lines = (line for page in pages for line in filter_wiki(page).splitlines())
     # Headings, lists and the remains of tables are short.
     return list(map(Tokenizer(), (line for line in lines if line.count(" ") >= 10)))
 
 
-def _evaluate(wv: KeyedVectors) -> tuple[float, float, float]:
+def _evaluate(wv: Any) -> tuple[float, float, float]:
     from gensim.test.utils import datapath
 
     wordsim, simlex = (

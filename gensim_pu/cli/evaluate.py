@@ -4,8 +4,10 @@ from typing import Any
 
 import click
 
+from gensim_pu.cli._loading import load
+from gensim_pu.cli._options import json_option
+from gensim_pu.cli._output import print_result
 from gensim_pu.cli._scoring import layout_options, read_test_sets, rule_options
-from gensim_pu.cli.common import json_option, load_vectors, print_json
 
 
 @click.command()
@@ -37,7 +39,7 @@ def command(
     from gensim_pu import evaluation
 
     tests = read_test_sets(test_sets, **layout)
-    wv = load_vectors(model)
+    wv = load(model)
     results: Any = evaluation.evaluate(wv, tests, **rules)
     if all(result.score is None for result in results):
         raise ValueError(f"{model} knows too few of the test words: check language and spelling")
@@ -46,11 +48,8 @@ def command(
             result if result.score is None else _in_detail(wv, test, result, rules)
             for test, result in zip(tests, results, strict=True)
         ]
-    if as_json:
-        print_json(results)
-    else:
-        tables = [result.to_table() for result in results] if details else [results]
-        click.echo("\n\n".join(table.to_text() for table in tables))
+    tables = [result.to_table() for result in results] if details else [results]
+    print_result(as_json, results, "\n\n".join(table.to_text() for table in tables))
 
 
 def _in_detail(wv: Any, test: Any, result: Any, rules: dict[str, Any]) -> Any:

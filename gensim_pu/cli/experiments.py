@@ -6,24 +6,25 @@ from typing import Any
 
 import click
 
+from gensim_pu._utils.validation import without_none
+from gensim_pu.cli._options import (
+    ReadCorpus,
+    corpus_argument,
+    corpus_options,
+    force_option,
+    json_option,
+    scheduler_option,
+    seed_option,
+    show_progress,
+    workers_option,
+)
+from gensim_pu.cli._output import print_result
 from gensim_pu.cli._scoring import (
     columns_option,
     paired_test_option,
     read_test_sets,
     test_sets_option,
     unknown_option,
-)
-from gensim_pu.cli.common import (
-    ReadCorpus,
-    corpus_argument,
-    corpus_options,
-    force_option,
-    json_option,
-    print_json,
-    scheduler_option,
-    seed_option,
-    show_progress,
-    workers_option,
 )
 
 _MULTIPLES = {"": 1, "k": 10**3, "m": 10**6}
@@ -43,7 +44,7 @@ def _size(text: str) -> int:
 
 @click.command()
 @corpus_argument
-@test_sets_option
+@test_sets_option()
 @click.option("-o", "--output", metavar="FOLDER", required=True, help="For results and vectors.")
 @click.option(
     "--methods",
@@ -98,16 +99,14 @@ def command(
     resumes = os.path.isdir(os.path.join(output, "vectors"))
     if os.path.exists(output) and os.listdir(output) and not (resumes or force):
         raise FileExistsError(f"{output} holds other files: name a new folder, or add --force")
-    given = {name: value for name, value in options.items() if value is not None}
+    given = without_none(**options)
     if "sizes" in given:
         given["sizes"] = [_size(size) for size in given["sizes"]]
     if "sweep_size" in given:
         given["sweep_size"] = _size(given["sweep_size"])
     tests = read_test_sets(test_sets, columns)
     results = run_experiments(read_corpus(corpus), tests, output, progress=show_progress(), **given)
-    if as_json:
-        print_json(results)
-    else:
-        click.echo(results)
+    print_result(as_json, results)
+    if not as_json:
         files = ", ".join(map(str, results.files))
         click.echo(f"Trained {results.n_trained} models. Wrote {files}", err=True)

@@ -2,19 +2,19 @@
 
 import click
 
-from gensim_pu.cli import common
-from gensim_pu.cli._analysis import Source, source_options
-from gensim_pu.cli._neighbours import topn_option
+from gensim_pu.cli import _options
+from gensim_pu.cli._analysis import CorpusOptions, source_options
+from gensim_pu.cli._output import print_result
 
 
 @click.command("explain")
 @click.option("--pair", nargs=2, required=True, metavar="A B", help="The two words.")
-@topn_option
+@_options.topn_option()
 @source_options
-@common.workers_option
-@common.json_option
+@_options.workers_option
+@_options.json_option
 def command(
-    pair: tuple[str, str], topn: int, source: Source, workers: int | None, as_json: bool
+    pair: tuple[str, str], topn: int, source: CorpusOptions, workers: int | None, as_json: bool
 ) -> None:
     """Show the shared contexts that make two words close.
 
@@ -26,11 +26,12 @@ def command(
       gensim-pu explain --model news.model --pair election vote -n 20 --json
     """
     from gensim_pu.analysis import explain
+    from gensim_pu.model import PUModel, lookup_of
 
-    loaded = source.with_vocabulary()
-    a, b = map(loaded.find, pair)
-    found = explain(loaded.model, a, b, topn=topn, workers=workers)
-    if as_json:
-        common.print_json({"a": a, "b": b, "similarity": found.similarity, "contexts": found})
-    else:
-        click.echo(found.to_text())
+    corpus = source.load()
+    lookup = lookup_of(corpus) if isinstance(corpus, PUModel) else corpus.lookup()
+    a, b = map(lookup.require, pair)
+    found = explain(corpus, a, b, topn=topn, workers=workers)
+    print_result(
+        as_json, {"a": a, "b": b, "similarity": found.similarity, "contexts": found}, found
+    )

@@ -2,15 +2,17 @@
 
 import click
 
-from gensim_pu.cli import common
+from gensim_pu.cli import _options
+from gensim_pu.cli._loading import load
+from gensim_pu.cli._output import check_output, print_result
 
 
 @click.command("export")
 @click.argument("model")
 @click.option("-o", "--output", required=True, metavar="FILE", help="The file to write.")
 @click.option("--format", metavar="NAME", help="One of those above.  [default: by suffix]")
-@common.force_option
-@common.json_option
+@_options.force_option
+@_options.json_option
 def command(model: str, output: str, format: str | None, force: bool, as_json: bool) -> None:
     """Write the vectors for another program.
 
@@ -28,12 +30,11 @@ def command(model: str, output: str, format: str | None, force: bool, as_json: b
       gensim-pu export news.model --format glove -o glove.txt
     """
     from gensim_pu.export.formats import export_vectors, output_files
+    from gensim_pu.vectors import vectors_of
 
     for path in output_files(output, format):
-        common.check_output(path, force, inputs=[model])
-    wv = common.load_vectors(model)
+        check_output(path, force, inputs=[model])
+    wv = vectors_of(load(model), model)
     files = export_vectors(wv, output, format=format)
-    if as_json:
-        common.print_json({"files": files, "words": len(wv), "vector_size": wv.vector_size})
-    else:
-        click.echo(f"Wrote {len(wv):,} words to {' and '.join(files)}")
+    facts = {"files": files, "words": len(wv), "vector_size": wv.vector_size}
+    print_result(as_json, facts, f"Wrote {len(wv):,} words to {' and '.join(files)}")

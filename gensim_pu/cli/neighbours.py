@@ -4,33 +4,27 @@ from typing import Any
 
 import click
 
-from gensim_pu.cli import _analysis, common
-from gensim_pu.cli._neighbours import topn_option
+from gensim_pu._utils.table import Table
+from gensim_pu.cli import _analysis, _options
+from gensim_pu.cli._output import print_result
 
 
 @click.command("neighbours")
 @click.option("-w", "--word", "words", multiple=True, help="List its neighbours. May be repeated.")
-@click.option(
-    "--pair",
-    "pairs",
-    nargs=2,
-    multiple=True,
-    metavar="A B",
-    help="Give the similarity of two words.",
-)
-@topn_option
+@click.option("--pair", "pairs", nargs=2, multiple=True, metavar="A B", help="Give their cosine.")
+@_options.topn_option()
 @_analysis.resamples_option
 @_analysis.source_options
 @_analysis.document_options
 @_analysis.running_options
-@common.json_option
+@_options.json_option
 def command(
     words: tuple[str, ...],
     pairs: tuple[tuple[str, str], ...],
     topn: int,
     n_resamples: int,
-    source: _analysis.Source,
-    units: _analysis.Units,
+    source: _analysis.CorpusOptions,
+    units: _analysis.DocumentOptions,
     running: dict[str, Any],
     as_json: bool,
 ) -> None:
@@ -48,17 +42,15 @@ def command(
         raise click.UsageError("Give a --word or a --pair.")
 
     from gensim_pu.analysis import resample
-    from gensim_pu.evaluation import Table
 
-    labels, loaded = source.labels(units), source.with_vocabulary()
-    keys = [loaded.find(word) for word in words]
-    paired = [(loaded.find(a), loaded.find(b)) for a, b in pairs]
-    refits = resample(loaded.model, n_resamples=n_resamples, documents=labels, **running)
+    corpus, documents = source.read(units)
+    find = corpus.lookup().require
+    keys, paired = list(map(find, words)), [(find(a), find(b)) for a, b in pairs]
+    refits = resample(corpus, n_resamples=n_resamples, documents=documents, **running)
     tables: dict[str, Table[Any]] = {
         "neighbours": refits.neighbours(keys, topn) if keys else Table([]),
         "similarities": Table(refits.similarity(*pair) for pair in paired),
     }
-    if as_json:
-        common.print_json(tables)
-    else:
-        click.echo("\n\n".join(table.to_text() for table in tables.values() if table))
+    print_result(
+        as_json, tables, "\n\n".join(table.to_text() for table in tables.values() if table)
+    )

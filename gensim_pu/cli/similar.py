@@ -2,15 +2,16 @@
 
 import click
 
-from gensim_pu.cli import common
-from gensim_pu.cli._neighbours import print_neighbours, topn_option
+from gensim_pu.cli import _options
+from gensim_pu.cli._loading import load_with_keys
+from gensim_pu.cli._output import print_nearest
 
 
 @click.command("similar")
 @click.argument("model")
 @click.argument("words", nargs=-1, required=True)
-@topn_option
-@common.json_option
+@_options.topn_option()
+@_options.json_option
 def command(model: str, words: tuple[str, ...], topn: int, as_json: bool) -> None:
     """List the nearest neighbours of each word.
 
@@ -21,6 +22,5 @@ def command(model: str, words: tuple[str, ...], topn: int, as_json: bool) -> Non
       gensim-pu similar news.model election
       gensim-pu similar news.model "New York" London -n 5 --json
     """
-    loaded = common.load(model)
-    keys = [loaded.find(word) for word in words]
-    print_neighbours({key: loaded.wv.most_similar(key, topn=topn) for key in keys}, as_json)
+    wv, keys = load_with_keys(model, words)
+    print_nearest({key: wv.most_similar(key, topn=topn) for key in keys}, as_json)

@@ -1,37 +1,35 @@
 """``gensim-pu train``"""
 
 import os
-import warnings
 from typing import Any
 
 import click
 
-from gensim_pu.cli import common
-from gensim_pu.cli._loading import named_as_text
-from gensim_pu.cli._summary import print_summary, summary
+from gensim_pu._utils.messages import warn
+from gensim_pu._utils.validation import without_none
+from gensim_pu.cli import _options
+from gensim_pu.cli._output import check_output, print_summary
 
 
 @click.command("train")
-@common.corpus_argument
+@_options.corpus_argument
 @click.option("-o", "--output", required=True, metavar="FILE", help="Where to save the model.")
-@common.corpus_options
+@_options.corpus_options
 @click.option("--phrases", is_flag=True, help="Join collocations, such as new_york.")
-@common.settings_options
-@click.option("--subwords", is_flag=True, help="Use spelling too, for rare and inflected words.")
-@common.prior_option
+@_options.training_options
+@_options.prior_option
 @click.option("--prior-limit", type=int, help="Most words to add that only the prior has.")
 @click.option("--prior-strength", type=float, help="0 (corpus alone) to 1 (prior alone).")
-@common.max_memory_option
+@_options.max_memory_option
 @click.option("--include-text", is_flag=True, help="Save the text in the model, for exact updates.")
 @click.option("--report", metavar="FILE", help="Also write an HTML report.")
-@common.seed_option
-@common.workers_option
-@common.force_option
-@common.json_option
+@_options.workers_option
+@_options.force_option
+@_options.json_option
 def command(
     corpus: tuple[str, ...],
     output: str,
-    read_corpus: common.ReadCorpus,
+    read_corpus: _options.ReadCorpus,
     settings: dict[str, Any],
     prior: str | None,
     include_text: bool,
@@ -51,36 +49,37 @@ def command(
       gensim-pu train letters/ --language tr --subwords -o letters.model
       gensim-pu train notes.txt --prior wiki.vec --report notes.html -o notes.model
     """
+    from gensim_pu._utils.files import content_suffix
+    from gensim_pu.model import PUModel
+    from gensim_pu.prior import prior_named
+    from gensim_pu.vectors.loading import TEXT_SUFFIXES
+
     reader = read_corpus(corpus)
     outputs = [output] if report is None else [output, report]
     if len(set(map(os.path.realpath, outputs))) < len(outputs):
         raise ValueError("--output and --report name the same file")
     for path in outputs:
-        common.check_output(path, force, inputs=[*reader.files, *filter(None, [prior])])
-    if named_as_text(output):
+        check_output(path, force, inputs=[*reader.files, prior])
+    if content_suffix(output) in TEXT_SUFFIXES:
         raise ValueError(
             f"{output} would hold a saved model, not text: name it NAME.model, then use "
             "'gensim-pu export' for vectors as text"
         )
 
-    from gensim_pu.model import PUModel
-    from gensim_pu.prior import prior_named
-
     if report is not None:
         from gensim_pu.report import write_report  # A missing extra must show before training.
 
-    given = {name: value for name, value in arguments.items() if value is not None}
+    given = without_none(**arguments)
     if prior is not None:
         given["prior"] = prior_named(prior)
-    model = PUModel.from_texts(reader, progress=common.show_progress(), **settings, **given)
+    model = PUModel.from_texts(reader, progress=_options.show_progress(), **settings, **given)
     if model.corpus_total_words < 1.5 * model.corpus_count:
-        warnings.warn(
+        warn(
             "most lines hold one word, and windows never cross lines: put a whole sentence or "
             "text on each line",
-            stacklevel=1,
         )
     model.save(output, include_text=include_text)
     if report is not None:
         title = os.path.basename(output)
         write_report(model, report, title=title, workers=model.workers, progress=model.progress)
-    print_summary({"file": output, **summary(common.Loaded(model.wv, model))}, as_json)
+    print_summary(output, model, as_json)

@@ -4,33 +4,33 @@ from typing import Any
 
 import click
 
-from gensim_pu.cli import common
-from gensim_pu.cli._analysis import Source, Units, document_options, running_options, source_options
-from gensim_pu.cli._scoring import read_test_sets
+from gensim_pu.cli import _options
+from gensim_pu.cli._analysis import (
+    CorpusOptions,
+    DocumentOptions,
+    document_options,
+    running_options,
+    source_options,
+)
+from gensim_pu.cli._output import check_output, print_result
+from gensim_pu.cli._scoring import read_test_sets, test_sets_option
 
 
 @click.command("tune")
 @source_options
 @click.option("-o", "--output", metavar="FILE", help="Where to save the tuned model.")
-@click.option(
-    "-t",
-    "--test-set",
-    "test_sets",
-    metavar="PATH",
-    multiple=True,
-    help="Score on this test set, or folder of them, not on held-out text. May be repeated.",
-)
+@test_sets_option(required=False)
 @click.option("--include-text", is_flag=True, help="Save the text in the model.")
 @document_options
 @running_options
-@common.force_option
-@common.json_option
+@_options.force_option
+@_options.json_option
 def command(
-    source: Source,
+    source: CorpusOptions,
     output: str | None,
     test_sets: tuple[str, ...],
     include_text: bool,
-    units: Units,
+    units: DocumentOptions,
     running: dict[str, Any],
     force: bool,
     as_json: bool,
@@ -38,7 +38,8 @@ def command(
     """Search for better settings, and fit the best.
 
     It tries other values of rho, the window, the dimensions and the kinds of context. A setting
-    that you give stays fixed, and the others change only for a gain beyond the noise.
+    that you give stays fixed, and the others change only for a gain beyond the noise. Trials
+    are scored on held-out text, or on any --test-set.
 
     \b
     Examples:
@@ -46,23 +47,18 @@ def command(
       gensim-pu tune news.txt --test-set pairs.tsv --vector-size 100
     """
     if output is not None:
-        inputs = [*getattr(source.corpus, "files", ()), *test_sets]
-        common.check_output(output, force, inputs=inputs)
+        inputs = [*(source.reader.files if source.reader else ()), *test_sets]
+        check_output(output, force, inputs=inputs)
     elif include_text:
         raise click.UsageError("--include-text needs --output.")
 
     from gensim_pu.analysis import tune
 
-    found = tune(
-        source.corpus,
-        test_sets=read_test_sets(test_sets) if test_sets else None,
-        documents=source.labels(units),
-        **running,
-        **source.settings,
-    )
+    tests = read_test_sets(test_sets) or None
+    corpus, documents = source.read(units)
+    found = tune(corpus, test_sets=tests, documents=documents, **running)
     if output is not None:
         found.model.save(output, include_text=include_text)
-    if as_json:
-        common.print_json({"settings": found.settings, "trials": found.trials, "file": output})
-    else:
-        click.echo(found)
+    print_result(
+        as_json, {"settings": found.settings, "trials": found.trials, "file": output}, found
+    )

@@ -62,6 +62,15 @@ class EncodedText:
     def ids(self) -> np.ndarray:
         return np.concatenate([np.empty(0, np.int32), *self.chunks()])
 
+    def count_of(self, word: str) -> int:
+        return int(self.counts[self.words.index(word)]) if word in self.words else 0
+
+    def sentences(self) -> Iterator[list[str]]:
+        words, ids, start = np.array(self.words, dtype=object), self.ids(), 0
+        for stop in np.flatnonzero(ids == END).tolist():
+            yield words[ids[start:stop]].tolist()
+            start = stop + 1
+
     def has_pairs(self) -> bool:
         """Whether any sentence has two tokens."""
         if self.n_tokens > self.n_sentences:

@@ -15,8 +15,9 @@ from gensim_pu.corpus.vocabulary import TrimRule, Vocabulary, raised_min_count, 
 class History:
     """Total counts of every word, and fingerprints of all the text and of its latest batch.
 
-    Saving hides the spelling of words outside the vocabulary: they live on as sorted hashes, and
-    get their name back when a later batch has them. `text` is the part that is at hand.
+    Saving hides the spelling of words outside the vocabulary: only their hashes and counts are
+    kept, and a later batch that has such a word adds to its count.
+    `text` is the part that is at hand.
     """
 
     words: list[str]

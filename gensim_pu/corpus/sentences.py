@@ -7,6 +7,7 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
+from gensim.models import KeyedVectors
 from gensim.models.doc2vec import TaggedDocument
 
 from gensim_pu.corpus._ids import Encoder, NotAString
@@ -16,7 +17,7 @@ from gensim_pu.corpus.dictionary import DictionaryDecoder, is_pair
 def read_sentences(corpus: Any, id_to_word: dict[int, str] | None, encoder: Encoder) -> bool:
     """Feeds the corpus to `encoder`, and returns whether its words come in order."""
     decoder = None if id_to_word is None else DictionaryDecoder(id_to_word)
-    for position, sentence in enumerate(_sentences_of(corpus)):
+    for position, sentence in enumerate(sentences_of(corpus)):
         tokens = sentence if type(sentence) is list else _tokens_of(sentence, position)
         try:
             encoder.add_sentence(tokens if decoder is None else decoder.tokens(tokens, position))
@@ -29,7 +30,8 @@ def read_sentences(corpus: Any, id_to_word: dict[int, str] | None, encoder: Enco
     return decoder is None or decoder.ordered
 
 
-def _sentences_of(corpus: Any) -> Iterable[Any]:
+def sentences_of(corpus: Any) -> Iterable[Any]:
+    """What to iterate over. Refuses whatever would give letters, column names or no order."""
     if isinstance(corpus, str | bytes | os.PathLike):
         raise TypeError(
             f"sentences must be lists of tokens, not {_shown(corpus)}; pass a file's path as "
@@ -39,12 +41,17 @@ def _sentences_of(corpus: Any) -> Iterable[Any]:
         # Iterating a TextCorpus gives bags of words, which have lost the order.
         texts = corpus.get_texts()
         return (tokens for tokens, _ in texts) if getattr(corpus, "metadata", False) else texts
+    if isinstance(corpus, KeyedVectors) or hasattr(corpus, "wv"):
+        raise TypeError(
+            f"this needs the text, which a {type(corpus).__name__} does not hold; pass the corpus, "
+            "or a PUModel"
+        )
     if isinstance(corpus, set | frozenset):
         raise TypeError("sentences is a set, whose order changes between runs; pass sorted(...)")
     if isinstance(corpus, Mapping) or hasattr(corpus, "columns"):
         raise TypeError(
-            f"sentences must be lists of tokens, not a {type(corpus).__name__}; pass its "
-            "values(), or the one column that holds the tokens"
+            f"a corpus is a list of texts or of token lists, not one {type(corpus).__name__}; "
+            "pass its values(), or the one column that holds the text"
         )
     if not _is_iterable(corpus):
         raise TypeError(f"sentences must be an iterable of lists of tokens; got {_shown(corpus)}")

@@ -4,10 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, repeat
+from typing import Any
 
 import numpy as np
 from gensim.utils import keep_vocab_item
 
+from gensim_pu._utils.messages import argument
 from gensim_pu.corpus.encoded import END, EncodedText
 
 DROPPED = -2
@@ -37,6 +39,18 @@ class Vocabulary:
     def rows_in(self, other: "Vocabulary") -> np.ndarray:
         """Each word's row in `other`, or -1."""
         return np.array([other.index.get(word, -1) for word in self.words])
+
+    def counts_in(self, text: EncodedText) -> np.ndarray:
+        """How often each word occurs in `text`."""
+        rows = self.rows_of(text)[:-1]
+        return np.bincount(rows[rows >= 0], text.counts[rows >= 0], len(self))
+
+    def to_state(self) -> dict[str, Any]:
+        return {"words": self.words, "counts": self.counts, "min_count": self.min_count}
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> "Vocabulary":
+        return cls(state["words"], state["counts"], state["min_count"])
 
     def rows_of(self, text: EncodedText) -> np.ndarray:
         """A table from the text's ids to rows, or `DROPPED`. The last entry keeps `END`."""
@@ -100,7 +114,7 @@ def select_from_counts(
     if len(kept) < 2:
         fix = "raise max_final_vocab" if threshold > min_count else "lower min_count"
         raise ValueError(
-            f"fewer than two words reach min_count={threshold}"
+            f"fewer than two words reach {argument('min_count', threshold)}"
             f"{'' if trim_rule is None else ' and pass trim_rule'}: {len(kept)} of "
             f"{np.count_nonzero(counts):,} distinct words in {sum(tallies):,} tokens; {fix}, or "
             "add text"

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from gensim_pu.corpus import END, EncodedText
-from gensim_pu.counts.context import ColumnBlock, Sums, sums_of
+from gensim_pu.counts.context import ColumnKind, Sums, sums_of
 from gensim_pu.counts.shards import Shard, row_stream
 from gensim_pu.counts.window import FLOOR, WEIGHT_UNIT
 
@@ -22,7 +22,7 @@ def bag_lengths(text: EncodedText, rows_of: np.ndarray, n_words: int) -> np.ndar
     return totals
 
 
-def bag_kind(keep: np.ndarray, window: int) -> ColumnBlock:
+def bag_kind(keep: np.ndarray, window: int) -> ColumnKind:
     """Two tokens of a bag count p_i p_j min(1, 2 window / sum of p over the bag).
 
     So a token gets about as much context from a long bag as it would from a window.
@@ -49,4 +49,4 @@ def bag_kind(keep: np.ndarray, window: int) -> ColumnBlock:
         return count
 
     # Many thin pairs stand in for a few whole ones here, so the floor is lower.
-    return ColumnBlock("window", counter, keep * WEIGHT_UNIT, keep, floor=FLOOR / 10)
+    return ColumnKind("window", counter, keep * WEIGHT_UNIT, keep, floor=FLOOR / 10)

@@ -7,16 +7,13 @@ import numpy as np
 from scipy import sparse
 
 from gensim_pu._utils.block_store import Arrays, BlockStore, StoredBlock
-from gensim_pu._utils.threads import Pool
+from gensim_pu._utils.threads import Pool, balanced_spans
 from gensim_pu.corpus import EncodedText, Vocabulary
 from gensim_pu.counts._weigh import scale_sums
 from gensim_pu.counts.bags import bag_kind, bag_lengths
-from gensim_pu.counts.context import ColumnBlock, Sums, sums_of
-from gensim_pu.counts.passage import passage_kind
+from gensim_pu.counts.context import ColumnKind, CountSettings, Sums, sums_of
+from gensim_pu.counts.contexts import CONTEXTS
 from gensim_pu.counts.shards import MAX_SHARD_IDS, Shard, cut_shards, row_stream
-from gensim_pu.counts.window import neighbour_kinds, window_kind
-from gensim_pu.settings import Settings
-from gensim_pu.solver.cells import balanced_spans
 
 BLOCK_COST = 300_000
 
@@ -28,31 +25,27 @@ class Plan:
     text: EncodedText
     rows_of: np.ndarray
     keep: np.ndarray
-    kinds: list[ColumnBlock]
+    kinds: list[ColumnKind]
     blocks: list[slice]
-    settings: Settings
+    settings: CountSettings
 
     @classmethod
     def of(
         cls,
         text: EncodedText,
         vocabulary: Vocabulary,
-        settings: Settings,
+        settings: CountSettings,
         keep: np.ndarray | None = None,
     ) -> "Plan":
         """`keep` overrides the subsampling probabilities that the text itself would give."""
         rows_of, n_words = vocabulary.rows_of(text), len(vocabulary)
-        known = rows_of[:-1] >= 0
-        counts = np.bincount(rows_of[:-1][known], text.counts[known], n_words)
+        counts = vocabulary.counts_in(text)
         if keep is None:
-            keep = keep_probabilities(counts, settings.for_corpus(text.n_tokens).sample or 0.0)
+            keep = keep_probabilities(counts, settings.sample)
         weights = keep if settings.subsampling == "weight" else np.ones(n_words)
         if text.ordered:
-            kinds = [window_kind(weights, settings.window, settings.window_weight)]
-            if "neighbours" in settings.contexts:
-                kinds += neighbour_kinds(n_words)
-            if "passage" in settings.contexts:
-                kinds.append(passage_kind(weights, int(counts.sum())))
+            contexts = (CONTEXTS[name] for name in settings.contexts)
+            kinds = [kind for each in contexts for kind in each.columns(counts, weights, settings)]
         else:
             kinds = [bag_kind(weights, settings.window)]
         met = 2 * settings.window * counts if text.ordered else bag_lengths(text, rows_of, n_words)
@@ -60,6 +53,12 @@ class Plan:
         # A block clears arrays as long as the vocabulary, so it must do at least that much work.
         blocks = balanced_spans(costs, max(BLOCK_COST, 2 * n_words))
         return cls(text, rows_of, keep, kinds, blocks, settings)
+
+    @property
+    def columns(self) -> dict[str, slice]:
+        """Where each kind's columns stand in the whole matrix."""
+        edges = np.cumsum([0, *(kind.n_columns for kind in self.kinds)]).tolist()
+        return {kind.name: slice(*edges[at : at + 2]) for at, kind in enumerate(self.kinds)}
 
     def without_floors(self) -> "Plan":
         return replace(self, kinds=[replace(kind, floor=0.0) for kind in self.kinds])
@@ -75,7 +74,7 @@ class Plan:
 class Counts:
     """One kind's counts Q. Each block holds CSR arrays; the sums include cells under the floor."""
 
-    kind: ColumnBlock
+    kind: ColumnKind
     blocks: list[StoredBlock]
     row_sums: np.ndarray
     column_sums: np.ndarray
@@ -112,12 +111,20 @@ def count(
     return results
 
 
-def scaled(kind: ColumnBlock, rows: slice, sums: Sums) -> tuple[Arrays, np.ndarray, np.ndarray]:
+def window_counts(
+    text: EncodedText, vocabulary: Vocabulary, settings: CountSettings, pool: Pool
+) -> sparse.csr_array:
+    """The window's counts as one matrix, with every cell however small."""
+    plan = Plan.of(text, vocabulary, settings._replace(contexts=("window",)))
+    return count(plan.without_floors(), pool)[0].to_sparse()
+
+
+def scaled(kind: ColumnKind, rows: slice, sums: Sums) -> tuple[Arrays, np.ndarray, np.ndarray]:
     """The counts of `rows` as CSR arrays, their row sums, and their share of the column sums."""
     return scale_sums(*sums, kind.row_scales[rows], kind.column_scales, kind.floor)
 
 
-def add_sums(kind: ColumnBlock, one: Arrays, other: Arrays) -> Sums:
+def add_sums(kind: ColumnKind, one: Arrays, other: Arrays) -> Sums:
     return sums_of(as_sparse(one, kind.n_columns) + as_sparse(other, kind.n_columns))
 
 
@@ -129,7 +136,7 @@ def as_sparse(arrays: Arrays, n_columns: int) -> sparse.csr_array:
 
 
 def _running_sums(
-    kind: ColumnBlock, shard: Shard, blocks: list[slice], earlier: list[StoredBlock] | None
+    kind: ColumnKind, shard: Shard, blocks: list[slice], earlier: list[StoredBlock] | None
 ) -> Callable[[int], Sums]:
     count_rows = kind.counter(shard)
 
@@ -141,7 +148,7 @@ def _running_sums(
 
 
 def _finish(
-    kind: ColumnBlock,
+    kind: ColumnKind,
     sums: Callable[[int], Sums],
     blocks: list[slice],
     pool: Pool,

@@ -5,16 +5,17 @@ from collections.abc import Callable
 import numpy as np
 from scipy import sparse
 
-from gensim_pu.counts.context import ColumnBlock, Sums, sums_of
+from gensim_pu.counts.context import ColumnKind, Context, CountSettings, Sums, sums_of
 from gensim_pu.counts.shards import Shard
 from gensim_pu.counts.window import FLOOR
 
 PASSAGE_TOKENS = 300
 
 
-def passage_kind(keep: np.ndarray, n_tokens: int, length: int = PASSAGE_TOKENS) -> ColumnBlock:
+def _columns(counts: np.ndarray, keep: np.ndarray, settings: CountSettings) -> list[ColumnKind]:
     """Each occurrence counts p_i in the column of its run of `length` tokens."""
-    n_passages = max(1, -(-n_tokens // length))
+    length = PASSAGE_TOKENS
+    n_passages = max(1, -(-int(counts.sum()) // length))
 
     def counter(shard: Shard) -> Callable[[slice], Sums]:
         passages = np.cumsum(shard.ids[shard.owned] >= 0, dtype=np.int32)
@@ -30,4 +31,11 @@ def passage_kind(keep: np.ndarray, n_tokens: int, length: int = PASSAGE_TOKENS) 
 
         return count
 
-    return ColumnBlock("passage", counter, keep, np.ones(n_passages), floor=FLOOR)
+    return [ColumnKind("passage", counter, keep, np.ones(n_passages), floor=FLOOR)]
+
+
+def _size(counts: np.ndarray, keep: np.ndarray, settings: CountSettings) -> tuple[float, float]:
+    return 0.5 * counts.sum(), counts.sum() / PASSAGE_TOKENS
+
+
+CONTEXT = Context(_columns, _size)

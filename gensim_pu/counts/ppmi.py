@@ -8,8 +8,7 @@ from scipy import sparse
 from gensim_pu._utils.block_store import BlockStore
 from gensim_pu._utils.threads import Pool
 from gensim_pu.counts._weigh import ppmi_cells as weigh_block
-from gensim_pu.counts.counting import Counts
-from gensim_pu.settings import Settings
+from gensim_pu.counts.counting import Counts, Plan
 from gensim_pu.solver.cells import COMPACT_CELL, MAX_COMPACT_COLUMNS, Block, Cells, side_by_side
 
 
@@ -38,8 +37,7 @@ def ppmi_of(
 
 def ppmi_cells(
     counts: Sequence[Counts],
-    blocks: list[slice],
-    settings: Settings,
+    plan: Plan,
     pool: Pool,
     store: BlockStore | None = None,
     *,
@@ -51,19 +49,19 @@ def ppmi_cells(
     `column_sums` takes the contexts' frequencies from another text. With `consume`, each block of
     counts is let go once it is used, so that the two are never both in memory.
     """
-    store = store or BlockStore()
+    store, blocks, settings = store or BlockStore(), plan.blocks, plan.settings
     column_sums = column_sums or [part.column_sums for part in counts]
-    lowering = np.exp(-(settings.shift or 0))
+    lowering = np.exp(-settings.shift)
     by_row = [(lowering * row_factors(part.row_sums)).astype(np.float32) for part in counts]
     by_column = [
         column_factors(sums, settings.ns_exponent).astype(np.float32) for sums in column_sums
     ]
-    edges = np.cumsum([0, *(part.kind.n_columns for part in counts)])
-    n_columns = int(edges[-1])
+    columns = list(plan.columns.values())
+    n_columns = columns[-1].stop
     if n_columns > MAX_COMPACT_COLUMNS:
         raise ValueError(
             f"the corpus has {n_columns:,} contexts, and the limit is {MAX_COMPACT_COLUMNS:,}; "
-            "raise min_count, or leave 'passage' out of contexts"
+            "raise min_count, or use fewer kinds of context"
         )
     row_sizes = np.zeros(blocks[-1].stop, np.int64)
 
@@ -77,7 +75,7 @@ def ppmi_cells(
                 settings.observed == "positive",
                 settings.x_max,
                 settings.weight_exponent,
-                edges[at],
+                columns[at].start,
             )
             parts.append(cells)
             if consume:

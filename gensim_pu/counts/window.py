@@ -1,11 +1,11 @@
-"""Words near a word: the window, and the neighbours on each side."""
+"""The window: the words within a few positions of a word, on either side."""
 
 from collections.abc import Callable
 
 import numpy as np
 
 from gensim_pu.counts._count import count_windows
-from gensim_pu.counts.context import ColumnBlock, Sums
+from gensim_pu.counts.context import ColumnKind, Context, CountSettings, Sums
 from gensim_pu.counts.shards import Shard
 
 # Distances are in 256ths of a word. No word is narrower than 1/16, which bounds a window's reach.
@@ -15,22 +15,29 @@ WEIGHT_UNIT = 2.0**-20
 FLOOR = 0.125
 
 
-def window_kind(keep: np.ndarray, window: int, weighting: str) -> ColumnBlock:
+def _columns(counts: np.ndarray, keep: np.ndarray, settings: CountSettings) -> list[ColumnKind]:
+    return [near_kind("window", keep, settings.window, settings.window_weight)]
+
+
+def _size(counts: np.ndarray, keep: np.ndarray, settings: CountSettings) -> tuple[float, float]:
+    # Measured: the share of the pairs in shuffled text that real text makes observed cells of.
+    share = 0.8 if settings.sample and settings.subsampling == "weight" else 0.45
+    return share * distinct_pairs(counts * keep, 2 * settings.window), len(counts)
+
+
+CONTEXT = Context(_columns, _size, saved=("window",))
+
+
+def near_kind(
+    name: str,
+    keep: np.ndarray,
+    window: int,
+    weighting: str,
+    *,
+    left: bool = True,
+    right: bool = True,
+) -> ColumnKind:
     """A pair counts p_i p_j weight(d), where d is the distance expected after subsampling."""
-    return _near_kind("window", keep, window, weighting, left=True, right=True)
-
-
-def neighbour_kinds(n_words: int) -> list[ColumnBlock]:
-    keep = np.ones(n_words)
-    return [
-        _near_kind("left", keep, 2, "harmonic", left=True, right=False),
-        _near_kind("right", keep, 2, "harmonic", left=False, right=True),
-    ]
-
-
-def _near_kind(
-    name: str, keep: np.ndarray, window: int, weighting: str, *, left: bool, right: bool
-) -> ColumnBlock:
     widths = np.maximum(np.rint(keep * _WORD_WIDTH), _NARROWEST).astype(np.uint16)
     distances = 1 + np.arange((window - 1) * _WORD_WIDTH + 1) / _WORD_WIDTH
     by_distance = {
@@ -51,4 +58,13 @@ def _near_kind(
 
         return count
 
-    return ColumnBlock(name, counter, keep * WEIGHT_UNIT, keep, reach, FLOOR)
+    return ColumnKind(name, counter, keep * WEIGHT_UNIT, keep, reach, FLOOR)
+
+
+def distinct_pairs(counts: np.ndarray, contexts_per_token: float) -> float:
+    """How many pairs meet at least once if contexts are drawn by frequency, in bands of rank."""
+    edges = np.unique(np.geomspace(1, len(counts) + 1, 60).round().astype(int)) - 1
+    widths = np.diff(edges)
+    typical = np.add.reduceat(counts, edges[:-1]) / widths
+    meetings = np.outer(typical, typical) * contexts_per_token / max(counts.sum(), 1)
+    return float(widths @ -np.expm1(-meetings) @ widths)

@@ -3,8 +3,14 @@
 from gensim_pu._utils.table import Table
 from gensim_pu.evaluation.analogy import AnalogyResult, evaluate_analogies
 from gensim_pu.evaluation.categories import CategoryResult, evaluate_categories
-from gensim_pu.evaluation.classification import evaluate_classification
-from gensim_pu.evaluation.compare import Comparison, compare_models, evaluate
+from gensim_pu.evaluation.classification import ClassificationResult, evaluate_classification
+from gensim_pu.evaluation.compare import (
+    Comparison,
+    Difference,
+    ModelResult,
+    compare_models,
+    evaluate,
+)
 from gensim_pu.evaluation.reading import read_test_set
 from gensim_pu.evaluation.results import Result
 from gensim_pu.evaluation.similarity import evaluate_similarity
@@ -16,7 +22,10 @@ __all__ = [
     "AnalogyResult",
     "Categories",
     "CategoryResult",
+    "ClassificationResult",
     "Comparison",
+    "Difference",
+    "ModelResult",
     "Result",
     "Table",
     "Translation",

@@ -1,7 +1,5 @@
 """a is to b as c is to which word?"""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gensim_pu._utils.files import FilePath
 from gensim_pu._utils.table import Table
 from gensim_pu.evaluation.outcomes import Accuracy
 from gensim_pu.evaluation.reading import as_kind
@@ -21,7 +20,7 @@ from gensim_pu.evaluation.results import (
     require_score,
     summarise,
 )
-from gensim_pu.evaluation.testsets import Analogies, FilePath
+from gensim_pu.evaluation.testsets import Analogies
 from gensim_pu.evaluation.vector_index import UNKNOWN, VectorIndex
 
 COSMUL_EPSILON = 0.01
@@ -56,7 +55,7 @@ class _Answers(NamedTuple):
     scored: Mask
     targets: NDArray[np.intp]  # the same number for questions that ask for the same pair c, d
 
-    def trial(self, chosen: Mask | slice = slice(None)) -> ItemResults:
+    def items(self, chosen: Mask | slice = slice(None)) -> ItemResults:
         right, known, scored = self.right[chosen], self.known[chosen], self.scored[chosen]
         targets = self.targets[chosen]
         outcomes = Accuracy(right[scored], targets[scored]) if (scored & known).any() else None
@@ -81,16 +80,16 @@ def evaluate_analogies(
     """
     rules = ScoringRules(unknown, method, restrict_vocab, seed).checked()
     analogies = as_kind(test_set, Analogies, encoding)
-    space = VectorIndex(wv, case_insensitive)
-    usable = _usable(space, analogies)
-    (answers,) = _answer([space], analogies, usable, rules)
+    index = VectorIndex(wv, case_insensitive)
+    usable = _usable(index, analogies)
+    (answers,) = _answer([index], analogies, usable, rules)
     sections = np.array([item[4] for item in analogies.items])
     names = list(dict.fromkeys(sections.tolist()))
 
     def part(name: str, included: list[str]) -> Result:
         inside = np.isin(sections, included)
         n_dropped = int((inside & ~usable).sum())
-        return summarise(name, analogies.task, answers.trial(inside[usable]), n_dropped, seed)
+        return summarise(name, analogies.task, answers.items(inside[usable]), n_dropped, seed)
 
     whole = part(analogies.name, names)
     require_score(whole, "one question")
@@ -106,28 +105,28 @@ def evaluate_analogies(
     )
 
 
-def analogy_trials(
-    spaces: Sequence[VectorIndex], analogies: Analogies, rules: ScoringRules
+def analogy_results(
+    indexes: Sequence[VectorIndex], analogies: Analogies, rules: ScoringRules
 ) -> list[ItemResults]:
     """Each model on the same questions."""
-    usable = _usable(spaces[0], analogies)
-    return [answers.trial() for answers in _answer(spaces, analogies, usable, rules)]
+    usable = _usable(indexes[0], analogies)
+    return [answers.items() for answers in _answer(indexes, analogies, usable, rules)]
 
 
-def _usable(space: VectorIndex, analogies: Analogies) -> Mask:
+def _usable(index: VectorIndex, analogies: Analogies) -> Mask:
     # The three given words are never candidates, so none of them can be the answer.
-    key = space.keys_of(analogies.words)
+    key = index.keys_of(analogies.words)
     return np.array([key[d] not in (key[a], key[b], key[c]) for a, b, c, d, _ in analogies.items])
 
 
 def _answer(
-    spaces: Sequence[VectorIndex], analogies: Analogies, usable: Mask, rules: ScoringRules
+    indexes: Sequence[VectorIndex], analogies: Analogies, usable: Mask, rules: ScoringRules
 ) -> list[_Answers]:
     questions = [item[:4] for item, keep in zip(analogies.items, usable, strict=True) if keep]
-    pairs = [spaces[0].key(f"{c}\t{d}") for _, _, c, d in questions]
+    pairs = [indexes[0].key(f"{c}\t{d}") for _, _, c, d in questions]
     targets = np.unique(pairs, return_inverse=True)[1]
-    vocabularies = [space.keys[: rules.restrict_vocab] for space in spaces]
-    rows = [space.rows(questions).reshape(-1, 4) for space in spaces]
+    vocabularies = [index.keys[: rules.restrict_vocab] for index in indexes]
+    rows = [index.rows(questions).reshape(-1, 4) for index in indexes]
     known = [
         ((found != UNKNOWN) & (found < len(keys))).all(axis=1)
         for found, keys in zip(rows, vocabularies, strict=True)
@@ -136,18 +135,18 @@ def _answer(
     # A larger vocabulary has more wrong answers on offer, so compared models get the same one.
     shared = set.intersection(*map(set, vocabularies))
     answers = []
-    for space, keys, found, has_words in zip(spaces, vocabularies, rows, known, strict=True):
+    for index, keys, found, has_words in zip(indexes, vocabularies, rows, known, strict=True):
         candidates = np.flatnonzero([rules.unknown == "wrong" or key in shared for key in keys])
         asked, right = scored & has_words, np.zeros(len(questions), dtype=bool)
         if asked.any():
-            best = _best_candidates(space, found[asked, :3], candidates, rules.method)
-            right[asked] = space.first[best] == found[asked, 3]
+            best = _best_candidates(index, found[asked, :3], candidates, rules.method)
+            right[asked] = index.first[best] == found[asked, 3]
         answers.append(_Answers(right, has_words, scored, targets))
     return answers
 
 
 def _best_candidates(
-    space: VectorIndex, given: NDArray[np.int64], candidates: NDArray[np.intp], method: str
+    index: VectorIndex, given: NDArray[np.int64], candidates: NDArray[np.intp], method: str
 ) -> NDArray[np.int64]:
     # Questions reuse few words, so their cosines are taken once and only added up per question.
     words, places = np.unique(given, return_inverse=True)
@@ -155,8 +154,8 @@ def _best_candidates(
     best, best_score = np.zeros(len(given), dtype=np.int64), np.full(len(given), -np.inf)
     for start in range(0, len(candidates), _CANDIDATES_AT_ONCE):
         block = candidates[start : start + _CANDIDATES_AT_ONCE]
-        like, unlike = _evidence(space.cosines(words, block), method, space.is_sparse)
-        is_given = words[:, None] == space.first[block]
+        like, unlike = _evidence(index.cosines(words, block), method, index.is_sparse)
+        is_given = words[:, None] == index.first[block]
         like[is_given] = unlike[is_given] = -np.inf
         for first in range(0, len(given), _QUESTIONS_AT_ONCE):
             batch = slice(first, first + _QUESTIONS_AT_ONCE)

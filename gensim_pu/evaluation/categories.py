@@ -1,7 +1,5 @@
 """Do words of one topic lie together?"""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,6 +10,7 @@ from numpy.typing import NDArray
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
+from gensim_pu._utils.files import FilePath
 from gensim_pu._utils.table import Table
 from gensim_pu.evaluation.outcomes import Accuracy
 from gensim_pu.evaluation.reading import as_kind
@@ -23,8 +22,9 @@ from gensim_pu.evaluation.results import (
     require_score,
     summarise,
 )
-from gensim_pu.evaluation.testsets import Categories, FilePath
-from gensim_pu.evaluation.vector_index import UNKNOWN, VectorIndex, fold
+from gensim_pu.evaluation.testsets import Categories
+from gensim_pu.evaluation.vector_index import UNKNOWN, VectorIndex
+from gensim_pu.text.tokenizer import lower_case
 
 COMPANIONS = 3
 QUESTIONS_PER_WORD = 30
@@ -62,43 +62,43 @@ def evaluate_categories(
     """
     rules = ScoringRules(unknown, seed=seed).checked()
     categories = as_kind(test_set, Categories, encoding)
-    space = VectorIndex(wv, case_insensitive)
-    (trial,) = category_trials([space], categories, rules)
+    index = VectorIndex(wv, case_insensitive)
+    (items,) = category_results([index], categories, rules)
     whole = summarise(
-        categories.name, categories.task, trial, len(categories) - len(trial.known), seed
+        categories.name, categories.task, items, len(categories) - len(items.known), seed
     )
     require_score(whole, f"two topics, one of them with {COMPANIONS} words")
-    words, topics = _usable(space, categories)
-    rows = space.rows(words).ravel()[trial.known]
-    return CategoryResult(**vars(whole), purity=_purity(space, rows, topics[trial.known]))
+    words, topics = _usable(index, categories)
+    rows = index.rows(words).ravel()[items.known]
+    return CategoryResult(**vars(whole), purity=_purity(index, rows, topics[items.known]))
 
 
-def category_trials(
-    spaces: Sequence[VectorIndex], categories: Categories, rules: ScoringRules
+def category_results(
+    indexes: Sequence[VectorIndex], categories: Categories, rules: ScoringRules
 ) -> list[ItemResults]:
     """Each model on the same odd-word-out questions."""
-    words, topics = _usable(spaces[0], categories)
-    rows = [space.rows(words).ravel() for space in spaces]
+    words, topics = _usable(indexes[0], categories)
+    rows = [index.rows(words).ravel() for index in indexes]
     known = [found != UNKNOWN for found in rows]
     questions = _questions(topics, rules.scored(known), rules.seed)
-    trials = []
-    for space, found, has_word in zip(spaces, rows, known, strict=True):
+    results_of = []
+    for index, found, has_word in zip(indexes, rows, known, strict=True):
         outcomes = None
         asked = has_word[questions].all(axis=1)
         if asked.any():
-            cosines = space.cosines(np.maximum(found, 0), np.maximum(found, 0))
+            cosines = index.cosines(np.maximum(found, 0), np.maximum(found, 0))
             np.fill_diagonal(cosines, 0)
             likeness = cosines[questions[:, :, None], questions[:, None, :]].sum(axis=2)
             right = asked & (likeness[:, 0] < likeness[:, 1:].min(axis=1))
             outcomes = Accuracy(right, questions[:, 0])
             outcomes.n_items = len(outcomes.unit_scores)  # a list's items are its words
-        trials.append(ItemResults(outcomes, has_word))
-    return trials
+        results_of.append(ItemResults(outcomes, has_word))
+    return results_of
 
 
-def _usable(space: VectorIndex, categories: Categories) -> tuple[list[list[str]], Indices]:
-    keys = space.keys_of(categories.words)
-    distinct = {(fold(topic), keys[word]): word for topic, word in categories.items}
+def _usable(index: VectorIndex, categories: Categories) -> tuple[list[list[str]], Indices]:
+    keys = index.keys_of(categories.words)
+    distinct = {(lower_case(topic), keys[word]): word for topic, word in categories.items}
     n_topics = Counter(key for _, key in distinct)
     usable = [(topic, word) for (topic, key), word in distinct.items() if n_topics[key] == 1]
     if len(usable) > MAX_WORDS:
@@ -120,8 +120,8 @@ def _questions(topics: Indices, scored: NDArray[np.bool_], seed: int) -> Indices
     return np.array(questions, dtype=np.int64).reshape(-1, 1 + COMPANIONS)
 
 
-def _purity(space: VectorIndex, rows: Indices, topics: Indices) -> float:
-    distances = np.sqrt(np.maximum(2 - 2 * space.cosines(rows, rows), 0))
+def _purity(index: VectorIndex, rows: Indices, topics: Indices) -> float:
+    distances = np.sqrt(np.maximum(2 - 2 * index.cosines(rows, rows), 0))
     tree = hierarchy.ward(squareform(distances, checks=False))
     clusters = hierarchy.fcluster(tree, len(set(topics)), criterion="maxclust")
     majorities = (np.bincount(topics[clusters == cluster]).max() for cluster in set(clusters))

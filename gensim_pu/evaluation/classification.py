@@ -1,11 +1,8 @@
 """Do the vectors help to sort texts, with few labels and with all?"""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -14,9 +11,12 @@ from scipy import sparse
 
 from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.table import Table
+from gensim_pu._utils.validation import check_int, require_extra
+from gensim_pu.corpus import as_texts
 from gensim_pu.evaluation.outcomes import Floats, Outcomes
-from gensim_pu.evaluation.results import check_count
-from gensim_pu.evaluation.vector_index import UNKNOWN, VectorIndex
+from gensim_pu.evaluation.vector_index import VectorIndex
+from gensim_pu.text import tokenize
+from gensim_pu.vectors.embedding import WordCounts
 
 TEST_SHARE = 0.25
 LSA_SIZE = 100
@@ -54,17 +54,16 @@ def evaluate_classification(
     labels (the mean of `draws` draws) and with all. Without `test_texts`, a quarter of each
     class is held out. Needs scikit-learn.
     """
-    if find_spec("sklearn") is None:
-        raise ImportError('evaluate_classification needs the extra: pip install ".[sklearn]"')
+    require_extra("sklearn", "evaluate_classification")
     from sklearn.linear_model import LogisticRegression
 
-    check_count("labels_per_class", labels_per_class, 1)
-    check_count("draws", draws, 1)
-    check_count("seed", seed, 0)
+    check_int("labels_per_class", labels_per_class, 1)
+    check_int("draws", draws, 1)
+    check_int("seed", seed, 0)
     if (test_texts is None) != (test_labels is None):
         raise TypeError("pass both test_texts and test_labels, or neither")
-    space, random = VectorIndex(wv), np.random.default_rng(seed)
-    tokenizer = tokenizer or space.tokenize
+    index, random = VectorIndex(wv), np.random.default_rng(seed)
+    tokenizer = tokenizer or getattr(wv, "tokenize", tokenize)
     documents, names = _labelled(texts, labels, tokenizer)
     n_given = len(documents)
     if test_texts is not None and test_labels is not None:
@@ -79,7 +78,7 @@ def evaluate_classification(
         raise ValueError(f"classification needs two classes of 3 texts or more: {Counter(names)}")
 
     few = [_draw(train, classes, lambda _: labels_per_class, random) for _ in range(draws)]
-    features = _features(space, documents, train, seed)
+    features = _features(index, documents, train, seed)
     results = []
     for per_class, samples in ((labels_per_class, few), (None, [train])):
         for name, matrix in features.items():
@@ -110,9 +109,9 @@ class _MacroF1(Outcomes):
 def _labelled(
     texts: Iterable[Text], labels: Iterable[Any], tokenizer: Callable[[str], list[str]]
 ) -> tuple[list[list[str]], list[str]]:
-    if isinstance(texts, str) or isinstance(labels, str):
-        raise TypeError("texts and labels must be lists or columns, not one string or a path")
-    texts, labels = list(texts), list(labels)
+    if isinstance(labels, str):
+        raise TypeError("labels must be a list or a column, not one string")
+    texts, labels = list(as_texts(texts)), list(labels)
     if len(texts) != len(labels):
         raise ValueError(f"there are {len(texts):,} texts but {len(labels):,} labels")
     for position, (text, label) in enumerate(zip(texts, labels, strict=True)):
@@ -130,7 +129,7 @@ def _draw(
 
 
 def _features(
-    space: VectorIndex, documents: list[list[str]], train: Indices, seed: int
+    index: VectorIndex, documents: list[list[str]], train: Indices, seed: int
 ) -> dict[str, Any]:
     """Each is fitted on all the training texts, since a text needs no label for that."""
     from sklearn.decomposition import TruncatedSVD
@@ -141,18 +140,14 @@ def _features(
     lsa = TruncatedSVD(min(LSA_SIZE, len(train), tfidf.shape[1]), random_state=seed)
     lsa.fit(tfidf[train])
 
-    # The vectors also know words that only the test texts have: those weigh as the rarest.
-    everything = TfidfVectorizer(analyzer=list, sublinear_tf=True, use_idf=False, norm=None)
-    frequencies = sparse.csr_array(everything.fit_transform(documents))
-    in_documents = (frequencies[train] > 0).sum(axis=0)
-    rarity = 1 + np.log((1 + len(train)) / (1 + in_documents))
-    rows = space.rows([[word] for word in everything.get_feature_names_out()]).ravel()
-    known = np.flatnonzero(rows != UNKNOWN)
-    if not len(known):
-        raise ValueError("no word of these texts has a vector: check the language, or tokenizer=")
-    if space.is_sparse:
+    if index.is_sparse:
         raise TypeError("classification needs dense vectors: use SVDModel in place of PPMIModel")
-    sums = normalised(frequencies[:, known] @ (rarity[known, None] * space.matrix[rows[known]]))
+    keys = index.keys_of(word for document in documents for word in document)
+    words = WordCounts.of(index.wv, documents, lambda word: index.index.get(keys[word]))
+    if words.counts.nnz == 0:
+        raise ValueError("no word of these texts has a vector: check the language, or tokenizer=")
+    # The same weights as TF-IDF's. Words that only the test texts have weigh as the rarest.
+    sums = words.sums(words.idf(train), damping=lambda counts: 1 + np.log(counts))
     vectors = normalised(sums - sums[train].mean(axis=0))
     return {
         "vectors": vectors,

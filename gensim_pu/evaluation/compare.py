@@ -1,15 +1,14 @@
 """Many test sets, and many models on the same items."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
 from gensim_pu._utils.table import Table
-from gensim_pu.evaluation.analogy import analogy_trials
-from gensim_pu.evaluation.categories import category_trials
+from gensim_pu._utils.validation import check_alpha, check_choice
+from gensim_pu.evaluation.analogy import analogy_results
+from gensim_pu.evaluation.categories import category_results
 from gensim_pu.evaluation.outcomes import holm, paired_test
 from gensim_pu.evaluation.reading import TestSets, as_test_sets
 from gensim_pu.evaluation.results import (
@@ -17,10 +16,9 @@ from gensim_pu.evaluation.results import (
     ItemResults,
     Result,
     ScoringRules,
-    check_choice,
     summarise,
 )
-from gensim_pu.evaluation.similarity import similarity_trials
+from gensim_pu.evaluation.similarity import similarity_results
 from gensim_pu.evaluation.testsets import TestSet
 from gensim_pu.evaluation.vector_index import VectorIndex
 
@@ -31,10 +29,10 @@ DIFFERENCE_COLUMNS = (
 )
 TESTS = ("bootstrap", "wilcoxon")
 
-_TRIALS: dict[str, Callable[[Sequence[VectorIndex], Any, ScoringRules], list[ItemResults]]] = {
-    "similarity": similarity_trials,
-    "analogies": analogy_trials,
-    "categories": category_trials,
+_SCORERS: dict[str, Callable[[Sequence[VectorIndex], Any, ScoringRules], list[ItemResults]]] = {
+    "similarity": similarity_results,
+    "analogies": analogy_results,
+    "categories": category_results,
 }
 
 
@@ -94,9 +92,9 @@ def evaluate(
 ) -> Table[Result]:
     """One `Result` for each test set, of any kind. Too little coverage gives a score of None."""
     rules = ScoringRules(unknown, method, restrict_vocab, seed).checked()
-    spaces = [VectorIndex(wv, case_insensitive)]
+    indexes = [VectorIndex(wv, case_insensitive)]
     results = [
-        _summarise(test_set, _TRIALS[test_set.task](spaces, test_set, rules)[0], seed)
+        _summarise(test_set, _SCORERS[test_set.task](indexes, test_set, rules)[0], seed)
         for test_set in as_test_sets(test_sets, encoding)
     ]
     return Table(results, columns=COLUMNS, note=_unscored(results))
@@ -128,17 +126,16 @@ def compare_models(
         raise ValueError("compare_models needs two models or more; for one, use evaluate")
     check_choice("reference", reference, (None, *models))
     check_choice("test", test, TESTS)
-    if not 0 < alpha < 1:
-        raise ValueError(f"alpha must be between 0 and 1, not {alpha!r}")
+    alpha = check_alpha(alpha)
     rules = ScoringRules(unknown, method, restrict_vocab, seed).checked()
-    spaces = {name: VectorIndex(vectors, case_insensitive) for name, vectors in models.items()}
+    indexes = {name: VectorIndex(vectors, case_insensitive) for name, vectors in models.items()}
     pairs = list(combinations(models, 2))
     if reference is not None:
         pairs = [(reference, name) for name in models if name != reference]
 
     scores, differences = [], []
     for test_set in as_test_sets(test_sets, encoding):
-        more_scores, more_differences = compare_on(spaces, test_set, pairs, rules)
+        more_scores, more_differences = compare_on(indexes, test_set, pairs, rules)
         scores += more_scores
         differences += more_differences
     if not differences:
@@ -165,25 +162,25 @@ def with_winners(differences: Sequence[Difference], test: str, alpha: float) -> 
 
 
 def compare_on(
-    spaces: Mapping[str, VectorIndex],
+    indexes: Mapping[str, VectorIndex],
     test_set: TestSet,
     pairs: Sequence[tuple[str, str]],
     rules: ScoringRules,
 ) -> tuple[list[ModelResult], list[Difference]]:
-    """The models' scores on one test set, and the differences of `pairs`, yet to be judged."""
-    trials = _TRIALS[test_set.task](list(spaces.values()), test_set, rules)
-    named = dict(zip(spaces, trials, strict=True))
+    """The models' scores on one test set, and the uncorrected differences of `pairs`."""
+    by_model = _SCORERS[test_set.task](list(indexes.values()), test_set, rules)
+    named = dict(zip(indexes, by_model, strict=True))
     scores = [
-        ModelResult(**vars(_summarise(test_set, trial, rules.seed)), model=name)
-        for name, trial in named.items()
+        ModelResult(**vars(_summarise(test_set, items, rules.seed)), model=name)
+        for name, items in named.items()
     ]
     return scores, _differences(test_set.name, named, pairs, rules.seed)
 
 
 def _differences(
-    test_set: str, trials: dict[str, ItemResults], pairs: Sequence[tuple[str, str]], seed: int
+    test_set: str, by_model: dict[str, ItemResults], pairs: Sequence[tuple[str, str]], seed: int
 ) -> list[Difference]:
-    outcomes = {name: trial.outcomes for name, trial in trials.items() if trial.outcomes}
+    outcomes = {name: items.outcomes for name, items in by_model.items() if items.outcomes}
     pairs = [pair for pair in pairs if outcomes.keys() >= set(pair)]
     resampled = {name: outcomes[name].resampled_scores(seed) for name in set().union(*pairs)}
     return [
@@ -199,8 +196,8 @@ def _differences(
     ]
 
 
-def _summarise(test_set: TestSet, trial: ItemResults, seed: int) -> Result:
-    return summarise(test_set.name, test_set.task, trial, len(test_set) - len(trial.known), seed)
+def _summarise(test_set: TestSet, items: ItemResults, seed: int) -> Result:
+    return summarise(test_set.name, test_set.task, items, len(test_set) - len(items.known), seed)
 
 
 def _unscored(results: Sequence[Result]) -> str:

@@ -1,7 +1,5 @@
 """What a model did on each item of a test set, and the statistics that follow from it."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -20,7 +18,7 @@ class Outcomes(ABC):
     """Results on independent units: the things that a bootstrap draws and a paired test pairs."""
 
     n_items: int
-    unit_scores: Floats  # one a unit; their sum rises with the score
+    unit_scores: Floats  # One for each unit. Their sum rises with the score.
 
     @abstractmethod
     def weighted_scores(self, weights: Floats) -> Floats:

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gensim_pu._utils.table import Table
+from gensim_pu._utils.validation import check_choice, check_int
 from gensim_pu.evaluation.outcomes import Outcomes
-
-if TYPE_CHECKING:
-    import pandas
 
 COLUMNS = ("test_set", "task", "score", "interval", "coverage", "n_scored", "n_items")
 
@@ -40,7 +38,7 @@ class Result:
         """What `print` shows, as rows."""
         return Table([self], columns=COLUMNS, note=self._note())
 
-    def to_dataframe(self) -> pandas.DataFrame:
+    def to_dataframe(self) -> Any:
         """What `print` shows, as a pandas DataFrame."""
         return self.to_table().to_dataframe()
 
@@ -67,22 +65,23 @@ class ScoringRules(NamedTuple):
     seed: int = 1
 
     def checked(self) -> ScoringRules:
-        check_choice("unknown", self.unknown, ("skip", "wrong"))
         methods = {"3cosadd": "3CosAdd", "3cosmul": "3CosMul"}
         method = methods.get(str(self.method).lower(), self.method)
-        check_choice("method", method, tuple(methods.values()))
-        if self.restrict_vocab is not None:
-            check_count("restrict_vocab", self.restrict_vocab, 1)
-        check_count("seed", self.seed, 0)
-        return self._replace(method=method)
+        limit = self.restrict_vocab
+        return ScoringRules(
+            check_choice("unknown", self.unknown, ("skip", "wrong")),
+            check_choice("method", method, methods.values()),
+            None if limit is None else check_int("restrict_vocab", limit, 1),
+            check_int("seed", self.seed, 0),
+        )
 
     def scored(self, known: Sequence[NDArray[np.bool_]]) -> NDArray[np.bool_]:
         """The items on which models that know these items are all scored."""
         return np.logical_and.reduce(known) | (self.unknown == "wrong")
 
 
-def summarise(name: str, task: str, trial: ItemResults, n_dropped: int, seed: int) -> Result:
-    outcomes, known = trial
+def summarise(name: str, task: str, items: ItemResults, n_dropped: int, seed: int) -> Result:
+    outcomes, known = items
     return Result(
         test_set=name,
         task=task,
@@ -102,13 +101,3 @@ def require_score(result: Result, needs: str) -> None:
             f"{round(result.coverage * result.n_items):,} of its {result.n_items:,} items, and a "
             f"score needs {needs}. Check the test set's language and spelling, or lower min_count"
         )
-
-
-def check_choice(name: str, value: Any, choices: Sequence[Any]) -> None:
-    if value not in choices:
-        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
-
-
-def check_count(name: str, value: Any, minimum: int) -> None:
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < minimum:
-        raise ValueError(f"{name} must be a whole number of at least {minimum}, not {value!r}")

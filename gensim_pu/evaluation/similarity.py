@@ -1,16 +1,15 @@
 """Do cosines rank word pairs as people do?"""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from gensim_pu._utils.files import FilePath
 from gensim_pu.evaluation.outcomes import Correlation
 from gensim_pu.evaluation.reading import as_kind
 from gensim_pu.evaluation.results import ItemResults, Result, ScoringRules, require_score, summarise
-from gensim_pu.evaluation.testsets import FilePath, WordPairs
+from gensim_pu.evaluation.testsets import WordPairs
 from gensim_pu.evaluation.vector_index import UNKNOWN, VectorIndex
 
 MIN_PAIRS = 3
@@ -32,28 +31,28 @@ def evaluate_similarity(
     """
     rules = ScoringRules(unknown, seed=seed).checked()
     pairs = as_kind(test_set, WordPairs, encoding)
-    (trial,) = similarity_trials([VectorIndex(wv, case_insensitive)], pairs, rules)
-    result = summarise(pairs.name, pairs.task, trial, len(pairs) - len(trial.known), seed)
+    (items,) = similarity_results([VectorIndex(wv, case_insensitive)], pairs, rules)
+    result = summarise(pairs.name, pairs.task, items, len(pairs) - len(items.known), seed)
     require_score(result, f"{MIN_PAIRS} pairs, not all rated the same")
     return result
 
 
-def similarity_trials(
-    spaces: Sequence[VectorIndex], pairs: WordPairs, rules: ScoringRules
+def similarity_results(
+    indexes: Sequence[VectorIndex], pairs: WordPairs, rules: ScoringRules
 ) -> list[ItemResults]:
     """Each model on the same pairs."""
-    key = spaces[0].keys_of(pairs.words)
+    key = indexes[0].keys_of(pairs.words)
     usable = [item for item in pairs.items if key[item[0]] != key[item[1]]]
     gold = np.array([item[2] for item in usable])
-    rows = [space.rows([item[:2] for item in usable]).reshape(-1, 2) for space in spaces]
+    rows = [index.rows([item[:2] for item in usable]).reshape(-1, 2) for index in indexes]
     known = [(found != UNKNOWN).all(axis=1) for found in rows]
     scored = rules.scored(known)
-    trials = []
-    for space, found, has_words in zip(spaces, rows, known, strict=True):
+    results_of = []
+    for index, found, has_words in zip(indexes, rows, known, strict=True):
         outcomes = None
         if (scored & has_words).sum() >= MIN_PAIRS and np.ptp(gold[scored]) > 0:
             cosines = np.zeros(len(usable))
-            cosines[has_words] = space.paired_cosines(*found[has_words].T)
+            cosines[has_words] = index.paired_cosines(*found[has_words].T)
             outcomes = Correlation(cosines[scored], gold[scored])
-        trials.append(ItemResults(outcomes, has_words))
-    return trials
+        results_of.append(ItemResults(outcomes, has_words))
+    return results_of

@@ -7,12 +7,13 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from gensim_pu._utils.files import FilePath
 from gensim_pu._utils.messages import warn
 from gensim_pu.evaluation.lines import read_text, split_lines
 from gensim_pu.evaluation.reading import as_test_sets
-from gensim_pu.evaluation.testsets import Categories, FilePath, TestSet
-from gensim_pu.evaluation.vector_index import fold
+from gensim_pu.evaluation.testsets import Categories, TestSet
 from gensim_pu.text.delimited import WORD_HEADINGS, column_kinds
+from gensim_pu.text.tokenizer import lower_case
 
 Translator = Callable[[str], str | None]
 
@@ -59,7 +60,7 @@ def translate_test_set(
     for item in source.items:
         old = item[source._words]
         words = [new[word] for word in old]
-        keys = set(map(fold, words))
+        keys = set(map(lower_case, words))
         if not all(words):
             dropped["untranslated"] += 1
         elif any(len(word.split()) > 1 for word in words):
@@ -99,8 +100,8 @@ def _translator(
             "translations must be a path, a dictionary or a function, "
             f"not {type(translations).__name__}"
         )
-    first = {fold(word): translation for word, translation in reversed(entries)}
-    return lambda word: first.get(fold(word))
+    first = {lower_case(word): translation for word, translation in reversed(entries)}
+    return lambda word: first.get(lower_case(word))
 
 
 def _read_word_list(path: FilePath, encoding: str | None) -> list[tuple[str, str]]:

@@ -1,27 +1,19 @@
 """One view of dense and sparse word vectors, with the rules for finding a test word."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-import regex
 from numpy.typing import NDArray
 from scipy import sparse
 
-from gensim_pu.text import tokenize
+from gensim_pu.model import PUModel, view_of
+from gensim_pu.text import WordLookup
+from gensim_pu.text.tokenizer import lower_case
+from gensim_pu.vectors import vectors_of
 
 UNKNOWN = -1
-# A tokeniser drops other signs, and "c++" must not be scored as "c".
-_PLAIN_WORDS = regex.compile(r"[\w'’ ]+")
-
-
-def fold(word: str, *, dotless: bool = False) -> str:
-    """Lower case in NFC. `upper` and `casefold` would merge sık with sik, and maße with masse."""
-    word = unicodedata.normalize("NFC", word).replace("İ", "i")
-    return (word.replace("I", "ı") if dotless else word).lower()
 
 
 class VectorIndex:
@@ -31,14 +23,8 @@ class VectorIndex:
     """
 
     def __init__(self, vectors: Any, case_insensitive: bool = True) -> None:
-        self.tokenize = getattr(vectors, "tokenize", None) or tokenize
-        vectors = getattr(vectors, "wv", vectors)
-        if not hasattr(vectors, "index_to_key") or not hasattr(vectors, "vectors"):
-            raise TypeError(
-                f"expected KeyedVectors or a model with .wv, not {type(vectors).__name__}"
-            )
-        if not len(vectors.index_to_key):
-            raise ValueError("these vectors have no words: train the model first")
+        processor = view_of(vectors).processor if isinstance(vectors, PUModel) else None
+        self.wv = vectors = vectors_of(vectors, "wv", sparse=True)
         self.matrix = vectors.vectors
         self.is_sparse = sparse.issparse(self.matrix)
         self.case_insensitive = case_insensitive
@@ -46,10 +32,11 @@ class VectorIndex:
         self.index: dict[str, int] = {}
         # For each row, the row of the first spelling of its word.
         self.first = np.array([self.index.setdefault(k, i) for i, k in enumerate(self.keys)])
+        self._lookup = WordLookup(self.index, processor)
 
     def key(self, word: str, *, dotless: bool = False) -> str:
         if self.case_insensitive:
-            return fold(word, dotless=dotless)
+            return lower_case(word, dotless)
         return unicodedata.normalize("NFC", word)
 
     def keys_of(self, words: Iterable[str]) -> dict[str, str]:
@@ -61,18 +48,8 @@ class VectorIndex:
         for word in words:
             keys = [self.key(word, dotless=dotless) for dotless in (turkish, not turkish)]
             known = next((key for key in keys if key in self.index), None)
-            found[word] = known or self._as_trained(word) or keys[0]
+            found[word] = known or self.case_insensitive and self._lookup.find(keys[0]) or keys[0]
         return found
-
-    def _as_trained(self, word: str) -> str | None:
-        """The key that the model's tokeniser makes of a word or a phrase, such as ng'ombe."""
-        if not self.case_insensitive or not _PLAIN_WORDS.fullmatch(word):
-            return None
-        try:
-            key = self.key("_".join(self.tokenize(word)))
-        except (TypeError, ValueError):  # A model loaded without its user's tokeniser.
-            return None
-        return key if key in self.index else None
 
     def rows(self, items: Sequence[Sequence[str]]) -> NDArray[np.int64]:
         """The row of each word of each item, or UNKNOWN."""

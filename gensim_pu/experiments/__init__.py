@@ -1,5 +1,6 @@
 """The experiments of Jiang et al. (2018), on any corpus and test sets."""
 
 from gensim_pu.experiments.run import Experiments, run_experiments
+from gensim_pu.experiments.scoring import ExperimentScore
 
-__all__ = ["Experiments", "run_experiments"]
+__all__ = ["ExperimentScore", "Experiments", "run_experiments"]

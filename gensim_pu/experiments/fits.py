@@ -1,10 +1,7 @@
 """The methods by name, and a folder of their vectors from which a run resumes."""
 
-from __future__ import annotations
-
 import hashlib
 import logging
-import os
 import pickle
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -16,10 +13,14 @@ import numpy as np
 from gensim.models import KeyedVectors
 
 from gensim_pu import __version__, baselines
-from gensim_pu._utils.many_fits import map_fits
+from gensim_pu._utils.files import open_binary
+from gensim_pu._utils.many_fits import Execution
+from gensim_pu._utils.messages import argument
+from gensim_pu._utils.writing import writing
 from gensim_pu.corpus import END, EncodedText
 from gensim_pu.settings import Settings
 from gensim_pu.training.pipeline import fit_vectors
+from gensim_pu.vectors import plain_vectors
 
 logger = logging.getLogger(__name__)
 
@@ -77,14 +78,12 @@ def train(text: EncodedText, fit: MethodRun, workers: int) -> Any:
     except ValueError as error:
         raise ValueError(
             f"{fit.method} cannot be trained on {fit.tokens:,} tokens, so use more text or leave "
-            f"it out of methods= and sweeps= ({error})"
+            f"it out of {argument('methods')} and {argument('sweeps')} ({error})"
         ) from error
     if not isinstance(vectors, KeyedVectors) or type(vectors) is KeyedVectors:
         return vectors
     # Only the vocabulary is scored, so FastText's 800 MB of n-grams need not be kept.
-    plain = KeyedVectors(vectors.vector_size)
-    plain.add_vectors(vectors.index_to_key, vectors.vectors)
-    return plain
+    return plain_vectors(vectors)
 
 
 class VectorCache:
@@ -104,28 +103,24 @@ class VectorCache:
         key = hashlib.sha256(repr(recipe).encode()).hexdigest()[:12]
         return self._folder / f"{fit.method}-{fit.tokens}-{key}.kv"
 
-    def fill(self, fits: Iterable[MethodRun], **how: Any) -> int:
+    def fill(self, fits: Iterable[MethodRun], execution: Execution) -> int:
         """Train the fits that have no file yet, saving each as it arrives. Returns their number."""
         missing = [
             fit for path, fit in {self.path(f): f for f in fits}.items() if not path.exists()
         ]
-        for fit, vectors in zip(missing, map_fits(train, self._text, missing, **how), strict=True):
+        for fit, vectors in zip(missing, execution.map(train, self._text, missing), strict=True):
             self.save(fit, vectors)
         return len(missing)
 
     def save(self, fit: MethodRun, vectors: Any) -> None:
         path = self.path(fit)
-        unfinished = path.with_suffix(f".{os.getpid()}.part")
-        try:
-            with unfinished.open("wb") as file:
-                vectors.save(file)
-            unfinished.replace(path)
-        finally:
-            unfinished.unlink(missing_ok=True)
+        with writing(path) as file:
+            pickle.dump(vectors, file, protocol=4)
         logger.info("saved %s", path)
 
     def load(self, fit: MethodRun) -> Any:
         try:
-            return KeyedVectors.load(os.fspath(self.path(fit)))
+            with open_binary(self.path(fit)) as file:
+                return pickle.load(file)
         except (pickle.UnpicklingError, EOFError) as error:
             raise OSError(f"{self.path(fit)} is damaged: delete it and run again") from error

@@ -1,7 +1,5 @@
 """Curves of score against corpus size and against each swept setting."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, NullLocator
 
+from gensim_pu._utils.writing import writing
 from gensim_pu.experiments.fits import METHODS
 from gensim_pu.experiments.scoring import ExperimentScore
 from gensim_pu.experiments.tables import grouped, mean_score
@@ -37,7 +36,8 @@ def draw(scores: Sequence[ExperimentScore], folder: Path) -> list[Path]:
         handles, labels = panels[0].get_legend_handles_labels()
         figure.legend(handles[::-1], labels[::-1], loc="outside right center", frameon=False)
         paths.append(folder / f"{experiment}.png")
-        figure.savefig(paths[-1], dpi=120)
+        with writing(paths[-1]) as file:
+            figure.savefig(file, format="png", dpi=120)
     return paths
 
 

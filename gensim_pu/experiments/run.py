@@ -1,8 +1,5 @@
 """Which fits the experiments need, and the run from a corpus to a folder of results."""
 
-from __future__ import annotations
-
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -11,15 +8,19 @@ from typing import Any, NamedTuple
 
 from tqdm.auto import tqdm
 
+from gensim_pu._utils.files import FilePath, local_path
+from gensim_pu._utils.many_fits import Execution
+from gensim_pu._utils.messages import argument, warn
 from gensim_pu._utils.table import Table
-from gensim_pu.corpus import encode, select_vocabulary
+from gensim_pu._utils.validation import check_choice, check_int
+from gensim_pu._utils.writing import check_writable, writing
+from gensim_pu.corpus import read_corpus, select_vocabulary
 from gensim_pu.evaluation.compare import TESTS
 from gensim_pu.evaluation.reading import TestSets, as_test_sets
-from gensim_pu.evaluation.results import ScoringRules, check_choice, check_count
-from gensim_pu.evaluation.testsets import FilePath
+from gensim_pu.evaluation.results import ScoringRules
 from gensim_pu.experiments.fits import DEFAULT_METHODS, METHODS, MethodRun, VectorCache
 from gensim_pu.experiments.scoring import ExperimentScore, score_together
-from gensim_pu.experiments.tables import markdown, write_csv
+from gensim_pu.experiments.tables import csv_text, markdown
 
 SIZES = (100_000, 300_000, 1_000_000, 3_000_000, 10_000_000, 30_000_000)
 SWEEPS = {
@@ -75,17 +76,20 @@ def run_experiments(
     if not methods:
         raise ValueError(f"methods is empty: choose from {', '.join(METHODS)}")
     if sweep_size is not None and not sweeps:
-        raise ValueError("sweep_size= has no use without sweeps")
+        raise ValueError(f"{argument('sweep_size')} has no use without sweeps")
     check_choice("test", test, TESTS)
+    if local_path(output) is None:
+        raise ValueError(f"the output must be a local folder, to resume from; got {output}")
     rules, tests = ScoringRules(unknown, seed=seed).checked(), as_test_sets(test_sets)
-    text = encode(sentences, progress=progress)
+    execution, folder = Execution(workers, client, progress), Path(output).expanduser()
+    text = read_corpus(sentences, progress=progress).text
     select_vocabulary(text)  # Refuses a corpus that no method could use.
     rounds = list(_rounds(text.n_tokens, methods, sizes, sweeps, sweep_size, seed))
 
-    folder = Path(output)
     store = VectorCache(folder / "vectors", text)
+    check_writable(folder / "results.md")
     fits = (fit for group in rounds for fit in group.fits)
-    n_trained = store.fill(fits, workers=workers, client=client, progress=progress)
+    n_trained = store.fill(fits, execution)
     rows: list[ExperimentScore] = []
     for experiment, value, group in tqdm(rounds, "scoring", leave=False, disable=not progress):
         vectors = {fit.method: store.load(fit) for fit in group}
@@ -114,7 +118,7 @@ def _rounds(
     sizes = [size for size in SIZES if size < 0.8 * n_tokens] if sizes is None else list(sizes)
     sweep_size = n_tokens if sweep_size is None else sweep_size
     for size in (*sizes, sweep_size):
-        check_count("a size in tokens", size, 1)
+        check_int("a size in tokens", size, 1)
         if size > n_tokens:
             raise ValueError(f"cannot take {size:,} tokens: the corpus has {n_tokens:,}")
     for size in sorted({*map(int, sizes), n_tokens}):
@@ -126,10 +130,11 @@ def _rounds(
 
 def _write(scores: Table[ExperimentScore], folder: Path) -> list[Path]:
     files = [folder / "results.md", folder / "scores.csv"]
-    files[0].write_text(markdown(scores) + "\n", encoding="utf-8")
-    write_csv(scores, files[1])
+    for path, content in zip(files, (markdown(scores) + "\n", csv_text(scores)), strict=True):
+        with writing(path) as file:
+            file.write(content.encode())
     if find_spec("matplotlib") is None:
-        warnings.warn('plots need the report extra: pip install ".[report]"', stacklevel=3)
+        warn('plots need the report extra: pip install ".[report]"')
         return files
     from gensim_pu.experiments.plots import draw
 

@@ -1,7 +1,5 @@
 """Rows of results for fits that are scored together."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -39,6 +37,9 @@ class ExperimentScore:
     verdict: str | None = None
 
 
+Score = ExperimentScore  # Its name in pickles of the first release.
+
+
 def score_together(
     vectors: Mapping[str, Any],
     test_sets: Sequence[TestSet],
@@ -47,13 +48,13 @@ def score_together(
     **place: Any,
 ) -> list[ExperimentScore]:
     """Every method on the same items. `place` holds the rows' experiment, tokens and value."""
-    spaces = {method: VectorIndex(wv) for method, wv in vectors.items()}
-    pairs = [(method, pu) for method in spaces if (pu := _reference(method, spaces))]
+    indexes = {method: VectorIndex(wv) for method, wv in vectors.items()}
+    pairs = [(method, pu) for method in indexes if (pu := _reference(method, indexes))]
     rows: list[ExperimentScore] = []
     differences: list[Difference] = []
     for source in test_sets:
         for task, test_set, task_rules in _tasks(source, rules):
-            results, more = compare_on(spaces, test_set, pairs, task_rules)
+            results, more = compare_on(indexes, test_set, pairs, task_rules)
             differences += more
             for result in results:
                 low, high = result.interval or (None, None)

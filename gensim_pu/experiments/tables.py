@@ -1,16 +1,15 @@
 """The scores as Markdown tables in the paper's layout, and as CSV."""
 
-from __future__ import annotations
-
 import csv
+import io
 import re
 from collections.abc import Callable, Iterable, Sequence
 from math import log2
-from pathlib import Path
 from typing import TypeVar
 
 from gensim_pu._utils.table import Table, format_value
 from gensim_pu.experiments.scoring import ExperimentScore
+from gensim_pu.text.delimited import spreadsheet_text
 
 Key = TypeVar("Key")
 
@@ -44,13 +43,14 @@ def markdown(scores: Iterable[ExperimentScore]) -> str:
     return "\n\n".join([*sections, _LEGEND])
 
 
-def write_csv(scores: Table[ExperimentScore], path: Path) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, scores.columns)
-        writer.writeheader()
-        for row in scores.to_dicts():
-            # A spreadsheet would run a name that starts like a formula.
-            writer.writerow({**row, "test_set": re.sub(r"^(?=[=+@-])", "'", row["test_set"])})
+def csv_text(scores: Table[ExperimentScore]) -> str:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, scores.columns)
+    writer.writeheader()
+    writer.writerows(
+        {**row, "test_set": spreadsheet_text(row["test_set"])} for row in scores.to_dicts()
+    )
+    return text.getvalue()
 
 
 def _table(rows: Sequence[ExperimentScore]) -> str:

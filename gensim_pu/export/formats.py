@@ -13,6 +13,7 @@ from gensim.models import KeyedVectors
 from gensim_pu._utils.files import FilePath, content_suffix, is_compressed, local_path
 from gensim_pu._utils.messages import argument, first_few, warn
 from gensim_pu._utils.writing import check_writable, writing
+from gensim_pu.text.delimited import spreadsheet_text
 from gensim_pu.vectors.keyed import plain_vectors, vectors_of
 
 _FORMAT_OF_SUFFIX = {
@@ -44,7 +45,13 @@ def export_vectors(vectors: Any, path: FilePath, *, format: str | None = None) -
     """
     format = _chosen_format(path, format)
     files = output_files(path, format)
-    wv = plain_vectors(vectors_of(vectors, "vectors"))
+    wv = vectors_of(vectors, "vectors")
+    if None in wv.index_to_key:
+        raise ValueError(
+            "these vectors have a row with no word, which gensim leaves where a file repeats a "
+            "word; convert that file with 'gensim-pu export', which keeps the distinct words"
+        )
+    wv = plain_vectors(wv)
     if format in _UNFIT_WORDS:
         pattern, fault = _UNFIT_WORDS[format]
         if unfit := list(filter(re.compile(pattern).search, wv.index_to_key)):
@@ -115,16 +122,11 @@ def _write_projector(wv: KeyedVectors, file: str, metadata_file: str) -> None:
         stream.flush()  # A full disk must show before the other file is replaced.
         # The projector takes metadata of one column to have no header.
         with writing(metadata_file) as metadata:
-            metadata.writelines(f"{_spreadsheet_text(word)}\n".encode() for word in wv.index_to_key)
+            metadata.writelines(f"{spreadsheet_text(word)}\n".encode() for word in wv.index_to_key)
 
 
 def _line(row: np.ndarray, separator: str) -> bytes:
     return f"{separator.join(map(str, row))}\n".encode()
-
-
-def _spreadsheet_text(cell: str) -> str:
-    """Keeps a spreadsheet from taking the cell for a formula."""
-    return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell
 
 
 _WRITERS: dict[str, Callable[..., None]] = {

@@ -1,5 +1,8 @@
-"""PUModel: parameters, Word2Vec's life cycle, updating and saving. The stages do the computing."""
+"""PUModel, and the read-only view through which other code sees its state."""
 
+from gensim_pu.model.changes import Changes, Move
+from gensim_pu.model.parameters import Parameters
+from gensim_pu.model.persistence import NewerFormatError
 from gensim_pu.model.pumodel import PUModel
-
-__all__ = ["PUModel"]
+from gensim_pu.model.state import ModelStateError
+from gensim_pu.model.view import ModelView, lookup_of, view_of

@@ -4,10 +4,12 @@ import difflib
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from gensim.models import KeyedVectors, Word2Vec
+
 _NO_RATE = "every step is exact, so there is no learning rate. Remove it, and set epochs or tol"
 _NO_SAMPLING = "all unseen pairs count as weak negatives. Remove it, and set their weight with rho"
 _NO_CBOW = "the model factorises word-context pairs, and has no CBOW form. Remove it"
-_NO_QUEUE = "the corpus is read once, not dealt out in jobs. Remove it, and set workers"
+_NO_QUEUE = "the corpus is read once, not in batches. Remove it, and set workers"
 
 REFUSED = {
     "alpha": _NO_RATE,
@@ -93,9 +95,27 @@ def checked_callbacks(callbacks: Any) -> tuple[Any, ...]:
     return listed
 
 
-def advice_for_attribute(name: str, vectors_class: type) -> str:
-    """The end of an AttributeError's message."""
+def leftover_attribute(class_name: str, name: str) -> Any:
+    """The value of a Word2Vec attribute that is fixed here, or an error that says what to write."""
+    if name in ("sg", "hs", "sorted_vocab", "compute_loss"):
+        return ACCEPTED[name][0]
     advice = _MISSING_ATTRIBUTES.get(name) or REFUSED.get(name)
-    if advice is None and not name.startswith("_") and hasattr(vectors_class, name):
-        advice = f"write model.wv.{name}"
-    return f": {advice}" if advice else ""
+    if advice is None and not name.startswith("_"):
+        if hasattr(KeyedVectors, name):
+            advice = f"write model.wv.{name}"
+        elif hasattr(Word2Vec, name):
+            advice = "that is a step inside Word2Vec; call build_vocab, and then train"
+    hint = f": {advice}" if advice else ""
+    raise AttributeError(f"{class_name!r} object has no attribute {name!r}{hint}")
+
+
+def may_assign(name: str, value: Any) -> bool:
+    """False if an assignment asks for what already happens. An error if it would be ignored."""
+    if name in ("preset", "prior_limit"):
+        raise TypeError(f"{name} is chosen when the model is made: PUModel({name}={value!r})")
+    if name in PASSED_TO and value:
+        raise TypeError(f"{name} is not an attribute: pass {name}= to {PASSED_TO[name]}")
+    if name in REFUSED or name in ACCEPTED:
+        check_leftovers({name: value}, "PUModel", ())
+        return False
+    return True

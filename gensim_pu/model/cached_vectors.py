@@ -10,53 +10,51 @@ from gensim.models import KeyedVectors
 
 from gensim_pu.corpus import Vocabulary, hash_words
 from gensim_pu.vectors import SubwordKeyedVectors, make_keyed_vectors
+from gensim_pu.vectors.keyed import mark_untrained
 
 
-@dataclass
+@dataclass(frozen=True, eq=False)
 class CachedVectors:
     """Vectors are made only when asked for, and as in gensim they change inside the same object.
 
-    `source` is what they were made from, and `checksum` tells whether the user has edited them.
+    `contents` is the `__dict__` that `keyed` has for this `source`, so an older value still
+    describes its own vectors. `checksum` tells whether the user has edited them.
     """
 
     keyed: KeyedVectors
+    contents: dict[str, Any]
     source: object = None
     checksum: int | None = None
 
-    def of(self, source: object, make: Callable[[], KeyedVectors]) -> KeyedVectors:
-        if source is not self.source or self.checksum is None:
-            fresh = make()
-            checksum = _checksum(fresh)
-            _carry_attributes(self.keyed, fresh)
-            if type(fresh) is type(self.keyed):
-                # One assignment, so that no reader sees new vectors with the old `norms`.
-                self.keyed.__dict__ = vars(fresh)
-            else:
-                self.keyed = fresh
-            self.source, self.checksum = source, checksum
-        return self.keyed
+    @classmethod
+    def empty(cls) -> "CachedVectors":
+        keyed = KeyedVectors(0)
+        return cls(keyed, vars(keyed))
+
+    def refreshed(self, source: object, make: Callable[[], KeyedVectors]) -> "CachedVectors":
+        if source is self.source and self.checksum is not None:
+            return self
+        fresh = _with_locks(make())
+        _carry_attributes(self.keyed, fresh)
+        keyed = self.keyed if type(fresh) is type(self.keyed) else fresh
+        return CachedVectors(keyed, vars(fresh), source, _checksum(fresh)).installed()
+
+    def installed(self) -> "CachedVectors":
+        # One assignment, so that no reader sees new vectors with the old `norms`.
+        self.keyed.__dict__ = self.contents
+        return self
 
     def was_edited(self, source: object) -> bool:
         is_current = source is self.source and self.checksum is not None
-        locks = np.asarray(getattr(self.keyed, "vectors_lockf", 1))
-        return is_current and bool(_checksum(self.keyed) != self.checksum or (locks != 1).any())
-
-    def restorer(self) -> Callable[[], None]:
-        """A function that puts everything back as it is now."""
-        own, keyed, contents = dict(vars(self)), self.keyed, vars(self.keyed)
-
-        def restore() -> None:
-            keyed.__dict__ = contents
-            vars(self).update(own)
-
-        return restore
+        return is_current and (_checksum(self.keyed) != self.checksum or _is_locked(self.contents))
 
     def to_state(self) -> dict[str, Any]:
+        derived = ["key_to_index", "norms", "" if _is_locked(self.contents) else "vectors_lockf"]
         attributes = {
             name: value
-            for name, value in vars(self.keyed).items()
+            for name, value in dict(self.contents).items()
             # gensim's own save leaves "__numpys" and the like behind.
-            if name not in ("key_to_index", "norms") and not name.startswith("__")
+            if name not in derived and not name.startswith("__")
         }
         subwords = isinstance(self.keyed, SubwordKeyedVectors)
         return {"attributes": attributes, "subwords": subwords, "checksum": self.checksum}
@@ -67,7 +65,19 @@ class CachedVectors:
         keyed = kind.__new__(kind)
         vars(keyed).update(state["attributes"], norms=None)
         keyed.key_to_index = {word: row for row, word in enumerate(keyed.index_to_key)}
-        return cls(keyed, source, state["checksum"])
+        if isinstance(source, Vocabulary) and _checksum(keyed) == state["checksum"]:
+            mark_untrained(keyed)
+        return cls(keyed, vars(_with_locks(keyed)), source, state["checksum"])
+
+
+def _with_locks(keyed: KeyedVectors) -> KeyedVectors:
+    """gensim's `intersect_word2vec_format` writes to `vectors_lockf`."""
+    vars(keyed).setdefault("vectors_lockf", np.ones(len(keyed), np.float32))
+    return keyed
+
+
+def _is_locked(contents: dict[str, Any]) -> bool:
+    return bool(np.any(np.asarray(contents.get("vectors_lockf", 1)) != 1))
 
 
 def untrained_vectors(vocabulary: Vocabulary | None, size: int, seed: int) -> KeyedVectors:
@@ -76,7 +86,7 @@ def untrained_vectors(vocabulary: Vocabulary | None, size: int, seed: int) -> Ke
         return KeyedVectors(size)
     vectors = np.random.default_rng(seed).standard_normal((len(vocabulary), size), np.float32)
     vectors /= size
-    return make_keyed_vectors(vocabulary.words, vocabulary.counts, vectors)
+    return mark_untrained(make_keyed_vectors(vocabulary.words, vocabulary.counts, vectors))
 
 
 def _carry_attributes(old: KeyedVectors, new: KeyedVectors) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from gensim.models import KeyedVectors
 
+from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.table import Table, format_value
 
 _N_MOVED = 20
@@ -42,8 +43,7 @@ class Changes:
         shared = [word for word in now if word in was][:_N_FREQUENT]
         old = before.vectors[[was[word] for word in shared]]
         new = after.vectors[[now[word] for word in shared]]
-        lengths = np.linalg.norm(old, axis=1) * np.linalg.norm(new, axis=1)
-        cosines = np.einsum("ij,ij->i", old, new) / lengths
+        cosines = np.einsum("ij,ij->i", normalised(old), normalised(new))
         moves = [
             Move(
                 shared[at],

@@ -5,54 +5,45 @@ version has a say in reading them. Large ones go to `.npy` side files where the 
 """
 
 import io
-import lzma
 import os
 import pickle
-import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
-import smart_open
-from gensim.models import KeyedVectors
-from smart_open.compression import get_supported_extensions
 
-from gensim_pu._utils.writing import Replacement, replacing
+from gensim_pu._utils.files import is_compressed, is_path, local_path, open_binary
+from gensim_pu._utils.validation import check_choice
+from gensim_pu._utils.writing import Replacement, replaceable, replacing, writing
 
 FORMAT_VERSION = 1
 _ALIGNMENT = 64
 _PIECE_BYTES = 2**24
 _MMAP_MODES = (None, "r", "r+", "c")
 
-State = dict[str, Any]
+Saved = dict[str, Any]
 KeyPath = tuple[Any, ...]
 
 
 def write(
     target: Any,
-    state: State,
-    pickled: Callable[[State], bytes],
+    state: Saved,
+    pickled: Callable[[Saved], bytes],
     goes_beside: Callable[[KeyPath, np.ndarray], bool],
 ) -> None:
     """Saves nested dicts. `pickled` gets them without their arrays, and with an index of those."""
     if hasattr(target, "write"):
-        _require_binary(target)
-        _write_main(target, state, pickled)
-        return
-    path = _local_path(target)
-    if path is None or path.exists() and not path.is_file():
-        with smart_open.open(os.fsdecode(target), "wb") as stream:
-            _write_main(stream, state, pickled)
-        return
+        return _write_main(_binary(target), state, pickled)
+    path = replaceable(target)
+    if path is None or is_compressed(target):
+        with writing(target) as file:
+            return _write_main(file, state, pickled)
     with replacing(path) as replacement:
-        compressed = path.suffix in get_supported_extensions()
 
         def beside(keys: KeyPath, array: np.ndarray) -> str | None:
-            if compressed or not goes_beside(keys, array):
-                return None
-            return _write_side_file(replacement, array)
+            return _write_side_file(replacement, array) if goes_beside(keys, array) else None
 
         with replacement.main_file() as file:
             _write_main(file, state, pickled, beside)
@@ -60,8 +51,8 @@ def write(
 
 def _write_main(
     file: IO[bytes],
-    state: State,
-    pickled: Callable[[State], bytes],
+    state: Saved,
+    pickled: Callable[[Saved], bytes],
     beside: Callable[[KeyPath, np.ndarray], str | None] = lambda keys, array: None,
 ) -> None:
     arrays: dict[KeyPath, np.ndarray] = {}
@@ -91,7 +82,7 @@ def _write_side_file(replacement: Replacement, array: np.ndarray) -> str:
     return suffix
 
 
-def _without_arrays(state: State, keys: KeyPath, arrays: dict[KeyPath, np.ndarray]) -> State:
+def _without_arrays(state: Saved, keys: KeyPath, arrays: dict[KeyPath, np.ndarray]) -> Saved:
     bare = dict(state)
     for key, value in state.items():
         if type(value) in (np.ndarray, np.memmap) and value.dtype.kind in "biuf" and value.ndim:
@@ -112,7 +103,8 @@ def _pieces(array: np.ndarray) -> Iterable[memoryview]:
 @contextmanager
 def opened(source: Any) -> Iterator[tuple[Any, IO[bytes]]]:
     """The unpickled object, and the file at the place where its arrays begin."""
-    with _reading(source) as file:
+    is_open = hasattr(source, "read")
+    with nullcontext(_binary(source)) if is_open else open_binary(source) as file:
         try:
             found = pickle.load(file)
         except (OSError, NewerFormatError):
@@ -124,30 +116,15 @@ def opened(source: Any) -> Iterator[tuple[Any, IO[bytes]]]:
                 "KeyedVectors.load_word2vec_format"
             ) from error
         yield found, file
-
-
-@contextmanager
-def _reading(source: Any) -> Iterator[IO[bytes]]:
-    try:
-        if hasattr(source, "read"):
-            _require_binary(source)
-            yield source
-        else:
-            _local_path(source)
-            with smart_open.open(os.fsdecode(source), "rb") as file:
-                yield file
-                file.read(1)  # An archive's checksum is at its very end.
-    except (EOFError, zlib.error, lzma.LZMAError, OSError) as error:
-        if getattr(error, "filename", None):
-            raise
-        raise OSError(f"cannot read {name_of(source)}: {error}") from error
+        if not is_open:
+            file.read(1)  # An archive's checksum is at its very end.
 
 
 class NewerFormatError(ValueError):
-    pass
+    """A model was saved by a later release, in a format that this one does not know."""
 
 
-def check_version(state: State) -> None:
+def check_version(state: Saved) -> None:
     if state["format_version"] > FORMAT_VERSION:
         raise NewerFormatError(
             f"this model was saved in format {state['format_version']}, and this gensim_pu reads "
@@ -155,22 +132,10 @@ def check_version(state: State) -> None:
         )
 
 
-def check_class(found: Any, expected: type, source: Any) -> None:
-    if isinstance(found, expected):
-        return
-    loader = KeyedVectors if isinstance(found, KeyedVectors) else type(found)
-    fix = f"; use {loader.__name__}.load" if hasattr(loader, "load") else ""
-    raise TypeError(
-        f"{name_of(source)} holds a {type(found).__name__}, not a {expected.__name__}{fix}"
-    )
-
-
-def with_arrays(state: State, file: IO[bytes], source: Any, mmap: str | None) -> State:
+def with_arrays(state: Saved, file: IO[bytes], source: Any, mmap: str | None) -> Saved:
     """Puts back the arrays that `write` took out of `state`."""
-    path = None if hasattr(source, "read") else _local_path(source)
-    if mmap not in _MMAP_MODES:
-        raise ValueError(f"mmap must be one of {list(_MMAP_MODES)}; got {mmap!r}")
-    if mmap and (path is None or path.suffix in get_supported_extensions()):
+    path = None if hasattr(source, "read") else local_path(source)
+    if check_choice("mmap", mmap, _MMAP_MODES) and (path is None or is_compressed(path)):
         raise ValueError(
             f"mmap needs the path of an uncompressed local file, which {name_of(source)} is not; "
             "load it without mmap"
@@ -178,7 +143,7 @@ def with_arrays(state: State, file: IO[bytes], source: Any, mmap: str | None) ->
     for entry in state.pop("arrays"):
         if entry["side_file"] is None:
             file.read(int.from_bytes(file.read(1), "little"))
-            array = _read_array(file, entry, name_of(source), mmap)
+            array = _read_array(file, entry, str(path or name_of(source)), mmap)
         else:
             array = _read_side_file(path or Path(name_of(source)), entry, mmap)
         holder = state
@@ -188,7 +153,7 @@ def with_arrays(state: State, file: IO[bytes], source: Any, mmap: str | None) ->
     return state
 
 
-def _read_side_file(path: Path, entry: State, mmap: str | None) -> np.ndarray:
+def _read_side_file(path: Path, entry: Saved, mmap: str | None) -> np.ndarray:
     candidates = [Path(f"{main}{entry['side_file']}") for main in (path, path.resolve())]
     side = next(filter(Path.exists, candidates), None)
     if side is None:
@@ -204,7 +169,7 @@ def _read_side_file(path: Path, entry: State, mmap: str | None) -> np.ndarray:
         return _read_array(file, entry, str(side), mmap)
 
 
-def _read_array(file: Any, entry: State, name: str, mmap: Any) -> np.ndarray:
+def _read_array(file: Any, entry: Saved, name: str, mmap: Any) -> np.ndarray:
     array = np.empty(entry["shape"], entry["dtype"])
     cut_short = ValueError(f"{name} is cut short; copy it again")
     if mmap and array.size:
@@ -222,22 +187,11 @@ def _read_array(file: Any, entry: State, name: str, mmap: Any) -> np.ndarray:
     return array
 
 
-def _require_binary(file: Any) -> None:
+def _binary(file: Any) -> Any:
     if isinstance(file, io.TextIOBase):
         raise TypeError("the file is open as text; open it with 'wb' to save, or 'rb' to load")
-
-
-def _local_path(target: Any) -> Path | None:
-    if not isinstance(target, str | os.PathLike):
-        raise TypeError(f"expected a path, a URI or a file open in binary mode; got {target!r}")
-    try:
-        uri: Any = smart_open.parse_uri(os.fsdecode(target))
-    except NotImplementedError as error:
-        raise ValueError(f"cannot open {target}: {error}") from error
-    return Path(uri.uri_path) if uri.scheme == "file" else None
+    return file
 
 
 def name_of(source: Any) -> str:
-    if hasattr(source, "read"):
-        return str(getattr(source, "name", "the open file"))
-    return str(_local_path(source) or source)
+    return os.fspath(source) if is_path(source) else str(getattr(source, "name", "the open file"))

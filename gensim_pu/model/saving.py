@@ -1,176 +1,127 @@
-"""`save`, `load`, pickling and copying."""
+"""What `save` writes and `load` reads. Attributes without an underscore are saved as they are."""
 
-import copy
 import logging
 import pickle
 from collections.abc import Iterable
 from numbers import Real
-from typing import Any, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
+from gensim.models import KeyedVectors
 from gensim.utils import SaveLoad
 
 from gensim_pu.model import persistence
 from gensim_pu.model.cached_vectors import CachedVectors
-from gensim_pu.model.inputs import ModelInputs
-from gensim_pu.model.persistence import FORMAT_VERSION, KeyPath, State
-from gensim_pu.model.state import TrainingState
-from gensim_pu.model.training import Training
+from gensim_pu.model.persistence import FORMAT_VERSION, KeyPath, Saved
+from gensim_pu.model.state import ModelState
 
 logger = logging.getLogger(__name__)
 
-Model = TypeVar("Model", bound="Saving")
-
-# Where the arrays of the attributes that `separately` may name are found in the state.
+# Where the arrays of the attributes that `separately` may name are found among the saved keys.
 _PLACES = {"wv": ("wv",), "vectors": ("wv",), "cv": ("learned", "space")}
 
 
-class Saving(Training):
-    """Attributes without an underscore, the user's own included, are saved as they are."""
+class Snapshot(NamedTuple):
+    """A model at one moment. `attributes` are its plain ones, the user's own included."""
 
-    def save(
-        self,
-        fname_or_handle: Any,
-        separately: Iterable[str] | None = None,
-        sep_limit: int = 10 * 1024**2,
-        ignore: Iterable[str] = frozenset(),
-        pickle_protocol: int = 4,
-        *,
-        include_text: bool = False,
-    ) -> None:
-        """Saves to a path, a URI or an open binary file. If it fails, the old file is intact.
+    state: ModelState
+    wv: CachedVectors
+    attributes: dict[str, Any]
 
-        Arrays of `sep_limit` elements or more, or else those of the attributes named in
-        `separately`, go to side files when the target is an uncompressed local path.
-        `ignore` names attributes to save as None. `include_text` adds the encoded text, which
-        makes later updates exact, and lets anyone who has the file read the text.
-        """
-        if not isinstance(sep_limit, Real):
-            raise TypeError(f"sep_limit must be a number of array elements; got {sep_limit!r}")
-        places = None if separately is None else self._places_of(_names(separately))
-        state = self._to_state(include_text)
-        attributes = state["attributes"]
-        if attributes["lifecycle_events"] is not None:
-            # The live model gets the event only if the save succeeds.
-            recorder = SaveLoad()
-            recorder.add_lifecycle_event("saving", log_level=0, include_text=include_text)
-            events = recorder.lifecycle_events
-            attributes["lifecycle_events"] = attributes["lifecycle_events"] + events
-        for name in _names(ignore):
-            if name not in vars(self) and hasattr(self, name):
-                raise ValueError(
-                    f"ignore cannot leave out {name!r}, which the model needs; to save only the "
-                    "vectors, write model.wv.save(path)"
-                )
-            if name in attributes:
-                attributes[name] = None
 
-        def goes_beside(keys: KeyPath, array: np.ndarray) -> bool:
-            if places is None:
-                return array.size >= max(sep_limit, 1)
-            return any(keys[: len(place)] == place for place in places)
+def to_state(snapshot: Snapshot, include_text: bool) -> Saved:
+    """Nested dicts of built-in types and arrays. Their keys are the file format."""
+    state, wv, attributes = snapshot
+    if include_text and state.training.text is None:
+        raise ValueError(
+            "include_text=True needs the text, and this model does not hold all of it; give "
+            "it back with train(sentences), or save without it"
+        )
+    return {
+        "format_version": FORMAT_VERSION,
+        "attributes": {name: value for name, value in attributes.items() if value is not wv.keyed},
+        "names_of_wv": [name for name, value in attributes.items() if value is wv.keyed],
+        **state.to_state(include_text),
+        "wv": wv.to_state(),
+    }
 
-        def pickled(bare_state: State) -> bytes:
-            shell = type(self).__new__(type(self))
-            vars(shell)["_unread"] = bare_state
-            try:
-                return pickle.dumps(shell, pickle_protocol)
-            except (pickle.PicklingError, AttributeError, TypeError) as error:
-                raise TypeError(
-                    f"an attribute that was added to the model cannot be saved ({error}); name it "
-                    "in ignore="
-                ) from error
 
-        persistence.write(fname_or_handle, state, pickled, goes_beside)
-        self.add_lifecycle_event("saving", include_text=include_text)
-        logger.info("saved %s", persistence.name_of(fname_or_handle))
+def from_state(saved: Saved) -> Snapshot:
+    state = ModelState.from_state(saved)
+    wv = CachedVectors.from_state(saved["wv"], state.training.source_of_vectors)
+    return Snapshot(state, wv, saved["attributes"] | dict.fromkeys(saved["names_of_wv"], wv.keyed))
 
-    @classmethod
-    def load(cls: type[Model], fname: Any, mmap: str | None = None) -> Model:
-        """Loads from a path, a URI or an open binary file. It is a pickle: trust its source.
 
-        `mmap="r"` maps the arrays in place of reading them, at any size.
-        """
-        logger.info("loading %s object from %s", cls.__name__, persistence.name_of(fname))
-        with persistence.opened(fname) as (model, file):
-            persistence.check_class(model, cls, fname)
-            model._take_arrays(file, fname, mmap)
-        model.add_lifecycle_event("loaded")
-        return model
-
-    def _take_arrays(self, file: Any, source: Any, mmap: str | None) -> None:
-        if "_unread" in vars(self):
-            self.__setstate__(
-                persistence.with_arrays(self.__dict__.pop("_unread"), file, source, mmap)
+def save(
+    model_class: Any,
+    snapshot: Snapshot,
+    target: Any,
+    separately: Iterable[str] | None,
+    sep_limit: int,
+    ignore: Iterable[str],
+    protocol: int,
+    include_text: bool,
+) -> None:
+    if not isinstance(sep_limit, Real):
+        raise TypeError(f"sep_limit must be a number of array elements; got {sep_limit!r}")
+    places = [_place_of(name, snapshot) for name in _names(separately or ())]
+    saved = to_state(snapshot, include_text)
+    attributes = saved["attributes"]
+    if attributes["lifecycle_events"] is not None:
+        # The live model gets the event only if the save succeeds.
+        recorder = SaveLoad()
+        recorder.add_lifecycle_event("saving", log_level=0, include_text=include_text)
+        attributes["lifecycle_events"] = attributes["lifecycle_events"] + recorder.lifecycle_events
+    for name in _names(ignore):
+        if name in attributes:
+            attributes[name] = None
+        elif hasattr(model_class, name):
+            raise ValueError(
+                f"ignore cannot leave out {name!r}, which the model needs; to save only the "
+                "vectors, write model.wv.save(path)"
             )
+
+    def goes_beside(keys: KeyPath, array: np.ndarray) -> bool:
+        if separately is None:
+            return array.size >= max(sep_limit, 1)
+        return any(keys[: len(place)] == place for place in places)
+
+    def pickled(without_arrays: Saved) -> bytes:
+        shell = model_class.__new__(model_class)
+        shell.__setstate__(without_arrays)
+        try:
+            return pickle.dumps(shell, protocol)
+        except (pickle.PicklingError, AttributeError, TypeError) as error:
+            raise TypeError(
+                f"an attribute that was added to the model cannot be saved ({error}); name it "
+                "in ignore="
+            ) from error
+
+    persistence.write(target, saved, pickled, goes_beside)
+    logger.info("saved %s", persistence.name_of(target))
+
+
+def load(model_class: Any, source: Any, mmap: str | None) -> Any:
+    logger.info("loading %s object from %s", model_class.__name__, persistence.name_of(source))
+    with persistence.opened(source) as (model, file):
+        if not isinstance(model, model_class):
+            loader = KeyedVectors if isinstance(model, KeyedVectors) else type(model)
+            fix = f"; use {loader.__name__}.load" if hasattr(loader, "load") else ""
+            raise TypeError(
+                f"{persistence.name_of(source)} holds a {type(model).__name__}, not a "
+                f"{model_class.__name__}{fix}"
+            )
+        if saved := vars(model).pop("_unread", None):
+            model.__setstate__(persistence.with_arrays(saved, file, source, mmap))
         elif mmap:
             raise ValueError("this model was written by pickle, and mmap needs model.save")
+    return model
 
-    def _load_specials(self, fname: Any, mmap: str | None, *_: Any) -> None:
-        """Called by the `load` of gensim's own classes, on whatever they unpickle."""
-        if "_unread" in vars(self):
-            with persistence.opened(fname) as (_, file):
-                self._take_arrays(file, fname, mmap)
 
-    def _save_specials(self, *_: Any) -> list[Any]:
-        """Inside another `SaveLoad` object the model is pickled whole."""
-        return []
-
-    def _places_of(self, names: list[str]) -> list[KeyPath]:
-        for name in names:
-            if name not in _PLACES and name not in vars(self):
-                raise ValueError(
-                    f"separately takes 'wv', 'cv' and attributes that you added; got {name!r}"
-                )
-        return [_PLACES.get(name, ("attributes", name)) for name in names]
-
-    def _to_state(self, include_text: bool) -> State:
-        if include_text and self._learned.text is None:
-            raise ValueError(
-                "include_text=True needs the text, and this model does not hold all of it; give "
-                "it back with train(sentences), or save without it"
-            )
-        wv = self.wv
-        public = {name: value for name, value in vars(self).items() if not name.startswith("_")}
-        return {
-            "format_version": FORMAT_VERSION,
-            "attributes": {name: value for name, value in public.items() if value is not wv},
-            "names_of_wv": [name for name, value in public.items() if value is wv],
-            "parameters": self._parameters_state(),
-            "sources": self._sources.to_state(),
-            "learned": self._learned.to_state(include_text),
-            "wv": self._vectors.to_state(),
-        }
-
-    def _restore(self, state: State) -> None:
-        self._restore_parameters(state["parameters"])
-        sources = ModelInputs.from_state(state["sources"])
-        self._begin(TrainingState.from_state(state["learned"], sources.prior), sources)
-        self._vectors = CachedVectors.from_state(state["wv"], self._learned.source_of_vectors)
-        self.__dict__.update(state["attributes"], **dict.fromkeys(state["names_of_wv"], self.wv))
-
-    def __copy__(self: Model) -> Model:
-        return copy.deepcopy(self)
-
-    def __deepcopy__(self: Model, memo: dict[int, Any]) -> Model:
-        """Unlike a pickle, a copy keeps the text and the user's functions."""
-        twin = memo[id(self)] = type(self).__new__(type(self))
-        twin.__setstate__(copy.deepcopy(self.__getstate__(), memo))
-        twin._store = self._new_store()
-        twin._learned = self._learned.with_text_on(twin._store)
-        twin._vectors.source = twin._learned.source_of_vectors
-        twin._sources, twin._first_callbacks = self._sources, self._first_callbacks
-        return twin
-
-    def __getstate__(self) -> State:
-        return vars(self).get("_unread") or self._to_state(include_text=False)
-
-    def __setstate__(self, state: State) -> None:
-        persistence.check_version(state)
-        if "arrays" in state:
-            self.__dict__["_unread"] = state
-        else:
-            self._restore(state)
+def _place_of(name: str, snapshot: Snapshot) -> KeyPath:
+    if name not in _PLACES and name not in snapshot.attributes:
+        raise ValueError(f"separately takes 'wv', 'cv' and attributes that you added; got {name!r}")
+    return _PLACES.get(name, ("attributes", name))
 
 
 def _names(names: Iterable[str]) -> list[str]:

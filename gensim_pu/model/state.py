@@ -1,240 +1,133 @@
-"""All that a model has read and learned, as one value that is replaced whole or not at all."""
+"""All of a model's state as one value. Each step makes a new one, so a failure loses nothing."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from numbers import Integral, Real
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
-import numpy as np
-from gensim.utils import RULE_DISCARD, RULE_KEEP
+from gensim.models import KeyedVectors
 
 from gensim_pu._utils.block_store import BlockStore
-from gensim_pu.corpus import EncodedText, Vocabulary
-from gensim_pu.corpus.history import History
-from gensim_pu.corpus.vocabulary import MAX_VOCABULARY, TrimRule, require_pairs
+from gensim_pu._utils.threads import resolve_workers
+from gensim_pu.model.cached_vectors import untrained_vectors
+from gensim_pu.model.inputs import ModelInputs
+from gensim_pu.model.parameters import SETTING_NAMES, Parameters
 from gensim_pu.model.trained_vectors import TrainedVectors
+from gensim_pu.model.training_state import TrainingState
 from gensim_pu.prior import Prior
 from gensim_pu.settings import Settings
-from gensim_pu.training.fit import Fit
+
+
+class ModelStateError(ValueError, RuntimeError):
+    """A method was called at the wrong time, such as `train` before `build_vocab`."""
 
 
 @dataclass(frozen=True, eq=False)
-class TrainingState:
-    """Starts empty. `listed` is a vocabulary made from frequencies, which waits for its text.
+class ModelState:
+    """`store` keeps the text: in memory or, under `max_memory`, in a scratch file."""
 
-    `thresholds` are the min_count and max_final_vocab that chose the words, and `absent` the
-    listed words that the text lacked. `space` rests on `fitted_tokens` tokens. Where the history
-    lacks some text, `anchor` is the fit that stands in for it.
-    """
+    parameters: Parameters
+    inputs: ModelInputs
+    training: TrainingState = field(default_factory=TrainingState)
+    store: BlockStore = field(default_factory=BlockStore)
 
-    history: History | None = None
-    vocabulary: Vocabulary | None = None
-    listed: Vocabulary | None = None
-    thresholds: tuple[int, int | None] | None = None
-    absent: tuple[str, ...] = ()
-    space: TrainedVectors | None = None
-    fitted_tokens: int = 0
-    anchor: Fit | None = None
-    losses: tuple[float, ...] = ()
-
-    @property
-    def fit(self) -> Fit | None:
-        return None if self.space is None else self.space.fit
-
-    @property
-    def text(self) -> EncodedText | None:
-        """Everything that was read, if all of it is at hand."""
-        return self.history.text if self.history and self.history.has_all_text else None
-
-    @property
-    def has_grown(self) -> bool:
-        """Whether text was added since the last epoch."""
-        return bool(self.fit and self.history and self.history.n_tokens != self.fitted_tokens)
-
-    @property
-    def new_share(self) -> float:
-        """The share of all tokens that no epoch has seen."""
-        return 1 - self.fitted_tokens / self.history.n_tokens if self.history else 1.0
-
-    @property
-    def chosen_words(self) -> Vocabulary | None:
-        return self.listed or self.vocabulary
-
-    @property
-    def source_of_vectors(self) -> object:
-        return self.space or self.chosen_words
-
-    def sizes(self, n_words: int | None, min_count: int) -> tuple[int, int, np.ndarray]:
-        """Tokens, distinct tokens and the vocabulary's counts: by Zipf's law, given `n_words`."""
-        words = self.chosen_words
-        if words is not None and n_words in (None, len(words)):
-            if self.history is None:
-                return int(words.counts.sum()), len(words), words.counts
-            return self.history.n_tokens, len(self.history.words), words.counts
-        if not isinstance(n_words, Integral) or not 2 <= n_words <= MAX_VOCABULARY:
-            raise ValueError(
-                f"call build_vocab first, or pass a vocab_size from 2 to {MAX_VOCABULARY:,}; got "
-                f"{n_words!r}"
-            )
-        n_types = n_words * max(min_count, 1)
-        counts = n_types // np.arange(1, n_words + 1)
-        return int(counts.sum()) + n_types, n_types, counts
-
-    def holding_text(self) -> "TrainingState":
-        if self.listed is not None or self.history is None or self.history.text is None:
-            raise ValueError(
-                "train needs the corpus, which this model does not hold; pass it (a generator can "
-                "be read only once, so make a new one)"
-            )
-        return self
-
-    def plus(
-        self, batch: EncodedText, settings: Settings, trim_rule: TrimRule | None, store: BlockStore
-    ) -> "TrainingState":
-        if self.history is None or batch.n_tokens == 0:
-            require_pairs(batch)
-        history = self._history_with(batch, store)
-        thresholds = settings.min_count, settings.max_final_vocab
-        vocabulary = history.vocabulary(*thresholds, trim_rule)
-        return replace(
-            self,
-            history=history,
-            vocabulary=vocabulary,
-            listed=None,
-            thresholds=thresholds,
-            absent=(),
+    @cached_property
+    def settings(self) -> Settings:
+        """The settings in force, with those that follow from the prior and the text."""
+        settings, history, prior = (
+            self.parameters.settings,
+            self.training.history,
+            self.inputs.prior,
         )
+        if prior is not None and "vector_size" not in self.parameters.explicit:
+            settings = replace(settings, vector_size=prior.default_size(settings.vector_size))
+        if history is None:
+            return settings
+        settings = settings.for_corpus(history.n_tokens)
+        return settings if history.ordered else replace(settings, contexts=("window",))
 
-    def plus_frequencies(
-        self, frequencies: Mapping[str, int], settings: Settings, trim_rule: TrimRule | None
-    ) -> "TrainingState":
-        ordered = self.history.ordered if self.history else True
-        words_only = EncodedText(*_checked_frequencies(frequencies), 0, (), ordered)
-        thresholds = settings.min_count, settings.max_final_vocab
-        listed = self._history_with(words_only, BlockStore()).vocabulary(*thresholds, trim_rule)
-        return replace(self, listed=listed, thresholds=thresholds)
+    @property
+    def solver_settings(self) -> Settings:
+        """With a prior, the corpus fills only a part of `vector_size`."""
+        settings, prior = self.settings, self.inputs.prior
+        if prior is None:
+            return settings
+        usual = Settings.resolve(self.parameters.preset).vector_size
+        return replace(settings, vector_size=prior.corpus_size(settings.vector_size, usual))
 
-    def ready_to_train(
-        self, text: EncodedText, settings: Settings, store: BlockStore
-    ) -> "TrainingState":
-        """Takes the text that `train` was given, which adds nothing unless words were listed."""
-        if self.listed is not None:
-            return self._with_listed_text(self.listed, text, settings, store)
-        history = self.history
-        assert history is not None
-        if text.fingerprint not in (history.fingerprint, history.latest_fingerprint):
-            if self.has_grown and history.text is not None:
-                raise ValueError(
-                    "train got other text than the latest build_vocab(update=True) did. To train "
-                    "on all that was added, call train() with no corpus"
-                )
-            if text.n_tokens == history.n_tokens:
-                raise ValueError(
-                    f"train got {text.n_tokens:,} tokens as build_vocab did, but other words, or "
-                    "sentences that are cut differently. Pass the corpus in the same form, or "
-                    "leave it out; to add new text, call model.update(new)"
-                )
-            raise ValueError(
-                f"train got other text ({text.n_tokens:,} tokens) than the vocabulary was built "
-                f"from ({history.n_tokens:,} tokens). To add new text, call model.update(new), or "
-                "build_vocab(new, update=True) first; to start again, call build_vocab"
-            )
-        if history.has_all_text or history.text and text.fingerprint != history.fingerprint:
-            return self
-        if text.fingerprint != history.fingerprint and self.fit and not self.has_grown:
-            raise ValueError(
-                "this is only the latest batch, which the model has learned already; to go on "
-                "training a model that was saved without its text, pass all the text"
-            )
-        return replace(self, history=history.given_back(text, store))
+    def value_of(self, name: str) -> Any:
+        """A parameter's value in force."""
+        resources = self.parameters.resources
+        if name == "shrink_windows":
+            return {"linear": True, "uniform": False}.get(self.settings.window_weight)
+        if name == "workers":
+            return resolve_workers(resources.workers)
+        return getattr(self.settings if name in SETTING_NAMES else resources, name)
 
-    def after(self, space: TrainedVectors) -> "TrainingState":
-        assert self.history is not None
-        return replace(
-            self,
-            space=space,
-            fitted_tokens=self.history.n_tokens,
-            anchor=None if self.history.has_all_text else self.anchor or self.fit,
-            losses=(*self.losses, float(space.fit.loss)),
-        )
+    def with_value(self, name: str, value: Any) -> "ModelState":
+        return replace(self, parameters=self.parameters.with_value(name, value))
 
-    def with_text_on(self, store: BlockStore | None) -> "TrainingState":
+    def with_epochs(self, epochs: int) -> "ModelState":
+        """As in gensim, `train(epochs=)` stays in force. Later updates still choose their own."""
+        settings = replace(self.parameters.settings, epochs=epochs)
+        return replace(self, parameters=replace(self.parameters, settings=settings))
+
+    def trained(self, purpose: str) -> TrainedVectors:
+        if self.training.vectors is None:
+            raise ModelStateError(f"{purpose} needs a trained model: call build_vocab and train")
+        return self.training.vectors
+
+    def make_vectors(self) -> KeyedVectors:
+        training, settings = self.training, self.settings
+        if training.vectors is None:
+            return untrained_vectors(training.chosen_words, settings.vector_size, settings.seed)
+        return training.vectors.keyed_vectors(self.parameters.resources.workers)
+
+    def new_store(self) -> BlockStore:
+        return BlockStore(on_disk=self.parameters.resources.max_memory is not None)
+
+    def with_text_in(self, store: BlockStore | None) -> "ModelState":
         """With the text copied to another store, or let go."""
-        if self.history is None or self.history.text is None:
-            return self
-        text = None if store is None else self.history.text.moved_to(store)
-        history = replace(self.history, text=text)
-        return replace(self, history=history, anchor=self.anchor if text else None)
-
-    def _history_with(self, batch: EncodedText, store: BlockStore) -> History:
-        return self.history.plus(batch, store) if self.history else History.of(batch, store)
-
-    def _with_listed_text(
-        self, listed: Vocabulary, text: EncodedText, settings: Settings, store: BlockStore
-    ) -> "TrainingState":
-        def only_listed(word: str, count: int, min_count: int) -> int:
-            return RULE_KEEP if word in listed.index else RULE_DISCARD
-
-        require_pairs(text)
-        if sum(word in listed.index for word in text.words) < 2:
-            raise ValueError(
-                f"fewer than two of the {len(listed):,} words from build_vocab_from_freq occur in "
-                "this text; pass the text that the frequencies were counted in"
-            )
-        learned = self.plus(text, settings, only_listed, store)
-        assert learned.vocabulary is not None
         return replace(
-            learned,
-            vocabulary=replace(learned.vocabulary, min_count=listed.min_count),
-            absent=tuple(word for word in listed.words if word not in learned.vocabulary.index),
+            self, training=self.training.with_text_in(store), store=store or BlockStore()
         )
+
+    def with_text_in_place(self) -> "ModelState":
+        """The text moves to or from the disk if `max_memory` has been set or cleared."""
+        store = self.new_store()
+        return self if store.on_disk == self.store.on_disk else self.with_text_in(store)
+
+    def with_prior(self, prior: Prior | None) -> "ModelState":
+        return replace(self, inputs=replace(self.inputs, prior=prior))
+
+    def with_prior_looked_up(self) -> "ModelState":
+        """With the prior's vectors for the words that are chosen."""
+        prior, words = self.inputs.prior, self.training.chosen_words
+        if prior is None or words is None:
+            return self
+        return self.with_prior(prior.for_words(words.words, self.parameters.resources.progress))
+
+    def given_prior(self, source: Any) -> "ModelState":
+        """With another prior, or the same one back after loading."""
+        old, is_trained = self.inputs.prior, self.training.vectors is not None
+        if is_trained and (source is None) != (old is None):
+            raise ModelStateError("a trained model cannot gain or lose a prior; make a new model")
+        new = Prior.open(source, *((old.limit, old.strength) if old and source is not None else ()))
+        if is_trained and old and new and new.size != old.size:
+            raise ValueError(
+                f"this model was trained with a prior of {old.size} dimensions, and this one "
+                f"has {new.size}; pass the same prior, or make a new model"
+            )
+        return self.with_prior(new).with_prior_looked_up()
 
     def to_state(self, include_text: bool) -> dict[str, Any]:
-        history = None
-        if self.history is not None and self.vocabulary is not None:
-            history = self.history.to_state(self.vocabulary, include_text)
         return {
-            "history": history,
-            "vocabulary": _vocabulary_state(self.vocabulary),
-            "listed": _vocabulary_state(self.listed),
-            "thresholds": self.thresholds,
-            "absent": self.absent,
-            "space": self.space and self.space.to_state(),
-            "fitted_tokens": self.fitted_tokens,
-            "losses": self.losses,
+            "parameters": self.parameters.to_state(),
+            "sources": self.inputs.to_state(),
+            "learned": self.training.to_state(include_text),
         }
 
     @classmethod
-    def from_state(cls, state: dict[str, Any], prior: Prior | None) -> "TrainingState":
-        vocabulary = state["vocabulary"] and Vocabulary(**state["vocabulary"])
-        restored = {
-            "history": state["history"] and History.from_state(state["history"], vocabulary),
-            "vocabulary": vocabulary,
-            "listed": state["listed"] and Vocabulary(**state["listed"]),
-            "space": state["space"] and TrainedVectors.from_state(state["space"], prior),
-        }
-        return cls(**{**state, **restored})
-
-
-def _vocabulary_state(vocabulary: Vocabulary | None) -> dict[str, Any] | None:
-    names = "words", "counts", "min_count"
-    return None if vocabulary is None else {name: getattr(vocabulary, name) for name in names}
-
-
-def _checked_frequencies(frequencies: Any) -> tuple[list[str], np.ndarray]:
-    if not hasattr(frequencies, "items"):
-        raise TypeError(
-            f"word_freq must map words to counts, as a dict or Counter does; got "
-            f"{type(frequencies).__name__}"
-        )
-    words, counts = [], []
-    for word, count in frequencies.items():
-        if not isinstance(word, str) or not isinstance(count, Real):
-            raise TypeError(
-                f"word_freq must map str words to counts; it maps {word!r} to {count!r}"
-            )
-        if not (0 <= float(count) < 2**53 and float(count).is_integer()):
-            raise ValueError(f"word_freq gives {word!r} the count {count}, not a whole number >= 0")
-        words.append(str(word))
-        counts.append(count)
-    return words, np.array(counts, np.int64)
+    def from_state(cls, state: dict[str, Any]) -> "ModelState":
+        inputs = ModelInputs.from_state(state["sources"])
+        training = TrainingState.from_state(state["learned"], inputs.prior)
+        return cls(Parameters.from_state(state["parameters"]), inputs, training)

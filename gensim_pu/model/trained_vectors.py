@@ -1,4 +1,4 @@
-"""The space that a model's vectors lie in: its fit's own, or that joined to a prior."""
+"""What a trained model's vectors are made from: its fit, joined to its prior if it has one."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -37,8 +37,7 @@ class TrainedVectors:
         vector, join = infer_vector(self.fit, word, text), self.join()
         if join is None:
             return vector
-        count = int(text.counts[text.words.index(word)])
-        return join.place(word, vector, count, len(self.fit.vocabulary))
+        return join.place(word, vector, text.count_of(word), len(self.fit.vocabulary))
 
     def to_state(self) -> dict[str, Any]:
         join = self.join()
@@ -46,5 +45,6 @@ class TrainedVectors:
 
     @classmethod
     def from_state(cls, state: dict[str, Any], prior: Prior | None) -> "TrainedVectors":
-        join = prior.join_from_state(state["join"]) if prior and state["join"] else None
+        kept = prior and prior.kept
+        join = Join.from_state(state["join"], kept) if kept and state["join"] else None
         return cls(Fit.from_state(state["fit"]), state["size"], _join=join)

@@ -1,182 +1,141 @@
-"""The second half of Word2Vec's life cycle: running the solver, with callbacks."""
+"""A model's next epochs: where they start, how many there are, and the memory that they take."""
 
-import copy
 import logging
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator
 from contextlib import closing
 from dataclasses import replace
-from typing import Any
 
-from gensim_pu.model import notices, updating
-from gensim_pu.model.arguments import checked_callbacks
-from gensim_pu.model.building import Building, check_method_leftovers
-from gensim_pu.model.parameters import ModelStateError
-from gensim_pu.model.state import TrainingState
+from gensim.models import KeyedVectors
+
+from gensim_pu.model import notices
+from gensim_pu.model.state import ModelState, ModelStateError
 from gensim_pu.model.trained_vectors import TrainedVectors
+from gensim_pu.model.training_state import TrainingState
 from gensim_pu.training import memory
+from gensim_pu.training.alignment import aligned
+from gensim_pu.training.fit import Fit
+from gensim_pu.training.pipeline import fit_epochs
 
 logger = logging.getLogger(__name__)
 
+_SMALL_UPDATE_EPOCHS = 2
 
-class Training(Building):
-    """The model takes each epoch as it ends, so an interrupt leaves the last whole one."""
 
-    train_count: int
-    total_train_time: float
-
-    def train(
-        self,
-        corpus_iterable: Any = None,
-        corpus_file: Any = None,
-        total_examples: int | None = None,
-        total_words: int | None = None,
-        epochs: int | None = None,
-        *,
-        report_delay: float = 1.0,
-        callbacks: Sequence[Any] = (),
-        dictionary: Any = None,
-        encoding: str | None = None,
-        **leftovers: Any,
-    ) -> tuple[int, int]:
-        """Runs the solver on the text that `build_vocab` read, going on from the last epoch.
-
-        The corpus may be left out while the model holds it. Returns the number of tokens in the
-        vocabulary and of all tokens, each times the epochs run. Each epoch logs one line, whatever
-        `report_delay` is.
-        """
-        check_method_leftovers(leftovers, self.train)
-        callbacks = checked_callbacks(callbacks)
-        with self._exclusively():
-            settings = self._settings if epochs is None else replace(self._settings, epochs=epochs)
-            self._check_can_train()
-            learned = self._with_training_text(corpus_iterable, corpus_file, dictionary, encoding)
-            _log_mismatch("sentences", total_examples, self.corpus_count)
-            _log_mismatch("words", total_words, self.corpus_total_words)
-            self._settings = settings
-            return self._run_epochs(learned, epochs, callbacks)
-
-    @property
-    def left_out(self) -> list[str]:
-        """Words of the vocabulary that have no usable context, and so no vector."""
-        fit = self._learned.fit
-        words = [*fit.left_out, *self._learned.absent] if fit else []
-        return [word for word in words if word not in self.wv.key_to_index]
-
-    def estimate_memory(
-        self, vocab_size: int | None = None, report: dict[str, int] | None = None
-    ) -> dict[str, int]:
-        """The bytes that training will take at its peak, by part, with their "total".
-
-        Call it after `build_vocab`, or else give the `vocab_size` that you expect.
-        """
-        report = {} if report is None else report
-        sizes = self._learned.sizes(vocab_size, self.min_count)
-        report.update(memory.estimate_memory(*sizes, self._solver_settings(), self.max_memory))
-        if self._sources.prior is not None:
-            # The source is open already, so it is a part of "process".
-            report["prior"] = self._sources.prior.without_source().peak_bytes(
-                len(sizes[2]), self.vector_size
-            )
-            report["total"] += report["prior"]
-        return report
-
-    def _check_room_for_prior(self) -> None:
-        """The fit checks its own needs, but knows nothing of the join that follows it."""
-        if self._sources.prior is None or self.max_memory is None:
-            return
-        needed = self.estimate_memory()["total"]
-        if needed > self.max_memory:
-            raise memory.NotEnoughMemory(
-                f"max_memory is too small: with the prior it takes {needed // 2**20 + 1}MiB. "
-                "Raise max_memory, or lower prior_limit or vector_size"
-            )
-
-    def _check_can_train(self) -> None:
-        learned, settings = self._learned, self._settings
-        if learned.chosen_words is None:
-            raise ModelStateError("you must first build a vocabulary: call build_vocab, then train")
-        if learned.thresholds != (settings.min_count, settings.max_final_vocab):
-            raise ModelStateError(
-                "min_count or max_final_vocab changed after the words were chosen; call "
-                "build_vocab again, or set it back"
-            )
-        self._check_not_edited()
-
-    def _with_training_text(
-        self, sentences: Any, corpus_file: Any, dictionary: Any, encoding: str | None
-    ) -> TrainingState:
-        store = self._text_store()
-        learned = self._learned
-        if sentences is None and corpus_file is None:
-            return learned.holding_text()
-        sources = self._sources.for_same_text(dictionary)
-        with self._reading(sources, sentences, corpus_file, encoding) as text:
-            was_read = id(sentences) in self._already_read
-            if text.n_sentences == 0 and (was_read or _is_one_shot(sentences)):
-                return learned.holding_text()
-            self._check_suits(text)
-            ready = learned.ready_to_train(text, self._settings, store)
-        if learned.listed is not None:
-            self.corpus_count = text.n_sentences
-            self.corpus_total_words = text.n_tokens + text.n_unknown
-        self._sources = sources
-        return ready
-
-    def _run_epochs(
-        self, learned: TrainingState, epochs: int | None, callbacks: Sequence[Any]
-    ) -> tuple[int, int]:
-        history, vocabulary = learned.history, learned.vocabulary
-        assert history is not None and history.text is not None and vocabulary is not None
-        self._check_suits(history.text)
-        self._check_room_for_prior()
-        callbacks = callbacks or self._first_callbacks
-        self._learned = learned
-
-        def announce(hook: str) -> None:
-            for callback in callbacks:
-                getattr(callback, hook)(self)
-
-        settings, size, prior = self._solver_settings(), self.vector_size, self._sources.prior
-        if epochs is None and "epochs" not in self._explicit:
-            epochs = updating.default_epochs(learned, settings)
-        settings = replace(settings, epochs=epochs or settings.epochs)
-        start = updating.starting_point(learned, self._settings_in_force())
-        if start is None and learned.losses:
-            logger.info("vector_size or seed has changed, so training starts afresh")
-            learned = replace(learned, losses=())
-        like = copy.copy(self.wv) if start and prior else None
-        notices.warn_of_tiny_corpus(history.n_tokens, len(vocabulary), settings.vector_size)
-        began, n_epochs = time.perf_counter(), 0
-        fits = updating.next_epochs(learned, start, settings, self._resources)
-        with closing(fits):
-            announce("on_train_begin")
-            announce("on_epoch_begin")
-            for fit in fits:
-                self._learned = learned = learned.after(TrainedVectors(fit, size, prior, like))
-                n_epochs += 1
-                announce("on_epoch_end")
-                if not fit.finished:
-                    announce("on_epoch_begin")
-        n_words = len(self.wv)
-        seconds = time.perf_counter() - began
-        self._first_callbacks = ()
-        self.train_count += 1
-        self.total_train_time += seconds
-        self.add_lifecycle_event(
-            "train", msg=f"{n_epochs} epochs gave vectors for {n_words} words in {seconds:.1f}s"
+def check_can_train(state: ModelState) -> None:
+    if state.training.chosen_words is None:
+        raise ModelStateError("you must first build a vocabulary: call build_vocab, then train")
+    if state.training.thresholds != (state.settings.min_count, state.settings.max_final_vocab):
+        raise ModelStateError(
+            "min_count or max_final_vocab changed after the words were chosen; call "
+            "build_vocab again, or set it back"
         )
-        notices.warn_of_left_out(self.left_out)
-        announce("on_train_end")
-        n_kept = history.text.counts[vocabulary.rows_of(history.text)[:-1] >= 0].sum()
-        return n_epochs * int(n_kept), n_epochs * (history.text.n_tokens + history.text.n_unknown)
 
 
-def _is_one_shot(corpus: Any) -> bool:
-    """Whether `build_vocab` may have used it up: a generator, or `phrases[generator]`."""
-    return isinstance(corpus, Iterator) or hasattr(corpus, "corpus") and _is_one_shot(corpus.corpus)
+def check_can_update(state: ModelState) -> None:
+    if state.training.vocabulary is None:
+        raise ModelStateError(
+            "there is nothing to update yet: first call build_vocab without update, and train"
+        )
+    for name, value in _changed_axes(state).items():
+        raise ValueError(
+            f"{name} cannot change in an update, which keeps the vectors' axes; set it back to "
+            f"{value}, or train a new model on all the text"
+        )
 
 
-def _log_mismatch(unit: str, expected: int | None, seen: int) -> None:
-    if expected and expected != seen:
-        logger.warning("train was told of %s %s, and the text has %i", expected, unit, seen)
+def estimate_memory(state: ModelState, vocab_size: int | None) -> dict[str, int]:
+    settings, budget = state.solver_settings, state.parameters.resources.max_memory
+    n_tokens, n_types, counts = state.training.sizes(vocab_size, settings.min_count)
+    parts = memory.estimate_memory(n_tokens, n_types, counts, settings, budget)
+    if prior := state.inputs.prior:
+        # Its source is open already, and so a part of "process".
+        parts["prior"] = prior.without_source().peak_bytes(len(counts), state.settings.vector_size)
+        parts["total"] += parts["prior"]
+    return parts
+
+
+def next_states(
+    state: ModelState, epochs: int | None, like: KeyedVectors | None
+) -> Generator[ModelState, None, None]:
+    """Checks all that it can at once, and gives the state after each epoch as it is run.
+
+    With a prior, the vectors keep the axes of `like`.
+    """
+    training, history, vocabulary = (
+        state.training,
+        state.training.history,
+        state.training.vocabulary,
+    )
+    assert history is not None and history.text is not None and vocabulary is not None
+    state.parameters.settings_for(history.text)
+    _check_room_for_prior(state)
+    start = _starting_fit(state)
+    if start is None and training.losses:
+        logger.info("vector_size or seed has changed, so training starts afresh")
+        training = replace(training, losses=())
+    settings = replace(state.solver_settings, epochs=epochs or _default_epochs(state))
+    notices.warn_of_tiny_corpus(history.n_tokens, len(vocabulary), settings.vector_size)
+    anchor = None if history.has_all_text else training.anchor or start
+    if anchor:
+        logger.warning(
+            "this model does not hold its earlier text, so its own factors stand in for it; "
+            "save it with its text to have updates count all the text again"
+        )
+    warm = None if _outgrown(training) else start
+    fits = fit_epochs(history.text, vocabulary, settings, state.parameters.resources, warm, anchor)
+    realign = start if training.has_grown and not anchor else None
+
+    def states(latest: TrainingState) -> Generator[ModelState, None, None]:
+        with closing(fits):
+            for fit in fits:
+                fit = aligned(fit, realign) if realign else fit
+                size, prior = state.settings.vector_size, state.inputs.prior
+                latest = latest.after(TrainedVectors(fit, size, prior, like if start else None))
+                yield replace(state, training=latest)
+
+    return states(training)
+
+
+def _starting_fit(state: ModelState) -> Fit | None:
+    """The fit to go on from. A new `vector_size` or `seed` starts the same text afresh."""
+    training = state.training
+    if training.text is None and training.fit is None:
+        raise ValueError(
+            "this model was saved untrained and without its first text; pass all the text that "
+            "build_vocab has read to train"
+        )
+    if training.has_grown or training.text is None:
+        check_can_update(state)
+    return None if _changed_axes(state) else training.fit
+
+
+def _changed_axes(state: ModelState) -> dict[str, int]:
+    """The earlier values of the settings that decide the axes, where they have been changed."""
+    vectors = state.training.vectors
+    was = {"vector_size": vectors.size, "seed": vectors.fit.settings.seed} if vectors else {}
+    return {name: value for name, value in was.items() if getattr(state.settings, name) != value}
+
+
+def _default_epochs(state: ModelState) -> int:
+    training, usual = state.training, state.settings.epochs
+    is_small = training.has_grown and training.new_share < 1 / 3 and not _outgrown(training)
+    was_set = "epochs" in state.parameters.explicit
+    return min(usual, _SMALL_UPDATE_EPOCHS) if is_small and not was_set else usual
+
+
+def _outgrown(training: TrainingState) -> bool:
+    """Whether the old factors would hold the solver back: it is slow to find new directions."""
+    fit = training.fit
+    if fit is None or not training.has_grown or training.text is None:
+        return False
+    return training.new_share > 1 / 2 or len(fit.vocabulary) < 2 * fit.settings.vector_size
+
+
+def _check_room_for_prior(state: ModelState) -> None:
+    """The fit checks its own needs, but knows nothing of the join that follows it."""
+    budget = state.parameters.resources.max_memory
+    if state.inputs.prior and budget and (needed := estimate_memory(state, None)["total"]) > budget:
+        raise memory.NotEnoughMemory(
+            f"max_memory is too small: with the prior it takes {needed // 2**20 + 1}MiB. "
+            "Raise max_memory, or lower prior_limit or vector_size"
+        )

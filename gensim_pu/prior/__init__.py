@@ -3,5 +3,3 @@
 from gensim_pu.prior.join import Join
 from gensim_pu.prior.naming import prior_named
 from gensim_pu.prior.prior import Prior
-
-__all__ = ["Join", "Prior", "prior_named"]

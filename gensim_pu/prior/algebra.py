@@ -30,9 +30,3 @@ def regression(inputs: np.ndarray, outputs: np.ndarray, weights: np.ndarray) -> 
     gram = (weighted.T @ inputs).astype(np.float64)
     gram[np.diag_indices_from(gram)] += _RIDGE * np.trace(gram) / len(gram) + 1e-12
     return np.linalg.solve(gram, weighted.T @ outputs).astype(np.float32)
-
-
-def rotation(moving: np.ndarray, target: np.ndarray) -> np.ndarray:
-    """The orthogonal matrix that brings the rows of `moving` closest to those of `target`."""
-    left, _, right = np.linalg.svd((moving.T @ target).astype(np.float64))
-    return (left @ right).astype(np.float32)

@@ -27,7 +27,7 @@ class EncoderSource:
         self._encoded: dict[str, np.ndarray] = {}
         self.size = self._encode(["a"]).shape[1]
 
-    def lexicon(self, words: list[str], limit: int | None, progress: bool) -> PriorVectors:
+    def look_up(self, words: list[str], limit: int | None, progress: bool) -> PriorVectors:
         pieces = {word: n for word in words if (n := self._count_pieces(word))}
         require_shared(len(pieces), words, ", and the encoder's tokeniser cannot spell most words")
         # A batch is padded to its longest word.

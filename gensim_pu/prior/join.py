@@ -12,10 +12,11 @@ from typing import Any
 import numpy as np
 from gensim.models import KeyedVectors
 
-from gensim_pu._utils.linalg import normalised
+from gensim_pu._utils.linalg import normalised, rotation
+from gensim_pu._utils.messages import argument
 from gensim_pu._utils.threads import Pool, serial_blas, spans
 from gensim_pu.prior import strength as rules
-from gensim_pu.prior.algebra import principal_axes, regression, rotation
+from gensim_pu.prior.algebra import principal_axes, regression
 from gensim_pu.prior.vectors import BLOCK_ROWS, PriorVectors
 from gensim_pu.vectors import SubwordKeyedVectors, make_keyed_vectors, with_subwords
 from gensim_pu.vectors.keyed import filled
@@ -30,7 +31,7 @@ _LANDMARKS = 5000
 class Join:
     """`to_prior` and `to_corpus` predict one side from the other; `axes` gives the result."""
 
-    lexicon: PriorVectors
+    kept: PriorVectors
     strength: float
     to_prior: np.ndarray
     to_corpus: np.ndarray
@@ -40,21 +41,21 @@ class Join:
     def of(
         cls,
         corpus: KeyedVectors,
-        lexicon: PriorVectors,
+        kept: PriorVectors,
         size: int,
         strength: float | None,
         like: KeyedVectors | None,
     ) -> "Join":
-        rows = lexicon.rows_of(corpus.index_to_key)
+        rows = kept.rows_of(corpus.index_to_key)
         shared = np.flatnonzero(rows >= 0)
-        ours, theirs = normalised(corpus.vectors[shared]), lexicon.vectors[rows[shared]]
+        ours, theirs = normalised(corpus.vectors[shared]), kept.vectors[rows[shared]]
         counts = corpus.expandos["count"][shared]
         weights = rules.reliability(counts)
         with serial_blas:
             if strength is None:
                 strength = _chosen_strength(ours, theirs, counts, corpus.expandos["count"].sum())
             join = cls(
-                lexicon,
+                kept,
                 strength,
                 regression(ours, theirs, weights),
                 regression(theirs, ours, weights),
@@ -68,7 +69,7 @@ class Join:
                 words = corpus.index_to_key[span]
                 at = [at for at, word in enumerate(words) if word in like.key_to_index][:_LANDMARKS]
                 before = like.vectors[[like.key_to_index[words[row]] for row in at]]
-                axes = axes @ rotation(both[at] @ axes, normalised(before))
+                axes = axes @ rotation(both[at] @ axes, normalised(before), np.float64)
         return replace(join, axes=np.ascontiguousarray(axes))
 
     def keyed_vectors(self, corpus: KeyedVectors) -> KeyedVectors:
@@ -81,7 +82,7 @@ class Join:
                 own[span] = self._project(self._corpus_rows(corpus, span))
             for span in spans(len(rest), BLOCK_ROWS):
                 rest[span] = self._project(self._prior_rows(added[span]))
-        words = [*corpus.index_to_key, *(self.lexicon.words[row] for row in added.tolist())]
+        words = [*corpus.index_to_key, *(self.kept.words[row] for row in added.tolist())]
         counts = np.concatenate([corpus.expandos["count"], np.zeros(len(added), np.int64)])
         if not isinstance(corpus, SubwordKeyedVectors):
             return make_keyed_vectors(words, counts, vectors)
@@ -99,11 +100,16 @@ class Join:
             return self._project(rows)[0]
 
     def to_state(self) -> dict[str, Any]:
-        """Built-in types and arrays only. The lexicon is saved with the `Prior`."""
-        return {name: value for name, value in vars(self).items() if name != "lexicon"}
+        """The prior's own vectors are saved with the `Prior`."""
+        maps = {"to_prior": self.to_prior, "to_corpus": self.to_corpus}
+        return {"strength": self.strength, **maps, "axes": self.axes}
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any], kept: PriorVectors) -> "Join":
+        return cls(kept, state["strength"], state["to_prior"], state["to_corpus"], state["axes"])
 
     def _added(self, corpus: KeyedVectors) -> np.ndarray:
-        return np.flatnonzero([word not in corpus.key_to_index for word in self.lexicon.words])
+        return np.flatnonzero([word not in corpus.key_to_index for word in self.kept.words])
 
     def _corpus_rows(self, corpus: KeyedVectors, span: slice) -> np.ndarray:
         counts = corpus.expandos["count"]
@@ -114,18 +120,18 @@ class Join:
     def _rows(
         self, words: list[str], vectors: np.ndarray, counts: np.ndarray, ranks: np.ndarray
     ) -> np.ndarray:
-        ours, rows = normalised(vectors), self.lexicon.rows_of(words)
+        ours, rows = normalised(vectors), self.kept.rows_of(words)
         known = rows >= 0
-        theirs = self.lexicon.vectors[rows]
+        theirs = self.kept.vectors[rows]
         theirs[~known] = ours[~known] @ self.to_prior
-        familiarity = self.lexicon.familiarity[rows]
-        if self.lexicon.ranked:
+        familiarity = self.kept.familiarity[rows]
+        if self.kept.ranked:
             familiarity = familiarity / rules.rank_familiarity(ranks)
         shares = np.where(known, rules.shares(self.strength, familiarity, counts), self.strength)
         return _side_by_side(ours, theirs, shares[:, None])
 
     def _prior_rows(self, rows: np.ndarray) -> np.ndarray:
-        theirs = self.lexicon.vectors[rows]
+        theirs = self.kept.vectors[rows]
         return _side_by_side(theirs @ self.to_corpus, theirs, np.array(self.strength))
 
     def _project(self, rows: np.ndarray) -> np.ndarray:
@@ -150,8 +156,9 @@ def _chosen_strength(
         logger.warning(
             "the prior hardly agrees with the corpus on the neighbours of frequent words (%.2f, "
             "where chance is 0), so its strength is only %.3f. Check its language, or set "
-            "prior_strength=",
+            "%s",
             agreed,
             strength,
+            argument("prior_strength"),
         )
     return strength

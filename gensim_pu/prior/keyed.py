@@ -34,10 +34,10 @@ class KeyedSource:
     def size(self) -> int:
         return int(self.keyed.vector_size)
 
-    def lexicon(self, words: list[str], limit: int | None, progress: bool) -> PriorVectors:
+    def look_up(self, words: list[str], limit: int | None, progress: bool) -> PriorVectors:
         entries = _Entries(self.keyed, words)
         found = {word: at for word in words if (at := entries.find(word)) >= 0}
-        examples = ", ".join(map(repr, entries.names[:3])) or "is untrained or empty"
+        examples = ", ".join(map(repr, entries.names[:3]))
         require_shared(len(found), words, f", and the prior {examples}")
         guesses = self._guesses([word for word in words if word not in found])
         lacking = [at for at, name in enumerate(entries.names) if name not in found]

@@ -2,18 +2,21 @@
 
 import logging
 import os
-from dataclasses import dataclass, fields, replace
-from numbers import Integral, Real
+from dataclasses import dataclass, replace
 from typing import Any
 
 from gensim.models import KeyedVectors
 
+from gensim_pu._utils.files import is_path
+from gensim_pu._utils.messages import argument
+from gensim_pu._utils.validation import check_int, check_number, without_none
 from gensim_pu.prior.encoder import EncoderSource, is_encoder
 from gensim_pu.prior.join import Join
 from gensim_pu.prior.keyed import KeyedSource
 from gensim_pu.prior.vectors import PriorVectors, require_shared
 from gensim_pu.settings import MAX_VECTOR_SIZE
-from gensim_pu.vectors.loading import read_vectors
+from gensim_pu.vectors import vectors_of
+from gensim_pu.vectors.loading import load_model_or_vectors
 
 logger = logging.getLogger(__name__)
 
@@ -24,8 +27,8 @@ DEFAULT_SIZE = 300
 class Prior:
     """A value: each step returns a new one. `open`, then `for_words`, then `join`.
 
-    The `source` is never saved. The `lexicon` is, with the corpus's words that it was found to
-    lack in `absent`, and stands in for the source afterwards.
+    The `source` is never saved. The vectors `kept` from it are, and stand in for it afterwards.
+    `absent` lists the corpus's words that the source was found to lack.
     """
 
     description: str
@@ -33,19 +36,18 @@ class Prior:
     limit: int | None
     strength: float | None
     source: KeyedSource | EncoderSource | None = None
-    lexicon: PriorVectors | None = None
+    kept: PriorVectors | None = None
     absent: tuple[str, ...] = ()
 
     @classmethod
     def open(cls, prior: Any, limit: Any = None, strength: Any = None) -> "Prior | None":
         """Checks the three arguments, and reads the prior if it is a path."""
         if prior is None:
-            for name, value in (("prior_limit", limit), ("prior_strength", strength)):
-                if value is not None:
-                    raise TypeError(f"{name}= has no effect without prior=; pass both or neither")
+            for name in without_none(prior_limit=limit, prior_strength=strength):
+                raise TypeError(f"{argument(name)} has no effect without {argument('prior')}")
             return None
-        limit, strength = _checked_limit(limit), _checked_strength(strength)
-        source = _source_of(prior)
+        limit = None if limit is None else check_int("prior_limit", limit, 0)
+        strength, source = _checked_strength(strength), _source_of(prior)
         if not 1 <= source.size <= MAX_VECTOR_SIZE:
             raise ValueError(
                 f"the prior must have 1 to {MAX_VECTOR_SIZE} dimensions; got {source.size}"
@@ -54,7 +56,7 @@ class Prior:
             kind = f"{len(source.keyed):,} word vectors"
         elif limit:
             raise TypeError(
-                "an encoder lists no words of its own for prior_limit= to cap; leave it out"
+                f"an encoder lists no words for {argument('prior_limit')} to cap; leave it out"
             )
         else:
             kind = "an encoder"
@@ -74,70 +76,70 @@ class Prior:
     def for_words(self, words: list[str], progress: bool = False) -> "Prior":
         """Looks up the corpus's vocabulary. Refuses a prior that shares too little of it."""
         if self.source is not None:
-            lexicon = self.source.lexicon(words, self.limit, progress)
-        elif self.lexicon is not None:
-            lexicon = self.lexicon
+            kept = self.source.look_up(words, self.limit, progress)
+        elif self.kept is not None:
+            kept = self.kept
         else:
             raise ValueError(
                 "this model was saved before it had read its prior; set model.prior to it again"
             )
-        absent = tuple(w for w, row in zip(words, lexicon.rows_of(words), strict=True) if row < 0)
+        absent = tuple(w for w, row in zip(words, kept.rows_of(words), strict=True) if row < 0)
         if self.source is None:
             require_shared(len(words) - len(absent), words, "")
-            if (unasked := set(absent) - set(self.absent)) and not lexicon.complete:
+            if (unasked := set(absent) - set(self.absent)) and not kept.complete:
                 logger.warning(
                     "%i new word(s) get their vectors from the corpus alone, as a saved model "
                     "keeps only a part of its prior; to look them up, give it the prior again",
                     len(unasked),
                 )
-        return replace(self, lexicon=lexicon, absent=absent)
+        return replace(self, kept=kept, absent=absent)
 
     def join(self, corpus: KeyedVectors, size: int, like: KeyedVectors | None = None) -> Join:
         """Ties the corpus's own vectors to the prior, on the axes of `like` if it is given."""
-        assert self.lexicon is not None
-        return Join.of(corpus, self.lexicon, size, self.strength, like)
+        assert self.kept is not None
+        return Join.of(corpus, self.kept, size, self.strength, like)
 
     def peak_bytes(self, n_words: int, size: int) -> int:
         """The memory that the prior and the joined vectors take, for a vocabulary of `n_words`."""
         listed = len(self.source.keyed) if isinstance(self.source, KeyedSource) else 0
-        if self.lexicon is not None:
-            kept = len(self.lexicon.words)
+        if self.kept is not None:
+            held = len(self.kept.words)
         else:
-            kept = n_words + (listed if self.limit is None else min(listed, self.limit))
-        keys, rows = 150 * (listed + 2 * kept), 4 * self.size * (listed + kept) + 4 * size * kept
-        return keys + rows + 12 * (self.size + size) * min(kept, 50_000)
+            held = n_words + (listed if self.limit is None else min(listed, self.limit))
+        keys, rows = 150 * (listed + 2 * held), 4 * self.size * (listed + held) + 4 * size * held
+        return keys + rows + 12 * (self.size + size) * min(held, 50_000)
 
     def without_source(self) -> "Prior":
-        return replace(self, source=None) if self.lexicon else self
+        return replace(self, source=None) if self.kept else self
 
     def to_state(self) -> dict[str, Any]:
-        """Built-in types and arrays only."""
-        state = {name: value for name, value in vars(self).items() if name != "source"}
-        if self.lexicon is not None:
-            state["lexicon"] = {f.name: getattr(self.lexicon, f.name) for f in fields(PriorVectors)}
-        return state
+        return {
+            "description": self.description,
+            "size": self.size,
+            "limit": self.limit,
+            "strength": self.strength,
+            "lexicon": self.kept and self.kept.to_state(),
+            "absent": self.absent,
+        }
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> "Prior":
-        return cls(**{**state, "lexicon": state["lexicon"] and PriorVectors(**state["lexicon"])})
-
-    def join_from_state(self, state: dict[str, Any]) -> Join:
-        assert self.lexicon is not None
-        return Join(self.lexicon, **state)
+        kept = state["lexicon"] and PriorVectors.from_state(state["lexicon"])
+        description, size, limit = state["description"], state["size"], state["limit"]
+        return cls(description, size, limit, state["strength"], None, kept, state["absent"])
 
 
 def _source_of(prior: Any) -> KeyedSource | EncoderSource:
-    if isinstance(prior, str | os.PathLike):
+    if is_path(prior):
         try:
-            return KeyedSource(read_vectors(os.fsdecode(prior)))
+            return KeyedSource(vectors_of(load_model_or_vectors(prior), os.fspath(prior)))
         except (FileNotFoundError, IsADirectoryError) as error:
             raise type(error)(
                 f"the prior must be a file of word vectors ({error.strerror}: {error.filename}). "
                 "For an encoder, pass a loaded SentenceTransformer"
             ) from error
-    keyed = getattr(prior, "wv", prior)
-    if isinstance(keyed, KeyedVectors):
-        return KeyedSource(keyed)
+    if isinstance(getattr(prior, "wv", prior), KeyedVectors):
+        return KeyedSource(vectors_of(prior, "the prior"))
     if is_encoder(prior):
         return EncoderSource(prior)
     raise TypeError(
@@ -146,26 +148,5 @@ def _source_of(prior: Any) -> KeyedSource | EncoderSource:
     )
 
 
-def _checked_limit(limit: Any) -> int | None:
-    message = f"prior_limit must be a whole number of 0 or more, or None for all; got {limit!r}"
-    if limit is None:
-        return None
-    if isinstance(limit, bool) or not isinstance(limit, Integral):
-        raise TypeError(message)
-    if limit < 0:
-        raise ValueError(message)
-    return int(limit)
-
-
 def _checked_strength(strength: Any) -> float | None:
-    message = (
-        "prior_strength must be a number from 0 (the corpus alone) to 1 (the prior alone), or "
-        f"None to have it chosen; got {strength!r}"
-    )
-    if strength is None:
-        return None
-    if isinstance(strength, bool) or not isinstance(strength, Real):
-        raise TypeError(message)
-    if not 0 <= float(strength) <= 1:
-        raise ValueError(message)
-    return float(strength)
+    return None if strength is None else check_number("prior_strength", strength, 0, 1)

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from gensim_pu._utils.linalg import also_in, nearest
+
 # A word seen this often has half the evidence that the corpus can give.
 HALF_COUNT = 30
 # Among the very commonest words, a ratio of ranks means nothing.
@@ -9,7 +11,7 @@ _RANK_OFFSET = 10
 _SMALL_CORPUS_TOKENS = 250_000
 CHANCE_AGREEMENT = 0.02
 _FULL_AGREEMENT = 0.08
-_MIN_JUDGES, _MAX_JUDGES = 100, 1000
+_MIN_SAMPLE, _MAX_SAMPLE = 100, 1000
 _NEIGHBOURS = 10
 
 
@@ -36,16 +38,18 @@ def shares(strength: float, familiarity: np.ndarray, counts: np.ndarray) -> np.n
 def agreement(corpus: np.ndarray, prior: np.ndarray, counts: np.ndarray) -> float | None:
     """The share of a word's ten nearest neighbours that both sources name, beyond chance.
 
-    The rows are unit vectors by falling count. Only an even sample of frequent words judges, since
+    The rows are unit vectors by falling count. Only an even sample of frequent words is used, since
     the corpus may be wrong about the others; None if it has too few.
     """
     n_frequent = int((counts >= HALF_COUNT).sum())
-    if n_frequent < _MIN_JUDGES:
+    if n_frequent < _MIN_SAMPLE:
         return None
-    judges = np.linspace(0, n_frequent - 1, min(n_frequent, _MAX_JUDGES)).astype(int)
-    ours, theirs = _nearest(corpus[judges]), _nearest(prior[judges])
-    overlap = (ours[:, :, None] == theirs[:, None, :]).any(axis=2).mean()
-    chance = _NEIGHBOURS / (len(judges) - 1)
+    sample = np.linspace(0, n_frequent - 1, min(n_frequent, _MAX_SAMPLE)).astype(int)
+    rows = np.arange(len(sample))
+    overlap = also_in(
+        *(nearest(side[sample], rows, _NEIGHBOURS, 1) for side in (corpus, prior))
+    ).mean()
+    chance = _NEIGHBOURS / (len(sample) - 1)
     return float((overlap - chance) / (1 - chance))
 
 
@@ -55,9 +59,3 @@ def choose_strength(agreed: float | None, n_tokens: int) -> float:
     if agreed is not None:
         odds *= min(1.0, max(agreed, CHANCE_AGREEMENT) / _FULL_AGREEMENT) ** 3
     return odds / (1 + odds)
-
-
-def _nearest(rows: np.ndarray) -> np.ndarray:
-    cosines = rows @ rows.T
-    np.fill_diagonal(cosines, -2)
-    return np.argpartition(-cosines, _NEIGHBOURS, axis=1)[:, :_NEIGHBOURS]

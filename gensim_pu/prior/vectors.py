@@ -1,14 +1,16 @@
 """The part of a prior that a model keeps."""
 
-import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
+from typing import Any
 
 import numpy as np
 
 from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.threads import serial_blas, spans
 from gensim_pu.prior.algebra import half_whitening
+from gensim_pu.text.tokenizer import lower_case
 
 BLOCK_ROWS = 2**14
 _SAMPLE_ROWS = 50_000
@@ -32,6 +34,14 @@ class PriorVectors:
     def index(self) -> dict[str, int]:
         return {word: row for row, word in enumerate(self.words)}
 
+    def to_state(self) -> dict[str, Any]:
+        rows = {"words": self.words, "vectors": self.vectors, "familiarity": self.familiarity}
+        return {**rows, "ranked": self.ranked, "complete": self.complete}
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> "PriorVectors":
+        return cls(*itemgetter("words", "vectors", "familiarity", "ranked", "complete")(state))
+
     def rows_of(self, words: list[str]) -> np.ndarray:
         """Each word's row, by its own spelling or else in lower case, or -1."""
         return np.array([find(word, self.index) for word in words], np.int64)
@@ -39,8 +49,7 @@ class PriorVectors:
 
 def lower_cases(word: str) -> tuple[str, str]:
     """The word in lower case, by the general rule and with the dotless i of Turkish."""
-    word = unicodedata.normalize("NFC", word).replace("İ", "i")
-    return word.lower(), word.replace("I", "ı").lower()
+    return lower_case(word), lower_case(word, dotless=True)
 
 
 def find(word: str, index: dict[str, int]) -> int:

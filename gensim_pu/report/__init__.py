@@ -1,10 +1,9 @@
 """One HTML file that shows a model, and how far to trust it."""
 
-from importlib.util import find_spec
+from gensim_pu._utils.validation import require_extra
 
-if not all(map(find_spec, ("jinja2", "matplotlib", "sklearn"))):
-    raise ImportError('a report needs the report extra: pip install ".[report]"')
+require_extra("report", "a report")
 
-from gensim_pu.report.writing import write_report
+from gensim_pu.report.writing import write_report  # noqa: E402
 
 __all__ = ["write_report"]

@@ -1,4 +1,4 @@
-"""Results in, the text of one HTML file out."""
+"""From the measured contents to the text of one HTML file."""
 
 import base64
 import gzip
@@ -12,7 +12,7 @@ import numpy as np
 
 from gensim_pu import __version__
 from gensim_pu.report.charts import draw_charts
-from gensim_pu.report.results import Results
+from gensim_pu.report.contents import Contents
 from gensim_pu.report.word_map import LANDMARKS
 
 _SCRIPTS = ("vocabulary.js", "map.js", "search.js")
@@ -20,8 +20,8 @@ _SCRIPTS = ("vocabulary.js", "map.js", "search.js")
 _GRADES = {"stable": 3, "mixed": 1}
 
 
-def render(results: Results, title: str | None = None) -> str:
-    """The same results give the same text."""
+def render(contents: Contents, title: str | None = None) -> str:
+    """The same contents give the same text."""
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=True,
@@ -32,50 +32,59 @@ def render(results: Results, title: str | None = None) -> str:
     environment.filters["n"] = "{:,}".format
     environment.filters["percent"] = "{:.0%}".format
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    subject = results.subject
+    model = contents.model
     script = "\n".join(map(_asset, _SCRIPTS))
     return environment.get_template("page.html").render(
         title=title,
-        subject=subject,
-        settings=asdict(subject.settings_used) if subject.settings_used else {},
-        check=results.check,
-        charts=draw_charts(results.check, subject.losses),
-        test_scores=results.test_scores,
-        n_resamples=results.neighbours.n_resamples,
-        has_quotations=results.quotations is not None,
-        has_documents=results.has_documents,
-        least_votes=results.neighbours.least_votes,
+        model=model,
+        settings=asdict(model.settings_used) if model.settings_used else {},
+        check=contents.check,
+        charts=draw_charts(contents.check, model.losses),
+        test_scores=contents.test_scores,
+        n_resamples=contents.n_resamples,
+        has_quotations=contents.quotations is not None,
+        has_documents=contents.has_documents,
+        least_votes=least_votes(contents.n_resamples),
         grades=_GRADES,
         landmarks=LANDMARKS,
         version=__version__,
-        data=_data(results),
+        data=_data(contents),
         style=_asset("page.css"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
 
 
+def least_votes(n_resamples: int) -> int:
+    """How many refits must list a neighbour for it to hold: four in five.
+
+    A single document can win half of them. Under 0.8, few recur in a separate sample of text.
+    """
+    return -(-4 * n_resamples // 5)
+
+
 def _asset(name: str) -> str:
     return (files(__package__) / "templates" / name).read_text(encoding="utf-8")
 
 
-def _data(results: Results) -> dict[str, Any]:
+def _data(contents: Contents) -> dict[str, Any]:
     """What the scripts read. Text stays plain, so that anyone can see what a file discloses."""
-    wv, neighbours, check = results.subject.wv, results.neighbours, results.check
+    wv, neighbours, check = contents.model.wv, contents.neighbours, contents.check
+    names = ("similarity", "low", "high") if contents.n_resamples else ("similarity",)
     numbers = {
         "neighbour": neighbours.rows + 1,
-        "place": results.places * 10_000,
-        **{name: (values + 1) * 100 for name, values in neighbours.measures.items()},
+        "place": contents.places * 10_000,
+        **{name: (getattr(neighbours, name).astype(np.float32) + 1) * 100 for name in names},
     }
-    if "support" in numbers:
-        numbers["support"] = neighbours.measures["support"] * neighbours.n_resamples
+    if contents.n_resamples:
+        numbers["support"] = neighbours.votes
     return {
         "words": wv.index_to_key,
         "counts": wv.expandos["count"].tolist(),
-        "quotations": results.quotations,
+        "quotations": contents.quotations,
         "topn": neighbours.rows.shape[1],
-        "resamples": neighbours.n_resamples,
-        "leastVotes": neighbours.least_votes,
+        "resamples": contents.n_resamples,
+        "leastVotes": least_votes(contents.n_resamples),
         "grades": _GRADES,
         "level": check and check.level,
         "reliableCount": check and check.reliable_count,

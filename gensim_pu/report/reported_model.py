@@ -1,27 +1,18 @@
 """What a report is about: a model's words and, where they can be had, its text and settings."""
 
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from gensim.models import KeyedVectors
 
-from gensim_pu.corpus import EncodedText, encode
-from gensim_pu.model import PUModel
+from gensim_pu._utils.validation import without_none
+from gensim_pu.corpus import EncodedText
+from gensim_pu.model import ModelStateError, PUModel, view_of
 from gensim_pu.settings import Settings
-from gensim_pu.vectors import make_keyed_vectors
+from gensim_pu.vectors import make_keyed_vectors, vectors_of
 
 MAX_WORDS = 100_000
-
-
-class GivenText(NamedTuple):
-    """The training text, as `PUModel.update` would take it."""
-
-    sentences: Any = None
-    corpus_file: Any = None
-    dictionary: Any = None
-    encoding: str | None = None
-    tokenizer: Any = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,54 +33,36 @@ class ReportedModel:
     has_prior: bool = False
 
     @classmethod
-    def of(cls, model: Any, given: GivenText) -> "ReportedModel":
-        passed = [name for name, value in given._asdict().items() if value is not None]
-        if passed and passed[0] not in ("sentences", "corpus_file"):
-            raise TypeError(f"{passed[0]}= is for reading the training text; pass that text too")
-        wv = getattr(model, "wv", model)
-        if not isinstance(wv, KeyedVectors):
-            raise TypeError(
-                f"a report is about a trained model or KeyedVectors; got {type(model).__name__}. "
-                "For a corpus, pass PUModel(corpus)"
-            )
+    def of(cls, model: Any, sentences: Any, corpus_file: Any, **reading: Any) -> "ReportedModel":
+        """`reading` is for the training text, if that is given again."""
+        has_corpus = sentences is not None or corpus_file is not None
+        if not has_corpus and (given := without_none(**reading)):
+            raise TypeError(f"{min(given)}= is for reading the training text; pass that text too")
+        wv = vectors_of(model)
         if len(wv) < 2:
             raise ValueError(f"a report needs two words or more, not {len(wv)}: train the model")
         if not isinstance(model, PUModel):
-            if passed:
+            if has_corpus:
                 raise TypeError(
                     f"only a PUModel can be checked against its text; leave out the corpus for a "
                     f"{type(model).__name__}"
                 )
             return cls(_shown(wv, _real_counts(wv)), len(wv))
 
-        fit, history = model._trained("a report").fit, model._learned.history
-        assert history is not None
-        counts = dict(zip(fit.vocabulary.words, fit.vocabulary.counts.tolist(), strict=True))
-        used = fit.settings  # Bags of words have fewer contexts, and a prior takes some dimensions.
+        view = view_of(model)
+        if view.fit is None:
+            raise ModelStateError("a report needs a trained model: call build_vocab and train")
+        words, counts = view.fit.vocabulary.words, view.fit.vocabulary.counts.tolist()
         return cls(
-            _shown(wv, {word: n for word, n in counts.items() if word in wv.key_to_index}),
+            _shown(wv, {w: n for w, n in zip(words, counts, strict=True) if w in wv.key_to_index}),
             len(wv),
-            _training_text(model, given) if passed else model._text,
-            replace(model._settings, contexts=used.contexts, vector_size=used.vector_size),
-            used,
+            view.read_again(sentences, corpus_file, **reading) if has_corpus else view.text,
+            view.refit_settings,
+            view.fit.settings,
             tuple(model.loss_history),
-            history.n_tokens,
+            view.n_tokens,
             has_prior=model.prior is not None,
         )
-
-
-def _training_text(model: PUModel, given: GivenText) -> EncodedText:
-    sources = model._sources.for_same_text(given.dictionary).splitting_with(given.tokenizer)
-    sentences, history = sources.tokenized(given.sentences), model._learned.history
-    assert history is not None
-    text = encode(sentences, given.corpus_file, sources.dictionary, encoding=given.encoding)
-    if text.fingerprint != history.fingerprint:
-        raise ValueError(
-            f"this corpus ({text.n_tokens:,} tokens) is not the text that the model learned from "
-            f"({history.n_tokens:,} tokens), so a verdict on it would mislead. Give all of the "
-            "training text, updates included, and read it with the same options"
-        )
-    return text
 
 
 def _real_counts(wv: KeyedVectors) -> dict[Any, int]:
@@ -101,8 +74,8 @@ def _real_counts(wv: KeyedVectors) -> dict[Any, int]:
 
 
 def _shown(wv: KeyedVectors, counts: dict[Any, int]) -> KeyedVectors:
-    # Words of equal count come in the order of their first use, in which the rarest would spell
-    # out the text. Without counts, the given order is all that tells the common words.
+    # Other models list words of equal count in the order of first use, which would give away
+    # the text, so those are sorted. Without counts, the given order stands for frequency.
     words = sorted(counts, key=lambda word: (-counts[word], str(word) if counts[word] else ""))
     words = words[:MAX_WORDS]
     vectors = wv.vectors[[wv.key_to_index[word] for word in words]]

@@ -1,6 +1,7 @@
 """A place on a flat map for every word."""
 
 import numpy as np
+from sklearn import config_context
 from sklearn.manifold import TSNE
 from threadpoolctl import threadpool_limits
 
@@ -43,7 +44,8 @@ def _tsne(unit: np.ndarray, random: np.random.Generator) -> np.ndarray:
     padded += random.normal(0, 1e-4, padded.shape)
     perplexity = min(20, max(1, (len(unit) - 1) / 3))
     state = int(random.integers(2**32))
-    return TSNE(perplexity=perplexity, max_iter=500, random_state=state).fit_transform(padded)
+    with config_context(transform_output="default"):  # The user may have asked for DataFrames.
+        return TSNE(perplexity=perplexity, max_iter=500, random_state=state).fit_transform(padded)
 
 
 def _beside(cosines: np.ndarray, places: np.ndarray, random: np.random.Generator) -> np.ndarray:

@@ -2,20 +2,18 @@
 
 import os
 from collections.abc import Callable, Hashable, Iterable
-from pathlib import Path
 from typing import Any
 
-import smart_open
-
-from gensim_pu._utils.many_fits import check_client
-from gensim_pu._utils.threads import resolve_workers
-from gensim_pu._utils.writing import replacing
-from gensim_pu.analysis.inputs import at_least
-from gensim_pu.analysis.resampling import MAX_RESAMPLES
+from gensim_pu._utils.files import is_path
+from gensim_pu._utils.many_fits import Execution
+from gensim_pu._utils.messages import argument
+from gensim_pu._utils.validation import check_flag, check_int
+from gensim_pu._utils.writing import check_writable, writing
+from gensim_pu.analysis.refitted import MAX_RESAMPLES
 from gensim_pu.evaluation import evaluate
+from gensim_pu.report.contents import measure
 from gensim_pu.report.page import render
-from gensim_pu.report.reported_model import GivenText, ReportedModel
-from gensim_pu.report.results import Effort, measure
+from gensim_pu.report.reported_model import ReportedModel
 
 
 def write_report(
@@ -45,58 +43,32 @@ def write_report(
     counts, and has no running text unless `quotations` is true. `test_sets` are as in
     `evaluation.evaluate`, `baselines` as in `analysis.check`, `n_resamples` as in `resample`.
     """
-    target = _writable(path)
-    if title is not None and not isinstance(title, str):
-        raise TypeError(f"title must be a string; got {title!r}")
-    for name, value in {"quotations": quotations, "baselines": baselines}.items():
-        if value not in (True, False):
-            raise TypeError(f"{name} must be True or False; got {value!r}")
-    n_resamples = at_least("n_resamples", n_resamples, 2, MAX_RESAMPLES)
-    resolve_workers(workers)
-    check_client(client)
-
-    subject = ReportedModel.of(
-        model, GivenText(sentences, corpus_file, dictionary, encoding, tokenizer)
-    )
-    if subject.text is None:
-        asked = {"quotations": quotations, "documents": documents is not None}
-        for name in filter(asked.get, asked):
-            raise ValueError(
-                f"{name}= needs the training text, which this model does not hold: give the "
-                "corpus too, or save a PUModel with include_text=True"
-            )
-    elif quotations and not subject.text.ordered:
-        raise ValueError("quotations= needs running text, and this model learned from bags")
-    no_tests = test_sets is None or (isinstance(test_sets, list | tuple) and not test_sets)
-    scores = [] if no_tests else list(evaluate(model, test_sets))
-
-    effort = Effort(n_resamples, baselines, workers, client, progress)
-    page = render(measure(subject, scores, quotations, documents, effort), title)
-    _save(page.encode("utf-8", "backslashreplace"), target)
-
-
-def _writable(path: Any) -> str:
-    if not isinstance(path, str | os.PathLike):
+    if not is_path(path):
         raise TypeError(
             f"path must name the file to write, such as 'report.html'; got {path!r:.60}"
         )
-    name = os.path.expanduser(path)
-    if "://" in name:
-        return name
-    if os.path.isdir(name) or not os.path.basename(name):
-        raise IsADirectoryError(f"{name!r} names a folder: give a file name, such as report.html")
-    folder = os.path.dirname(name) or "."
-    if not os.path.isdir(folder):
-        raise FileNotFoundError(f"cannot write {name}: the folder {folder} does not exist")
-    if not os.access(folder, os.W_OK):
-        raise PermissionError(f"cannot write {name}: the folder {folder} is read-only")
-    return name
+    check_writable(path)
+    if title is not None and not isinstance(title, str):
+        raise TypeError(f"title must be a string; got {title!r}")
+    quotations, baselines = check_flag("quotations", quotations), check_flag("baselines", baselines)
+    n_resamples = check_int("n_resamples", n_resamples, 2, MAX_RESAMPLES)
+    execution = Execution(workers, client, progress)
 
+    reading = {"dictionary": dictionary, "encoding": encoding, "tokenizer": tokenizer}
+    reported = ReportedModel.of(model, sentences, corpus_file, **reading)
+    if reported.text is None:
+        asked = {"quotations": quotations, "documents": documents is not None}
+        for name in filter(asked.get, asked):
+            raise ValueError(
+                f"{argument(name)} needs the training text, which this model does not hold: give "
+                "the corpus too, or save a PUModel with its text"
+            )
+    elif quotations and not reported.text.ordered:
+        raise ValueError("quotations need running text, and this model learned from bags of words")
+    no_tests = test_sets is None or (isinstance(test_sets, list | tuple) and not test_sets)
+    scores = [] if no_tests else list(evaluate(model, test_sets))
 
-def _save(page: bytes, name: str) -> None:
-    if "://" in name:
-        with smart_open.open(name, "wb") as file:
-            file.write(page)
-    else:
-        with replacing(Path(name)) as replacement, replacement.main_file() as file:
-            file.write(page)
+    contents = measure(reported, scores, quotations, documents, n_resamples, baselines, execution)
+    page = render(contents, title).encode("utf-8", "backslashreplace")
+    with writing(path) as file:
+        file.write(page)

@@ -1,14 +1,13 @@
 """The observed cells of a problem, in blocks of rows that may be on disk."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
 
 from gensim_pu._utils.block_store import BlockStore, StoredBlock
-from gensim_pu._utils.threads import Pool
+from gensim_pu._utils.threads import Pool, balanced_spans
 from gensim_pu.solver._cells import append_rows, scatter_columns, tally_columns, unpack
 
 # See _cells.pxd for the layouts.
@@ -64,6 +63,15 @@ class Cells:
                 for row in rows[start:stop] - block.rows.start:
                     yield unpack(cells[indptr[row] : indptr[row + 1]])
 
+    def covering(self, wanted: np.ndarray) -> "Cells":
+        """Only the blocks that hold a row which the mask `wanted` marks."""
+        return replace(self, blocks=[block for block in self.blocks if wanted[block.rows].any()])
+
+    def last_row(self) -> "Cells":
+        """The last row, which must have a block to itself, as a problem of one row."""
+        block = Block(slice(0, 1), self.blocks[-1].fetch)
+        return Cells((1, self.shape[1]), [block], self.row_sizes[-1:], self.dtype)
+
     def transposed(self, pool: Pool, store: BlockStore) -> "Cells":
         """Each group of columns is gathered in one pass over the rows, which bounds memory."""
         sizes = self._column_sizes(pool)
@@ -100,13 +108,6 @@ def side_by_side(parts: Sequence[tuple[np.ndarray, np.ndarray]]) -> tuple[np.nda
     for part in parts:
         append_rows(*part, cursor, cells)
     return indptr, cells
-
-
-def balanced_spans(costs: np.ndarray, budget: float) -> list[slice]:
-    """Consecutive runs of rows that each cost about `budget`."""
-    run = np.cumsum(costs) // budget
-    edges = [0, *(np.flatnonzero(np.diff(run)) + 1).tolist(), len(costs)]
-    return [slice(start, stop) for start, stop in pairwise(edges)]
 
 
 def offsets_of(sizes: np.ndarray) -> np.ndarray:

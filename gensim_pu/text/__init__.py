@@ -1,6 +1,6 @@
-"""From files and strings to token lists, and from texts to vectors."""
+"""From files and strings to token lists, and from a typed word to its key."""
 
+from gensim_pu.text.lookup import UnknownWordError, WordLookup
+from gensim_pu.text.processor import TextProcessor
 from gensim_pu.text.reader import TextReader
-from gensim_pu.text.tokenizer import tokenize
-
-__all__ = ["TextReader", "tokenize"]
+from gensim_pu.text.tokenizer import Splitter, Tokenizer, tokenize

@@ -1,18 +1,15 @@
 """What a model remembers about how its texts became tokens."""
 
-import unicodedata
-import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from gensim.models.phrases import FrozenPhrases, Phrases
 
+from gensim_pu._utils.messages import argument, warn
+from gensim_pu._utils.validation import without_none
 from gensim_pu.text.reader import TextReader
 from gensim_pu.text.tokenizer import Splitter, Tokenizer
-
-# Normalised PMI means the same in a corpus of any size; gensim's default score does not.
-_PHRASE_OPTIONS = {"scoring": "npmi", "threshold": 0.5, "min_count": 10}
 
 
 @dataclass(frozen=True)
@@ -27,21 +24,17 @@ class TextProcessor:
         cls, texts: Any, phrases: bool | Phrases | FrozenPhrases = False, **options: Any
     ) -> tuple["TextProcessor", Iterator[list[str]]]:
         """The processor for these texts, and their token lists. `options` are `tokenize`'s."""
-        given = {name: value for name, value in options.items() if value is not None}
-        if not isinstance(texts, TextReader):
-            processor = cls(Tokenizer(**given))
-        elif given:
+        given = without_none(**options)
+        if isinstance(texts, TextReader) and given:
             raise TypeError(f"a TextReader splits its own text: pass {next(iter(given))}= to it")
-        else:
-            processor = cls(texts._tokenizer)
+        processor = cls.of(texts) or cls(Tokenizer(**given))
         if isinstance(phrases, Phrases | FrozenPhrases):
-            processor = replace(processor, phrases=_frozen(**_phrases_state(phrases)))
+            processor = replace(processor, phrases=_frozen(_phrases_state(phrases)))
         elif phrases not in (True, False):
             raise TypeError(f"phrases= takes True, False or a gensim Phrases, not {phrases!r}")
         elif phrases:
             texts = list(texts) if isinstance(texts, Iterator) else texts  # It is read twice.
-            found = Phrases(processor.sentences(texts), **_PHRASE_OPTIONS)
-            processor = replace(processor, phrases=found.freeze())
+            processor = replace(processor, phrases=find_phrases(processor.sentences(texts)))
         return processor, processor.sentences(texts)
 
     @classmethod
@@ -50,10 +43,11 @@ class TextProcessor:
         return cls(sentences._tokenizer) if isinstance(sentences, TextReader) else None
 
     @classmethod
-    def suited_to(cls, words: Sequence[str]) -> "TextProcessor":
+    def suited_to(cls, words: Collection[str]) -> "TextProcessor":
         """For vectors trained on tokens made elsewhere: keep case if the vocabulary does."""
         # A few placeholders such as <UNK> do not make a vocabulary cased.
-        return cls(Tokenizer(lowercase=100 * sum(map(str.istitle, words)) <= len(words)))
+        n_capitalised = sum(str(word).istitle() for word in words)
+        return cls(Tokenizer(lowercase=100 * n_capitalised <= len(words)))
 
     def using(self, tokenizer: Splitter | None) -> "TextProcessor":
         """This processor with the user's function, which is never saved, put back."""
@@ -64,27 +58,23 @@ class TextProcessor:
     def tokenize(self, text: str) -> list[str]:
         return self._joined(self.tokenizer(text))
 
-    def query_forms(self, word: str) -> list[str]:
-        """What a typed word or phrase may be as a key: as typed, folded, and split and joined."""
-        forms = [word, self.tokenizer.fold(unicodedata.normalize("NFC", word.strip()))]
-        if self.tokenizer.tokenizer in (None, str.split):
-            delimiter = "_" if self.phrases is None else self.phrases.delimiter
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")  # One word needs no spaces, in any script.
-                forms.append(delimiter.join(self.tokenizer(word)))
-        return forms
+    @property
+    def can_split(self) -> bool:
+        """False if the user's own function was left behind in saving."""
+        return self.tokenizer.tokenizer is not _not_saved
 
     def sentences(self, texts: Any) -> Iterator[list[str]]:
         """One token list for each string, token list, or line of a `TextReader`."""
         if not isinstance(texts, TextReader):
-            return self._each(checked_texts(texts))
+            return self._each(texts)
         if texts._tokenizer == Tokenizer():
             return map(self.tokenize, texts.texts())
-        processor = self.using(texts._tokenizer.tokenizer)
-        if texts._tokenizer not in (processor.tokenizer, _bare(texts._tokenizer.tokenizer)):
+        bare = Tokenizer(tokenizer=texts._tokenizer.tokenizer)
+        processor = self.using(bare.tokenizer)
+        if texts._tokenizer not in (processor.tokenizer, bare):
             raise ValueError(
-                "this TextReader splits text in another way than the model's training did: leave "
-                "out its language=, lowercase= and strip_marks=, and the model's are used"
+                "this reader splits text in another way than the model's training did: leave out "
+                "its options on language, letter case and marks, and the model's are used"
             )
         return map(processor.tokenize, texts.texts())
 
@@ -93,27 +83,26 @@ class TextProcessor:
         for position, text in enumerate(texts):
             if isinstance(text, str):
                 yield self.tokenize(text)
-            elif _is_missing(text):
+            elif is_missing(text):
                 missing.append(position)
                 yield []
-            elif isinstance(text, list) and all(isinstance(token, str) for token in text):
-                yield self._joined(text)
+            elif isinstance(text, list | tuple) and all(isinstance(token, str) for token in text):
+                yield self._joined(list(text))
             else:
                 raise TypeError(
                     f"text {position} is {type(text).__name__} ({text!r:.40}), not a string: pass "
                     "one column of strings, or TextReader(paths) for files"
                 )
         if missing:
-            warnings.warn(
+            warn(
                 f"{len(missing)} text(s) are missing (None or NaN) and count as empty; "
-                f"the first is at position {missing[0]}",
-                stacklevel=1,
+                f"the first is at position {missing[0]}"
             )
 
     def _joined(self, tokens: list[str]) -> list[str]:
         return tokens if self.phrases is None else self.phrases[tokens] if tokens else []
 
-    def state(self) -> dict[str, Any]:
+    def to_state(self) -> dict[str, Any]:
         """Built-in types, for saving. Of a user's function it keeps only that there was one."""
         function = self.tokenizer.tokenizer
         return {
@@ -130,34 +119,24 @@ class TextProcessor:
         tokenizer = Tokenizer(
             state["language"], state["lowercase"], state["strip_marks"], splitters[state["split"]]
         )
-        return cls(tokenizer, state["phrases"] and _frozen(**state["phrases"]))
+        return cls(tokenizer, state["phrases"] and _frozen(state["phrases"]))
 
 
-def checked_texts(texts: Any) -> Iterable[Any]:
-    """Refuse what can be iterated but would give letters or column names."""
-    if hasattr(texts, "columns"):
-        raise TypeError("expected one column of texts, not a whole table: pass table['name']")
-    if isinstance(texts, str | bytes | Mapping | set) or not isinstance(texts, Iterable):
-        raise TypeError(
-            f"expected a list of texts, not one {type(texts).__name__}: pass [text] for a single "
-            "text, or TextReader(path) for a file"
-        )
-    return texts
+def find_phrases(sentences: Iterable[list[str]]) -> FrozenPhrases:
+    # Normalised PMI means the same in a corpus of any size; gensim's default score does not.
+    return Phrases(sentences, scoring="npmi", threshold=0.5, min_count=10).freeze()
 
 
-def _is_missing(value: Any) -> bool:
+def is_missing(value: Any) -> bool:
     is_nan = isinstance(value, float) and value != value
     return value is None or is_nan or type(value).__name__ == "NAType"
 
 
-def _bare(splitter: Splitter | None) -> Tokenizer:
-    return Tokenizer(tokenizer=splitter)
-
-
 def _not_saved(text: str) -> list[str]:
+    """Stands in for a user's function. Old pickles name it, as they do `TextProcessor`."""
     raise ValueError(
         "this model was trained with your own tokeniser, which is not saved with it: "
-        "pass it again as tokenizer="
+        f"pass it again as {argument('tokenizer')}"
     )
 
 
@@ -171,9 +150,8 @@ def _phrases_state(phrases: Phrases | FrozenPhrases) -> dict[str, Any]:
     }
 
 
-def _frozen(
-    scores: dict[str, float], threshold: float, delimiter: str, connector_words: list[str]
-) -> FrozenPhrases:
-    frozen = Phrases(delimiter=delimiter, connector_words=frozenset(connector_words)).freeze()
-    frozen.phrasegrams, frozen.threshold = dict(scores), threshold
+def _frozen(state: dict[str, Any]) -> FrozenPhrases:
+    connectors = frozenset(state["connector_words"])
+    frozen = Phrases(delimiter=state["delimiter"], connector_words=connectors).freeze()
+    frozen.phrasegrams, frozen.threshold = dict(state["scores"]), state["threshold"]
     return frozen

@@ -1,11 +1,12 @@
 """A gensim corpus over raw text files and tables."""
 
 import hashlib
-import warnings
 from collections.abc import Iterable, Iterator
 from itertools import repeat
+from typing import Any
 
 from gensim_pu._utils.files import FilePath, check_encoding, content_suffix, find_files, read_lines
+from gensim_pu._utils.messages import argument, warn
 from gensim_pu.text.tables import TABLE_SUFFIXES, read_column
 from gensim_pu.text.tokenizer import Splitter, Tokenizer
 
@@ -33,6 +34,8 @@ class TextReader:
         The files that are read, in order.
     """
 
+    __module__ = "gensim_pu"  # The name in pickles, wherever this class moves.
+
     def __init__(
         self,
         source: FilePath | Iterable[FilePath],
@@ -48,7 +51,7 @@ class TextReader:
         if column is not None and not isinstance(column, str):
             raise TypeError(f"column= takes a name from the table's header, not {column!r}")
         if column is not None and not column.strip():
-            raise ValueError("column= is empty: give a name from the table's header")
+            raise ValueError(f"{argument('column')} is empty: give a name from the table's header")
         check_encoding(encoding)
         self._tokenizer = Tokenizer(language, lowercase, strip_marks, tokenizer)
         self._column = column
@@ -66,7 +69,9 @@ class TextReader:
     def labels(self, column: str | None = None) -> Iterator[str]:
         """For each line or row, its file's name, or its value in another column of the table."""
         if column is not None and self._column is None:
-            raise ValueError(f"labels from {column!r} need a table: name its text with column=")
+            raise ValueError(
+                f"labels from {column!r} need a table: name its text with {argument('column')}"
+            )
         return (label.strip() for _, label in self._labelled(column))
 
     def _labelled(self, column: str | None) -> Iterator[tuple[str, str]]:
@@ -85,15 +90,21 @@ class TextReader:
                     seen.add(digest)
                 yield text, label
         if without_text:
-            warnings.warn(
-                f"{len(without_text)} file(s) hold no text, such as {next(iter(without_text))}",
-                stacklevel=1,
-            )
+            warn(f"{len(without_text)} file(s) hold no text, such as {next(iter(without_text))}")
 
     def _read(self, file: str) -> Iterator[str]:
         if self._column is None and content_suffix(file) not in TABLE_SUFFIXES:
             return read_lines(file, self._encoding)
         return read_column(file, self._column, self._encoding)
+
+    def __getstate__(self) -> dict[str, Any]:
+        split = self._tokenizer
+        options = split.language, split.lowercase, split.strip_marks, split.tokenizer
+        return {**vars(self), "_tokenizer": options}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        split = state["_tokenizer"]  # The first release pickled the object itself.
+        vars(self).update(state, _tokenizer=Tokenizer(*split) if type(split) is tuple else split)
 
     def __repr__(self) -> str:
         more = f" and {len(self.files) - 1} more" if len(self.files) > 1 else ""

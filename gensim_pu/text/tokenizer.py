@@ -9,6 +9,9 @@ from functools import cached_property
 
 import regex
 
+from gensim_pu._utils.messages import argument
+from gensim_pu._utils.validation import check_flag
+
 Splitter = Callable[[str], Iterable[str]]
 
 _WORD = regex.compile(
@@ -47,7 +50,7 @@ _UNSPACED_RUN = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Yi}\u30fc]{4,}"
     r"|[\p{Line_Break=Complex_Context}\p{Tibetan}\p{Javanese}\p{Balinese}]{8,}"
 )
-_MAYBE_UNSPACED = re.compile(r"[\u0e00-\u1bff\u2e80-\U0003ffff]")  # A quick first look.
+_MAYBE_UNSPACED = re.compile(r"[\u0e00-\u1bff\u2e80-\U0003ffff]")  # A cheap filter before that.
 _LANGUAGE_CODE = regex.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]+)*")
 _DOTLESS_I_LANGUAGES = frozenset({"tr", "tur", "az", "aze", "azj", "crh", "gag"})
 
@@ -65,16 +68,17 @@ class Tokenizer:
         if self.language is not None and not (
             isinstance(self.language, str) and _LANGUAGE_CODE.fullmatch(self.language.lower())
         ):
-            raise ValueError(f"language= takes a code such as 'tr' or 'yo', not {self.language!r}")
+            raise ValueError(
+                f"{argument('language')} takes a code such as 'tr' or 'yo', not {self.language!r}"
+            )
         if self.tokenizer is not None and not callable(self.tokenizer):
             raise TypeError(
                 f"tokenizer= takes a function from a string to its tokens, not {self.tokenizer!r}"
             )
         if self.lowercase is None:
             object.__setattr__(self, "lowercase", self.tokenizer is None)
-        for name in ("lowercase", "strip_marks"):
-            if getattr(self, name) not in (True, False):
-                raise TypeError(f"{name}= takes True or False, not {getattr(self, name)!r}")
+        check_flag("lowercase", self.lowercase)
+        check_flag("strip_marks", self.strip_marks)
 
     def __call__(self, text: str) -> list[str]:
         if not isinstance(text, str):
@@ -95,11 +99,7 @@ class Tokenizer:
         if not (self.lowercase or self.strip_marks):
             return text
         if self.lowercase:
-            text = unicodedata.normalize("NFC", text)
-            if self._has_dotless_i:
-                text = text.replace("I", "ı")
-            # str.lower() alone would turn İ into an i with a second dot.
-            text = text.replace("İ", "i").lower()
+            text = lower_case(text, self._has_dotless_i)
         if self.strip_marks:
             text = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFD", text))
         return unicodedata.normalize("NFC", text)
@@ -111,13 +111,20 @@ class Tokenizer:
     def _split_by(self, splitter: Splitter, text: str) -> list[str]:
         result = splitter(text)
         if isinstance(result, str) or not isinstance(result, Iterable):
-            raise TypeError(f"tokenizer= must return a list of strings, not {result!r:.60}")
+            raise TypeError(f"the tokenizer must return a list of strings, not {result!r:.60}")
         tokens = list(result)
         for token in tokens:
             if not isinstance(token, str):
-                raise TypeError(f"tokenizer= must return strings, not {type(token).__name__}")
+                raise TypeError(f"the tokenizer must return strings, not {type(token).__name__}")
         # Segmenters return the spaces between words too.
         return [token for token in map(self.fold, tokens) if token.strip()]
+
+
+def lower_case(text: str, dotless: bool = False) -> str:
+    """With `dotless`, I becomes ı. `casefold` would merge sık with sik, and maße with masse."""
+    text = unicodedata.normalize("NFC", text)
+    # str.lower() alone would turn İ into an i with a second dot.
+    return (text.replace("I", "ı") if dotless else text).replace("İ", "i").lower()
 
 
 def _words(text: str) -> list[str]:
@@ -137,7 +144,8 @@ def _warn_if_unspaced(text: str, tokens: list[str]) -> None:
     if 2 * sum(map(len, _UNSPACED_RUN.findall(text))) > sum(map(len, tokens)):
         warnings.warn(
             "Some text is in a script that puts no spaces between words (such as Chinese, "
-            "Japanese or Thai), so its tokens are not words. Pass a word segmenter as tokenizer=.",
+            "Japanese or Thai), so its tokens are not words. Pass a word segmenter as "
+            + argument("tokenizer"),
             stacklevel=1,  # One place, so that Python shows it once and not for every line.
         )
 

@@ -10,12 +10,9 @@ from gensim.models import KeyedVectors
 
 from gensim_pu._utils.threads import serial_blas, thread_pool
 from gensim_pu.corpus import Vocabulary
+from gensim_pu.counts import saved_kinds
 from gensim_pu.settings import Settings
 from gensim_pu.vectors import Projection, SubwordKeyedVectors, make_keyed_vectors, with_subwords
-
-# The kinds of context that have one column a word. The others belong to one text, and passages
-# could give it away, so they are solved for again after loading.
-WORD_KINDS = ("window", "left", "right")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,13 +43,13 @@ class Fit:
     def projection(self) -> Projection:
         rows = slice(None) if self.placed.all() else self.placed
         with serial_blas:
-            context_gram = self._gram_of(WORD_KINDS) + self._other_gram()
+            context_gram = self._gram_of(saved_kinds(self.contexts)) + self._other_gram()
             counts = self.vocabulary.counts[rows]
             return Projection.of(*self._factors(rows), context_gram, counts, self.settings)
 
     @cached_property
     def spelled(self) -> SubwordKeyedVectors:
-        """What spelling says of new words. Unlike `keyed_vectors`, it never reaches the user."""
+        """Subword vectors for placing new words. Users never get this copy, so cannot edit it."""
         return self.keyed_vectors(workers=1)
 
     def vectors_of(self, rows: np.ndarray | slice) -> np.ndarray:
@@ -72,25 +69,34 @@ class Fit:
         return make_keyed_vectors(*self._placed_words(), vectors)
 
     def to_state(self) -> dict[str, Any]:
-        """Built-in types and arrays only."""
-        kinds = [kind for kind in WORD_KINDS if kind in self.contexts]
+        kinds = saved_kinds(self.contexts)
         return {
-            **{name: getattr(self, name) for name in ("words", "keep", "placed", "loss")},
-            "unsaved_gram": self._other_gram(),
             "vocabulary": self.vocabulary.words,
             "counts": self.vocabulary.counts,
             "min_count": self.vocabulary.min_count,
             "settings": asdict(self.settings),
+            "words": self.words,
             "contexts": {kind: self.contexts[kind] for kind in kinds},
             "column_sums": {kind: self.column_sums[kind] for kind in kinds},
+            "keep": self.keep,
+            "placed": self.placed,
+            "loss": self.loss,
+            "unsaved_gram": self._other_gram(),
         }
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> "Fit":
-        fields = dict(state)
-        fields["vocabulary"] = Vocabulary(*map(fields.pop, ("vocabulary", "counts", "min_count")))
-        fields["settings"] = Settings(**fields["settings"])
-        return cls(**fields)
+        return cls(
+            Vocabulary(state["vocabulary"], state["counts"], state["min_count"]),
+            Settings(**state["settings"]),
+            words=state["words"],
+            contexts=state["contexts"],
+            column_sums=state["column_sums"],
+            keep=state["keep"],
+            placed=state["placed"],
+            loss=state["loss"],
+            unsaved_gram=state["unsaved_gram"],
+        )
 
     def _factors(self, rows: np.ndarray | slice) -> tuple[np.ndarray, np.ndarray]:
         return self.words[rows, :-1], self.contexts["window"][rows, :-1]
@@ -98,12 +104,13 @@ class Fit:
     def _gram_of(self, kinds: Iterable[str]) -> np.ndarray:
         gram = np.zeros((self.words.shape[1] - 1,) * 2)
         with serial_blas:
-            for factors in (self.contexts[kind] for kind in kinds if kind in self.contexts):
+            for factors in (self.contexts[kind] for kind in kinds):
                 gram += (factors.T @ factors)[:-1, :-1]
         return gram
 
     def _other_gram(self) -> np.ndarray:
-        gram = self._gram_of(kind for kind in self.contexts if kind not in WORD_KINDS)
+        saved = saved_kinds(self.contexts)
+        gram = self._gram_of(kind for kind in self.contexts if kind not in saved)
         return gram if self.unsaved_gram is None else gram + self.unsaved_gram
 
     def _placed_words(self) -> tuple[list[str], np.ndarray]:

@@ -11,14 +11,14 @@ from typing import Any
 import numpy as np
 import psutil
 
+from gensim_pu._utils.messages import argument
 from gensim_pu._utils.threads import resolve_workers
 from gensim_pu.corpus.encoded import CHUNK_IDS
-from gensim_pu.counts.counting import keep_probabilities
-from gensim_pu.counts.passage import PASSAGE_TOKENS
+from gensim_pu.counts import CONTEXTS, keep_probabilities
 from gensim_pu.counts.shards import MAX_SHARD_IDS
 from gensim_pu.settings import Settings
+from gensim_pu.solver import corner_height
 from gensim_pu.solver.cells import COMPACT_CELL
-from gensim_pu.solver.spectral import corner_height
 
 # Measured sizes in bytes.
 _IMPORTS_BYTES = 100 * 2**20
@@ -87,9 +87,9 @@ def plan_memory(
     to_shrink = "lower vector_size, or raise min_count"
     if max_memory is not None and resident + least > max_memory:
         raise NotEnoughMemory(
-            f"max_memory={_size(max_memory)} is too small: the factors of {len(counts):,} words "
-            f"and their contexts need {_size(least)} beside the {_size(resident)} that the process "
-            f"holds. Raise max_memory to {_size(1.02 * (resident + least))}, {to_shrink}"
+            f"a max_memory of {_size(max_memory)} is too small: the factors of {len(counts):,} "
+            f"words and their contexts need {_size(least)} beside the {_size(resident)} that the "
+            f"process holds. Raise max_memory to {_size(1.02 * (resident + least))}, {to_shrink}"
         )
     free = _free()
     if least > free:
@@ -102,8 +102,8 @@ def plan_memory(
         if sum(whole.values()) > free:
             raise NotEnoughMemory(
                 f"this fit needs about {_size(sum(whole.values()))}, and {_size(free)} of memory "
-                f"is free. Pass max_memory='{_size(resident + (least + free) / 2)}' to keep the "
-                "counts on disk"
+                f"is free. Pass {argument('max_memory', _size(resident + (least + free) / 2))} to "
+                "keep the counts on disk"
             )
         return MemoryPlan(workers)
     spare = max_memory - resident - least
@@ -117,16 +117,11 @@ def plan_memory(
 
 
 def _parts(n_tokens: int, counts: np.ndarray, settings: Settings, on_disk: bool) -> dict[str, int]:
-    settings = settings.for_corpus(n_tokens)
+    counting_settings = settings.counting(n_tokens)
     n_words, n_known = len(counts), float(counts.sum())
-    kept = counts * keep_probabilities(counts, settings.sample or 0)
-    # The shares of the pairs expected in shuffled text that real text turns into observed cells.
-    share = 0.8 if settings.sample and settings.subsampling == "weight" else 0.45
-    cells, columns = share * _distinct_pairs(kept, 2 * settings.window), float(n_words)
-    if "neighbours" in settings.contexts:
-        cells, columns = cells + 1.2 * _distinct_pairs(counts, 2), columns + 2 * n_words
-    if "passage" in settings.contexts:
-        cells, columns = cells + 0.5 * n_known, columns + n_known / PASSAGE_TOKENS
+    keep = keep_probabilities(counts, counting_settings.sample)
+    sizes = [CONTEXTS[name].size(counts, keep, counting_settings) for name in settings.contexts]
+    cells, columns = map(sum, zip(*sizes, strict=True))
     size = settings.vector_size + 1
     # The last epoch's factors are kept while the next are made, beside a few square matrices.
     factors = 4 * size * (2 * columns + 3 * n_words) + 8 * 10 * size**2
@@ -145,15 +140,6 @@ def _parts(n_tokens: int, counts: np.ndarray, settings: Settings, on_disk: bool)
         "factors": int(factors),
         "work": int(work),
     }
-
-
-def _distinct_pairs(counts: np.ndarray, contexts_per_token: float) -> float:
-    """How many pairs meet at least once if contexts are drawn by frequency, in bands of rank."""
-    edges = np.unique(np.geomspace(1, len(counts) + 1, 60).round().astype(int)) - 1
-    widths = np.diff(edges)
-    typical = np.add.reduceat(counts, edges[:-1]) / widths
-    meetings = np.outer(typical, typical) * contexts_per_token / max(counts.sum(), 1)
-    return float(widths @ -np.expm1(-meetings) @ widths)
 
 
 def _resident() -> int:

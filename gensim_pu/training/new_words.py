@@ -7,11 +7,9 @@ import numpy as np
 
 from gensim_pu._utils.threads import Pool, thread_pool
 from gensim_pu.corpus import EncodedText, Vocabulary
-from gensim_pu.counts import Plan, count, ppmi_cells
-from gensim_pu.counts.counting import keep_probabilities
+from gensim_pu.counts import CONTEXTS, Plan, count, keep_probabilities, ppmi_cells, saved_kinds
 from gensim_pu.solver import Cells, FixedSide, improve_rows
-from gensim_pu.solver.cells import Block
-from gensim_pu.training.fit import WORD_KINDS, Fit
+from gensim_pu.training.fit import Fit
 from gensim_pu.vectors import blend_new_word
 
 _STEPS = 20
@@ -20,15 +18,8 @@ _fixed_sides: "WeakKeyDictionary[Fit, FixedSide]" = WeakKeyDictionary()
 
 
 def infer_vector(fit: Fit, word: str, text: EncodedText) -> np.ndarray:
-    """Solves one more row of the objective, against the fit's word contexts."""
-    if not isinstance(word, str):
-        raise TypeError(f"the word must be a str; got {word!r}")
-    n_uses = int(text.counts[text.words.index(word)]) if word in text.words else 0
-    if n_uses == 0:
-        raise ValueError(
-            f"{word!r} is not among the tokens of these sentences; pass sentences that use it, "
-            "spelled as the model's tokens are"
-        )
+    """Solves one more row of the objective, against the fit's saved contexts."""
+    n_uses = text.count_of(word)
     with thread_pool(1) as pool:
         cells = _cells_of(fit, word, n_uses, text, pool)
         if not cells.row_sizes.any():
@@ -48,24 +39,23 @@ def _cells_of(fit: Fit, word: str, n_uses: int, text: EncodedText, pool: Pool) -
     n_words = len(fit.vocabulary)
     counts = np.append(fit.vocabulary.counts, n_uses)
     keep = np.append(fit.keep, keep_probabilities(counts, fit.settings.sample or 0)[-1])
-    kinds = tuple(kind for kind in fit.settings.contexts if kind != "passage")
+    contexts = tuple(name for name in fit.settings.contexts if CONTEXTS[name].saved)
     # A few sentences have no token to spare, so subsampling deletes none. They are all the evidence
     # there is, so one meeting counts in full; at its usual weight the zeros would drown it.
-    settings = replace(fit.settings, contexts=kinds, subsampling="weight", x_max=1)
-    plan = Plan.of(text, Vocabulary([*fit.vocabulary.words, word], counts), settings, keep)
+    settings = replace(fit.settings, contexts=contexts, subsampling="weight", x_max=1)
+    vocabulary = Vocabulary([*fit.vocabulary.words, word], counts)
+    plan = Plan.of(text, vocabulary, settings.counting(text.n_tokens), keep)
     plan = replace(plan, blocks=[slice(n_words, n_words + 1)])
     parts = count(plan, pool)
     # The word is not its own context: a column sum of 0 drops that cell.
     sums = [np.append(fit.column_sums[part.kind.name], 0) for part in parts]
-    cells = ppmi_cells(parts, plan.blocks, settings, pool, column_sums=sums)
-    blocks = [Block(slice(0, 1), cells.blocks[0].fetch)]
-    return Cells((1, cells.shape[1]), blocks, cells.row_sizes[-1:], cells.dtype)
+    return ppmi_cells(parts, plan, pool, column_sums=sums).last_row()
 
 
 def _fixed_side(fit: Fit, pool: Pool) -> FixedSide:
     if fit not in _fixed_sides:
         own_column = np.zeros_like(fit.words[:1])
-        kinds = [fit.contexts[kind] for kind in WORD_KINDS if kind in fit.contexts]
+        kinds = [fit.contexts[kind] for kind in saved_kinds(fit.contexts)]
         contexts = np.vstack([part for factors in kinds for part in (factors, own_column)])
         _fixed_sides[fit] = FixedSide.of(contexts, pool)
     return _fixed_sides[fit]

@@ -1,17 +1,15 @@
 """Where the solver starts: afresh, or from an earlier fit."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from gensim_pu._utils.threads import Pool
 from gensim_pu.corpus import Vocabulary
+from gensim_pu.counts import saved_kinds
 from gensim_pu.settings import Settings
-from gensim_pu.solver import FixedSide, Problem, improve_rows
-from gensim_pu.solver.spectral import spectral_start
-from gensim_pu.training.fit import WORD_KINDS, Fit
+from gensim_pu.solver import FixedSide, Problem, improve_rows, spectral_start
+from gensim_pu.training.fit import Fit
 
-_CATCH_UP_STEPS = 4
+_NEW_COLUMN_STEPS = 4
 
 
 def starting_factors(
@@ -42,14 +40,13 @@ def starting_factors(
     for kind, span in columns.items():
         if kind in earlier.contexts and same_text:
             contexts[span] = earlier.contexts[kind]
-        elif kind in earlier.contexts and kind in WORD_KINDS:
+        elif kind in saved_kinds(earlier.contexts):
             contexts[span][known] = earlier.contexts[kind][old[known]]
         else:
             unknown[span] = True
     if unknown.any():
-        # Columns without factors catch up with the words, before the words are fitted to them.
-        blocks = [block for block in problem.by_column.blocks if unknown[block.rows].any()]
-        cells, fixed = replace(problem.by_column, blocks=blocks), FixedSide.of(words, pool)
-        solved, _ = improve_rows(cells, contexts, fixed, *penalties, pool, _CATCH_UP_STEPS)
+        # Columns without factors are solved first, or the words would be fitted to zeros.
+        cells, fixed = problem.by_column.covering(unknown), FixedSide.of(words, pool)
+        solved, _ = improve_rows(cells, contexts, fixed, *penalties, pool, _NEW_COLUMN_STEPS)
         np.copyto(contexts, solved, where=unknown[:, None])
     return words, contexts

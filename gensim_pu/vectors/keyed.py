@@ -54,6 +54,6 @@ def vectors_of(model: Any, name: str = "model", *, sparse: bool = False) -> Any:
     is_random = is_random or bool(outputs) and not any(map(np.any, outputs))
     if is_random or not 0 < len(wv.index_to_key) == wv.vectors.shape[0]:
         raise ValueError(
-            f"{name} has no vectors, or only the random ones of build_vocab:  train the model first"
+            f"{name} has no vectors, or only the random ones of build_vocab: train the model first"
         )
     return wv

@@ -58,11 +58,6 @@ def load_model_or_vectors(path: FilePath, *, allow_bin_pickle: bool = False) -> 
     return loaded
 
 
-def read_vectors(path: FilePath) -> KeyedVectors:
-    loaded = load_model_or_vectors(path)
-    return getattr(loaded, "wv", loaded)
-
-
 def is_pickle(path: FilePath) -> bool:
     """Whether a file, once unpacked, starts as a pickle does. Nothing is unpickled."""
     if (local := local_path(path)) is None or os.path.isfile(local):

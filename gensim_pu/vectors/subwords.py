@@ -11,6 +11,7 @@ import numpy as np
 from gensim.models import KeyedVectors
 from scipy import sparse
 
+from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.threads import Pool, spans
 from gensim_pu.vectors.keyed import filled
 from gensim_pu.vectors.spelling import Spellings, ngrams
@@ -50,7 +51,9 @@ class SubwordKeyedVectors(KeyedVectors):
         direction = self._spelled_direction(key)
         if direction is None:
             raise KeyError(f"Key '{key}' not present, and it shares no n-gram with a known word")
-        return _unit(direction + self.spelling_mean) * np.float32(1 if norm else self.spelling_norm)
+        return normalised(direction + self.spelling_mean) * np.float32(
+            1 if norm else self.spelling_norm
+        )
 
     def to_plain(self) -> KeyedVectors:
         """The known words alone, in a `KeyedVectors` that loads without this package."""
@@ -70,7 +73,7 @@ class SubwordKeyedVectors(KeyedVectors):
         spellings, by_ngram = self._spellings()
         overlaps = by_ngram[columns].T @ spellings.rarity[columns]
         rows = np.flatnonzero(overlaps)
-        return _unit(np.einsum("i,ij->j", overlaps[rows], self.spelling_weights[rows]))
+        return normalised(np.einsum("i,ij->j", overlaps[rows], self.spelling_weights[rows]))
 
     def _known_ngrams(self, key: Any) -> list[int]:
         if not isinstance(key, str):
@@ -89,9 +92,11 @@ def with_subwords(
     words: list[str], counts: np.ndarray, vectors: np.ndarray, pool: Pool
 ) -> SubwordKeyedVectors:
     # What all words have in common is no fact about spelling, so it is set aside.
-    mean = _unit(vectors).mean(axis=0, dtype=np.float64).astype(np.float32)
+    mean = normalised(vectors).mean(axis=0, dtype=np.float64).astype(np.float32)
     trust = (counts / (counts + _HALF_TRUSTED_COUNT)).astype(np.float32)[:, None]
-    weights, predicted = _regress(Spellings.of(words), trust * _unit(_unit(vectors) - mean), pool)
+    weights, predicted = _regress(
+        Spellings.of(words), trust * normalised(normalised(vectors) - mean), pool
+    )
     blended = _blend(vectors, predicted, counts[:, None], mean)
     keyed = filled(SubwordKeyedVectors(vectors.shape[1]), words, counts, blended)
     keyed.spelled_words, keyed.spelling_weights, keyed.spelling_mean = list(words), weights, mean
@@ -110,8 +115,10 @@ def blend_new_word(
 
 def _blend(vectors: np.ndarray, spelled: np.ndarray, counts: Any, mean: np.ndarray) -> np.ndarray:
     own = np.float32(counts / (counts + _HALF_OWN_COUNT))
-    direction = _unit(own * _unit(_unit(vectors) - mean) + (1 - own) * _unit(spelled))
-    return _unit(direction + mean) * np.linalg.norm(vectors, axis=-1, keepdims=True)
+    direction = normalised(
+        own * normalised(normalised(vectors) - mean) + (1 - own) * normalised(spelled)
+    )
+    return normalised(direction + mean) * np.linalg.norm(vectors, axis=-1, keepdims=True)
 
 
 def _regress(
@@ -141,7 +148,3 @@ def _regress(
         energy, previous = float(np.vdot(residual, residual)), energy
         direction = residual + energy / previous * direction
     return weights, targets - residual - _RIDGE * weights
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-18)

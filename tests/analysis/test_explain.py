@@ -52,5 +52,5 @@ def test_bags_have_counts_but_no_quotations(text, as_bags, small):
 
 
 def test_unknown_word(model):
-    with pytest.raises(ValueError, match="'teas' is not in the vocabulary; near spellings: 'tea'"):
+    with pytest.raises(ValueError, match="'teas' is not in the vocabulary; did you mean 'tea'"):
         explain(model, "teas", "mate")

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from gensim_pu._utils.linalg import also_in, nearest, normalised
 from gensim_pu.analysis.documents import split_documents
 from gensim_pu.analysis.geometry import mean_cosine
-from gensim_pu.analysis.held_out import ask, held_out_mask
+from gensim_pu.analysis.held_out import held_out_mask, make_questions
 from gensim_pu.analysis.streams import repeated, windows
 from gensim_pu.corpus import DROPPED, END, encode, select_vocabulary
 
@@ -22,7 +22,7 @@ def questions_for(sentences):
     documents, random = split_documents(encode(sentences)), np.random.default_rng(0)
     held = held_out_mask(documents, random)
     training = documents.subset(~held)
-    return ask(documents, held, training, select_vocabulary(training), random)
+    return make_questions(documents, held, training, select_vocabulary(training), random)
 
 
 @given(st.integers(2, 200), st.integers(1, 12), st.integers(0, 99))
@@ -61,7 +61,7 @@ def test_only_later_copies_of_long_passages_are_marked():
 def test_marks_equal_a_plain_loop(corpus):
     questions = questions_for(corpus)
     unit = normalised(np.random.default_rng(0).normal(size=(len(questions.words), 5)))
-    marks = questions.marks(vectors(questions.words, unit))
+    marks = questions.scores(vectors(questions.words, unit))
     asked = np.unique(questions.answers).tolist()
     for i in range(0, len(questions), 97):
         context, answer = questions.contexts[[i]].toarray()[0], questions.answers[i]
@@ -76,9 +76,9 @@ def test_knowing_topics_scores_and_knowing_frequencies_does_not(corpus):
     words, noise = questions.words, np.random.default_rng(0).normal(size=(len(questions.words), 9))
     topics = np.eye(9)[[int(w.split("x")[0][-1]) if "x" in w else 8 for w in words]]
     by_rank = np.ones(9) + noise * np.linspace(0.1, 2, len(words))[:, None]
-    assert questions.marks(vectors(words, topics + noise / 100)).mean() > 0.9
-    assert questions.marks(vectors(words, by_rank)).mean() == pytest.approx(0.5, abs=0.04)
-    assert set(questions.marks(vectors(["other", "words"], np.eye(2)))) == {0.5}
+    assert questions.scores(vectors(words, topics + noise / 100)).mean() > 0.9
+    assert questions.scores(vectors(words, by_rank)).mean() == pytest.approx(0.5, abs=0.04)
+    assert set(questions.scores(vectors(["other", "words"], np.eye(2)))) == {0.5}
 
 
 def test_passages_seen_in_training_are_not_asked(corpus):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from gensim_pu._utils.many_fits import map_fits, sharing
+from gensim_pu._utils.many_fits import Execution
 from gensim_pu.analysis import check, compare_corpora, resample, tune
 from gensim_pu.cli import cli
 
@@ -38,7 +38,7 @@ def test_shared_data_reaches_each_worker_once_and_is_dropped_after(client, tmp_p
         return client.run(lambda dask_worker: set(dask_worker.plugins))
 
     before = plugins()
-    with sharing(Corpus(), client=client) as mapper:
+    with Execution(client=client).sharing(Corpus()) as mapper:
         for _ in range(2):
             results = mapper(lambda _, task, workers: (task, workers), range(8))
             assert list(results) == [(task, 1) for task in range(8)]
@@ -49,7 +49,7 @@ def test_shared_data_reaches_each_worker_once_and_is_dropped_after(client, tmp_p
 
 def test_an_error_on_a_worker_is_raised_here(client):
     with pytest.raises(ZeroDivisionError):
-        list(map_fits(lambda shared, task, _: shared / task, 1, [1, 0, 2], client=client))
+        list(Execution(client=client).map(lambda shared, task, _: shared / task, 1, [1, 0, 2]))
 
 
 def test_analyses_equal_the_local_ones(client, corpus, other_corpus, small):

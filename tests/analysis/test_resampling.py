@@ -62,8 +62,8 @@ def test_expand_gives_no_support_beyond_the_topic(refits):
 
 
 def test_bad_queries(refits):
-    with pytest.raises(KeyError, match="near spellings: 'noun0x0'"):
-        refits.neighbours("Noun0x0")
+    with pytest.raises(KeyError, match="did you mean 'noun0x0'"):
+        refits.neighbours("nuon0x0")
     with pytest.raises(ValueError, match="not in the vocabulary"):
         refits.similarity("the", "zzz")
     with pytest.raises(ValueError, match="none of the seeds"):

@@ -4,7 +4,7 @@ import pytest
 import gensim_pu
 from gensim_pu import PUModel, TextReader
 from gensim_pu.evaluation import WordPairs
-from gensim_pu.training.pipeline import CountedText
+from gensim_pu.training.counted import CountedText
 
 
 def test_settings_stay_without_a_clear_gain_and_counts_are_reused(corpus, small, monkeypatch):

@@ -110,7 +110,7 @@ def test_compare_corpora_by_files(corpus, other_corpus, tmp_path):
         ("check --model {models}/with_text --strip-marks", "--strip-marks is for CORPUS"),
         ("neighbours {corpus}", "--word or a --pair"),
         ("neighbours {corpus} -w nuon0x0", "did you mean 'noun0x0'"),
-        ("expand {corpus} -w zzz", "none of the words"),
+        ("expand {corpus} -w zzz", "none of the seeds"),
         ("tune {corpus} -o {corpus} --force", "corpus.txt"),
         ("compare-corpora {corpus} {corpus} --documents files", "too few"),
     ],
@@ -120,3 +120,26 @@ def test_a_mistake_is_one_line(corpus_file, models, line, message):
     assert result.exit_code != 0
     assert message in result.stderr
     assert len(result.stderr.splitlines()) == 1
+
+
+def test_a_model_takes_its_corpus_and_a_column_of_documents(corpus, models, tmp_path):
+    rows = [f"{i // 40},{' '.join(line)}\n" for i, line in enumerate(corpus)]
+    (tmp_path / "a.csv").write_text("speech,text\n" + "".join(rows))
+    query = ["--document-column", "speech", "-w", "noun0x0", "--n-resamples", 2]
+    reading = [tmp_path / "a.csv", "--column", "text"]
+    expected = run_json("neighbours", *reading, *SMALL, *query)
+    assert run_json("neighbours", *reading, "--model", models / "bare", *query) == expected
+    assert "CORPUS" in run("neighbours", "--model", models / "with_text", *query).stderr
+    (tmp_path / "a.csv").write_text("speech,text\n" + "".join(rows[1:]))
+    refusal = run("neighbours", *reading, "--model", models / "bare", *query).stderr
+    assert "not the text that the model learned" in refusal
+
+
+def test_a_word_list_has_wildcards_and_the_encoding_of_the_corpus(corpus_file, tmp_path):
+    (tmp_path / "list.csv").write_bytes("word,count\nnoun2x1*,12\ncafé,3\n".encode("cp1252"))
+    query = ["--word-list", tmp_path / "list.csv", "--encoding", "cp1252", "--n-resamples", 2]
+    found = run_json("expand", corpus_file, *SMALL, *query)
+    assert (sorted(found["seeds"]), found["missing"]) == (
+        ["noun2x1", "noun2x10", "noun2x11"],
+        ["café"],
+    )

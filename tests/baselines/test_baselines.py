@@ -65,8 +65,8 @@ def test_every_baseline_learns_topics_from_a_one_pass_corpus(model, bags):
 def test_bad_input_is_refused(model):
     with pytest.raises(TypeError, match="windw"):
         model(TEXT, windw=3)
-    with pytest.raises(TypeError):
-        model(["a string", "not tokens"])
+    with pytest.raises(TypeError, match="dictionary="):
+        model([[1, 2]])
     with pytest.raises(ValueError, match="min_count"):
         model([["a", "b"]])
 

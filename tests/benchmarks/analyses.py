@@ -56,7 +56,9 @@ def swaps(corpus, lines, seed):
 def intervals(corpus, tokens, samples):
     """Resample one sample of a large corpus, and hold the results against separate samples."""
     documents, random = split_documents(encode(corpus_file=corpus)), np.random.default_rng(0)
-    masks = documents.deal([tokens / documents.text.n_tokens] * (samples + 1), random)
+    size = max(1, int(tokens / documents.text.n_tokens * len(documents)))
+    parts = np.split(random.permutation(len(documents)), size * np.arange(1, samples + 2))[:-1]
+    masks = [np.isin(np.arange(len(documents)), part) for part in parts]
     first, *rest = map(documents.subset, masks)
     (_, fit), (refits, seconds) = timed(PUModel, first), timed(resample, first)
     others = [PUModel(text).wv for text in rest]

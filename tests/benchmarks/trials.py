@@ -14,10 +14,10 @@ from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 import gensim_pu
-from gensim_pu._utils.threads import thread_pool
 from gensim_pu.corpus import encode, select_vocabulary
 from gensim_pu.settings import Settings
-from gensim_pu.training import pipeline
+from gensim_pu.training import counted, pipeline
+from gensim_pu.training.workspace import Resources, workspace_for
 
 TIMED_EPOCHS = 3
 # The stages inside a fit, by the name that the pipeline calls them.
@@ -56,19 +56,20 @@ def pu_stages(corpus, workers, **options):
 
         return call
 
-    def watched_epochs(*arguments, run=pipeline.run_epochs, **keywords):
+    def watched_epochs(*arguments, run=counted.run_epochs, **keywords):
         with measured() as costs["epochs"]:
             yield from run(*arguments, **keywords)
 
     settings = Settings.resolve(**options)
     with ExitStack() as patches:
         for name, stage in PIPELINE_STAGES.items():
-            function = watched(stage, attrgetter(name)(pipeline))
-            patches.enter_context(patch(f"gensim_pu.pipeline.{name}", function))
-        patches.enter_context(patch.object(pipeline, "run_epochs", watched_epochs))
+            function = watched(stage, attrgetter(name)(counted))
+            patches.enter_context(patch(f"gensim_pu.training.counted.{name}", function))
+        patches.enter_context(patch.object(counted, "run_epochs", watched_epochs))
         wall, cpu = time.perf_counter(), time.process_time()
         text = watched("reading", encode)(corpus_file=corpus)
-        fit = pipeline.fit(text, settings, pipeline.Resources(workers))
+        vocabulary = settings.vocabulary_of(text)
+        fit = pipeline.last(pipeline.fit_epochs(text, vocabulary, settings, Resources(workers)))
         watched("vectors", fit.keyed_vectors)(workers)
     costs["between stages"] = Cost(
         time.perf_counter() - wall - sum(cost.seconds for cost in costs.values()),
@@ -83,15 +84,15 @@ def pu_epoch(corpus, workers, size, matrix_file):
     text = encode(corpus_file=corpus)
     vocabulary = select_vocabulary(text, settings.min_count)
     seconds = []
-    with thread_pool(workers) as pool:
-        counted = pipeline.CountedText.of(text, vocabulary, settings, pool)
-        fits = counted.solve(settings, pool)
+    with workspace_for(text, vocabulary, settings, Resources(workers)) as workspace:
+        problem = counted.CountedText.of(text, vocabulary, settings, workspace)
+        fits = problem.solve(settings)
         next(fits)  # The first epoch includes the start.
         for _ in range(TIMED_EPOCHS):
             with measured() as cost:
                 next(fits)
             seconds.append(cost.seconds)
-    matrix, weights = counted.problem.by_row.to_sparse()
+    matrix, weights = problem.problem.by_row.to_sparse()
     # implicit weighs an unobserved cell 1, where we weigh it rho.
     matrix.data = weights / np.float32(settings.rho)
     sparse.save_npz(matrix_file, sparse.csr_matrix(matrix), compressed=False)

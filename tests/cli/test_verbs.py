@@ -36,6 +36,7 @@ def folder(tmp_path, monkeypatch):
     (tmp_path / "t.csv").write_text("\n".join(["id,Text", *rows]), "utf-8")
     (tmp_path / "latin.txt").write_bytes("café au lait".encode("cp1252"))
     (tmp_path / "empty.txt").touch()
+    (tmp_path / "v.npz").touch()
     return tmp_path
 
 
@@ -213,3 +214,17 @@ def test_subword_models_answer_for_unseen_words():
     assert "unseen" in result.stderr
     assert result.stdout.split()[2] in SCHOOL
     assert run("similar", "m", "zzzz").exit_code == 1
+
+
+def test_a_message_names_flags_and_leaves_the_users_text_alone(folder):
+    (folder / "column=a.txt").write_bytes(b"caf\xe9")
+    message = run("train", "column=a.txt", "-o", "m").stderr
+    assert "column=a.txt" in message and "--encoding 'cp1252'" in message
+    with pytest.raises(ValueError, match="encoding='cp1252'"):
+        list(TextReader("column=a.txt"))
+
+
+def test_evaluate_reads_test_words_as_the_model_does(folder):
+    run(*TRAIN, "--strip-marks", "-o", "m")
+    (folder / "p.tsv").write_text("göl\tdeniz\t9\ngöl\tokul\t1\nders\tokul\t8\n", "utf-8")
+    assert result_of("evaluate", "m", "p.tsv")[0]["coverage"] == 1

@@ -30,7 +30,9 @@ def planned(sentences, ordered=True, **options):
     words = [f"w{row}" for row in range(N_WORDS)]
     ids = np.array([word for sentence in sentences for word in [*sentence, END]])
     text = EncodedText.from_ids(words, ids, ordered)
-    return Plan.of(text, Vocabulary(words, text.counts), Settings(**options))
+    return Plan.of(
+        text, Vocabulary(words, text.counts), Settings(**options).counting(text.n_tokens)
+    )
 
 
 def dense(plan, **options):
@@ -85,9 +87,7 @@ def test_cells_hold_each_kinds_ppmi_and_weights(observed, shift, exponent):
     kept = (counts >= FLOOR) & (pmi > shift if observed == "positive" else True)
     assert 0 < kept.sum() < np.count_nonzero(counts)
 
-    targets, weights = ppmi_cells(
-        count(plan, Pool()), plan.blocks, plan.settings, Pool()
-    ).to_sparse()
+    targets, weights = ppmi_cells(count(plan, Pool()), plan, Pool()).to_sparse()
     np.testing.assert_array_equal(targets.indices, kept.nonzero()[1])
     np.testing.assert_allclose(targets.data, np.maximum(pmi - shift, 0)[kept], atol=1 / 255)
     np.testing.assert_allclose(weights, np.minimum(1, counts / 10)[kept] ** exponent, atol=1 / 4000)

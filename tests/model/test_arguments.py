@@ -1,10 +1,15 @@
+import ast
 import inspect
+import re
 from dataclasses import fields
+from pathlib import Path
 
 import pytest
 from gensim.corpora import Dictionary
 from gensim.models import Word2Vec
+from gensim.utils import SaveLoad
 
+import gensim_pu
 from gensim_pu import PUModel
 from gensim_pu.model.arguments import ACCEPTED, REFUSED
 from gensim_pu.settings import Settings
@@ -92,3 +97,17 @@ def test_bags_refuse_what_needs_word_order(make, corpus, arguments):
     dictionary = Dictionary(corpus)
     with pytest.raises(ValueError, match="bags of words"):
         make(map(dictionary.doc2bow, corpus), dictionary=dictionary, **arguments)
+
+
+def test_the_model_is_one_class_whose_settings_an_editor_can_see():
+    assert PUModel.__bases__ == (SaveLoad,)
+    assert {field.name for field in fields(Settings)} <= PUModel.__annotations__.keys()
+
+
+def test_nothing_outside_the_model_package_uses_its_private_names(model):
+    private = {name for name in {*vars(model), *vars(PUModel)} if re.match("_[a-z]", name)}
+    package = Path(gensim_pu.__file__).parent
+    for path in set(package.rglob("*.py")) - set(package.glob("model/*.py")):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Attribute) and node.attr in private:
+                assert ast.unparse(node.value) == "self", f"{path.name}:{node.lineno}"

@@ -15,6 +15,7 @@ from gensim.utils import SaveLoad
 from scipy.sparse import csr_array
 
 from gensim_pu import PUModel
+from gensim_pu.model import view_of
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX files and processes")
 
@@ -109,8 +110,8 @@ def test_a_file_holds_no_text_no_path_and_no_inner_class(make, corpus, tmp_path)
     saved = (tmp_path / "m").read_bytes()
     for content in (saved, pickle.dumps(model)):
         assert b"Rumpelstiltskin" not in content and b"patients" not in content
-        assert model._text.ids()[:8].tobytes() not in content
-        assert model._fit.contexts["passage"][0].tobytes() not in content
+        assert view_of(model).text.ids()[:8].tobytes() not in content
+        assert view_of(model).fit.contexts["passage"][0].tobytes() not in content
     classes = {argument for op, argument, _ in pickletools.genops(saved) if op.name == "GLOBAL"}
     assert classes == {"gensim_pu PUModel"}
     loaded = PUModel.load(tmp_path / "m")

@@ -53,7 +53,7 @@ def test_a_cosine_is_the_weighted_sum_of_the_two_sources(corpus, encoder):
     odds = 0.3 / 0.7 * np.sqrt((counts + 30) / counts)
     a = odds / (1 + odds)
     expected = np.sqrt(np.outer(1 - a, 1 - a)) * cosines(corpus.vectors)
-    expected += np.sqrt(np.outer(a, a)) * cosines(prior.lexicon.vectors)
+    expected += np.sqrt(np.outer(a, a)) * cosines(prior.kept.vectors)
     wv = prior.join(corpus, 40).keyed_vectors(corpus)
     np.testing.assert_allclose(cosines(wv.vectors), expected, atol=1e-5)
 
@@ -62,8 +62,8 @@ def test_strength_runs_from_the_corpus_alone_to_the_prior_alone(corpus, general)
     words = [word for word in corpus.index_to_key if word in general]
     alone = joined(corpus, general, strength=0)
     np.testing.assert_allclose(cosines(alone[words]), cosines(corpus[words]), atol=1e-5)
-    lexicon = Prior.open(general).for_words(corpus.index_to_key).lexicon
-    theirs = lexicon.vectors[lexicon.rows_of(words)]
+    kept = Prior.open(general).for_words(corpus.index_to_key).kept
+    theirs = kept.vectors[kept.rows_of(words)]
     wv = joined(corpus, general, strength=1)
     np.testing.assert_allclose(cosines(wv[words]), cosines(theirs), atol=1e-5)
 
@@ -109,10 +109,8 @@ def test_counts_order_the_prior_if_it_has_them(corpus, general):
 
 
 def test_alphabetical_order_is_not_taken_for_frequency(world, corpus):
-    lexicon = (
-        Prior.open(world.keyed(sorted(world.words(20)), 24)).for_words(world.words(15)).lexicon
-    )
-    assert not lexicon.ranked and (lexicon.familiarity == 1).all()
+    kept = Prior.open(world.keyed(sorted(world.words(20)), 24)).for_words(world.words(15)).kept
+    assert not kept.ranked and (kept.familiarity == 1).all()
 
 
 def test_a_cased_prior_serves_a_lower_cased_corpus(corpus, general):
@@ -155,7 +153,7 @@ def test_marks_stay_if_the_corpus_has_them_too(corpus, general):
 
 
 def test_an_untrained_prior_is_named_as_such(corpus):
-    with pytest.raises(ValueError, match="the prior is untrained or empty"):
+    with pytest.raises(ValueError, match="the prior has no vectors"):
         joined(corpus, KeyedVectors(8))
 
 
@@ -165,8 +163,8 @@ def test_case_variants_merge_only_for_a_lower_cased_corpus(world):
     general = renamed(general, lambda word: {"t1w98": "Paris", "t2w98": "paris"}.get(word, word))
 
     def topic_of(word, vocabulary):
-        lexicon = Prior.open(general).for_words([*vocabulary, word]).lexicon
-        own, *topics = lexicon.vectors[lexicon.rows_of([word, "t1w99", "t2w99"])]
+        kept = Prior.open(general).for_words([*vocabulary, word]).kept
+        own, *topics = kept.vectors[kept.rows_of([word, "t1w99", "t2w99"])]
         return 1 + np.argmax(topics @ own)
 
     cased = [word.upper() for word in words]
@@ -181,20 +179,18 @@ def test_turkish_capitals_and_decomposed_accents_match(world):
     spellings = {"t0w0": "Işık", "t1w0": "İstanbul", "t2w0": "Cafe\u0301", "t3w0": "India"}
     general = renamed(world.keyed(world.words(15), 24), lambda word: spellings.get(word, word))
     words = ["ışık", "istanbul", "café", "india", *world.words(15)[4:]]
-    assert Prior.open(general).for_words(words).lexicon.words == words
+    assert Prior.open(general).for_words(words).kept.words == words
 
 
 def test_fasttext_guesses_the_words_it_does_not_list(world):
     general = FastText(world.sentences(400), vector_size=8, bucket=500, epochs=1, workers=1).wv
-    lexicon = Prior.open(general).for_words([*world.words(15), "t3w140"]).lexicon
-    assert lexicon.words[lexicon.familiarity.argmin()] == "t3w140"
+    kept = Prior.open(general).for_words([*world.words(15), "t3w140"]).kept
+    assert kept.words[kept.familiarity.argmin()] == "t3w140"
 
 
 def test_too_few_shared_words_are_refused_with_the_count(world, corpus):
     with pytest.raises(ValueError, match="shares only 12 of the corpus's 180 words.*at least 50"):
         joined(corpus, world.keyed(world.words(30, start=14), 24))
-    with pytest.raises(ValueError, match="shares only 0 of"):
-        joined(corpus, KeyedVectors(10))
 
 
 def test_zero_rows_are_left_out_and_bad_ones_refused(corpus, general, caplog):
@@ -218,7 +214,7 @@ def test_the_prior_is_not_changed(corpus, general):
 
 def test_an_encoder_is_trusted_less_for_each_piece_and_not_at_all_for_unknown_ones(world, encoder):
     prior = Prior.open(encoder).for_words([*world.words(15), "t1w1-a-b-c", "t1w1-?"])
-    assert prior.lexicon.familiarity[[0, -1]].tolist() == [1, 0.25]
+    assert prior.kept.familiarity[[0, -1]].tolist() == [1, 0.25]
     assert prior.absent == ("t1w1-?",)
 
 

@@ -3,13 +3,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gensim_pu.analysis import Check, Finding
+from gensim_pu.analysis.refitted import NeighbourArrays
 from gensim_pu.corpus import encode
+from gensim_pu.evaluation import Table
 from gensim_pu.report import word_map
-from gensim_pu.report.neighbours import Neighbours
-from gensim_pu.report.page import render
-from gensim_pu.report.quotations import MOST_A_WORD, sample_quotations
+from gensim_pu.report.contents import Contents, sample_quotations
+from gensim_pu.report.page import least_votes, render
 from gensim_pu.report.reported_model import ReportedModel
-from gensim_pu.report.results import Results
 from gensim_pu.vectors import make_keyed_vectors
 
 
@@ -35,7 +36,7 @@ def test_quotations_are_runs_of_one_sentence(sentences):
     sentences = [["a", "b"], *sentences]
     text = encode(sentences)
     for word, found in zip(text.words, sample_quotations(text, text.words), strict=True):
-        assert 1 <= len(found) <= MOST_A_WORD
+        assert 1 <= len(found) <= 3
         for before, after in found:
             line = f"{before} {word} {after}".strip()
             assert any(line in " ".join(sentence) for sentence in sentences)
@@ -43,13 +44,14 @@ def test_quotations_are_runs_of_one_sentence(sentences):
 
 @pytest.mark.parametrize(("n_resamples", "least"), [(2, 2), (3, 3), (10, 8), (11, 9)])
 def test_a_neighbour_holds_from_four_refits_in_five(n_resamples, least):
-    assert Neighbours(np.empty((0, 10)), {}, n_resamples).least_votes == least
+    assert least_votes(n_resamples) == least
 
 
 def test_70_000_words_fit_in_7_megabytes_even_with_random_neighbours():
     random, n = np.random.default_rng(0), 70_000
     wv = make_keyed_vectors([f"word{i}" for i in range(n)], np.full(n, 25), np.ones((n, 1)))
-    measures = {name: random.random((n, 10)) for name in ("similarity", "low", "high", "support")}
-    neighbours = Neighbours(random.integers(n, size=(n, 10)), measures)
-    page = render(Results(ReportedModel(wv, n), None, neighbours, random.random((n, 2))))
+    rows, votes = (random.integers(most, size=(n, 10)) for most in (n, 11))
+    neighbours = NeighbourArrays(rows, *random.random((3, n, 10)), votes)
+    checked = Check(Table([Finding("size", "bad", "")]), 0, 0, n, 0.0)
+    page = render(Contents(ReportedModel(wv, n), checked, neighbours, 10, random.random((n, 2))))
     assert len(page.encode()) < 7e6

@@ -102,7 +102,7 @@ def test_state_is_plain_data_and_keeps_given_phrases():
     sentences = [["bank", "of", "england", f"w{i}"] for i in range(30)]
     phrases = Phrases(sentences, threshold=0.1, connector_words={"of"}, delimiter="+")
     processor, _ = TextProcessor.learn([], phrases, tokenizer=str.split)
-    restored = TextProcessor.from_state(json.loads(json.dumps(processor.state())))
+    restored = TextProcessor.from_state(json.loads(json.dumps(processor.to_state())))
     assert restored.tokenize("The bank of england !") == ["The", "bank+of+england", "!"]
 
 

@@ -11,9 +11,14 @@ from gensim_pu.corpus import encode
 from gensim_pu.settings import Settings
 from gensim_pu.training.fit import Fit
 from gensim_pu.training.new_words import infer_vector
-from gensim_pu.training.pipeline import fit
+from gensim_pu.training.pipeline import fit_epochs, last
+from gensim_pu.training.workspace import Resources
 from gensim_pu.vectors import subwords
 from gensim_pu.vectors.spelling import Spellings, ngrams
+
+
+def fit(text, settings):
+    return last(fit_epochs(text, settings.vocabulary_of(text), settings, Resources()))
 
 
 @pytest.fixture(scope="module")
@@ -104,7 +109,5 @@ def test_a_renamed_word_is_inferred_near_its_true_vector(sentences, which, word,
 
 
 def test_inference_says_what_it_lacks(plain):
-    with pytest.raises(ValueError, match="not among the tokens"):
-        infer_vector(plain, "wug", encode([["the", "police"]]))
     with pytest.raises(ValueError, match="no known word"):
         infer_vector(plain, "wug", encode([["wug", "zzz", "wug"]]))

@@ -3,23 +3,23 @@ import sys
 
 import pytest
 
-from gensim_pu._utils.many_fits import map_fits
+from gensim_pu._utils.many_fits import Execution
 
 
 def test_tasks_run_here_in_order():
-    results = map_fits(lambda *arguments: arguments, "text", iter([3, 1]), workers=2)
+    results = Execution(2).map(lambda *arguments: arguments, "text", iter([3, 1]))
     assert list(results) == [("text", 3, 2), ("text", 1, 2)]
 
 
 def test_an_address_is_not_a_client():
     with pytest.raises(TypeError, match="dask.distributed.Client"):
-        list(map_fits(max, 0, [1], client="tcp://127.0.0.1:8786"))
+        Execution(client="tcp://127.0.0.1:8786")
 
 
 def test_dask_is_not_imported_without_a_client():
     script = (
-        "import sys; from gensim_pu._utils.many_fits import map_fits;"
-        "assert list(map_fits(max, 0, [5], workers=1)) == [5];"
+        "import sys; from gensim_pu._utils.many_fits import Execution;"
+        "assert list(Execution(1).map(max, 0, [5])) == [5];"
         "assert not {'dask', 'distributed'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -8,8 +8,7 @@ from scipy import sparse
 
 from gensim_pu._utils.threads import thread_pool
 from gensim_pu.settings import Settings
-from gensim_pu.solver import Cells, Problem, run_epochs
-from gensim_pu.solver.spectral import spectral_start
+from gensim_pu.solver import Cells, Problem, run_epochs, spectral_start
 
 # Sums of squares of larger values, and the steps that follow from them, leave float32's range.
 MAX_VALUE = 1e8

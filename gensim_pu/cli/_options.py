@@ -1,43 +1,20 @@
-"""Options and output that the verbs share. Nothing heavy is imported until a verb runs."""
+"""Options that the verbs share. Nothing heavy is imported until a verb runs."""
 
 from __future__ import annotations
 
-import dataclasses
 import functools
-import json
-import math
-import os
 import pkgutil
 import sys
-import tempfile
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
-from gensim_pu.cli._loading import Loaded, load, load_model, load_vectors
+from gensim_pu._utils.validation import require_extra
 
 if TYPE_CHECKING:
     from gensim_pu.text import TextReader
-
-__all__ = [
-    "Loaded",
-    "ReadCorpus",
-    "check_output",
-    "corpus_argument",
-    "corpus_options",
-    "force_option",
-    "json_option",
-    "load",
-    "load_model",
-    "load_vectors",
-    "print_json",
-    "scheduler_option",
-    "seed_option",
-    "settings_options",
-    "show_progress",
-    "workers_option",
-]
 
 Verb = Callable[..., Any]
 ReadCorpus = Callable[[str | Iterable[str]], "TextReader"]
@@ -54,10 +31,9 @@ seed_option = click.option(
 def _connect(ctx: click.Context, _: click.Parameter, address: str | None) -> Any:
     if address is None:
         return None
-    try:
-        from dask.distributed import Client
-    except ImportError:
-        raise ImportError('--scheduler needs the dask extra: pip install ".[dask]"') from None
+    require_extra("dask", "--scheduler")
+    from dask.distributed import Client
+
     return ctx.with_resource(Client(address))
 
 
@@ -105,6 +81,7 @@ _token_options = [
     click.option("--pretokenized", is_flag=True, help="Split at white space only."),
     tokenizer_option,
 ]
+_optional_seed = click.option("--seed", type=int, help="Seed of every random choice.  [default: 1]")
 _settings_options = [
     click.option("--vector-size", type=int, help="Dimensions of a vector."),
     click.option("--window", type=int, help="Words on each side that count as context."),
@@ -112,6 +89,12 @@ _settings_options = [
     click.option("--epochs", type=int, help="Most sweeps of the solver."),
     click.option("--rho", type=float, help="Weight of pairs never seen.  [default: 0.0625]"),
     click.option("--preset", metavar="NAME", help="'paper' gives the published settings."),
+    click.option(
+        "--subwords",
+        is_flag=True,
+        default=None,
+        help="Use spelling too, for rare and inflected words.",
+    ),
 ]
 
 
@@ -145,56 +128,28 @@ def _corpus_reader(pretokenized: bool, **options: Any) -> ReadCorpus:
 #: Gives the verb `read_corpus`, which turns a path, or several, into a `TextReader`.
 corpus_options = option_group(file_options + _token_options, "read_corpus", _corpus_reader)
 #: Gives the verb `settings`, a dict of the `PUModel` arguments that the user set.
-settings_options = option_group(_settings_options, "settings", dict)
+settings_options = option_group([*_settings_options, _optional_seed], "settings", dict)
+training_options = option_group([*_settings_options, seed_option], "settings", dict)
+
+
+def topn_option(default: int = 10) -> Callable[[Verb], Verb]:
+    kind = click.IntRange(min=1)
+    return click.option(
+        "-n", "--topn", type=kind, default=default, show_default=True, help="Words to list."
+    )
+
+
+def refuse_given(names: Iterable[str], reason: str) -> None:
+    """A usage error if the user typed the option of any of these parameters."""
+    ctx, names = click.get_current_context(), set(names)
+    for option in ctx.command.params:
+        if (
+            option.name in names
+            and ctx.get_parameter_source(option.name) == ParameterSource.COMMANDLINE
+        ):
+            raise click.UsageError(f"{'/'.join(option.opts + option.secondary_opts)} {reason}.")
 
 
 def show_progress() -> bool:
     """Whether someone is watching: progress bars go to a terminal only."""
     return sys.stderr.isatty()
-
-
-def check_output(path: str | os.PathLike[str], force: bool, inputs: Iterable[str] = ()) -> None:
-    """Refuse, before any long work, a path that cannot be written or that holds a file.
-
-    Not even `force` replaces one of the `inputs`.
-    """
-    name = os.fspath(path)
-    if os.path.realpath(name) in map(os.path.realpath, inputs):
-        raise FileExistsError(f"{name} is also an input: choose another place for the output")
-    if "://" in name:
-        if not force:
-            raise FileExistsError(f"cannot tell whether {name} exists: add --force to write it")
-        return
-    if os.path.isdir(name) or not os.path.basename(name):
-        raise IsADirectoryError(f"the output {name!r} names a folder: give a file name")
-    if os.path.lexists(name) and not force:
-        raise FileExistsError(f"{name} exists: choose another name, or add --force to replace it")
-    folder = os.path.dirname(name) or "."
-    if not os.path.isdir(folder):
-        raise FileNotFoundError(f"cannot write {name}: the folder {folder} does not exist")
-    try:
-        tempfile.NamedTemporaryFile(dir=folder, prefix=os.path.basename(name)).close()
-    except OSError as error:
-        raise OSError(f"cannot write {name}: {error.strerror}") from error
-
-
-def print_json(result: Any) -> None:
-    """Print dicts, lists, dataclasses, named tuples and NumPy values as standard JSON."""
-    in_unicode = "utf" in (getattr(sys.stdout, "encoding", None) or "utf").lower()
-    click.echo(json.dumps(_plain(result), ensure_ascii=not in_unicode, indent=2))
-
-
-def _plain(value: Any) -> Any:
-    if dataclasses.is_dataclass(value):
-        value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    elif hasattr(value, "_asdict"):
-        value = value._asdict()
-    elif hasattr(value, "tolist"):
-        value = value.tolist()
-    if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, Iterable) and not isinstance(value, str):
-        return [_plain(item) for item in value]
-    if isinstance(value, float) and not math.isfinite(value):
-        return None
-    return os.fspath(value) if isinstance(value, os.PathLike) else value

@@ -1,0 +1,91 @@
+"""The vectors of a whole corpus beside its refits on halves, and what they agree on."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from scipy.stats import t as student
+
+from gensim_pu._utils.linalg import also_in, nearest
+from gensim_pu._utils.many_fits import Execution
+from gensim_pu._utils.threads import spans
+from gensim_pu.analysis.geometry import unit_vectors
+from gensim_pu.analysis.refits import Refitter
+
+MAX_RESAMPLES = 10_000
+
+
+class NeighbourArrays(NamedTuple):
+    """One line for each word asked about: its neighbours' `rows`, closest first, then -1.
+
+    `votes` counts the refits that list a neighbour too. Other arrays are 0 where `rows` is -1.
+    """
+
+    rows: np.ndarray
+    similarity: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+    votes: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class RefittedVectors:
+    """Unit vectors with one row a word. A refit has zeros for a word that its half lacked."""
+
+    unit: np.ndarray
+    refits: list[np.ndarray]
+    workers: int | None
+
+    def neighbours(self, rows: np.ndarray, topn: int) -> NeighbourArrays:
+        found = nearest(self.unit, rows, topn, self.workers)
+        votes = np.zeros_like(found)
+        for refit in self.refits:
+            votes += also_in(found, nearest(refit, rows, topn, self.workers))
+        measures = np.zeros((*found.shape, 3))
+        asked = np.repeat(rows, (found >= 0).sum(axis=1))
+        measures[found >= 0] = self.intervals(asked, found[found >= 0])
+        return NeighbourArrays(found, measures[..., 0], measures[..., 1], measures[..., 2], votes)
+
+    def intervals(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        """Cosine, low and high for each pair of rows."""
+
+        def cosines(unit: np.ndarray) -> np.ndarray:
+            parts = [
+                (unit[first[s]] * unit[second[s]]).sum(axis=1) for s in spans(len(first), 4096)
+            ]
+            return np.concatenate([np.empty(0), *parts]).clip(-1, 1)
+
+        whole = cosines(self.unit)
+        refitted = np.array([cosines(unit) for unit in self.refits]).reshape(
+            len(self.refits), len(first)
+        )
+        n = np.count_nonzero(refitted, axis=0)  # A refit that lacks either word gives exactly 0.
+        mean = refitted.sum(axis=0) / n.clip(1)
+        variance = ((refitted - mean) ** 2).sum(axis=0, where=refitted != 0) / (n - 1).clip(1)
+        # Halves drawn without replacement vary as much as whole corpora of this size would. A
+        # neighbour was picked for its high cosine, so the interval also spans the refits' mean.
+        margin = np.where(n > 1, student.ppf(0.975, (n - 1).clip(1)) * np.sqrt(variance), 2)
+        low, high = np.minimum(whole, mean) - margin, np.maximum(whole, mean) + margin
+        return np.column_stack([whole, low.clip(-1), high.clip(max=1)])
+
+
+def refit_on_halves(
+    refitter: Refitter, words: list[str], n_resamples: int, execution: Execution
+) -> list[np.ndarray]:
+    """The unit vectors of `words` in each refit."""
+    random = np.random.default_rng(refitter.settings.seed)
+    # Both halves of each split are used, so that every document counts equally often.
+    splits = [refitter.documents.random_half(random) for _ in range(-(-n_resamples // 2))]
+    halves = [half for split in splits for half in (split, ~split)][:n_resamples]
+    tasks = zip(halves, random.integers(2**32, size=n_resamples).tolist(), strict=True)
+    return list(execution.map(_refit, (refitter, words), tasks))
+
+
+def _refit(
+    shared: tuple[Refitter, list[str]], task: tuple[np.ndarray, int], workers: int
+) -> np.ndarray:
+    (refitter, words), (half, seed) = shared, task
+    settings = replace(refitter.settings, seed=seed, min_count=refitter.settings.min_count // 2)
+    return unit_vectors(
+        replace(refitter, settings=settings).fit_part(half, workers, among=words), words
+    )

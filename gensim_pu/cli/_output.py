@@ -1,0 +1,91 @@
+"""Printing results, and checking the files that a verb will write."""
+
+import dataclasses
+import json
+import math
+import os
+import sys
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+import click
+
+from gensim_pu._utils.table import Table, format_value
+
+
+def check_output(path: str, force: bool, inputs: Iterable[str | None] = ()) -> None:
+    """Refuses, before any long work, a path that holds a file or cannot be written.
+
+    Not even `force` replaces one of the `inputs`.
+    """
+    from gensim_pu._utils.files import local_path
+    from gensim_pu._utils.writing import check_writable
+
+    local, read = local_path(path), (local_path(name) for name in inputs if name)
+    if local is None and not force:
+        raise FileExistsError(f"cannot tell whether {path} exists: add --force to write it")
+    if local and local.resolve() in (each.resolve() for each in read if each):
+        raise FileExistsError(f"{path} is also an input: choose another place for the output")
+    if local and os.path.lexists(local) and not local.is_dir() and not force:
+        raise FileExistsError(f"{path} exists: choose another name, or add --force to replace it")
+    check_writable(path)
+
+
+def print_result(as_json: bool, data: Any, text: object = None) -> None:
+    """`data` as standard JSON, or else `text`, which by default is `data` as it prints."""
+    if as_json:
+        in_unicode = "utf" in (getattr(sys.stdout, "encoding", None) or "utf").lower()
+        click.echo(json.dumps(_plain(data), ensure_ascii=not in_unicode, indent=2))
+    else:
+        shown = data if text is None else text
+        click.echo(shown.to_text() if isinstance(shown, Table) else shown)
+
+
+class _Nearest(NamedTuple):
+    query: str
+    word: str
+    similarity: float
+
+
+def print_nearest(found: dict[str, list[tuple[str, float]]], as_json: bool) -> None:
+    """Prints each query's result from `most_similar`."""
+    rows = [_Nearest(query, *pair) for query, pairs in found.items() for pair in pairs]
+    print_result(as_json, Table(rows, columns=_Nearest._fields[len(found) == 1 :]))
+
+
+def print_summary(file: str, model: Any, as_json: bool, **more: Any) -> None:
+    from gensim_pu.model import PUModel
+
+    wv = getattr(model, "wv", model)
+    facts = {"file": file, "words": len(wv), "vector_size": wv.vector_size}
+    if isinstance(model, PUModel):
+        facts.update(tokens=model.corpus_total_words, texts=model.corpus_count)
+        facts["training_seconds"] = round(model.total_train_time, 2)
+        if model.prior:
+            facts["prior"] = model.prior
+    print_result(as_json, facts | more, "\n".join(_lines(facts | more)))
+
+
+def _lines(facts: dict[str, Any], indent: str = "") -> Iterable[str]:
+    for name, value in facts.items():
+        if isinstance(value, dict):
+            yield from (indent + name, *_lines(value, indent + "  "))
+        else:
+            shown = f"{value:g}" if isinstance(value, float) else format_value(value)
+            yield f"{indent + name:<20}{shown}"
+
+
+def _plain(value: Any) -> Any:
+    if dataclasses.is_dataclass(value):
+        value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    elif hasattr(value, "_asdict"):
+        value = value._asdict()
+    elif hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return [_plain(item) for item in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    return os.fspath(value) if isinstance(value, os.PathLike) else value

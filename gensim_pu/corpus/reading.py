@@ -1,0 +1,156 @@
+"""The one way from what a user passes to a corpus.
+
+That may be token lists or any other gensim corpus, raw texts, a `TextReader`, the path of what a
+`TextReader` reads, or an object with a `__corpus__` method, such as a model that holds its text.
+"""
+
+import errno
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Any
+
+from gensim_pu._utils.block_store import BlockStore
+from gensim_pu._utils.files import is_path
+from gensim_pu._utils.messages import argument, warn
+from gensim_pu._utils.validation import without_none
+from gensim_pu.corpus.encoded import EncodedText
+from gensim_pu.corpus.encoding import encode
+from gensim_pu.corpus.sentences import sentences_of
+from gensim_pu.text import Splitter, TextProcessor, TextReader, Tokenizer
+from gensim_pu.text.processor import is_missing
+
+_FILE_OPTIONS = ("column", "deduplicate")
+_TOKEN_OPTIONS = ("language", "lowercase", "strip_marks", "tokenizer")
+_OPTIONS = ("dictionary", "encoding", "phrases", *_FILE_OPTIONS, *_TOKEN_OPTIONS)
+
+
+class CorpusNotFoundError(FileNotFoundError, TypeError):
+    """A string was given as a corpus, and names no file: a mistyped path, or a single text."""
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """A text as ids, and how it was split into words if that was done here."""
+
+    text: EncodedText
+    processor: TextProcessor | None = None
+
+    def __corpus__(self) -> "Corpus":
+        return self
+
+
+def split_options(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """A function's keyword arguments, as those for `read_corpus` and the rest."""
+    reading = {name: value for name, value in options.items() if name in _OPTIONS}
+    return reading, {name: value for name, value in options.items() if name not in reading}
+
+
+def read_corpus(
+    source: Any = None,
+    corpus_file: Any = None,
+    *,
+    raw: bool | None = None,
+    dictionary: Any = None,
+    phrases: Any = False,
+    store: BlockStore | None = None,
+    progress: bool = False,
+    **options: Any,
+) -> Corpus:
+    """Reads a new corpus. `options` are those of `TextReader`.
+
+    `raw` says whether the source is raw texts, and None looks at its first item. With False, as
+    in gensim's own methods, strings and paths are refused.
+    """
+    options = without_none(**options)
+    if is_path(source) and raw is not False:
+        source, options = _reader_of(source, **options), {}
+    encoding = options.pop("encoding", None)
+    for name in options.keys() & _FILE_OPTIONS:
+        raise TypeError(f"{name}= is for a path in the corpus's place, or for TextReader")
+    processor = TextProcessor.of(source)
+    if hasattr(source, "__corpus__"):
+        held = source.__corpus__()
+        source, processor = held.text, held.processor
+    if raw is None:
+        source, raw = _peek_for_strings(source)
+    if options and (not raw or isinstance(source, EncodedText)):
+        raise TypeError(f"{min(options)}= is for raw texts, and this corpus is split already")
+    if phrases and corpus_file is not None:
+        raise TypeError("phrases= is not for corpus_file; pass the path in the corpus's place")
+    if isinstance(source, EncodedText) and phrases:
+        if not source.ordered or processor and processor.phrases:
+            raise ValueError("phrases= needs running text whose phrases are not joined already")
+        joining, source = TextProcessor.learn(source.sentences(), phrases)
+        processor = replace(processor or joining, phrases=joining.phrases)
+    elif (raw or phrases) and not isinstance(source, EncodedText):
+        processor, source = TextProcessor.learn(sentences_of(source), phrases, **options)
+    text = encode(
+        source, corpus_file, dictionary, encoding=encoding, store=store, progress=progress
+    )
+    return Corpus(text, processor)
+
+
+def read_more(
+    processor: TextProcessor | None,
+    source: Any,
+    corpus_file: Any = None,
+    *,
+    raw: bool | None = None,
+    tokenizer: Splitter | None = None,
+    encoding: str | None = None,
+    **options: Any,
+) -> EncodedText:
+    """Reads text for a model, and splits it as `processor` split the model's first text.
+
+    A model of ready-made tokens has none. Strings for it are split at white space, unless `raw`
+    is False, which refuses them.
+    """
+    if is_path(source) and (processor or raw is None):
+        source, encoding = _reader_of(source, **without_none(encoding=encoding)).texts(), None
+    if hasattr(source, "__corpus__"):
+        source = source.__corpus__().text
+    if processor is None and raw is None and not isinstance(source, TextReader):
+        source, raw = _peek_for_strings(source)
+        if raw and tokenizer is None:
+            warn(
+                "this model was trained on ready-made tokens, so the text is only split at white "
+                f"space; for anything else, pass {argument('tokenizer')}"
+            )
+        processor = TextProcessor(Tokenizer(tokenizer=tokenizer or str.split)) if raw else None
+    if processor is None and tokenizer is not None:
+        raise TypeError("tokenizer= is for raw texts, and this corpus is split already")
+    if processor and source is not None and not isinstance(source, EncodedText):
+        source = processor.using(tokenizer).sentences(sentences_of(source))
+    return encode(source, corpus_file, encoding=encoding, **options)
+
+
+def as_texts(source: Any) -> Iterable[Any]:
+    """One item for each text, a string or a token list, for `TextProcessor.sentences`."""
+    if hasattr(source, "__corpus__"):
+        return source.__corpus__().text.sentences()
+    return _reader_of(source).texts() if is_path(source) else sentences_of(source)
+
+
+def _reader_of(path: Any, **options: Any) -> TextReader:
+    try:
+        return TextReader(path, **options)
+    except FileNotFoundError as error:
+        raise CorpusNotFoundError(
+            errno.ENOENT,
+            "No such file or folder. A corpus is a path, a TextReader or a list of texts: for a "
+            "single text, pass [text]",
+            error.filename,
+        ) from None
+
+
+def _peek_for_strings(source: Any) -> tuple[Any, bool]:
+    """The source, from its start, and whether its items are raw texts."""
+    if source is None or isinstance(source, EncodedText | TextReader):
+        return source, isinstance(source, TextReader)
+    items, seen = iter(sentences_of(source)), []
+    for item in items:
+        seen.append(item)
+        if not is_missing(item):
+            break
+    return chain(seen, items), any(isinstance(item, str) for item in seen)

@@ -1,0 +1,121 @@
+"""From a word as someone typed it to its key in a vocabulary."""
+
+import difflib
+import fnmatch
+import warnings
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator, Mapping
+from functools import cached_property, partial
+from unicodedata import normalize
+
+import regex
+
+from gensim_pu._utils.messages import warn
+from gensim_pu.text.processor import TextProcessor
+from gensim_pu.text.tokenizer import Tokenizer
+
+_nfc = partial(normalize, "NFC")
+_without_case_or_marks = Tokenizer(strip_marks=True).fold
+# A tokeniser drops these signs, but C++ is not c.
+_SIGNS = regex.compile(r"[[\p{S}#%&*/@]--[`´]]", regex.V1)
+_N_SUGGESTIONS = 5
+
+
+class UnknownWordError(KeyError, ValueError):
+    """A word is not in the vocabulary. The message suggests near spellings."""
+
+    __str__ = ValueError.__str__  # KeyError's would put quotes around the message.
+
+
+class WordLookup:
+    """Finds words in `index`, a vocabulary whose text `processor` split, if that is known."""
+
+    def __init__(self, index: Mapping[str, int], processor: TextProcessor | None = None) -> None:
+        self.index = index
+        self._processor = processor
+
+    @cached_property
+    def processor(self) -> TextProcessor:
+        """How to split a text for this vocabulary."""
+        return self._processor or TextProcessor.suited_to(self.index)
+
+    def stored(self, token: str) -> str:
+        """The key that differs from `token` in Unicode form at most, or else `token`."""
+        if token in self.index or token.isascii():
+            return token
+        composed = _nfc(token)
+        return composed if composed in self.index else self._by_nfc.get(composed, token)
+
+    def row_of(self, token: str) -> int | None:
+        return self.index.get(self.stored(token))
+
+    def find(self, word: str) -> str | None:
+        """The key for a word or phrase: as typed, or as the training text would have had it."""
+        if not isinstance(word, str):
+            raise TypeError(f"a word must be a string; got {word!r}")
+        return next((key for key in map(self.stored, self._forms(word)) if key in self.index), None)
+
+    def require(self, word: str, spelled: Container[str] = ()) -> str:
+        """As `find`, or an error. A word that is in `spelled` has a vector by its spelling."""
+        if (key := self.find(word)) is not None:
+            return key
+        near = ", ".join(map(repr, self._near_spellings(word)))
+        hint = f"; did you mean {near}?" if near else ""
+        *_, unseen = self._forms(word)
+        if len(word.split()) == 1 and unseen in spelled:
+            warn(f"{word!r} is unseen, so its spelling is used{hint}")
+            return unseen
+        raise UnknownWordError(
+            f"{word!r} is not in the vocabulary{hint or '; it may be rarer than min_count'}"
+        )
+
+    def find_all(self, words: Iterable[str]) -> tuple[list[str], list[str]]:
+        """The distinct keys of a word list, in which * is a wildcard, and the words with none."""
+        keys, missing = [], []
+        for word in words:
+            key = self.find(word)
+            found = self._matching(word) if key is None else [key]
+            keys += found
+            missing += [] if found else [word]
+        return list(dict.fromkeys(keys)), missing
+
+    def _forms(self, word: str) -> Iterator[str]:
+        yield word
+        yield word.strip()
+        phrases = self.processor.phrases
+        # Where the splitting is unknown, a capital may be the typist's or the vocabulary's.
+        for tokenizer in self.processor.tokenizer, self._folding:
+            yield tokenizer.fold(_nfc(word.strip()))
+            if self.processor.can_split and not _SIGNS.search(word):
+                with warnings.catch_warnings():
+                    warnings.simplefilter("ignore")  # One word needs no spaces, in any script.
+                    tokens = tokenizer(word)
+                if tokens:
+                    yield (phrases.delimiter if phrases else "_").join(tokens)
+
+    @property
+    def _folding(self) -> Tokenizer:
+        return (self._processor or TextProcessor()).tokenizer
+
+    def _matching(self, pattern: str) -> list[str]:
+        if "*" not in pattern or not pattern.strip("* "):
+            return []
+        forms = {_nfc(pattern.strip()), self._folding.fold(_nfc(pattern.strip()))}
+        # Of the shell's wildcards, only the star counts.
+        plain = (regex.sub(r"[?[]", r"[\g<0>]", form) for form in forms)
+        matches = regex.compile("|".join(map(fnmatch.translate, plain))).match
+        return [key for key in self.index if matches(_nfc(key))]
+
+    @cached_property
+    def _by_nfc(self) -> dict[str, str]:
+        keys = (key for key in reversed(list(self.index)) if not str(key).isascii())
+        return {composed: key for key in keys if (composed := _nfc(key)) != key}
+
+    def _near_spellings(self, word: str) -> list[str]:
+        """Compared without case or marks, which people leave out when they type."""
+        spellings = defaultdict(list)
+        for key in self.index:
+            spellings[_without_case_or_marks(str(key))].append(key)
+        bare = _without_case_or_marks(word)
+        matches = difflib.get_close_matches(bare, spellings, _N_SUGGESTIONS, cutoff=0.7)
+        return [key for match in matches for key in spellings[match]][:_N_SUGGESTIONS]

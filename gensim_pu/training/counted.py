@@ -1,0 +1,115 @@
+"""A text as a PU problem, which can be solved many times."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+
+import numpy as np
+
+from gensim_pu._utils.block_store import release_freed_memory
+from gensim_pu._utils.messages import warn
+from gensim_pu._utils.threads import Pool
+from gensim_pu.corpus import EncodedText, Vocabulary
+from gensim_pu.counts import Plan, count, ppmi_cells
+from gensim_pu.settings import MOST_REGULARIZATION, Settings
+from gensim_pu.solver import Problem, run_epochs
+from gensim_pu.training.fit import Fit
+from gensim_pu.training.start import starting_factors
+from gensim_pu.training.workspace import Workspace
+
+logger = logging.getLogger(__name__)
+
+# Sound factors have a length near 1.
+_COLLAPSED_LENGTH = 0.02
+
+
+@dataclass(frozen=True, eq=False)
+class CountedText:
+    """The settings that solve it may differ from those that counted, outside `CountSettings`."""
+
+    vocabulary: Vocabulary
+    problem: Problem
+    columns: dict[str, slice]
+    column_sums: dict[str, np.ndarray]
+    keep: np.ndarray
+    n_tokens: int
+    pool: Pool
+
+    @classmethod
+    def of(
+        cls, text: EncodedText, vocabulary: Vocabulary, settings: Settings, workspace: Workspace
+    ) -> "CountedText":
+        pool, store, shard_size = workspace
+        plan = Plan.of(text, vocabulary, settings.counting(text.n_tokens))
+        with closing(store.another()) as counts_store:
+            counts = count(plan, pool, counts_store, shard_size)
+            cells = ppmi_cells(counts, plan, pool, store, consume=True)
+        sums = {part.kind.name: part.column_sums for part in counts}
+        release_freed_memory()
+        logger.info(
+            "counted %i observed cells for %i words and %i contexts",
+            cells.row_sizes.sum(),
+            *cells.shape,
+        )
+        problem = Problem.of(cells, pool, store)
+        return cls(vocabulary, problem, plan.columns, sums, plan.keep, text.n_tokens, pool)
+
+    def solve(self, settings: Settings, start: Fit | None = None) -> Iterator[Fit]:
+        settings, pool = settings.for_corpus(self.n_tokens), self.pool
+        has_cells = _at_least_two(self.problem.by_row.row_sizes > 0)
+        rho, regularization = settings.penalties
+        epochs = run_epochs(
+            self.problem,
+            *starting_factors(
+                self.problem, self.vocabulary, self.columns, self.column_sums, settings, pool, start
+            ),
+            pool,
+            rho=rho,
+            regularization=regularization,
+            epochs=settings.epochs,
+            tol=settings.tol,
+        )
+        for factors in epochs:
+            if factors.finished:
+                _warn_of_collapse(factors.rows, settings)
+            contexts = {kind: factors.columns[span] for kind, span in self.columns.items()}
+            yield Fit(
+                self.vocabulary,
+                settings,
+                factors.rows,
+                contexts,
+                self.column_sums,
+                self.keep,
+                # Cells whose targets are all 0 may leave a word exactly where it started.
+                _at_least_two(has_cells & factors.rows[:, :-1].any(axis=1)),
+                factors.loss,
+                factors.finished,
+            )
+
+
+def _at_least_two(placed: np.ndarray) -> np.ndarray:
+    if placed.sum() < 2:
+        raise ValueError(
+            f"only {placed.sum()} of the {len(placed):,} words occur near another word more often "
+            "than chance, so there is nothing to learn from. Add text, or pass sample=0 (no "
+            "subsampling) and shift=0"
+        )
+    return placed
+
+
+def _warn_of_collapse(words: np.ndarray, settings: Settings) -> None:
+    vectors, size = words[:, :-1], settings.vector_size
+    length = np.median(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)))
+    problem = f"they shrank to a length of {length:.1g}" if length < _COLLAPSED_LENGTH else ""
+    if settings.penalties[1] > MOST_REGULARIZATION:
+        energies = np.linalg.eigvalsh(vectors.T @ vectors) / len(vectors)
+        alive = np.count_nonzero(energies > max(1e-6, 1e-3 * energies[-1]))
+        if alive < min(size, len(vectors) // 10) / 2:
+            problem = f"only {alive} of {size} dimensions are in use"
+    if problem:
+        warn(
+            f"the vectors collapsed: {problem}, because the penalty outweighs the evidence. Lower "
+            f"regularization ({settings.regularization:g}) or x_max ({settings.x_max:g}), or go "
+            "back to the default settings"
+        )
