@@ -34,25 +34,77 @@ _EMPHASIS = 0.4
 
 
 class PUVectorizer(TransformerMixin, BaseEstimator):
-    """Learns word vectors from texts, and turns each text into one dense vector of unit length.
+    """A scikit-learn transformer that turns each text into one dense vector of unit length.
+
+    It learns word vectors from the texts, and helps most when labels are few and unlabelled text
+    is plentiful. It can be cloned, searched, pickled and used on one column in a
+    ``ColumnTransformer``. It needs the ``sklearn`` extra.
 
     Parameters
     ----------
-    extra_texts
-        Unlabelled strings, or a `TextReader`, to learn from beside the texts given to `fit`.
-    model
-        A trained `PUModel`, or any `KeyedVectors`, to use in place of training.
-    vector_size, window, min_count, rho, epochs, subwords, prior, seed, workers
-        As in `PUModel`.
-    phrases, language, lowercase, strip_marks, tokenizer
-        As in `PUModel.from_texts`.
+    extra_texts : iterable, str, path, TextReader or PUModel, optional
+        Unlabelled texts to learn from as well, in any form that :meth:`fit` takes. They are read
+        at every fit, so a generator is refused.
+    model : PUModel, model or KeyedVectors, optional
+        Trained vectors to use. ``fit`` then only weighs the words, so a search over a classifier
+        is quick. Training parameters are refused beside it. Use it for any setting of
+        :class:`~gensim_pu.PUModel` that is not listed here.
+    vector_size : int, default 250
+        The number of dimensions, and so of features.
+    window : int, default 5
+        The largest distance between a word and its context.
+    min_count : int, default 3
+        Rarer words get no vector.
+    rho : float, default 0.0625
+        The weight of each unobserved pair of a word and a context, from 0 to 1.
+    epochs : int, default 6
+        The most sweeps of the solver.
+    subwords : bool, default False
+        Blend each vector with what its spelling suggests, and give vectors to unseen words.
+    prior : KeyedVectors, model, str, path or SentenceTransformer, optional
+        Pretrained vectors or an encoder to build on, as in :class:`~gensim_pu.PUModel`.
+    phrases : bool or gensim.models.phrases.Phrases, default False
+        Join frequent pairs of words, as in :meth:`~gensim_pu.PUModel.from_texts`.
+    language : str, optional
+        A language code, as in :func:`~gensim_pu.tokenize`.
+    lowercase : bool, optional
+        Put words in lower case. By default this is done unless ``tokenizer`` is given, or the
+        vocabulary of ``model`` keeps letter case.
+    strip_marks : bool, default False
+        Remove accents, tone marks and vowel points.
+    tokenizer : callable, optional
+        Your own function from a string to its tokens.
+    seed : int, default 1
+        The same texts, parameters and seed give the same vectors, on one CPU type and build.
+    workers : int, optional
+        The number of threads. The default is all cores, so set 1 under a parallel search.
 
     Attributes
     ----------
-    wv_
+    wv_ : KeyedVectors
         The word vectors.
-    word_weights_
-        The weight of each word of `wv_`.
+    word_weights_ : numpy.ndarray of shape (n_words,)
+        The weight of each word of ``wv_``.
+
+    Notes
+    -----
+    A text's word vectors are summed, each times its count to the power 0.75, its inverse document
+    frequency, and its burstiness: the number of texts that would hold the word by chance, over the
+    number that do. The sum is scaled to unit length, and the mean of the training texts is taken
+    off. Each principal axis of the training texts is then stretched by its deviation to the power
+    0.4, and the result is scaled to unit length again.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from sklearn.linear_model import LogisticRegression
+    >>> from sklearn.pipeline import make_pipeline
+    >>> from gensim_pu.sklearn import PUVectorizer
+    >>> vectorizer = PUVectorizer(extra_texts=datapath("lee_background.cor"), vector_size=20)
+    >>> texts = ["Firefighters battle the fires", "Australia won the cricket Test"]
+    >>> classifier = make_pipeline(vectorizer, LogisticRegression()).fit(texts, ["fire", "sport"])
+    >>> classifier.predict(["Winds fan a blaze", "The bowler took a wicket"]).tolist()
+    ['fire', 'sport']
     """
 
     def __init__(
@@ -93,12 +145,56 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         self.workers = workers
 
     def fit(self, X: Any, y: Any = None) -> "PUVectorizer":
-        """Learn from the texts `X`. Labels are not used."""
+        """Learn word vectors and word weights from the texts.
+
+        The order of the texts does not matter, so a table that is sorted by label leaks nothing.
+
+        Parameters
+        ----------
+        X : iterable, str, path, TextReader or PUModel
+            Token lists, raw texts, a path, a :class:`~gensim_pu.TextReader`, or a ``PUModel`` that
+            holds its text. Give options for splitting to the vectoriser, not to the reader.
+        y : object, optional
+            Ignored. It is there for pipelines.
+
+        Returns
+        -------
+        PUVectorizer
+            This vectoriser, fitted.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu.sklearn import PUVectorizer
+        >>> vectorizer = PUVectorizer(vector_size=10).fit(datapath("lee_background.cor"))
+        >>> "police" in vectorizer.wv_
+        True
+        """
         self.fit_transform(X)
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> np.ndarray:
-        """Learn from the texts `X`, and return their vectors."""
+        """Learn from the texts, and return their vectors.
+
+        Parameters
+        ----------
+        X : iterable, str, path, TextReader or PUModel
+            The texts, in any form that :meth:`fit` takes.
+        y : object, optional
+            Ignored. It is there for pipelines.
+
+        Returns
+        -------
+        numpy.ndarray of shape (n_texts, vector_size)
+            One float32 row for each text of ``X``.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu.sklearn import PUVectorizer
+        >>> PUVectorizer(vector_size=10).fit_transform(datapath("lee_background.cor")).shape
+        (300, 10)
+        """
         texts, extra = _as_list(X), self._extra()
         wv, processor = self._wrapped() if self.model is not None else self._trained(texts, extra)
         words = _counted(wv, processor, texts + extra)
@@ -113,13 +209,52 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         return self._vectors(sums[: len(texts)])
 
     def transform(self, X: Any) -> np.ndarray:
-        """One float32 row for each text. A text with no known word gets zeros."""
+        """Compute a vector for each text.
+
+        Parameters
+        ----------
+        X : iterable, str, path, TextReader or PUModel
+            The texts, in any form that :meth:`fit` takes. A lone string must name a file.
+
+        Returns
+        -------
+        numpy.ndarray of shape (n_texts, vector_size)
+            One float32 row of unit length for each text. Words without a vector are skipped, and a
+            text with no word left gets zeros.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu.sklearn import PUVectorizer
+        >>> vectorizer = PUVectorizer(vector_size=10).fit(datapath("lee_background.cor"))
+        >>> vectorizer.transform(["Fires near Sydney"]).shape
+        (1, 10)
+        """
         check_is_fitted(self)
         processor = TextProcessor.from_state(self._processor_state).using(self._splitter)
         return self._vectors(self._sums(_counted(self.wv_, processor, _as_list(texts_to_embed(X)))))
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
-        """``puvectorizer0``, ``puvectorizer1`` and so on."""
+        """Return the names of the output's columns.
+
+        Parameters
+        ----------
+        input_features : object, optional
+            Ignored. It is there for pipelines.
+
+        Returns
+        -------
+        numpy.ndarray of shape (vector_size,)
+            One string for each dimension.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu.sklearn import PUVectorizer
+        >>> vectorizer = PUVectorizer(vector_size=10).fit(datapath("lee_background.cor"))
+        >>> vectorizer.get_feature_names_out()[:2].tolist()
+        ['puvectorizer0', 'puvectorizer1']
+        """
         check_is_fitted(self)
         prefix = type(self).__name__.lower()
         return np.array([f"{prefix}{i}" for i in range(self.wv_.vector_size)], dtype=object)

@@ -25,7 +25,23 @@ _PPMI_SETTINGS = (*_COUNT_SETTINGS, "ns_exponent")
 
 
 class WordMatrix(NamedTuple):
-    """A square matrix whose row i and column i both belong to `words[i]`."""
+    """A square matrix and the words that name its rows and columns, as a named pair.
+
+    Attributes
+    ----------
+    matrix : scipy.sparse.csr_array of shape (n_words, n_words)
+        The values in float32, with a row for each word and a column for each context word.
+    words : list of str
+        The words by falling count. Row i and column i both belong to ``words[i]``.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import common_texts
+    >>> from gensim_pu import cooccurrence_matrix
+    >>> matrix, words = cooccurrence_matrix(common_texts, min_count=1)
+    >>> matrix.shape, words[0]
+    ((12, 12), 'system')
+    """
 
     matrix: sparse.csr_array
     words: list[str]
@@ -34,10 +50,40 @@ class WordMatrix(NamedTuple):
 def cooccurrence_matrix(
     sentences: Any = None, corpus_file: Any = None, *, workers: int | None = None, **options: Any
 ) -> WordMatrix:
-    """The weighted number of times that each word stands in each other word's window.
+    """Count how often each word stands in each other word's window.
 
-    The options are `PUModel`'s `preset`, `dictionary`, `encoding`, `window`, `window_weight`,
-    `min_count`, `max_final_vocab`, `sample`, `subsampling` and `seed`.
+    The counts are weighted by distance and subsampling, as in training. For plain counts, pass
+    ``window_weight="uniform"`` and ``sample=0``.
+
+    Parameters
+    ----------
+    sentences : iterable, str, path, TextReader or PUModel, optional
+        Token lists, raw texts, a path, a :class:`TextReader`, or a :class:`PUModel` that holds its
+        text. Only the text of a model is used, not its settings.
+    corpus_file : str or path, optional
+        In place of ``sentences``, a file of one sentence a line, split at white space.
+    workers : int, optional
+        The number of threads. The default is all cores. It does not change the result.
+    **options
+        ``preset``, ``min_count``, ``max_final_vocab``, ``window``, ``window_weight``, ``sample``,
+        ``subsampling``, ``seed``, ``dictionary`` and ``encoding``, as in :class:`PUModel`.
+        ``phrases``, ``language``, ``lowercase``, ``strip_marks``, ``tokenizer``, ``column`` and
+        ``deduplicate``, as in :meth:`PUModel.from_texts`.
+
+    Returns
+    -------
+    WordMatrix
+        The symmetric matrix of counts, with every cell however small, and its words.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import common_texts
+    >>> from gensim_pu import cooccurrence_matrix
+    >>> counts, words = cooccurrence_matrix(
+    ...     common_texts, min_count=1, window_weight="uniform", sample=0
+    ... )
+    >>> float(counts[words.index("graph"), words.index("trees")])
+    2.0
     """
     text, vocabulary, settings = _read(sentences, corpus_file, _COUNT_SETTINGS, options)
     with thread_pool(workers) as pool:
@@ -48,9 +94,35 @@ def cooccurrence_matrix(
 def ppmi_matrix(
     sentences: Any = None, corpus_file: Any = None, *, workers: int | None = None, **options: Any
 ) -> WordMatrix:
-    """The window's smoothed positive PMI. Takes `cooccurrence_matrix`'s options and `ns_exponent`.
+    """Compute the positive pointwise mutual information (PPMI) of words and their window contexts.
 
-    As in training, pairs that count less than 1/8 in all are left out.
+    The contexts' frequencies are smoothed, and the result is not shifted. As in training, pairs
+    that count under 1/8 are left out, unless that would empty a row.
+
+    Parameters
+    ----------
+    sentences : iterable, str, path, TextReader or PUModel, optional
+        Token lists, raw texts, a path, a :class:`TextReader`, or a :class:`PUModel` that holds its
+        text. Only the text of a model is used, not its settings.
+    corpus_file : str or path, optional
+        In place of ``sentences``, a file of one sentence a line, split at white space.
+    workers : int, optional
+        The number of threads. The default is all cores. It does not change the result.
+    **options
+        Those of :func:`cooccurrence_matrix`, and ``ns_exponent`` as in :class:`PUModel`.
+
+    Returns
+    -------
+    WordMatrix
+        The matrix, which stores only values above 0, and its words.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import common_texts
+    >>> from gensim_pu import ppmi_matrix
+    >>> ppmi, words = ppmi_matrix(common_texts, min_count=1)
+    >>> bool(ppmi[words.index("graph"), words.index("trees")] > 0)
+    True
     """
     text, vocabulary, settings = _read(sentences, corpus_file, _PPMI_SETTINGS, options)
     with thread_pool(workers) as pool:
@@ -60,10 +132,38 @@ def ppmi_matrix(
 
 
 class PPMICorpus(CorpusABC):
-    """`ppmi_matrix` as a gensim corpus with one document a word, which never holds the matrix.
+    """The rows of :func:`ppmi_matrix` as a gensim corpus, with one document for each word.
 
-    It keeps the text as ids and counts a block of rows at a time, on each pass. Document i is
-    `words[i]`, and `dictionary` names the columns.
+    A document is a list of ``(column, value)`` pairs. The text is read once and kept as ids. Each
+    pass counts one block of rows at a time, so the whole matrix is never in memory.
+
+    Parameters
+    ----------
+    sentences : iterable, str, path, TextReader or PUModel, optional
+        Token lists, raw texts, a path, a :class:`TextReader`, or a :class:`PUModel` that holds its
+        text. Only the text of a model is used, not its settings.
+    corpus_file : str or path, optional
+        In place of ``sentences``, a file of one sentence a line, split at white space.
+    workers : int, optional
+        The number of threads for the first count. The default is all cores. Iterating uses one.
+    **options
+        Those of :func:`ppmi_matrix`.
+
+    Attributes
+    ----------
+    words : list of str
+        The words by falling count. Document i belongs to ``words[i]``.
+    dictionary : gensim.corpora.Dictionary
+        The names of the columns, to pass as ``id2word``.
+
+    Examples
+    --------
+    >>> from gensim.models import LsiModel
+    >>> from gensim.test.utils import common_texts
+    >>> from gensim_pu import PPMICorpus
+    >>> corpus = PPMICorpus(common_texts, min_count=1)
+    >>> LsiModel(corpus, id2word=corpus.dictionary, num_topics=2).get_topics().shape
+    (2, 12)
     """
 
     def __init__(

@@ -97,7 +97,21 @@ def _files_under(path: str) -> list[str]:
 
 
 class UnreadableFileError(OSError, ValueError):
-    """A file cannot be reached, or its compressed data is damaged."""
+    """A URI cannot be opened, or a compressed file is damaged or cut short.
+
+    It can be caught as an ``OSError`` or a ``ValueError``.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from gensim_pu import TextReader, UnreadableFileError
+    >>> _ = Path("news.txt.gz").write_text("This is not compressed.")
+    >>> try:
+    ...     list(TextReader("news.txt.gz"))
+    ... except UnreadableFileError as error:
+    ...     print(error)
+    news.txt.gz is cut short, damaged, or not what its suffix says ...
+    """
 
 
 @contextmanager

@@ -26,7 +26,20 @@ _OPTIONS = ("dictionary", "encoding", "phrases", *_FILE_OPTIONS, *_TOKEN_OPTIONS
 
 
 class CorpusNotFoundError(FileNotFoundError, TypeError):
-    """A string was given as a corpus, and names no file: a mistyped path, or a single text."""
+    """A string or path was given as a corpus, and names no file.
+
+    It is either a mistyped path, or a single text that belongs in a list. It can be caught as a
+    ``FileNotFoundError`` or a ``TypeError``.
+
+    Examples
+    --------
+    >>> from gensim_pu import CorpusNotFoundError, PUModel
+    >>> try:
+    ...     PUModel.from_texts("missing.txt")
+    ... except CorpusNotFoundError as error:
+    ...     print(error.filename)
+    missing.txt
+    """
 
 
 @dataclass(frozen=True, eq=False)

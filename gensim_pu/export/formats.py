@@ -36,12 +36,50 @@ _UNFIT_WORDS = {
 
 
 def export_vectors(vectors: Any, path: FilePath, *, format: str | None = None) -> list[str]:
-    """Write the vectors of a model, or any `KeyedVectors`, and return the files' names.
+    """Write word vectors in a format that other programs read.
 
-    `format` is ``"word2vec"`` (the default for ``.txt`` and ``.vec``), ``"word2vec-binary"``
-    (``.bin``), ``"glove"`` (``.glove``), ``"keyedvectors"`` (``.kv``), ``"npz"`` (``.npz``) or
-    ``"projector"`` (``.tsv``, with the words beside it in ``.metadata.tsv``). A further suffix such
-    as ``.gz`` compresses. If writing fails, a file that was there stays as it was.
+    Every format keeps the order of the rows and the exact float32 values. An export holds no
+    tokeniser, phrases or vectors for unseen words. A local file is replaced only once the new one
+    is whole.
+
+    Parameters
+    ----------
+    vectors : PUModel, model or KeyedVectors
+        The vectors, or any trained model that has them as ``wv``.
+    path : str or path
+        A file or smart_open URI. A further ``.gz``, ``.bz2`` or ``.xz`` compresses all but npz.
+    format : str, optional
+        One of the following. By default the suffix of ``path`` decides.
+
+        - ``"word2vec"`` (``.txt``, ``.vec``), for ``KeyedVectors.load_word2vec_format``.
+        - ``"word2vec-binary"`` (``.bin``), for the same with ``binary=True``.
+        - ``"glove"`` (``.glove``), for the same with ``no_header=True``.
+        - ``"keyedvectors"`` (``.kv``), for ``KeyedVectors.load``, which needs gensim alone.
+        - ``"npz"`` (``.npz``), for ``numpy.load``: the arrays ``words``, ``vectors`` and, if they
+          are known, ``counts``.
+        - ``"projector"`` (``.tsv``), for TensorFlow's embedding projector. The words go to
+          ``NAME.metadata.tsv``.
+
+    Returns
+    -------
+    list of str
+        The names of the files that were written.
+
+    Raises
+    ------
+    ValueError
+        If the format is unknown, the model is untrained, or the format cannot store a word. The
+        word2vec and GloVe formats cannot store a word that holds a space.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu import PUModel, export_vectors
+    >>> model = PUModel(corpus_file=datapath("lee_background.cor"), vector_size=10)
+    >>> export_vectors(model, "news.vec")
+    ['news.vec']
+    >>> export_vectors(model.wv, "news.txt", format="projector")
+    ['news.txt', 'news.metadata.txt']
     """
     format = _chosen_format(path, format)
     files = output_files(path, format)

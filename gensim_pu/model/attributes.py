@@ -6,7 +6,7 @@ Value = TypeVar("Value")
 
 
 class Parameter(Generic[Value]):
-    """Reads the value in force, and takes whatever the constructor takes under that name."""
+    """The value in force of the argument of this name. Assigning to it is checked at once."""
 
     def __set_name__(self, owner: type, name: str) -> None:
         self._name = name

@@ -16,6 +16,30 @@ _N_FREQUENT = 2000
 
 
 class Move(NamedTuple):
+    """How far one word moved in an update: a row of ``Changes.moved``.
+
+    Attributes
+    ----------
+    word : str
+        The word.
+    cosine : float
+        The cosine between its old and its new vector.
+    count_before : int
+        Its count before the update.
+    count_after : int
+        Its count in all the text, the new batch included.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu import PUModel
+    >>> model = PUModel.from_texts(datapath("lee_background.cor"), vector_size=10)
+    >>> changes = model.update(["A quokka was seen near the fire."] * 5)
+    >>> move = changes.moved[0]
+    >>> move.cosine < changes.stability, move.count_before <= move.count_after
+    (True, True)
+    """
+
     word: str
     cosine: float
     count_before: int
@@ -24,11 +48,33 @@ class Move(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Changes:
-    """`new_words` and `dropped_words` go by falling count.
+    """What :meth:`PUModel.update` did to the vectors. Print it for a summary.
 
-    `moved` and `stability` are about the 2,000 most frequent words that had a vector before:
-    those whose cosine with their old vector is lowest, and the mean of that cosine.
-    `recounted` is false if the model lacked its earlier text, and leaned on its factors.
+    A word also moves when its first few uses were unusual. To test whether its use has changed,
+    see :func:`~gensim_pu.analysis.compare_corpora`.
+
+    Attributes
+    ----------
+    new_words : list of str
+        The words that gained a vector, by falling count.
+    dropped_words : list of str
+        The words that lost theirs, as ``max_final_vocab`` can cause, by falling count.
+    moved : Table of Move
+        Of the 2,000 most frequent words that had a vector before, the 20 whose cosine with their
+        old vector is lowest, the lowest first.
+    stability : float
+        The mean of that cosine over the 2,000 words.
+    recounted : bool
+        Whether the model held its earlier text. If not, its old factors stood in for that text.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu import PUModel
+    >>> model = PUModel.from_texts(datapath("lee_background.cor"), vector_size=10)
+    >>> changes = model.update(["A quokka was seen near the fire."] * 5)
+    >>> "quokka" in changes.new_words, len(changes.moved), changes.recounted
+    (True, 20, True)
     """
 
     new_words: list[str]
@@ -39,6 +85,30 @@ class Changes:
 
     @classmethod
     def between(cls, before: KeyedVectors, after: KeyedVectors, recounted: bool) -> "Changes":
+        """Compare a model's vectors before and after an update.
+
+        Parameters
+        ----------
+        before : KeyedVectors
+            A copy of the vectors from before the update, with their counts.
+        after : KeyedVectors
+            The vectors after it, on the same axes.
+        recounted : bool
+            Whether the model held its earlier text.
+
+        Returns
+        -------
+        Changes
+            The differences. Words that only a prior has are ignored.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu import Changes, PUModel
+        >>> wv = PUModel(corpus_file=datapath("lee_background.cor"), vector_size=10).wv
+        >>> round(Changes.between(wv, wv, recounted=True).stability, 3)
+        1.0
+        """
         was, now = _corpus_words(before), _corpus_words(after)
         shared = [word for word in now if word in was][:_N_FREQUENT]
         old = before.vectors[[was[word] for word in shared]]

@@ -121,7 +121,19 @@ def opened(source: Any) -> Iterator[tuple[Any, IO[bytes]]]:
 
 
 class NewerFormatError(ValueError):
-    """A model was saved by a later release, in a format that this one does not know."""
+    """A model was saved by a later release, in a format that this one does not know.
+
+    Upgrade the package to load it. It can be caught as a ``ValueError``.
+
+    Examples
+    --------
+    >>> from gensim_pu import NewerFormatError, PUModel
+    >>> PUModel().save("news.model")
+    >>> try:
+    ...     model = PUModel.load("news.model")
+    ... except NewerFormatError:
+    ...     print("This model needs a later gensim_pu.")
+    """
 
 
 def check_version(state: Saved) -> None:

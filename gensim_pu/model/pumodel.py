@@ -39,15 +39,171 @@ _UNITS = "sentences", "words"
 
 
 class PUModel(SaveLoad):
-    """Word vectors by PU learning, used like `gensim.models.Word2Vec`.
+    """Word vectors from a small corpus, with the interface of gensim's ``Word2Vec``.
 
-    >>> model = PUModel(sentences)  # or PUModel(corpus_file="corpus.txt")
-    >>> model.wv.most_similar("river")
+    The model counts which words occur in which contexts, and factorises the table of their
+    positive pointwise mutual information (PMI). Pairs that were never seen together count as weak
+    evidence for zero, which is positive-unlabelled (PU) learning. The result is in ``wv``.
 
-    `sentences` is any gensim corpus of token lists, or of ids or bags with their `dictionary`.
-    With no corpus, call `build_vocab` and `train` later. `rho` is the weight of each pair of
-    words that was never seen together. An argument left at None takes the value of `preset`
-    (None or "paper"), and its attribute shows the value in force. docs/api.md explains them all.
+    Given a corpus, the model trains at once. Otherwise call :meth:`build_vocab` and :meth:`train`
+    later. For raw texts and their files, use :meth:`from_texts`. An argument that is left at None
+    takes the default below, or the value marked "paper" under ``preset="paper"``.
+
+    Parameters
+    ----------
+    sentences : iterable, optional
+        Token lists, a :class:`TextReader`, or a ``PUModel`` that holds its text. Strings and paths
+        are refused. The corpus is read once, so a generator works. Windows never cross sentences,
+        which may have any length. See the notes for gensim's other corpora.
+    corpus_file : str or path, optional
+        In place of ``sentences``, a file or smart_open URI, compressed or not. Each line that is
+        not blank is a sentence, split at white space.
+    vector_size : int, default 100
+        The number of dimensions, up to 4,096. Paper: 300. With a prior the default is 300, or 100
+        plus the prior's size if that is less. The corpus is then still fitted in its usual number
+        of dimensions: fewer if ``vector_size`` is less, more if the prior cannot fill the rest.
+    rho : float, default 0.0625
+        The weight of each unobserved pair of a word and a context, from 0 to 1.
+    preset : {None, "paper"}, default None
+        ``"paper"`` selects the settings of Jiang, Yu, Hsieh and Chang (NAACL 2018). They delete
+        most tokens of a corpus of under about 100,000, so add ``sample=0`` there.
+    window : int, default 5
+        The largest distance between a word and its context, up to 1,000. Paper: 15.
+    min_count : int, default 5
+        Rarer words get no vector, and are deleted before windows are taken.
+    max_final_vocab : int, optional
+        Raises ``min_count`` until at most this many words are left.
+    trim_rule : callable, optional
+        A function of ``(word, count, min_count)`` that returns gensim's ``RULE_KEEP``,
+        ``RULE_DISCARD`` or ``RULE_DEFAULT``.
+    dictionary : gensim.corpora.Dictionary or mapping of int to str, optional
+        Other words of the corpus are left out. With it, the corpus may also be ``doc2idx`` lists
+        or bags of words. Words are counted again, and the dictionary is not changed.
+    encoding : str, default "utf-8"
+        The encoding of ``corpus_file``. A UTF-8 byte order mark is dropped.
+    contexts : sequence of str, default ("window", "neighbours", "passage")
+        The kinds of context, which must include ``"window"``. ``"neighbours"`` are the two words
+        on each side, and carry grammar. A ``"passage"`` is a run of 300 tokens across sentence
+        ends, and carries topic, so it makes the order of the sentences matter. Paper: window only.
+    window_weight : {"harmonic", "linear", "uniform"}, default "harmonic"
+        Distance d weighs ``1 / d``, ``(window + 1 - d) / window``, or 1. Paper: ``"linear"``.
+    shrink_windows : bool, optional
+        Word2Vec's way to set ``window_weight``: True is ``"linear"`` and False is ``"uniform"``.
+    sample : float, optional
+        A word of frequency f counts ``min(1, sqrt(sample / f))``. 0 turns this off, and 1 or more
+        is a count. The default for N tokens is ``0.06 / sqrt(N)``, kept between 1e-5 and 5e-5, and
+        at least ``20 / N``. Paper: 1e-5.
+    subsampling : {"weight", "delete"}, default "weight"
+        Whether that number weighs each token, or is its chance of being kept. Paper: ``"delete"``.
+    ns_exponent : float, default 0.75
+        The power that smooths the contexts' frequencies in PMI, from -1 to 2.
+    shift : float, optional
+        PMI is lowered by this much, up to 16, so that weak pairs count as unobserved. The default
+        rises from 0 at 100,000 tokens to 0.5 at 2 million. Paper: 0.
+    observed : {"positive", "cooccurring"}, default "positive"
+        Which pairs count as observed: those of positive PMI, or all that occur together.
+    regularization : float, optional
+        The ridge penalty for each observed pair, above 0. The default falls from ``2**-8`` at
+        2 million tokens to ``2**-9`` at 20 million. Paper: ``2**-11``.
+    x_max : float, optional
+        An observed pair of count Q weighs ``min(1, (Q / x_max) ** weight_exponent)``. The default
+        falls from 20 at 2 million tokens to 5 at 20 million. Paper: 10.
+    weight_exponent : float, default 0.5
+        The power in that weight, from 0 to 2. Paper: 0.75.
+    epochs : int, default 6
+        The most sweeps of the solver. The corpus is not read again for them. Paper: 15.
+    tol : float, default 1e-4
+        Training stops once an epoch lowers the objective by less than this share of it.
+    center : bool, default True
+        Subtract the mean vector. Paper: False.
+    balance : bool, default True
+        Rescale the word and context factors to each other before they are combined. False gives
+        their plain sum. Paper: False.
+    subwords : bool, default False
+        Blend each vector with what its spelling suggests, and give vectors to unseen words.
+        ``wv`` is then a :class:`SubwordKeyedVectors`.
+    prior : KeyedVectors, model, str, path or SentenceTransformer, optional
+        Pretrained vectors or a loaded encoder to build on, which is never changed. A string is a
+        file or URI in word2vec, GloVe or fastText format, or one written by ``save``. Each word
+        leans on the source with more evidence for it, and gets a vector of length 1. The prior
+        must share 50 words with the vocabulary, or half of a vocabulary of under 100 words.
+    prior_limit : int, optional
+        How many of the prior's other words to add, most frequent first. They come last in ``wv``,
+        with a count of 0. The default is all, so set it for a prior of millions of words. The
+        corpus's own words are looked up in the whole prior. An encoder adds no words.
+    prior_strength : float, optional
+        The prior's share of a word with equal evidence on both sides, from 0 (corpus alone) to 1
+        (prior alone). By default it follows from the corpus's size and how well the two agree.
+    seed : int, default 1
+        The same text, settings and seed give the same vectors, on one CPU type and build.
+    workers : int, optional
+        The number of threads, 32 at most. None and -1 mean all cores that this process may use.
+        It does not change the vectors.
+    max_memory : int or str, optional
+        A budget for the whole process's peak memory, in bytes or as text such as ``"2GB"``. The
+        text and the counts then go to scratch files. It does not change the vectors.
+    progress : bool, default False
+        Show progress bars. Logging goes to the ``gensim_pu`` logger either way.
+    callbacks : sequence of gensim.models.callbacks.CallbackAny2Vec, default ()
+        Callbacks for the first training. In each hook ``wv`` is current and :meth:`save` works.
+    comment : object, optional
+        Anything that you want saved with the model.
+    **leftovers
+        Word2Vec's other arguments. Those that ask for what already happens, such as ``sg=1``, are
+        accepted. The rest raise a ``TypeError`` that says what to write.
+
+    Attributes
+    ----------
+    corpus_count : int
+        The number of sentences in the latest text that was added.
+    corpus_total_words : int
+        The number of tokens in that text.
+    train_count : int
+        How many times the model has been trained or updated.
+    total_train_time : float
+        The seconds that this took.
+    lifecycle_events : list of dict
+        gensim's record of when the model was made, trained, saved and loaded.
+
+    Raises
+    ------
+    TypeError, ValueError, OSError
+        If an argument or the corpus is unusable.
+    NotEnoughMemory
+        If training would not fit in ``max_memory``, or in the free memory.
+
+    Warns
+    -----
+    UserWarning
+        If the corpus has under 1,000 tokens or fewer words than dimensions, if words hold white
+        space or have no usable context, or if the penalty makes the vectors collapse.
+
+    Notes
+    -----
+    Each setting is also an attribute that shows the value in force. Assigning to one, as in
+    ``model.window = 8``, is checked at once and applies to the next :meth:`train`. A new
+    ``vector_size`` or ``seed`` makes that training start afresh, and a new ``min_count`` or
+    ``max_final_vocab`` needs :meth:`build_vocab` again. ``preset`` and ``prior_limit`` are fixed.
+
+    A sentence may also be a tuple, a generator, a NumPy array of strings or a ``TaggedDocument``.
+    ``TextCorpus`` and ``WikiCorpus`` are read through ``get_texts()``. In a bag of words, the
+    document is the window and the only kind of context, so ``window_weight``, ``shrink_windows``
+    and other ``contexts`` are refused, as are weights that are not counts.
+
+    The limits are 5 million words in the vocabulary, 50 million distinct tokens in the text, a
+    million characters in a token of ``corpus_file``, and 10,000 distinct words and 10 million
+    tokens in a bag. Tokens are told apart by a 64-bit hash: the chance that any two of a million
+    share one is 3 in 100 million.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu import PUModel
+    >>> model = PUModel(corpus_file=datapath("lee_background.cor"), vector_size=10)
+    >>> model.wv["police"].shape
+    (10,)
+    >>> len(model.wv.most_similar("police", topn=3))
+    3
     """
 
     # Saved files name the class by its public path, so that this module can move.
@@ -166,10 +322,51 @@ class PUModel(SaveLoad):
         tokenizer: Splitter | None = None,
         **arguments: Any,
     ) -> Model:
-        """Trains on raw texts or their files, and remembers how it split them.
+        """Train a model on raw texts or their files, and remember how they were split.
 
-        `phrases=True` joins collocations. The next four are the options of `gensim_pu.tokenize`.
-        The rest are the constructor's, and for a path `TextReader`'s.
+        The tokeniser's options and the phrases are saved with the model, and :meth:`tokenize`,
+        :meth:`embed_texts`, :meth:`infer_vector` and :meth:`update` apply them. Your own
+        ``tokenizer`` is not saved: after loading, pass it to those methods again.
+
+        Parameters
+        ----------
+        texts : iterable, str, path, TextReader or PUModel
+            Token lists, raw texts, a path, a :class:`TextReader`, or a ``PUModel`` that holds its
+            text. A lone string is a path. None and NaN count as empty texts, with a warning.
+        phrases : bool or gensim.models.phrases.Phrases, default False
+            True joins pairs of words that occur together 10 times or more with a normalised PMI
+            above 0.5, as in ``new_york``. For other settings, pass a trained ``Phrases``.
+        language : str, optional
+            A language code, as in :func:`gensim_pu.tokenize`. A ``TextReader`` has its own value
+            for this option and the next three, so they are refused beside one.
+        lowercase : bool, optional
+            Put words in lower case. By default this is done unless ``tokenizer`` is given.
+        strip_marks : bool, default False
+            Remove accents, tone marks and vowel points.
+        tokenizer : callable, optional
+            Your own function from a string to its tokens.
+        **arguments
+            The arguments of :class:`PUModel`, except ``sentences`` and ``corpus_file``. With a
+            path, also ``column``, ``encoding`` and ``deduplicate``, as in :class:`TextReader`.
+
+        Returns
+        -------
+        PUModel
+            The trained model.
+
+        Raises
+        ------
+        CorpusNotFoundError
+            If ``texts`` is a string or path that names no file.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu import PUModel
+        >>> path = datapath("lee_background.cor")
+        >>> model = PUModel.from_texts(path, phrases=True, vector_size=10)
+        >>> "prime_minister" in model.wv
+        True
         """
         for name in arguments.keys() & {"sentences", "corpus_file"}:
             raise TypeError(f"from_texts takes texts, not {name}; pass a path in their place")
@@ -197,10 +394,41 @@ class PUModel(SaveLoad):
         encoding: str | None = None,
         **leftovers: Any,
     ) -> None:
-        """Reads the corpus once, keeps it as ids, and chooses the words.
+        """Read the corpus once, keep it as ids, and choose the words.
 
-        With `update` the text is added to what the model knows; otherwise the model starts again.
-        `raw_vocab` is always kept, and `progress_per` paces nothing: a stage logs one line.
+        Call :meth:`train` next. Until the first training, ``wv`` holds random vectors.
+
+        Parameters
+        ----------
+        corpus_iterable : iterable, optional
+            Token lists, a :class:`TextReader`, or a ``PUModel`` that holds its text. Strings and
+            paths are refused, except in an update of a model that remembers how it split its text.
+        corpus_file : str or path, optional
+            In place of ``corpus_iterable``, a file of one sentence a line, split at white space.
+        update : bool, default False
+            Add the text to what the model has read, and apply ``min_count`` to the total counts.
+            ``wv`` gets the new words from ``train``. With False, the model starts again.
+        progress_per : int, default 10000
+            Accepted for Word2Vec's sake, and ignored.
+        keep_raw_vocab : bool, default False
+            Accepted for Word2Vec's sake. ``raw_vocab`` is always kept.
+        trim_rule : callable, optional
+            As in :class:`PUModel`. The default is the constructor's, or in an update the last one.
+        dictionary : gensim.corpora.Dictionary or mapping of int to str, optional
+            As in :class:`PUModel`. The default is the constructor's, or in an update the last one.
+        encoding : str, default "utf-8"
+            The encoding of ``corpus_file``.
+        **leftovers
+            Word2Vec's other arguments, treated as in :class:`PUModel`.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu import PUModel
+        >>> model = PUModel(vector_size=10)
+        >>> model.build_vocab(corpus_file=datapath("lee_background.cor"))
+        >>> model.corpus_count, model.wv.index_to_key[:3]
+        (300, ['the', 'to', 'of'])
         """
         _check_leftovers(leftovers, self.build_vocab)
         read = reading.with_more_text if update else reading.with_first_text
@@ -219,7 +447,32 @@ class PUModel(SaveLoad):
         trim_rule: TrimRule | None = None,
         update: bool = False,
     ) -> None:
-        """Chooses the words from their counts. The next `train` brings the text."""
+        """Choose the words from their counts, without a text.
+
+        The next :meth:`train` must bring the text, and counts those words in it. A later update
+        chooses by ``min_count`` again.
+
+        Parameters
+        ----------
+        word_freq : mapping of str to int
+            Each word's count.
+        keep_raw_vocab : bool, default False
+            Accepted for Word2Vec's sake, and ignored.
+        corpus_count : int, optional
+            The number of sentences, for the attribute of that name.
+        trim_rule : callable, optional
+            As in :meth:`build_vocab`.
+        update : bool, default False
+            Add the counts to those that the model has. With False, the model starts again.
+
+        Examples
+        --------
+        >>> from gensim_pu import PUModel
+        >>> model = PUModel(vector_size=10)
+        >>> model.build_vocab_from_freq({"river": 20, "bank": 12, "oxbow": 1})
+        >>> model.wv.index_to_key
+        ['river', 'bank']
+        """
         with self._exclusively():
             state = self._to_update() if update else self._state
             state = reading.with_frequencies(state, word_freq, trim_rule, update)
@@ -239,11 +492,60 @@ class PUModel(SaveLoad):
         encoding: str | None = None,
         **leftovers: Any,
     ) -> tuple[int, int]:
-        """Runs the solver on the text that `build_vocab` read, going on from the last epoch.
+        """Run the solver on the text that :meth:`build_vocab` read, going on from the last epoch.
 
-        The corpus may be left out while the model holds it. Returns the number of tokens in the
-        vocabulary and of all tokens, each times the epochs run. Each epoch logs one line, whatever
-        `report_delay` is.
+        The corpus can be left out while the model holds it. Its sentences may come in any order,
+        but other text is refused: add that with :meth:`update`. Ctrl-C leaves the model at the
+        last whole epoch. Several models can train at once in threads.
+
+        Parameters
+        ----------
+        corpus_iterable : iterable, optional
+            The same text, in any form that :meth:`build_vocab` takes in an update. A model that
+            was saved without its text needs it.
+        corpus_file : str or path, optional
+            In place of ``corpus_iterable``, a file of one sentence a line, split at white space.
+        total_examples : int, optional
+            Not needed. If it is not the number of sentences, that is logged.
+        total_words : int, optional
+            Not needed. If it is not the number of tokens, that is logged.
+        epochs : int, optional
+            The most sweeps of the solver, which becomes the model's ``epochs``. The default is the
+            model's, or that of :meth:`update` if text has been added.
+        report_delay : float, default 1.0
+            Accepted for Word2Vec's sake, and ignored. Each epoch logs one line.
+        callbacks : sequence of gensim.models.callbacks.CallbackAny2Vec, default ()
+            Callbacks for this call. In each hook ``wv`` is current and :meth:`save` works.
+        dictionary : gensim.corpora.Dictionary or mapping of int to str, optional
+            The dictionary that the model was built with, which a loaded model needs again.
+        encoding : str, default "utf-8"
+            The encoding of ``corpus_file``.
+        **leftovers
+            Word2Vec's other arguments, treated as in :class:`PUModel`.
+
+        Returns
+        -------
+        trained_words : int
+            The number of tokens that are in the vocabulary, times the epochs run.
+        raw_words : int
+            The number of all tokens, times the epochs run.
+
+        Raises
+        ------
+        ModelStateError
+            If there is no vocabulary, ``wv`` has been edited, or the model is training already.
+        ValueError
+            If the corpus is other text, or is left out and the model does not hold it.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu import PUModel
+        >>> model = PUModel(vector_size=10)
+        >>> model.build_vocab(corpus_file=datapath("lee_background.cor"))
+        >>> trained_words, raw_words = model.train(epochs=2)
+        >>> len(model.loss_history), raw_words == 2 * model.corpus_total_words
+        (2, True)
         """
         _check_leftovers(leftovers, self.train)
         callbacks = word2vec.checked_callbacks(callbacks)
@@ -273,9 +575,57 @@ class PUModel(SaveLoad):
         tokenizer: Splitter | None = None,
         callbacks: Sequence[Any] = (),
     ) -> Changes:
-        """Adds new text, keeps the vectors' axes in place, and returns what changed.
+        """Add new text to a trained model, and report what changed.
 
-        Counts add up with those of earlier text. If it fails, the model is as it was.
+        Counts add up, so a word gets a vector once its total reaches ``min_count``. The axes stay
+        in place, so stored document vectors and classifiers keep working, and ``vector_size`` and
+        ``seed`` cannot change. A failed or interrupted update leaves the model as it was.
+
+        A model that holds its earlier text counts all the text again. One that was closed, or
+        saved without ``include_text``, blends its old factors with those of the new text. That is
+        faster but gives worse vectors, so avoid it for a batch larger than the earlier text.
+
+        Parameters
+        ----------
+        sentences : iterable, str, path, TextReader or PUModel, optional
+            Token lists, raw texts, a path, a :class:`TextReader`, or a ``PUModel`` that holds its
+            text. Raw texts are split as the first text was. If that was token lists, they are
+            split at white space, with a warning.
+        corpus_file : str or path, optional
+            In place of ``sentences``, a file of one sentence a line. It is split at white space,
+            whatever tokeniser the model has.
+        epochs : int, optional
+            The most sweeps of the solver. The default is the model's ``epochs``. If you never set
+            that, it is 2 where the old factors can be reused and under a third of the text is new.
+        trim_rule : callable, optional
+            As in :class:`PUModel`. A loaded model needs it again if it was built with one.
+        dictionary : gensim.corpora.Dictionary or mapping of int to str, optional
+            As in :class:`PUModel`. A loaded model needs it again if it was built with one.
+        encoding : str, default "utf-8"
+            The encoding of ``corpus_file``, or of a path in ``sentences``.
+        tokenizer : callable, optional
+            Your own function from a string to its tokens, which a loaded model needs again.
+        callbacks : sequence of gensim.models.callbacks.CallbackAny2Vec, default ()
+            Callbacks for this call.
+
+        Returns
+        -------
+        Changes
+            The new words, and how far the old ones moved.
+
+        Raises
+        ------
+        ModelStateError
+            If the model is untrained or busy, or ``wv`` has been edited.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu import PUModel
+        >>> model = PUModel.from_texts(datapath("lee_background.cor"), vector_size=10)
+        >>> changes = model.update(["A quokka was seen near the fire."] * 5)
+        >>> "quokka" in changes.new_words
+        True
         """
         epochs = None if epochs is None else checked("epochs", epochs)
         callbacks = word2vec.checked_callbacks(callbacks)
@@ -292,20 +642,66 @@ class PUModel(SaveLoad):
     def estimate_memory(
         self, vocab_size: int | None = None, report: dict[str, int] | None = None
     ) -> dict[str, int]:
-        """The bytes that training will take at its peak, by part, with their "total".
+        """Estimate the process's peak memory during training.
 
-        Call it after `build_vocab`, or else give the `vocab_size` that you expect.
+        For long bags of words the estimate can be a third too low.
+
+        Parameters
+        ----------
+        vocab_size : int, optional
+            The number of words that you expect. It can be left out after :meth:`build_vocab`.
+        report : dict, optional
+            A dictionary to fill in and return, as in gensim.
+
+        Returns
+        -------
+        dict of str to int
+            The bytes for each part, and their ``"total"``. ``"process"`` is what is held already.
+
+        Examples
+        --------
+        >>> from gensim_pu import PUModel
+        >>> list(PUModel().estimate_memory(vocab_size=50_000))
+        ['process', 'text', 'cells', 'factors', 'work', 'total']
         """
         report = {} if report is None else report
         report.update(training.estimate_memory(self._state, vocab_size))
         return report
 
     def get_latest_training_loss(self) -> float:
-        """The objective after the latest epoch, or 0.0 before the first. Not a running sum."""
+        """Return the objective after the latest epoch.
+
+        Returns
+        -------
+        float
+            The last entry of ``loss_history``, or 0.0 before the first epoch. Unlike Word2Vec's,
+            it is not a running sum.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu import PUModel
+        >>> model = PUModel(corpus_file=datapath("lee_background.cor"), vector_size=10)
+        >>> model.get_latest_training_loss() < model.loss_history[0]
+        True
+        """
         return (self.loss_history or [0.0])[-1]
 
     def close(self) -> None:
-        """Lets go of the text and its scratch file. The model is then like a loaded one."""
+        """Let go of the text, its scratch file and the unused part of a prior.
+
+        The vectors stay, and the model is then like one that was saved without its text. Leaving
+        a ``with`` block calls this method.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu import PUModel
+        >>> with PUModel(corpus_file=datapath("lee_background.cor"), vector_size=10) as model:
+        ...     model.save("news.model", include_text=True)
+        >>> "police" in model.wv
+        True
+        """
         with self._exclusively():
             old, prior = self._state, self._state.inputs.prior
             self._commit(old.with_text_in(None).with_prior(prior and prior.without_source()))
@@ -321,7 +717,40 @@ class PUModel(SaveLoad):
         dictionary: Any = None,
         tokenizer: Splitter | None = None,
     ) -> np.ndarray:
-        """A vector in the space of `wv`, from a few sentences that use `word`. Nothing changes."""
+        """Compute a vector for a new word from a few sentences that use it.
+
+        The model does not change. With ``subwords=True`` the result also leans on spelling.
+
+        Parameters
+        ----------
+        word : str
+            The word, which must occur in the sentences.
+        sentences : iterable, str, path, TextReader or PUModel
+            Token lists, raw texts, a path, a :class:`TextReader`, or a ``PUModel`` that holds its
+            text. They are split as in :meth:`update`.
+        dictionary : gensim.corpora.Dictionary or mapping of int to str, optional
+            The dictionary for sentences that are ``doc2idx`` lists or bags of words.
+        tokenizer : callable, optional
+            Your own function from a string to its tokens, which a loaded model needs again.
+
+        Returns
+        -------
+        numpy.ndarray of shape (vector_size,)
+            A vector in the space of ``wv``, to pass to ``wv.similar_by_vector``, for example.
+
+        Raises
+        ------
+        ValueError
+            If the word is not in the sentences, or no known word stands near it.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu import PUModel
+        >>> model = PUModel.from_texts(datapath("lee_background.cor"), vector_size=10)
+        >>> model.infer_vector("blazes", ["Firefighters fought blazes south of Sydney."]).shape
+        (10,)
+        """
         state = self._state
         vectors = state.trained("infer_vector")
         with reading.reading(state, sentences, dictionary=dictionary, tokenizer=tokenizer) as text:
@@ -335,14 +764,70 @@ class PUModel(SaveLoad):
             return vectors.infer_vector(key, text)
 
     def embed_texts(self, texts: Any, *, tokenizer: Splitter | None = None) -> np.ndarray:
-        """One unit vector for each text, split as the training text was."""
+        """Compute one vector of unit length for each text, so that dot products are cosines.
+
+        A text's vector is the sum of its words' vectors. A word that it has c times, and that is
+        a share f of the training tokens, weighs ``c**0.75 * log(1 + 1 / f)``. For classification,
+        prefer :class:`~gensim_pu.sklearn.PUVectorizer`, which fits its weights to your texts.
+
+        Parameters
+        ----------
+        texts : iterable, str, path, TextReader or PUModel
+            Token lists, raw texts, a path, a :class:`TextReader`, or a ``PUModel`` that holds its
+            text. Raw texts are split by :meth:`tokenize`. A lone string must name a file.
+        tokenizer : callable, optional
+            Your own function from a string to its tokens, which a loaded model needs again.
+
+        Returns
+        -------
+        numpy.ndarray of shape (n_texts, vector_size)
+            One float32 row for each text.
+
+        Warns
+        -----
+        UserWarning
+            If words have no vector and are skipped. A text with no word left gets zeros.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu import PUModel
+        >>> model = PUModel.from_texts(datapath("lee_background.cor"), vector_size=10)
+        >>> model.embed_texts(["Fires near Sydney", "Talks on the Middle East"]).shape
+        (2, 10)
+        """
         self._state.trained("embed_texts")
         lookup = self._lookup()
         sentences = lookup.processor.using(tokenizer).sentences(texts_to_embed(texts))
         return embed(self.wv, sentences, lookup)
 
     def tokenize(self, text: str, *, tokenizer: Splitter | None = None) -> list[str]:
-        """The keys that `text` would have had in training: use it on queries."""
+        """Split a text into the keys that it would have had in training.
+
+        Use it on queries, since ``wv`` takes keys exactly as they are. A model that was trained on
+        token lists uses :func:`gensim_pu.tokenize`, and keeps letter case if its vocabulary does.
+
+        Parameters
+        ----------
+        text : str
+            The text to split.
+        tokenizer : callable, optional
+            Your own function from a string to its tokens, which a loaded model needs again.
+
+        Returns
+        -------
+        list of str
+            The tokens, with phrases joined. Words outside the vocabulary are included.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu import PUModel
+        >>> path = datapath("lee_background.cor")
+        >>> model = PUModel.from_texts(path, phrases=True, vector_size=10)
+        >>> model.tokenize("The Prime Minister spoke.")
+        ['the', 'prime_minister', 'spoke']
+        """
         lookup = self._lookup()
         return list(map(lookup.stored, lookup.processor.using(tokenizer).tokenize(text)))
 
@@ -358,12 +843,41 @@ class PUModel(SaveLoad):
         *,
         include_text: bool = False,
     ) -> None:
-        """Saves to a path, a URI or an open binary file. If it fails, the old file is intact.
+        """Save the model, so that it can be loaded, queried and updated later.
 
-        Arrays of `sep_limit` elements or more, or else those of the attributes named in
-        `separately`, go to side files when the target is an uncompressed local path.
-        `ignore` names attributes to save as None. `include_text` adds the encoded text, which
-        makes later updates exact, and lets anyone who has the file read the text.
+        The file holds the settings, vocabulary, factors and vectors, the tokeniser's options and
+        phrases, the rows of a prior that are in use, and attributes that you added. It does not
+        hold callbacks, ``trim_rule``, ``dictionary`` or your own tokeniser. Words outside the
+        vocabulary are kept as hashes with counts, so whoever guesses one can check it.
+
+        If saving to a local path fails, the previous files stay as they were.
+
+        Parameters
+        ----------
+        fname_or_handle : str, path or file object
+            A path, a smart_open URI, or a file open in binary mode. A suffix such as ``.gz``
+            compresses. Only an uncompressed local path gets side files.
+        separately : iterable of str, optional
+            In place of ``sep_limit``, the attributes whose arrays go to side files: ``"wv"``,
+            ``"cv"``, or your own.
+        sep_limit : int, default 10 * 1024**2
+            Arrays of this many elements or more go to side files, named
+            ``<path>.<tag>.<number>.npy``. Copy or rename them together with the main file.
+        ignore : iterable of str, optional
+            Attributes of your own to save as None.
+        pickle_protocol : int, default 4
+            The version of the pickle format.
+        include_text : bool, default False
+            Also save the text, so that updates can count all of it again and analyses can use it.
+            Anyone who has the file can then read the text.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu import PUModel
+        >>> model = PUModel(corpus_file=datapath("lee_background.cor"), vector_size=10)
+        >>> model.save("news.model")
+        >>> model.wv.save("news.kv")  # Only the vectors, which load without this package.
         """
         options = separately, sep_limit, ignore, pickle_protocol, include_text
         saving.save(type(self), self._snapshot(), fname_or_handle, *options)
@@ -371,9 +885,40 @@ class PUModel(SaveLoad):
 
     @classmethod
     def load(cls: type[Model], fname: Any, mmap: str | None = None) -> Model:
-        """Loads from a path, a URI or an open binary file. It is a pickle: trust its source.
+        """Load a model that :meth:`save` wrote.
 
-        `mmap="r"` maps the arrays in place of reading them, at any size.
+        The file is a pickle, and loading a pickle runs code: load only files that you trust.
+
+        Parameters
+        ----------
+        fname : str, path or file object
+            A path, a smart_open URI, or a file open in binary mode.
+        mmap : {None, "r", "r+", "c"}, default None
+            Map the arrays into memory in this mode of ``numpy.memmap``, instead of reading them.
+            It needs an uncompressed local file, with or without side files.
+
+        Returns
+        -------
+        PUModel
+            The model.
+
+        Raises
+        ------
+        NewerFormatError
+            If a later release saved the file in a format that this one does not know.
+        FileNotFoundError
+            If the file or one of its side files is missing.
+        TypeError, ValueError
+            If the file holds something else, or is damaged.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu import PUModel
+        >>> model = PUModel(corpus_file=datapath("lee_background.cor"), vector_size=10)
+        >>> model.save("news.model")
+        >>> PUModel.load("news.model", mmap="r").wv["police"].shape
+        (10,)
         """
         model = saving.load(cls, fname, mmap)
         model.add_lifecycle_event("loaded")
@@ -383,7 +928,12 @@ class PUModel(SaveLoad):
 
     @property
     def wv(self) -> KeyedVectors:
-        """The word vectors. `del model.wv` throws away any edits to them."""
+        """The word vectors, as gensim's ``KeyedVectors`` in float32.
+
+        Words go by falling count, with ties in code point order. With ``subwords=True`` the class
+        is :class:`SubwordKeyedVectors`. Training refuses to overwrite edits that you make to the
+        vectors, and ``del model.wv`` throws them away.
+        """
         with self._lock:
             state = self._state
             self._wv = self._wv.refreshed(state.training.source_of_vectors, state.make_vectors)
@@ -402,7 +952,7 @@ class PUModel(SaveLoad):
 
     @property
     def cv(self) -> KeyedVectors:
-        """The context vectors of the window block. Empty before training."""
+        """The window's context vectors, as ``KeyedVectors``, which are empty before training."""
         with self._lock:
             if (fit := self._state.training.fit) is None:
                 return KeyedVectors(self.vector_size)
@@ -411,36 +961,47 @@ class PUModel(SaveLoad):
 
     @property
     def loss_history(self) -> list[float]:
-        """The objective after each epoch since the vocabulary was first built."""
+        """The objective after each epoch, as a list of floats.
+
+        An update or a new setting changes the objective, so it can rise there.
+        """
         return list(self._state.training.losses)
 
     @property
     def left_out(self) -> list[str]:
-        """Words of the vocabulary that have no usable context, and so no vector."""
+        """The words that reached ``min_count`` but have no usable context, and so no vector."""
         learned = self._state.training
         words = [*learned.fit.left_out, *learned.absent] if learned.fit else []
         return [word for word in words if word not in self.wv.key_to_index]
 
     @property
     def effective_min_count(self) -> int:
-        """`min_count`, or the higher threshold that `max_final_vocab` led to."""
+        """The value of ``min_count``, or the higher threshold that ``max_final_vocab`` led to."""
         words = self._state.training.chosen_words
         return self.min_count if words is None else words.min_count
 
     @property
     def raw_vocab(self) -> dict[str, int]:
-        """The count of every word that the model can name, rare ones included."""
+        """A dictionary of the count of every word, rare ones included.
+
+        A model that was saved without its text knows only the words of its vocabulary.
+        """
         history = self._state.training.history
         return dict(zip(history.words, history.counts.tolist(), strict=True)) if history else {}
 
     @property
     def preset(self) -> str | None:
-        """The preset that the model was made with."""
+        """The name of the preset that the model was made with, or None."""
         return self._state.parameters.preset
 
     @property
     def prior(self) -> str | None:
-        """What the prior is, in words. Assign the prior to give it back to a loaded model."""
+        """A short description of the prior, or None if there is none.
+
+        A saved model keeps the prior's vectors only for the words in ``wv``. Assign the prior to
+        this attribute again so that an update can look up new words. A trained model cannot gain
+        or lose a prior.
+        """
         prior = self._state.inputs.prior
         return None if prior is None else prior.description
 
@@ -451,13 +1012,16 @@ class PUModel(SaveLoad):
 
     @property
     def prior_limit(self) -> int | None:
-        """The most words that the prior may add."""
+        """The most words that the prior may add, or None for no limit."""
         prior = self._state.inputs.prior
         return None if prior is None else prior.limit
 
     @property
     def prior_strength(self) -> float | None:
-        """The strength that was set, or else the one that training chose."""
+        """The prior's strength that you set, or else the one that training chose, or None.
+
+        A new value takes effect at the next :meth:`train`.
+        """
         prior, vectors = self._state.inputs.prior, self._state.training.vectors
         if prior is None or prior.strength is not None or vectors is None:
             return None if prior is None else prior.strength

@@ -18,7 +18,20 @@ from gensim_pu.settings import Settings
 
 
 class ModelStateError(ValueError, RuntimeError):
-    """A method was called at the wrong time, such as `train` before `build_vocab`."""
+    """A model's method was called at the wrong time, such as ``train`` before ``build_vocab``.
+
+    It is also raised if a model is changed while it trains, or if training would overwrite edits
+    to ``wv``. It can be caught as a ``ValueError`` or a ``RuntimeError``.
+
+    Examples
+    --------
+    >>> from gensim_pu import ModelStateError, PUModel
+    >>> try:
+    ...     PUModel().train()
+    ... except ModelStateError as error:
+    ...     print(error)
+    you must first build a vocabulary: call build_vocab, then train
+    """
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,7 +22,23 @@ _N_SUGGESTIONS = 5
 
 
 class UnknownWordError(KeyError, ValueError):
-    """A word is not in the vocabulary. The message suggests near spellings."""
+    """A word that an analysis was asked about is not in the vocabulary.
+
+    The message suggests near spellings. It can be caught as a ``KeyError`` or a ``ValueError``.
+    Looking a word up in ``model.wv`` raises gensim's plain ``KeyError`` instead.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu import PUModel, UnknownWordError
+    >>> from gensim_pu.analysis import explain
+    >>> model = PUModel.from_texts(datapath("lee_background.cor"), vector_size=10)
+    >>> try:
+    ...     explain(model, "goverment", "minister")
+    ... except UnknownWordError as error:
+    ...     print(error)
+    'goverment' is not in the vocabulary; did you mean 'government'...
+    """
 
     __str__ = ValueError.__str__  # KeyError's would put quotes around the message.
 

@@ -12,26 +12,67 @@ from gensim_pu.text.tokenizer import Splitter, Tokenizer
 
 
 class TextReader:
-    """A restartable stream of token lists, one for each non-empty line or row.
+    """A corpus of text files or tables, with one token list for each non-empty line or row.
+
+    It can be read many times, and works wherever gensim takes sentences. Windows never cross
+    lines, so unwrap paragraphs that are broken at a fixed width.
 
     Parameters
     ----------
-    source
-        A file, a folder, a glob or a smart_open URI, or a list of these. Files may be compressed.
-        Folders are read in name order, with their subfolders and without hidden files.
-    column
-        The name of the text's column, for CSV, TSV and JSON Lines files.
-    encoding
-        The files' encoding. The default reads UTF-8 with or without a byte order mark.
-    deduplicate
-        Drop every line or row that repeats an earlier one.
-    language, lowercase, strip_marks, tokenizer
-        As in `tokenize`.
+    source : str, path, or iterable of these
+        A file, folder, glob or smart_open URI. Folders are read in name order, with subfolders and
+        without hidden files. ``.gz``, ``.bz2`` and ``.xz`` files are unpacked.
+    column : str, optional
+        The name of the text's column, in any letter case. It is required for ``.csv``, ``.tsv``,
+        ``.jsonl``, ``.ndjson`` and ``.json`` (as JSON Lines). With it, a file of any other name is
+        read as a table too.
+    encoding : str, default "utf-8-sig"
+        The files' encoding, which is never guessed. The default reads UTF-8 with or without a byte
+        order mark.
+    deduplicate : bool, default False
+        Drop each line or row that repeats an earlier one, in any of the files.
+    language : str, optional
+        A language code, as in :func:`tokenize`.
+    lowercase : bool, optional
+        Put words in lower case. By default this is done unless ``tokenizer`` is given.
+    strip_marks : bool, default False
+        Remove accents, tone marks and vowel points.
+    tokenizer : callable, optional
+        Your own function from a string to its tokens.
 
     Attributes
     ----------
-    files
-        The files that are read, in order.
+    files : list of str
+        The files, in reading order.
+
+    Raises
+    ------
+    FileNotFoundError
+        If ``source`` matches nothing.
+    ValueError
+        While reading, for a wrong encoding, a missing column or a malformed row. The message names
+        the file, and the line or the columns that there are.
+    UnreadableFileError
+        While reading, if a URI cannot be opened or a compressed file is damaged.
+
+    Warns
+    -----
+    UserWarning
+        If rows lack the column, or files hold no text. They are skipped.
+
+    Notes
+    -----
+    Tables may use commas, semicolons, tabs or bars, and may have blank rows, or titles above a
+    header in their first 30 lines. Quotes in a TSV file are read as a spreadsheet writes them if
+    the whole file follows that convention, and otherwise as plain text.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu import TextReader
+    >>> sentences = list(TextReader(datapath("lee_background.cor")))
+    >>> len(sentences), sentences[0][:3]
+    (300, ['hundreds', 'of', 'people'])
     """
 
     __module__ = "gensim_pu"  # The name in pickles, wherever this class moves.
@@ -63,11 +104,44 @@ class TextReader:
         return map(self._tokenizer, self.texts())
 
     def texts(self) -> Iterator[str]:
-        """The same lines or rows as strings, before they are split into words."""
+        """Iterate over the same lines or rows before they are split into words.
+
+        Yields
+        ------
+        str
+            Each text, without the white space around it.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu import TextReader
+        >>> next(TextReader(datapath("lee_background.cor")).texts())
+        'Hundreds of people have been forced to vacate their homes ...'
+        """
         return (text for text, _ in self._labelled(None))
 
     def labels(self, column: str | None = None) -> Iterator[str]:
-        """For each line or row, its file's name, or its value in another column of the table."""
+        """Iterate over one label for each line or row, as the analyses take in ``documents``.
+
+        Parameters
+        ----------
+        column : str, optional
+            Another column of the table. By default the label is the name of the text's file.
+
+        Yields
+        ------
+        str
+            Each text's label, in the order of :meth:`texts`.
+
+        Examples
+        --------
+        >>> from gensim_pu import TextReader
+        >>> with open("news.csv", "w") as file:
+        ...     for row in ["topic,text", "fire,Homes burn.", "sport,We won!"]:
+        ...         print(row, file=file)
+        >>> list(TextReader("news.csv", column="text").labels("topic"))
+        ['fire', 'sport']
+        """
         if column is not None and self._column is None:
             raise ValueError(
                 f"labels from {column!r} need a table: name its text with {argument('column')}"

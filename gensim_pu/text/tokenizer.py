@@ -158,24 +158,49 @@ def tokenize(
     strip_marks: bool = False,
     tokenizer: Splitter | None = None,
 ) -> list[str]:
-    """Split a text into words: runs of letters, digits and combining marks, in NFC.
+    """Split a text into words, in any script that separates them.
+
+    A word is a run of letters, digits and combining marks, in Unicode's composed form (NFC).
+    Inside a word, an apostrophe stays, as ``'``. So do the underscore, Catalan's dot, Hebrew's
+    geresh and gershayim, and the joiners of Persian and Indic scripts. Other punctuation, symbols,
+    emoji and the zero-width space separate words. Invisible formatting characters and Arabic's
+    tatweel are removed, and ligatures are spelled out. Markup is not removed.
 
     Parameters
     ----------
-    text
-        Any string.
-    language
-        A code such as ``"tr"``. It matters where I is the capital of ı, as in Turkish and Azeri.
-    lowercase
-        By default words are put in lower case, and the tokens of your own `tokenizer` are not.
-    strip_marks
-        Remove accents, tone marks and vowel points, for text that has them only in places.
-    tokenizer
-        Your own function from a string to its tokens, for scripts without spaces.
+    text : str
+        The text to split.
+    language : str, optional
+        A language code. ``"tr"``, ``"az"``, ``"crh"`` and ``"gag"`` lower I to ı, and other
+        languages change nothing. İ is always lowered to i.
+    lowercase : bool, optional
+        Put words in lower case. By default this is done unless ``tokenizer`` is given.
+    strip_marks : bool, default False
+        Remove accents, tone marks, and Arabic and Hebrew vowel points, for text that has them only
+        in places. Words that differ only in their marks then merge. Indic vowel signs stay.
+    tokenizer : callable, optional
+        Your own function from a string to its tokens, in place of the rules above. Blank tokens
+        are dropped. ``str.split`` suits text that is tokenised already. Chinese, Japanese, Thai,
+        Lao, Khmer, Burmese and Tibetan need a word segmenter here.
+
+    Returns
+    -------
+    list of str
+        The words, in order.
+
+    Warns
+    -----
+    UserWarning
+        If most of the text is in a script without spaces, and has not been segmented.
 
     Examples
     --------
+    >>> from gensim_pu import tokenize
     >>> tokenize("Ọ̀rọ̀, HbA1c and ng’ombe!")
     ['ọ̀rọ̀', 'hba1c', 'and', "ng'ombe"]
+    >>> tokenize("A well-known café", strip_marks=True)
+    ['a', 'well', 'known', 'cafe']
+    >>> tokenize("IŞIK", language="tr")
+    ['ışık']
     """
     return Tokenizer(language, lowercase, strip_marks, tokenizer)(text)

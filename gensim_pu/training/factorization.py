@@ -16,7 +16,32 @@ MAX_VALUE = 1e8
 
 @dataclass(frozen=True, eq=False)
 class Factorization:
-    """Cell (i, j) is near `rows[i] @ columns[j] + row_biases[i] + column_biases[j]`."""
+    """The factors that :func:`factorize` found for a matrix.
+
+    Cell (i, j) is estimated as ``rows[i] @ columns[j] + row_biases[i] + column_biases[j]``.
+
+    Attributes
+    ----------
+    rows : numpy.ndarray of shape (n_rows, vector_size)
+        A vector for each row. All four arrays are float32.
+    columns : numpy.ndarray of shape (n_columns, vector_size)
+        A vector for each column.
+    row_biases : numpy.ndarray of shape (n_rows,)
+        A bias for each row.
+    column_biases : numpy.ndarray of shape (n_columns,)
+        A bias for each column.
+    loss_history : list of float
+        The objective after each epoch.
+
+    Examples
+    --------
+    >>> from scipy import sparse
+    >>> from gensim_pu import factorize
+    >>> fit = factorize(sparse.random(200, 50, density=0.1, random_state=0), 8)
+    >>> estimate = fit.rows @ fit.columns.T + fit.row_biases[:, None] + fit.column_biases
+    >>> estimate.shape
+    (200, 50)
+    """
 
     rows: np.ndarray
     columns: np.ndarray
@@ -37,10 +62,45 @@ def factorize(
     seed: int = 1,
     workers: int | None = None,
 ) -> Factorization:
-    """Fits the stored cells of a SciPy sparse matrix, and zero elsewhere at the weight `rho`.
+    """Factorise any sparse matrix with the solver that trains a :class:`PUModel`.
 
-    A stored cell weighs 1, or its value in `weights`, a sparse matrix of the same shape that
-    stores at least the same cells.
+    The stored cells are the observed ones, stored zeros included. Every other cell is a zero of
+    weight ``rho``. The solver minimises the weighted squared error plus a ridge penalty.
+
+    Parameters
+    ----------
+    matrix : scipy.sparse array or matrix
+        Two-dimensional, with finite real values of at most 1e8 in size.
+    vector_size : int, default 100
+        The number of dimensions, up to 4,096.
+    weights : scipy.sparse array or matrix, optional
+        A matrix of the same shape, above 0 at each stored cell. By default each weighs 1.
+    rho : float, default 0.0625
+        The weight of each unobserved cell, from 0 to 1. With 0, only the stored cells are fitted.
+    regularization : float, default 2**-11
+        The ridge penalty on a row or column, for each observed cell that it has. Above 0.
+    epochs : int, default 15
+        The most sweeps of the solver.
+    tol : float, default 1e-4
+        The solver stops once an epoch lowers the objective by less than this share of it.
+    seed : int, default 1
+        Seeds the trace of noise in the starting factors.
+    workers : int, optional
+        The number of threads. The default is all cores. It does not change the result.
+
+    Returns
+    -------
+    Factorization
+        The vectors and biases of the rows and the columns.
+
+    Examples
+    --------
+    >>> from scipy import sparse
+    >>> from gensim_pu import factorize
+    >>> ratings = sparse.random(200, 50, density=0.1, random_state=0)
+    >>> fit = factorize(ratings, 8, rho=0.05)
+    >>> fit.rows.shape, fit.columns.shape
+    ((200, 8), (50, 8))
     """
     settings = Settings(
         vector_size=vector_size,

@@ -52,7 +52,21 @@ def parse_bytes(value: Any) -> int | None:
 
 
 class NotEnoughMemory(MemoryError, ValueError):
-    """A fit needs more than `max_memory` allows, or than the machine has."""
+    """Training needs more memory than ``max_memory`` allows, or than the machine has free.
+
+    It is raised before the long work starts, and its message says what to change. It can be
+    caught as a ``MemoryError`` or a ``ValueError``.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu import NotEnoughMemory, PUModel
+    >>> try:
+    ...     PUModel(corpus_file=datapath("lee_background.cor"), max_memory="10MiB")
+    ... except NotEnoughMemory as error:
+    ...     print(error)
+    a max_memory of 10MiB is too small: ...
+    """
 
 
 def estimate_memory(

@@ -27,9 +27,21 @@ _INFERRED_USE_WORTH = 20
 
 
 class SubwordKeyedVectors(KeyedVectors):
-    """`KeyedVectors` that also give a vector to a word that shares an n-gram with a known one.
+    """Word vectors that also answer for unseen words, by their spelling.
 
-    `word in wv` says whether there is a vector, and `word in wv.key_to_index` whether it was seen.
+    This is the class of ``model.wv`` with ``subwords=True``, and you do not make one yourself. It
+    has all the methods of gensim's ``KeyedVectors``. An unseen word gets a vector if it shares a
+    character n-gram of length 3 to 6 with a known word. ``word in wv`` says whether there is a
+    vector, and ``word in wv.key_to_index`` whether the word is in the vocabulary.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu import PUModel
+    >>> path = datapath("lee_background.cor")
+    >>> wv = PUModel.from_texts(path, subwords=True, vector_size=10).wv
+    >>> "cricketing" in wv, "cricketing" in wv.key_to_index
+    (True, False)
     """
 
     __module__ = "gensim_pu"  # The name in saved files, wherever this class moves.
@@ -46,6 +58,34 @@ class SubwordKeyedVectors(KeyedVectors):
         return self.has_index_for(key) or bool(self._known_ngrams(key))
 
     def get_vector(self, key: Any, norm: bool = False) -> np.ndarray:
+        """Return a word's vector, from its spelling if the word is unseen.
+
+        Parameters
+        ----------
+        key : str or int
+            A word, or the row of a known word.
+        norm : bool, default False
+            Scale the vector to unit length.
+
+        Returns
+        -------
+        numpy.ndarray of shape (vector_size,)
+            The vector. ``wv[key]`` gives the same.
+
+        Raises
+        ------
+        KeyError
+            If the word is unseen, and shares no n-gram with a known word.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu import PUModel
+        >>> path = datapath("lee_background.cor")
+        >>> wv = PUModel.from_texts(path, subwords=True, vector_size=10).wv
+        >>> wv.get_vector("cricketing").shape
+        (10,)
+        """
         if self.has_index_for(key):
             return super().get_vector(key, norm)
         direction = self._spelled_direction(key)
@@ -56,7 +96,23 @@ class SubwordKeyedVectors(KeyedVectors):
         )
 
     def to_plain(self) -> KeyedVectors:
-        """The known words alone, in a `KeyedVectors` that loads without this package."""
+        """Copy the known words into gensim's own class, which loads without this package.
+
+        Returns
+        -------
+        KeyedVectors
+            The same words, vectors and counts, with no vectors for unseen words.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu import PUModel
+        >>> path = datapath("lee_background.cor")
+        >>> wv = PUModel.from_texts(path, subwords=True, vector_size=10).wv
+        >>> plain = wv.to_plain()
+        >>> "cricket" in plain, "cricketing" in plain
+        (True, False)
+        """
         plain = KeyedVectors(self.vector_size)
         plain.index_to_key, plain.key_to_index = list(self.index_to_key), dict(self.key_to_index)
         plain.vectors, plain.next_index = self.vectors.copy(), self.next_index
