@@ -109,10 +109,10 @@ class Settings:
         n_tokens = max(n_tokens, 40)
         large = ramp(n_tokens, 2e6, 2e7)
         rules = {
-            # The less text there is, the less of it is weighed down or cut off,
+            # A small corpus gets less subsampling and no shift, so that little is thrown away.
             "sample": max(20 / n_tokens, min(5e-5, 0.06 / math.sqrt(n_tokens)), 1e-5),
             "shift": ramp(n_tokens, 1e5, 2e6) / 2,
-            # and the more there is, the further its counts are trusted.
+            # A large one gets a lower penalty, and its cells reach full weight sooner.
             "regularization": MOST_REGULARIZATION / 2**large,
             "x_max": 20 / 4**large,
         }

@@ -327,7 +327,7 @@ def _counted(wv: KeyedVectors, processor: TextProcessor, texts: list[Any]) -> Wo
 
 
 def _shuffled(texts: list[Any]) -> list[Any]:
-    """In an order that their content decides.
+    """The texts in a pseudo-random order that depends only on their content.
 
     Passages run across texts, so rows sorted by label would leak it into the vectors.
     """
@@ -347,7 +347,7 @@ def _word_weights(words: WordCounts) -> np.ndarray:
 def _main_directions(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The rows' mean, and a matrix that stretches the directions in which they differ most."""
     n_rows, size = rows.shape
-    # As if one more text had been seen, with no direction: a few texts then erase nothing.
+    # Count one extra text of zeros, so that centring a very few texts does not cancel them.
     mean = rows.sum(axis=0, dtype=np.float64) / (n_rows + 1)
     centred = rows - mean
     variances, axes = np.linalg.eigh(centred.T @ centred + np.eye(size) / size)

@@ -81,7 +81,7 @@ class BlockStore:
 
 
 def release_freed_memory() -> None:
-    """glibc keeps what threads have freed, where the next stage's large arrays cannot use it."""
+    """Returns freed memory to the system. glibc keeps it per thread, out of other arrays' reach."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)
 

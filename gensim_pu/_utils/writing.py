@@ -71,7 +71,7 @@ class _Abort(ValueError):
 
 def _check_uri(uri: str) -> None:
     if not uri.startswith(_ABORTABLE):
-        # Writing would empty a file that is there, so reaching it must do as proof.
+        # A trial write would empty an existing file, so being able to read it counts as enough.
         with suppress(Exception), smart_open.open(uri, "rb", compression="disable"):
             if not uri.startswith("http"):
                 return
@@ -118,7 +118,7 @@ class Replacement:
 
     def tidy(self) -> None:
         """Removes the new files after a failure, or else older ones, also of killed writes."""
-        # Asking the disk is right even if Ctrl-C came just after the rename.
+        # The draft's absence shows success, even if Ctrl-C came just after the rename.
         succeeded = self._drafted and not self._draft.exists()
         pattern = re.compile(re.escape(self._path.name) + r"\.([0-9a-f]{12})\.(\d+\.npy|tmp)")
         for name in os.listdir(self._path.parent):

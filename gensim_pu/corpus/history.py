@@ -17,7 +17,7 @@ class History:
 
     Saving hides the spelling of words outside the vocabulary: only their hashes and counts are
     kept, and a later batch that has such a word adds to its count.
-    `text` is the part that is at hand.
+    `text` is the part that the model still holds.
     """
 
     words: list[str]

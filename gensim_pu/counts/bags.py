@@ -48,5 +48,5 @@ def bag_kind(keep: np.ndarray, window: int) -> ColumnKind:
 
         return count
 
-    # Many thin pairs stand in for a few whole ones here, so the floor is lower.
+    # A bag spreads a token's weight over many pairs, so smaller counts are kept.
     return ColumnKind("window", counter, keep * WEIGHT_UNIT, keep, floor=FLOOR / 10)

@@ -55,8 +55,8 @@ class Context:
 
     `columns` gives its kinds of column, and `size` the observed cells and the columns to expect,
     for the memory plan. `saved` names the kinds that have one column a word: those are saved,
-    and serve new words and `explain`. The others belong to one text and could give it away, so
-    they are solved again after loading. `tune` can judge a `topical` context without labels.
+    and serve new words and `explain`. The others belong to one text and could reveal it, so they
+    are solved again after loading. `tune` can score a `topical` context without labels.
     """
 
     columns: Callable[[np.ndarray, np.ndarray, CountSettings], list[ColumnKind]]

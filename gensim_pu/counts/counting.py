@@ -20,7 +20,7 @@ BLOCK_COST = 300_000
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """How a text will be counted. `blocks` depend on the data alone."""
+    """How a text will be counted. `blocks` of rows do not depend on the number of threads."""
 
     text: EncodedText
     rows_of: np.ndarray

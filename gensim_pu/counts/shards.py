@@ -1,4 +1,4 @@
-"""The token stream as the counters see it: rows for ids, cut into indexed pieces."""
+"""The token stream for counting: vocabulary rows in place of ids, cut into indexed pieces."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass

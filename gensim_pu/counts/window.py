@@ -20,7 +20,7 @@ def _columns(counts: np.ndarray, keep: np.ndarray, settings: CountSettings) -> l
 
 
 def _size(counts: np.ndarray, keep: np.ndarray, settings: CountSettings) -> tuple[float, float]:
-    # Measured: the share of the pairs in shuffled text that real text makes observed cells of.
+    # Measured: observed cells in real text, as a share of the distinct pairs in shuffled text.
     share = 0.8 if settings.sample and settings.subsampling == "weight" else 0.45
     return share * distinct_pairs(counts * keep, 2 * settings.window), len(counts)
 

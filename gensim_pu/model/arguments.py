@@ -67,7 +67,7 @@ _MISSING_ATTRIBUTES = {
 
 
 def check_leftovers(leftovers: Mapping[str, Any], caller: str, own_names: Iterable[str]) -> None:
-    """Lets through what asks for nothing new, and otherwise says what to write."""
+    """Accepts Word2Vec arguments that change nothing here, and refuses the rest with advice."""
     for name, value in leftovers.items():
         if value in ACCEPTED.get(name, ()):
             continue
@@ -110,7 +110,7 @@ def leftover_attribute(class_name: str, name: str) -> Any:
 
 
 def may_assign(name: str, value: Any) -> bool:
-    """False if an assignment asks for what already happens. An error if it would be ignored."""
+    """Whether to store an attribute. Word2Vec's own are dropped if harmless, or else refused."""
     if name in ("preset", "prior_limit"):
         raise TypeError(f"{name} is chosen when the model is made: PUModel({name}={value!r})")
     if name in PASSED_TO and value:

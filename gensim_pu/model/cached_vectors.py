@@ -15,10 +15,10 @@ from gensim_pu.vectors.keyed import mark_untrained
 
 @dataclass(frozen=True, eq=False)
 class CachedVectors:
-    """Vectors are made only when asked for, and as in gensim they change inside the same object.
+    """The vectors made from `source`, built on first use and updated in place, as in gensim.
 
-    `contents` is the `__dict__` that `keyed` has for this `source`, so an older value still
-    describes its own vectors. `checksum` tells whether the user has edited them.
+    `keyed` is the object that users hold, and `contents` is its `__dict__` for this `source`.
+    Putting an older `contents` back undoes an update. `checksum` detects the user's edits.
     """
 
     keyed: KeyedVectors

@@ -32,7 +32,7 @@ class ModelInputs:
 
     @classmethod
     def of(cls, trim_rule: TrimRule | None, dictionary: Any) -> "ModelInputs":
-        """The constructor's two serve every `build_vocab` that is not given its own."""
+        """A trim rule and dictionary from the constructor are the defaults of `build_vocab`."""
         if dictionary is not None:
             words_by_id(dictionary)
         return cls(trim_rule, dictionary, from_constructor=(trim_rule, dictionary))
@@ -42,7 +42,7 @@ class ModelInputs:
         return fresh.given(**given)
 
     def given(self, **given: Any) -> "ModelInputs":
-        """With the `trim_rule` or `dictionary` of one call. None is an error if it was lost."""
+        """With one call's `trim_rule` or `dictionary`, which is required if saving dropped it."""
         for name in self.lost:
             if name in given and given[name] is None:
                 raise ValueError(

@@ -124,9 +124,10 @@ class PUModel(SaveLoad):
         ``wv`` is then a :class:`SubwordKeyedVectors`.
     prior : KeyedVectors, model, str, path or SentenceTransformer, optional
         Pretrained vectors or a loaded encoder to build on, which is never changed. A string is a
-        file or URI in word2vec, GloVe or fastText format, or one written by ``save``. Each word
-        leans on the source with more evidence for it, and gets a vector of length 1. The prior
-        must share 50 words with the vocabulary, or half of a vocabulary of under 100 words.
+        file or URI in word2vec, GloVe or fastText format, or a pickle written by ``save``, which
+        you must trust. Each word leans on the source with more evidence for it, and gets a vector
+        of length 1. The prior must share 50 words with the vocabulary, or half of a vocabulary of
+        under 100 words. With ``subwords``, spelling shapes only the corpus's side of a known word.
     prior_limit : int, optional
         How many of the prior's other words to add, most frequent first. They come last in ``wv``,
         with a count of 0. The default is all, so set it for a prior of millions of words. The
@@ -596,7 +597,7 @@ class PUModel(SaveLoad):
             whatever tokeniser the model has.
         epochs : int, optional
             The most sweeps of the solver. The default is the model's ``epochs``. If you never set
-            that, it is 2 where the old factors can be reused and under a third of the text is new.
+            that, an update in which under a third of all the text is new usually runs only 2.
         trim_rule : callable, optional
             As in :class:`PUModel`. A loaded model needs it again if it was built with one.
         dictionary : gensim.corpora.Dictionary or mapping of int to str, optional
@@ -1036,7 +1037,7 @@ class PUModel(SaveLoad):
         with self._exclusively():
             self._commit(self._state.with_prior(prior.with_strength(strength)))
 
-    if not TYPE_CHECKING:  # A type checker would take these as leave to use any name.
+    if not TYPE_CHECKING:  # A type checker that saw these would accept any attribute name.
 
         def __getattr__(self, name):
             if "_unread" in vars(self) and not name.startswith("__"):
@@ -1121,7 +1122,7 @@ class PUModel(SaveLoad):
             self.__dict__.update(attributes, _state=state)
 
     def _accept(self, state: ModelState, size: reading.Size) -> None:
-        """Takes on newly chosen words, and the size of the text that they came from."""
+        """Stores a state with a new vocabulary, and the size of the text that it came from."""
         self._commit(state, corpus_count=size[0], corpus_total_words=size[1])
         words = state.training.chosen_words
         assert words is not None
@@ -1134,7 +1135,7 @@ class PUModel(SaveLoad):
     def _run_epochs(
         self, state: ModelState, size: reading.Size, epochs: int | None, callbacks: Sequence[Any]
     ) -> tuple[int, int]:
-        """The model takes each epoch as it ends, so an interrupt leaves the last whole one."""
+        """Stores the state after each epoch, so an interrupt leaves the last whole one."""
 
         def announce(hook: str) -> None:
             for callback in callbacks or self._first_callbacks:
@@ -1185,7 +1186,7 @@ class PUModel(SaveLoad):
         return cached[1]
 
     def _snapshot(self) -> saving.Snapshot:
-        """One whole state. To other threads, an update that may yet be undone has not begun."""
+        """A consistent state. During an update, other threads get the one from before it."""
         with self._lock:
             if self._before_update and self._before_update[0] != threading.get_ident():
                 return self._before_update[1]

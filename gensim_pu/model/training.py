@@ -48,7 +48,7 @@ def estimate_memory(state: ModelState, vocab_size: int | None) -> dict[str, int]
     n_tokens, n_types, counts = state.training.sizes(vocab_size, settings.min_count)
     parts = memory.estimate_memory(n_tokens, n_types, counts, settings, budget)
     if prior := state.inputs.prior:
-        # Its source is open already, and so a part of "process".
+        # The prior's source is in memory already, so "process" includes it.
         parts["prior"] = prior.without_source().peak_bytes(len(counts), state.settings.vector_size)
         parts["total"] += parts["prior"]
     return parts
@@ -57,7 +57,7 @@ def estimate_memory(state: ModelState, vocab_size: int | None) -> dict[str, int]
 def next_states(
     state: ModelState, epochs: int | None, like: KeyedVectors | None
 ) -> Generator[ModelState, None, None]:
-    """Checks all that it can at once, and gives the state after each epoch as it is run.
+    """Validates the state at once, and returns a generator of the state after each epoch.
 
     With a prior, the vectors keep the axes of `like`.
     """
@@ -124,7 +124,7 @@ def _default_epochs(state: ModelState) -> int:
 
 
 def _outgrown(training: TrainingState) -> bool:
-    """Whether the old factors would hold the solver back: it is slow to find new directions."""
+    """Whether the text grew so much that starting afresh beats going on from the old factors."""
     fit = training.fit
     if fit is None or not training.has_grown or training.text is None:
         return False

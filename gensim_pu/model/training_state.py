@@ -21,11 +21,12 @@ from gensim_pu.training.fit import Fit
 
 @dataclass(frozen=True, eq=False)
 class TrainingState:
-    """Starts empty. `listed` is a vocabulary made from frequencies, which waits for its text.
+    """What has been read and learned so far. It starts empty.
 
-    `thresholds` are the min_count and max_final_vocab that chose the words, and `absent` the
-    listed words that the text lacked. `vectors` rests on `fitted_tokens` tokens. Where the history
-    lacks some text, `anchor` is the fit that stands in for it.
+    `listed` is the vocabulary from `build_vocab_from_freq`, until `train` brings the text, and
+    `absent` holds the listed words that this text lacked. `thresholds` are the min_count and
+    max_final_vocab that chose the words. `vectors` was trained on `fitted_tokens` tokens. If some
+    earlier text is gone, `anchor` is the old fit that is used in its place.
     """
 
     history: History | None = None
@@ -66,7 +67,10 @@ class TrainingState:
         return self.vectors or self.chosen_words
 
     def sizes(self, n_words: int | None, min_count: int) -> tuple[int, int, np.ndarray]:
-        """Tokens, distinct tokens and the vocabulary's counts: by Zipf's law, given `n_words`."""
+        """The numbers of tokens and of distinct tokens, and the vocabulary's counts.
+
+        For an `n_words` other than the vocabulary's size, they are estimated by Zipf's law.
+        """
         words = self.chosen_words
         if words is not None and n_words in (None, len(words)):
             if self.history is None:
@@ -122,7 +126,7 @@ class TrainingState:
     def ready_to_train(
         self, text: EncodedText, settings: Settings, store: BlockStore
     ) -> "TrainingState":
-        """Takes the text that `train` was given, which adds nothing unless words were listed."""
+        """Checks that `train` got the text that was read, or adds it after a frequency list."""
         if self.listed is not None:
             return self._with_listed_text(self.listed, text, settings, store)
         history = self.history

@@ -17,8 +17,8 @@ from gensim_pu.training.fit import Fit
 class ModelView:
     """A model at one moment. `text` is None unless the model holds all of it.
 
-    `settings` are those in force. `refit_settings` fit the corpus alone, and leave open the
-    settings that follow a text's size.
+    `settings` are those in force. `refit_settings` are for training again without the prior, and
+    leave unset the defaults that depend on a text's size.
     """
 
     text: EncodedText | None

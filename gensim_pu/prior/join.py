@@ -113,7 +113,7 @@ class Join:
 
     def _corpus_rows(self, corpus: KeyedVectors, span: slice) -> np.ndarray:
         counts = corpus.expandos["count"]
-        # Words of equal count share a rank, so that the alphabet has no say.
+        # Words of equal count share a rank, so that their alphabetical order has no effect.
         ranks = np.searchsorted(-counts, -counts[span])
         return self._rows(corpus.index_to_key[span], corpus.vectors[span], counts[span], ranks)
 

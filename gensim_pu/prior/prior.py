@@ -25,7 +25,7 @@ DEFAULT_SIZE = 300
 
 @dataclass(frozen=True, eq=False)
 class Prior:
-    """A value: each step returns a new one. `open`, then `for_words`, then `join`.
+    """An immutable prior and its options. Call `open`, then `for_words`, then `join`.
 
     The `source` is never saved. The vectors `kept` from it are, and stand in for it afterwards.
     `absent` lists the corpus's words that the source was found to lack.

@@ -21,7 +21,7 @@ class PriorVectors:
     """The corpus's words that the prior knows, and after them those that only the prior has.
 
     `familiarity` says how well the prior knows each. If `ranked`, it follows the word's rank, and
-    is to be set against its rank in the corpus. `complete` says that the prior has no more.
+    is divided by that of its rank in the corpus. `complete` means that no word was left out.
     """
 
     words: list[str]
@@ -59,7 +59,7 @@ def find(word: str, index: dict[str, int]) -> int:
 
 
 def standardize(vectors: np.ndarray, sample: np.ndarray) -> None:
-    """Centres and half-whitens `vectors` in place as suits `sample`, and gives them length 1."""
+    """Centres and half-whitens `vectors` in place by `sample`'s moments, then normalises them."""
     sample = normalised(sample[:_SAMPLE_ROWS])
     mean = sample.mean(axis=0, dtype=np.float64).astype(np.float32)
     sample -= mean

@@ -10,8 +10,8 @@ from gensim_pu._utils.threads import Pool
 from gensim_pu.solver.cells import Cells
 from gensim_pu.solver.half_step import FixedSide, improve_rows, ridges_of
 
-# Any multiple of the exact step below 2 lowers the objective. Overshooting anticipates the
-# other side's reply.
+# Any multiple of the exact step below 2 lowers the objective. Overshooting converges
+# faster, since the other side moves next.
 RELAXATION = 1.5
 _LARGE_FACTORS_BYTES = 2**26
 

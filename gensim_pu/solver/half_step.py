@@ -11,8 +11,8 @@ from gensim_pu._utils.threads import Pool, spans
 from gensim_pu.solver._descent import aligned_empty, descend, pack_contexts
 from gensim_pu.solver.cells import Block, Cells
 
-# Fetching contexts is what a step waits for. A table too large for the cache is rounded to 16 bits,
-# which moves the objective by a few parts in a million.
+# A step is limited by memory reads, so a table too large for the cache is rounded to 16 bits.
+# That moves the objective by a few parts in a million.
 PACKED_FROM_BYTES = 2**21
 _STRIDE = 16
 _DENSE_ROWS = 2048

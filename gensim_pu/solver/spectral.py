@@ -1,7 +1,7 @@
 """A start that follows from the data: the leading directions of a dense corner of the matrix.
 
-A few epochs cannot settle which of many nearly equal weak directions make the cut, so they keep
-much of their start. One that the data decides makes the result depend little on the seed.
+A few epochs cannot choose among many nearly equal weak directions, so the result keeps much of its
+start. Taking that start from the data makes the result depend little on the seed.
 """
 
 from functools import reduce

@@ -15,7 +15,7 @@ QUOTE_ADVICE = (
 )
 NUMBER = re.compile(r"[-+−]?(\d+[.,٫]?\d*|[.,٫]\d+)(e[-+]?\d+)?", re.IGNORECASE)
 WORD_HEADINGS = {"word", "words", "term", "item", "lemma", "token", "seed", "keyword"}
-# Apostrophes count too, so that taking one away always gives the cell back.
+# A cell that a spreadsheet would run. Leading apostrophes match too, so escaping can be undone.
 _FORMULA = re.compile(r"'*[-=+@\t\r]")
 
 

@@ -16,7 +16,7 @@ from gensim_pu.text.tokenizer import Tokenizer
 
 _nfc = partial(normalize, "NFC")
 _without_case_or_marks = Tokenizer(strip_marks=True).fold
-# A tokeniser drops these signs, but C++ is not c.
+# A word with these signs is not tokenised, which would turn C++ into c.
 _SIGNS = regex.compile(r"[[\p{S}#%&*/@]--[`´]]", regex.V1)
 _N_SUGGESTIONS = 5
 
@@ -99,7 +99,7 @@ class WordLookup:
         yield word
         yield word.strip()
         phrases = self.processor.phrases
-        # Where the splitting is unknown, a capital may be the typist's or the vocabulary's.
+        # If the model's tokeniser is unknown, try the word with its capitals and then without.
         for tokenizer in self.processor.tokenizer, self._folding:
             yield tokenizer.fold(_nfc(word.strip()))
             if self.processor.can_split and not _SIGNS.search(word):

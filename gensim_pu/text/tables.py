@@ -13,7 +13,7 @@ from gensim_pu._utils.messages import argument, first_few, warn
 from gensim_pu.text.delimited import QUOTE_ADVICE, Row, read_rows
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".ndjson", ".json")
-#: For each doubt about some rows, their lines.
+#: For each warning, the line numbers of the rows that it is about.
 _Doubts = defaultdict[str, list[int]]
 
 
@@ -80,7 +80,7 @@ def _json_cells(
 
 
 def _find_header(file: str, top: list[str], column: str | None) -> Row:
-    """It is the first line, or a line of several names below titles or a blank row."""
+    """The header row: the first line, or a line of several names below titles or a blank row."""
     filled = [i for i, line in enumerate(top) if _is_filled(line)]
     # A title fills one cell, and has a space after any comma.
     wide = [i for i in filled if re.search(r'[;|\t] *"?[^\s,;|"]|,"?[^\s,;|"]', top[i])]

@@ -25,7 +25,7 @@ def read_word_list(path: FilePath, encoding: str | None = None) -> list[str]:
 
 
 def _column_of_words(rows: list[Row]) -> list[str]:
-    """Nothing, unless a heading such as "word" or a column of numbers shows a table."""
+    """A table's words, or [] if no heading such as "word" or column of numbers shows a table."""
     numeric, textual = column_kinds(rows[1:])
     first = next((row for row in rows[:3] if numeric and _named(row) and row.cells[1:]), rows[0])
     if not rows[1:] or not (places := _named(first) or (textual if numeric else [])):

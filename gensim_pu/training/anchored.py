@@ -86,7 +86,7 @@ def _carried_over(anchor: Fit, vocabulary: Vocabulary, settings: Settings) -> Fi
 def _column_sums(
     counts: list[Counts], old: Fit, in_text: np.ndarray, totals: np.ndarray
 ) -> dict[str, np.ndarray]:
-    """How often each context occurs in all the text, also from when its word was too rare."""
+    """Each context's frequency in all the text, scaled up for uses from when it had no row."""
     scale = totals / np.maximum(old.vocabulary.counts + in_text, 1)
     sums = {part.kind.name: part.column_sums for part in counts}
     for kind in sums.keys() & old.column_sums.keys():

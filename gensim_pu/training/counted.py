@@ -26,7 +26,7 @@ _COLLAPSED_LENGTH = 0.02
 
 @dataclass(frozen=True, eq=False)
 class CountedText:
-    """The settings that solve it may differ from those that counted, outside `CountSettings`."""
+    """A text's PPMI cells. `solve` may change any setting that is not in `CountSettings`."""
 
     vocabulary: Vocabulary
     problem: Problem

@@ -146,7 +146,7 @@ def factorize(
 def _scale_start(
     columns: np.ndarray, targets: sparse.csr_array, weights: np.ndarray, rho: float
 ) -> None:
-    """The biases take each column's mean, and the vectors the root of the scale that is left."""
+    """Sets each column's bias to its mean, and scales the vectors to the spread around it."""
     n_rows, n_columns = targets.shape
     total_weights = np.bincount(targets.indices, weights - rho, n_columns) + rho * n_rows
     totals = np.bincount(targets.indices, weights * targets.data, n_columns)

@@ -21,7 +21,7 @@ class Fit:
 
     `placed` marks the words that have a usable context. Rotating all the factors rotates
     the vectors alike. `finished` says that no further epoch follows. `unsaved_gram` is H^T H
-    for the contexts that saving left behind.
+    for the contexts whose factors are not saved.
     """
 
     vocabulary: Vocabulary

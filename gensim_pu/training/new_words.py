@@ -35,13 +35,13 @@ def infer_vector(fit: Fit, word: str, text: EncodedText) -> np.ndarray:
 
 
 def _cells_of(fit: Fit, word: str, n_uses: int, text: EncodedText, pool: Pool) -> Cells:
-    """The word's row. It is counted as one past the vocabulary, even if the fit knows it."""
+    """The word's cells. It gets a new row after the vocabulary, even if the fit knows it."""
     n_words = len(fit.vocabulary)
     counts = np.append(fit.vocabulary.counts, n_uses)
     keep = np.append(fit.keep, keep_probabilities(counts, fit.settings.sample or 0)[-1])
     contexts = tuple(name for name in fit.settings.contexts if CONTEXTS[name].saved)
-    # A few sentences have no token to spare, so subsampling deletes none. They are all the evidence
-    # there is, so one meeting counts in full; at its usual weight the zeros would drown it.
+    # With so few sentences, no token is deleted and a pair seen once gets full weight (x_max=1).
+    # At its usual weight, the unobserved cells would outweigh it.
     settings = replace(fit.settings, contexts=contexts, subsampling="weight", x_max=1)
     vocabulary = Vocabulary([*fit.vocabulary.words, word], counts)
     plan = Plan.of(text, vocabulary, settings.counting(text.n_tokens), keep)

@@ -6,7 +6,8 @@ import numpy as np
 
 from gensim_pu.settings import Settings, ramp
 
-# h adds "occurs with" to w's "occurs like": some of it helps similarity, more harms analogies.
+# Similar w means similar contexts, and adding h also brings together words that co-occur.
+# A little of h helps similarity, and more harms analogies.
 CONTEXT_SHARE = 0.22
 
 

@@ -21,7 +21,7 @@ def ngrams(word: str) -> list[str]:
 
 @dataclass(frozen=True, eq=False)
 class Spellings:
-    """`features` has a row of unit length a word, with each of its n-grams at its `rarity`.
+    """`features` has one unit row for each word, with its n-grams weighted by their `rarity`.
 
     `shared` lists the n-grams that two words or more have.
     """

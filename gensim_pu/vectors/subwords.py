@@ -20,9 +20,10 @@ _RIDGE = 3.0
 _STEPS = 5
 # A word seen f times keeps f / (f + HALF_OWN_COUNT) of its own direction.
 _HALF_OWN_COUNT = 80
-# It teaches its n-grams in proportion to f / (f + HALF_TRUSTED_COUNT).
+# Its target in the regression is scaled by f / (f + HALF_TRUSTED_COUNT).
 _HALF_TRUSTED_COUNT = 10
-# A known word is part of its own spelled vector. A new one is not, so its uses count for more.
+# A known word helps to fit the prediction from its own spelling. A new word does not, so each of
+# its uses counts this many times in the blend.
 _INFERRED_USE_WORTH = 20
 
 
@@ -147,7 +148,7 @@ class SubwordKeyedVectors(KeyedVectors):
 def with_subwords(
     words: list[str], counts: np.ndarray, vectors: np.ndarray, pool: Pool
 ) -> SubwordKeyedVectors:
-    # What all words have in common is no fact about spelling, so it is set aside.
+    # The mean direction says nothing about spelling, so it is left out of the regression.
     mean = normalised(vectors).mean(axis=0, dtype=np.float64).astype(np.float32)
     trust = (counts / (counts + _HALF_TRUSTED_COUNT)).astype(np.float32)[:, None]
     weights, predicted = _regress(
