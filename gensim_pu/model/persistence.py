@@ -1,69 +1,120 @@
-"""The file of a saved model: a pickle with no arrays in it, then the arrays' bytes.
+"""The file of a saved model.
 
-Arrays follow the pickle at aligned offsets, so they can be mapped at any size, and no NumPy
-version has a say in reading them. Large ones go to `.npy` side files where the target allows.
+Format 2 is, in order:
+
+- a tiny pickle of the model's class, the format's version, and the size and CRC-32 of the head;
+- the head: a pickle of the model's state without its arrays, and an index of those with the CRC-32
+  of each;
+- four bytes that say whether the arrays still have to match the index;
+- the arrays' bytes, each at an aligned offset so that it can be mapped, and in no NumPy version's
+  pickle format. Large ones go to `.npy` side files where the target allows.
+
+In format 1 the first pickle holds the head itself, the arrays follow, and nothing has a checksum.
 """
 
+import errno
 import io
 import os
 import pickle
+import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
-from pathlib import Path
+from contextlib import ExitStack, contextmanager, nullcontext
+from functools import reduce
+from operator import getitem
 from typing import IO, Any
 
 import numpy as np
 
-from gensim_pu._utils.files import is_compressed, is_path, local_path, open_binary
+from gensim_pu._utils.files import (
+    UnreadableFileError,
+    is_compressed,
+    is_path,
+    local_path,
+    open_binary,
+)
 from gensim_pu._utils.validation import check_choice
 from gensim_pu._utils.writing import Replacement, replaceable, replacing, writing
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _ALIGNMENT = 64
 _PIECE_BYTES = 2**24
 _MMAP_MODES = (None, "r", "r+", "c")
+# Whoever loads with mmap="r+" may change the arrays inside the file.
+_CHECKED, _EDITABLE = b"sums", b"edit"
 
 Saved = dict[str, Any]
 KeyPath = tuple[Any, ...]
 
 
+class NewerFormatError(ValueError):
+    """A model was saved by a later release, in a format that this one does not know.
+
+    Upgrade the package to load it. It can be caught as a ``ValueError``.
+
+    Examples
+    --------
+    >>> from gensim_pu import NewerFormatError, PUModel
+    >>> PUModel().save("news.model")
+    >>> try:
+    ...     model = PUModel.load("news.model")
+    ... except NewerFormatError:
+    ...     print("This model needs a later gensim_pu.")
+    """
+
+
+class MissingSideFileError(FileNotFoundError):
+    pass
+
+
 def write(
     target: Any,
+    model_class: Any,
     state: Saved,
-    pickled: Callable[[Saved], bytes],
+    protocol: int,
     goes_beside: Callable[[KeyPath, np.ndarray], bool],
 ) -> None:
-    """Saves nested dicts. `pickled` gets them without their arrays, and with an index of those."""
+    """Saves nested dicts, to a path, a URI or an open file."""
     if hasattr(target, "write"):
-        return _write_main(_binary(target), state, pickled)
+        return _write_main(_binary(target), model_class, state, protocol)
     path = replaceable(target)
     if path is None or is_compressed(target):
         with writing(target) as file:
-            return _write_main(file, state, pickled)
+            return _write_main(file, model_class, state, protocol)
     with replacing(path) as replacement:
 
         def beside(keys: KeyPath, array: np.ndarray) -> str | None:
             return _write_side_file(replacement, array) if goes_beside(keys, array) else None
 
         with replacement.main_file() as file:
-            _write_main(file, state, pickled, beside)
+            _write_main(file, model_class, state, protocol, beside)
 
 
 def _write_main(
     file: IO[bytes],
+    model_class: Any,
     state: Saved,
-    pickled: Callable[[Saved], bytes],
+    protocol: int,
     beside: Callable[[KeyPath, np.ndarray], str | None] = lambda keys, array: None,
 ) -> None:
     arrays: dict[KeyPath, np.ndarray] = {}
     bare = _without_arrays(state, (), arrays)
     index = [
-        {"keys": keys, "dtype": a.dtype.str, "shape": a.shape, "side_file": beside(keys, a)}
-        for keys, a in arrays.items()
+        {"keys": keys, "dtype": array.dtype.str, "shape": array.shape}
+        | {"crc32": _checksum(array), "side_file": beside(keys, array)}
+        for keys, array in arrays.items()
     ]
-    head = pickled({**bare, "arrays": index})
-    file.write(head)
-    position = len(head)
+    try:
+        head = pickle.dumps({**bare, "arrays": index}, protocol)
+    except (pickle.PicklingError, AttributeError, TypeError) as error:
+        raise TypeError(
+            f"an attribute that was added to the model cannot be saved ({error}); name it in "
+            "ignore="
+        ) from error
+    shell = model_class.__new__(model_class)
+    shell.__setstate__({"format_version": FORMAT_VERSION, "head": (len(head), zlib.crc32(head))})
+    start = pickle.dumps(shell, protocol) + head + _CHECKED
+    file.write(start)
+    position = len(start)
     for entry, array in zip(index, arrays.values(), strict=True):
         if entry["side_file"] is None:
             padding = -(position + 1) % _ALIGNMENT
@@ -120,83 +171,99 @@ def opened(source: Any) -> Iterator[tuple[Any, IO[bytes]]]:
             file.read(1)  # An archive's checksum is at its very end.
 
 
-class NewerFormatError(ValueError):
-    """A model was saved by a later release, in a format that this one does not know.
-
-    Upgrade the package to load it. It can be caught as a ``ValueError``.
-
-    Examples
-    --------
-    >>> from gensim_pu import NewerFormatError, PUModel
-    >>> PUModel().save("news.model")
-    >>> try:
-    ...     model = PUModel.load("news.model")
-    ... except NewerFormatError:
-    ...     print("This model needs a later gensim_pu.")
-    """
-
-
-def check_version(state: Saved) -> None:
+def needs_its_file(state: Saved) -> bool:
+    """Whether the rest of this unpickled state follows it in a file, for `read_rest`."""
     if state["format_version"] > FORMAT_VERSION:
         raise NewerFormatError(
             f"this model was saved in format {state['format_version']}, and this gensim_pu reads "
             f"formats up to {FORMAT_VERSION}; upgrade gensim_pu"
         )
+    return "head" in state or "arrays" in state
 
 
-def with_arrays(state: Saved, file: IO[bytes], source: Any, mmap: str | None) -> Saved:
-    """Puts back the arrays that `write` took out of `state`."""
+def read_rest(state: Saved, file: IO[bytes], source: Any, mmap: str | None) -> Saved:
+    """The whole state, with its arrays. Mapped arrays are not read, and so not checked."""
+    name = name_of(source)
     path = None if hasattr(source, "read") else local_path(source)
     if check_choice("mmap", mmap, _MMAP_MODES) and (path is None or is_compressed(path)):
         raise ValueError(
-            f"mmap needs the path of an uncompressed local file, which {name_of(source)} is not; "
-            "load it without mmap"
+            f"mmap needs the path of an uncompressed local file, which {name} is not; load it "
+            "without mmap"
         )
+    is_checked = False
+    if "head" in state:
+        size, crc = state["head"]
+        state, is_checked = _read_head(file, size, crc, name, mmap)
     for entry in state.pop("arrays"):
         if entry["side_file"] is None:
-            file.read(int.from_bytes(file.read(1), "little"))
-            array = _read_array(file, entry, str(path or name_of(source)), mmap)
+            if any(file.read(int.from_bytes(file.read(1), "little"))):  # Padding is zeros.
+                raise _damaged(name)
+            array = _read_array(file, entry, name, mmap, is_checked)
         else:
-            array = _read_side_file(path or Path(name_of(source)), entry, mmap)
-        holder = state
-        for key in entry["keys"][:-1]:
-            holder = holder[key]
-        holder[entry["keys"][-1]] = array
+            array = _read_side_file(name, entry, mmap, is_checked)
+        reduce(getitem, entry["keys"][:-1], state)[entry["keys"][-1]] = array
     return state
 
 
-def _read_side_file(path: Path, entry: Saved, mmap: str | None) -> np.ndarray:
-    candidates = [Path(f"{main}{entry['side_file']}") for main in (path, path.resolve())]
-    side = next(filter(Path.exists, candidates), None)
-    if side is None:
-        raise FileNotFoundError(
-            2, f"a side file of {path} is missing; copy it along with the model", str(candidates[0])
-        )
-    with side.open("rb") as file:
+def _read_head(file: Any, size: int, crc: int, name: str, mmap: str | None) -> tuple[Saved, bool]:
+    head, mark = file.read(max(size, 0)), file.read(len(_CHECKED))
+    if zlib.crc32(head) != crc or mark not in (_CHECKED, _EDITABLE):
+        raise _damaged(name)
+    if mmap == "r+" and mark == _CHECKED:
+        with open(file.name, "r+b") as writable:
+            writable.seek(file.tell() - len(mark))
+            writable.write(_EDITABLE)
+    return pickle.loads(head), mark == _CHECKED
+
+
+def _read_side_file(main: str, entry: Saved, mmap: str | None, is_checked: bool) -> np.ndarray:
+    name = main + entry["side_file"]
+    if (local := local_path(main)) and not os.path.exists(f"{local}{entry['side_file']}"):
+        name = f"{local.resolve()}{entry['side_file']}"  # They lie beside a link's target.
+    with ExitStack() as stack:
+        try:
+            file = stack.enter_context(open_binary(name))
+        except (FileNotFoundError, UnreadableFileError) as error:
+            problem = f"a side file of {main} is missing; copy it along with the model"
+            raise MissingSideFileError(errno.ENOENT, problem, name) from error
         try:
             np.lib.format.read_magic(file)
-            np.lib.format.read_array_header_1_0(file)
-        except ValueError as error:
-            raise ValueError(f"{side} is cut short or damaged; copy it again") from error
-        return _read_array(file, entry, str(side), mmap)
+            shape, _, dtype = np.lib.format.read_array_header_1_0(file)
+        except Exception as error:  # NumPy parses the header as Python.
+            raise _damaged(name) from error
+        if (shape, dtype) != (entry["shape"], entry["dtype"]):
+            raise _damaged(name)
+        return _read_array(file, entry, name, mmap, is_checked)
 
 
-def _read_array(file: Any, entry: Saved, name: str, mmap: Any) -> np.ndarray:
+def _read_array(file: Any, entry: Saved, name: str, mmap: Any, is_checked: bool) -> np.ndarray:
     array = np.empty(entry["shape"], entry["dtype"])
-    cut_short = ValueError(f"{name} is cut short; copy it again")
     if mmap and array.size:
         start = file.tell()
         if start + array.nbytes > os.fstat(file.fileno()).st_size:
-            raise cut_short
+            raise _damaged(name)
+        # By now the name may belong to a newer file, so map the open one where its mode allows.
+        array = np.memmap(
+            file.name if mmap == "r+" else file, array.dtype, mmap, start, array.shape
+        )
         file.seek(start + array.nbytes)
-        return np.memmap(name, array.dtype, mmap, start, array.shape)
+        return array
     for piece in _pieces(array):
         while piece:
-            n_read = file.readinto(piece)
-            if not n_read:
-                raise cut_short
+            if not (n_read := file.readinto(piece)):
+                raise _damaged(name)
             piece = piece[n_read:]
+    if is_checked and _checksum(array) != entry["crc32"]:
+        raise _damaged(name)
     return array
+
+
+def _checksum(array: np.ndarray) -> int:
+    return reduce(lambda crc, piece: zlib.crc32(piece, crc), _pieces(array), 0)
+
+
+def _damaged(name: str) -> ValueError:
+    return ValueError(f"{name} is cut short or damaged; copy it again")
 
 
 def _binary(file: Any) -> Any:

@@ -1089,8 +1089,7 @@ class PUModel(SaveLoad):
         return vars(self).get("_unread") or saving.to_state(self._snapshot(), include_text=False)
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
-        persistence.check_version(saved)
-        if "arrays" in saved:  # They follow the pickle in the file, for `load` to read.
+        if persistence.needs_its_file(saved):
             self.__dict__["_unread"] = saved
         else:
             snapshot = saving.from_state(saved)

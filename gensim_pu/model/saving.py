@@ -1,7 +1,6 @@
 """What `save` writes and `load` reads. Attributes without an underscore are saved as they are."""
 
 import logging
-import pickle
 from collections.abc import Iterable
 from numbers import Real
 from typing import Any, NamedTuple
@@ -10,6 +9,8 @@ import numpy as np
 from gensim.models import KeyedVectors
 from gensim.utils import SaveLoad
 
+from gensim_pu._utils.files import is_path
+from gensim_pu._utils.messages import warn
 from gensim_pu.model import persistence
 from gensim_pu.model.cached_vectors import CachedVectors
 from gensim_pu.model.persistence import FORMAT_VERSION, KeyPath, Saved
@@ -86,23 +87,25 @@ def save(
             return array.size >= max(sep_limit, 1)
         return any(keys[: len(place)] == place for place in places)
 
-    def pickled(without_arrays: Saved) -> bytes:
-        shell = model_class.__new__(model_class)
-        shell.__setstate__(without_arrays)
-        try:
-            return pickle.dumps(shell, protocol)
-        except (pickle.PicklingError, AttributeError, TypeError) as error:
-            raise TypeError(
-                f"an attribute that was added to the model cannot be saved ({error}); name it "
-                "in ignore="
-            ) from error
-
-    persistence.write(target, saved, pickled, goes_beside)
+    persistence.write(target, model_class, saved, protocol, goes_beside)
     logger.info("saved %s", persistence.name_of(target))
 
 
 def load(model_class: Any, source: Any, mmap: str | None) -> Any:
     logger.info("loading %s object from %s", model_class.__name__, persistence.name_of(source))
+    missing = None
+    while True:
+        try:
+            return _load_once(model_class, source, mmap)
+        except persistence.MissingSideFileError as error:
+            # Another process may have saved since we opened the main file, and removed the old side
+            # files. If the same one is missing twice, that is not the cause.
+            if error.filename == missing or not is_path(source):
+                raise FileNotFoundError(error.errno, error.strerror, error.filename) from error
+            missing = error.filename
+
+
+def _load_once(model_class: Any, source: Any, mmap: str | None) -> Any:
     with persistence.opened(source) as (model, file):
         if not isinstance(model, model_class):
             loader = KeyedVectors if isinstance(model, KeyedVectors) else type(model)
@@ -112,7 +115,12 @@ def load(model_class: Any, source: Any, mmap: str | None) -> Any:
                 f"{model_class.__name__}{fix}"
             )
         if saved := vars(model).pop("_unread", None):
-            model.__setstate__(persistence.with_arrays(saved, file, source, mmap))
+            model.__setstate__(persistence.read_rest(saved, file, source, mmap))
+            if saved["format_version"] == 1 and not mmap and not model.wv.vectors.any(axis=1).all():
+                warn(
+                    f"{persistence.name_of(source)} has vectors of zeros. Unless you set them, the "
+                    "file is damaged; its format has no checksum to tell by"
+                )
         elif mmap:
             raise ValueError("this model was written by pickle, and mmap needs model.save")
     return model

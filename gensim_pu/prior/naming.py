@@ -3,8 +3,9 @@
 import difflib
 import os
 import re
-from pathlib import Path
 from typing import Any
+
+from gensim_pu._utils.files import local_path
 
 _MODEL_NAME = re.compile(r"([A-Za-z0-9][\w-]*)/[A-Za-z0-9][\w.-]*", re.ASCII)
 # Models' names end in versions, such as -v1.5 and -0.6B, but not in a dot and a letter.
@@ -16,8 +17,7 @@ def prior_named(name: str) -> Any:
 
     Only the last downloads anything, and whatever looks like a mistyped path is not taken for one.
     """
-    path = Path(os.path.expanduser(name))
-    if "://" in name:
+    if (path := local_path(name)) is None:
         return name
     if name and path.is_dir():
         if not any((path / file).is_file() for file in ("modules.json", "config.json")):

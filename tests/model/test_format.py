@@ -8,13 +8,21 @@ import pytest
 
 from gensim_pu import PUModel
 
-FOLDER = Path(__file__).parent / "format_1"
-EXPECTED = json.loads((FOLDER / "expected.json").read_text("utf-8"))
+FILES = {
+    f"{folder.name}/{name}": expected
+    for folder in sorted(Path(__file__).parent.glob("format_*"))
+    for name, expected in json.loads((folder / "expected.json").read_text("utf-8")).items()
+}
 
 
-@pytest.mark.parametrize("name", EXPECTED)
-def test_a_model_of_format_1_answers_as_it_did_and_can_grow(name):
-    model, expected = PUModel.load(FOLDER / name), EXPECTED[name]
+def test_every_format_has_a_fixture():
+    latest = PUModel().__getstate__()["format_version"]
+    assert {name.split("/")[0] for name in FILES} == {f"format_{n + 1}" for n in range(latest)}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_a_saved_model_answers_as_it_did_and_can_grow(name):
+    model, expected = PUModel.load(Path(__file__).parent / name), FILES[name]
     assert model.wv.index_to_key == expected["words"]
     assert model.loss_history == expected["losses"]
     assert model.tokenize("A1 New York") == expected["tokens"]

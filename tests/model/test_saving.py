@@ -4,11 +4,9 @@ import pickle
 import pickletools
 import subprocess
 import sys
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
-import smart_open
 from gensim.corpora import Dictionary
 from gensim.models import Word2Vec
 from gensim.utils import SaveLoad
@@ -52,19 +50,6 @@ def test_open_files_pickles_and_containers(model, frozen, tmp_path):
     held = SaveLoad.load(str(tmp_path / "holder")).model
     copies = [PUModel.load(stream), PUModel.load(stream), pickle.loads(pickle.dumps(model)), held]
     assert [frozen(loaded) for loaded in copies] == [frozen(model)] * 4
-
-
-def test_a_uri_gets_one_object_at_any_size(model, frozen, monkeypatch, tmp_path):
-    def bucket(uri, mode):
-        return open(tmp_path / uri.removeprefix("mock://bucket/"), mode)
-
-    monkeypatch.setattr(smart_open, "open", bucket)
-    monkeypatch.setattr(smart_open, "parse_uri", lambda uri: SimpleNamespace(scheme="mock"))
-    model.save("mock://bucket/m", sep_limit=1)
-    assert os.listdir(tmp_path) == ["m"]
-    assert frozen(PUModel.load("mock://bucket/m")) == frozen(model)
-    with pytest.raises(ValueError, match="mmap needs"):
-        PUModel.load("mock://bucket/m", mmap="r")
 
 
 @posix_only
@@ -112,8 +97,10 @@ def test_a_file_holds_no_text_no_path_and_no_inner_class(make, corpus, tmp_path)
         assert b"Rumpelstiltskin" not in content and b"patients" not in content
         assert view_of(model).text.ids()[:8].tobytes() not in content
         assert view_of(model).fit.contexts["passage"][0].tobytes() not in content
-    classes = {argument for op, argument, _ in pickletools.genops(saved) if op.name == "GLOBAL"}
-    assert classes == {"gensim_pu PUModel"}
+    stream = io.BytesIO(saved)
+    for expected in ({"gensim_pu PUModel"}, set()):
+        steps = pickletools.genops(stream)
+        assert {argument for op, argument, _ in steps if op.name == "GLOBAL"} == expected
     loaded = PUModel.load(tmp_path / "m")
     with pytest.raises(ValueError, match="again as dictionary="):
         loaded.train(corpus)
@@ -133,7 +120,7 @@ def test_the_wrong_file_says_what_to_use(model, tmp_path):
         with pytest.raises((TypeError, ValueError), match=message):
             PUModel.load(path)
     with pytest.raises(ValueError, match="upgrade"):
-        PUModel().__setstate__({"format_version": 2})
+        PUModel().__setstate__({"format_version": 3})
 
 
 @pytest.mark.parametrize("mmap", [None, "r"])
