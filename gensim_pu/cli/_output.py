@@ -5,7 +5,9 @@ import json
 import math
 import os
 import sys
+import tempfile
 from collections.abc import Iterable, Mapping
+from contextlib import ExitStack, suppress
 from typing import Any, NamedTuple
 
 import click
@@ -89,3 +91,22 @@ def _plain(value: Any) -> Any:
     if isinstance(value, float) and not math.isfinite(value):
         return None
     return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
+def save_model(model: Any, path: str, include_text: bool) -> None:
+    """If `path` fails after all, the training is not lost: the model goes to another file."""
+    try:
+        model.save(path, include_text=include_text)
+    except OSError as error:
+        for folder in (os.curdir, tempfile.gettempdir(), os.path.expanduser("~")):
+            with suppress(OSError), ExitStack() as on_failure:
+                descriptor, rescue = tempfile.mkstemp(".model", "rescued-", folder)
+                on_failure.callback(os.remove, rescue)
+                with open(descriptor, "wb") as file:
+                    model.save(file, include_text=include_text)
+                on_failure.pop_all()
+                break
+        else:
+            raise
+        cause = error.strerror or error
+        raise OSError(f"cannot save {path} ({cause}), so the model is in {rescue}") from error

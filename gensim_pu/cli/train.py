@@ -8,7 +8,7 @@ import click
 from gensim_pu._utils.messages import warn
 from gensim_pu._utils.validation import without_none
 from gensim_pu.cli import _options
-from gensim_pu.cli._output import check_output, print_summary
+from gensim_pu.cli._output import check_output, print_summary, save_model
 
 
 @click.command("train")
@@ -78,7 +78,7 @@ def command(
             "most lines hold one word, and windows never cross lines: put a whole sentence or "
             "text on each line",
         )
-    model.save(output, include_text=include_text)
+    save_model(model, output, include_text)
     if report is not None:
         title = os.path.basename(output)
         write_report(model, report, title=title, workers=model.workers, progress=model.progress)

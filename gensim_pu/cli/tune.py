@@ -12,7 +12,7 @@ from gensim_pu.cli._analysis import (
     running_options,
     source_options,
 )
-from gensim_pu.cli._output import check_output, print_result
+from gensim_pu.cli._output import check_output, print_result, save_model
 from gensim_pu.cli._scoring import read_test_sets, test_sets_option
 
 
@@ -58,7 +58,7 @@ def command(
     corpus, documents = source.read(units)
     found = tune(corpus, test_sets=tests, documents=documents, **running)
     if output is not None:
-        found.model.save(output, include_text=include_text)
+        save_model(found.model, output, include_text)
     print_result(
         as_json, {"settings": found.settings, "trials": found.trials, "file": output}, found
     )

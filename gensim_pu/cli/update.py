@@ -6,7 +6,7 @@ import click
 
 from gensim_pu._utils.validation import without_none
 from gensim_pu.cli import _options
-from gensim_pu.cli._output import check_output, print_result
+from gensim_pu.cli._output import check_output, print_result, save_model
 
 
 @click.command("update")
@@ -56,5 +56,5 @@ def command(
     if prior is not None:
         model.prior = prior_named(prior)
     changes = model.update(reader.texts(), epochs=epochs, tokenizer=tokenizer)
-    model.save(output, include_text=changes.recounted)
+    save_model(model, output, include_text=changes.recounted)
     print_result(as_json, changes, f"{changes}\nSaved {len(model.wv):,} words to {output}")
