@@ -259,6 +259,14 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         prefix = type(self).__name__.lower()
         return np.array([f"{prefix}{i}" for i in range(self.wv_.vector_size)], dtype=object)
 
+    def __getstate__(self) -> dict[str, Any]:
+        state = dict(super().__getstate__())
+        processor = view_of(self.model).processor if isinstance(self.model, PUModel) else None
+        if processor and processor.can_split and self.tokenizer is None:
+            # A pickled model leaves its user's tokeniser behind, and other processes need it.
+            state["tokenizer"] = processor.tokenizer.tokenizer
+        return state
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.string = True

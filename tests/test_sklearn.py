@@ -9,7 +9,7 @@ from sklearn.base import clone
 from sklearn.compose import ColumnTransformer
 from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.utils import estimator_checks
 
@@ -110,3 +110,13 @@ def test_bad_input(tmp_path):
     ]:
         with pytest.raises((TypeError, ValueError), match=message):
             PUVectorizer(**options).fit(texts)
+
+
+def test_a_wrapped_models_own_tokeniser_reaches_other_processes():
+    model = PUModel.from_texts(TEXTS, vector_size=4, tokenizer=lambda text: text.split())
+    pipeline = make_pipeline(PUVectorizer(model=model), LogisticRegression())
+    alone, parallel = (
+        cross_val_score(pipeline, TEXTS, LABELS, cv=2, n_jobs=n, error_score="raise")
+        for n in (1, 2)
+    )
+    assert alone.tolist() == parallel.tolist() == [1, 1]

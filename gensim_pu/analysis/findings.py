@@ -10,6 +10,7 @@ from gensim_pu.analysis.geometry import effective_dimensions, mean_cosine
 from gensim_pu.analysis.held_out import CHANCE
 from gensim_pu.analysis.reliability import RELIABLE_AGREEMENT, TOPN
 from gensim_pu.analysis.streams import PASSAGE_TOKENS
+from gensim_pu.training.counted import COLLAPSED_LENGTH
 
 GOOD, CAUTION, BAD = "good", "caution", "bad"
 _COLLAPSED_COSINE = 0.8
@@ -143,7 +144,7 @@ def collapse(wv: KeyedVectors) -> Finding:
         f"{wv.vector_size} dimensions"
     )
     # Too strong a penalty leaves only traces of the random start, which point every way.
-    if (length := np.median(np.linalg.norm(wv.vectors, axis=1))) < 0.05:
+    if (length := np.median(np.linalg.norm(wv.vectors, axis=1))) < COLLAPSED_LENGTH:
         facts = f"they have shrunk to a length of {length:.1g}"
     elif cosine <= _COLLAPSED_COSINE and dimensions >= min(4, wv.vector_size / 4):
         return Finding("collapse", GOOD, f"The vectors have not collapsed: {facts}.")

@@ -21,7 +21,7 @@ from gensim_pu.training.workspace import Workspace
 logger = logging.getLogger(__name__)
 
 # Sound factors have a length near 1.
-_COLLAPSED_LENGTH = 0.02
+COLLAPSED_LENGTH = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,8 +71,10 @@ class CountedText:
             tol=settings.tol,
         )
         for factors in epochs:
+            # Cells whose targets are all 0 may leave a word exactly where it started.
+            placed = _at_least_two(has_cells & factors.rows[:, :-1].any(axis=1))
             if factors.finished:
-                _warn_of_collapse(factors.rows, settings)
+                _warn_of_collapse(factors.rows[:, :-1], placed, settings)
             contexts = {kind: factors.columns[span] for kind, span in self.columns.items()}
             yield Fit(
                 self.vocabulary,
@@ -81,8 +83,7 @@ class CountedText:
                 contexts,
                 self.column_sums,
                 self.keep,
-                # Cells whose targets are all 0 may leave a word exactly where it started.
-                _at_least_two(has_cells & factors.rows[:, :-1].any(axis=1)),
+                placed,
                 factors.loss,
                 factors.finished,
             )
@@ -98,10 +99,10 @@ def _at_least_two(placed: np.ndarray) -> np.ndarray:
     return placed
 
 
-def _warn_of_collapse(words: np.ndarray, settings: Settings) -> None:
-    vectors, size = words[:, :-1], settings.vector_size
-    length = np.median(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)))
-    problem = f"they shrank to a length of {length:.1g}" if length < _COLLAPSED_LENGTH else ""
+def _warn_of_collapse(vectors: np.ndarray, placed: np.ndarray, settings: Settings) -> None:
+    size = settings.vector_size
+    length = np.median(np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[placed])
+    problem = f"they shrank to a length of {length:.1g}" if length < COLLAPSED_LENGTH else ""
     if settings.penalties[1] > MOST_REGULARIZATION:
         energies = np.linalg.eigvalsh(vectors.T @ vectors) / len(vectors)
         alive = np.count_nonzero(energies > max(1e-6, 1e-3 * energies[-1]))

@@ -228,3 +228,16 @@ def test_evaluate_reads_test_words_as_the_model_does(folder):
     run(*TRAIN, "--strip-marks", "-o", "m")
     (folder / "p.tsv").write_text("göl\tdeniz\t9\ngöl\tokul\t1\nders\tokul\t8\n", "utf-8")
     assert result_of("evaluate", "m", "p.tsv")[0]["coverage"] == 1
+
+
+def test_an_untrained_model_has_a_summary_but_no_neighbours():
+    model = PUModel(vector_size=2)
+    model.build_vocab([WATER] * 5)
+    model.save("m")
+    assert result_of("info", "m")["words"] == 5
+    for arguments in (["similar", "m", "göl"], ["export", "m", "-o", "v.vec"]):
+        assert "train the model first" in run(*arguments).stderr
+
+
+def test_a_word_with_signs_is_not_taken_for_its_letters(model):
+    assert "did you mean 'okul'" in run("similar", "m", "okul++").stderr

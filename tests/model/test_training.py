@@ -9,13 +9,14 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 from gensim.corpora import Dictionary
-from gensim.models import CoherenceModel, KeyedVectors, Phrases, TranslationMatrix
+from gensim.models import CoherenceModel, KeyedVectors, Phrases, TranslationMatrix, Word2Vec
 from gensim.models.callbacks import CallbackAny2Vec
 from gensim.similarities import SparseTermSimilarityMatrix, WordEmbeddingSimilarityIndex
 from gensim.test.utils import common_texts
 from gensim.utils import RULE_DEFAULT, RULE_DISCARD
 
-from gensim_pu import PUModel
+from gensim_pu import PUModel, export_vectors
+from gensim_pu.evaluation import WordPairs, evaluate
 
 
 class AfterEpoch(CallbackAny2Vec):
@@ -295,3 +296,48 @@ def test_raw_texts_are_split_the_same_way_ever_after(corpus, more):
     assert a @ also_a > a @ b
     model.train(texts)
     assert model.update([" ".join(s).upper() for s in more]).new_words == ["rumpelstiltskin"]
+
+
+@pytest.mark.parametrize(
+    "take", [lambda m: m, lambda m: m.wv, lambda m: pickle.loads(pickle.dumps(m))]
+)
+def test_the_random_vectors_of_build_vocab_are_never_passed_off_as_trained(
+    make, corpus, tmp_path, take
+):
+    model, pairs = make(), WordPairs([("a1", "a2", 1), ("a1", "b1", 0), ("b1", "b2", 1)])
+    model.build_vocab(corpus)
+    uses = [
+        lambda given: export_vectors(given, tmp_path / "v.vec"),
+        lambda given: evaluate(given, pairs),
+        lambda given: make(corpus, prior=given),
+    ]
+    for use in uses:
+        with pytest.raises(ValueError, match="train the model first"):
+            use(take(model))
+    model.train()
+    assert all(use(take(model)) for use in uses)
+
+
+def test_gensims_own_untrained_model_is_refused_too(corpus, tmp_path):
+    model = Word2Vec()
+    model.build_vocab(corpus)
+    with pytest.raises(ValueError, match="train the model first"):
+        export_vectors(model, tmp_path / "v.vec")
+
+
+@pytest.mark.parametrize("setting", [{"x_max": 1e6}, {"x_max": 1e3, "weight_exponent": 2}])
+def test_weights_too_weak_for_the_penalty_get_the_collapse_warning(make, corpus, setting):
+    with pytest.warns(UserWarning, match="collapsed.*x_max"):
+        make(corpus, **setting)
+
+
+def test_word2vecs_other_habits_work_or_say_what_to_write(make, model, corpus, tmp_path):
+    model.wv.save_word2vec_format(tmp_path / "v.txt")
+    other = make()
+    other.build_vocab(corpus)
+    other.wv.intersect_word2vec_format(tmp_path / "v.txt", lockf=1.0)
+    assert np.array_equal(other.wv.vectors, model.wv.vectors)
+    with pytest.raises(ValueError, match="prior="):
+        other.train()
+    with pytest.raises(AttributeError, match="call build_vocab"):
+        other.scan_vocab(corpus)

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import sklearn
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -55,3 +56,11 @@ def test_70_000_words_fit_in_7_megabytes_even_with_random_neighbours():
     checked = Check(Table([Finding("size", "bad", "")]), 0, 0, n, 0.0)
     page = render(Contents(ReportedModel(wv, n), checked, neighbours, 10, random.random((n, 2))))
     assert len(page.encode()) < 7e6
+
+
+def test_the_map_ignores_a_request_for_dataframes(monkeypatch):
+    monkeypatch.setattr(word_map, "LANDMARKS", 30)
+    vectors = np.random.default_rng(0).normal(size=(50, 4))
+    with sklearn.config_context(transform_output="pandas"):
+        places = word_map.lay_out(vectors, seed=1)
+    assert np.array_equal(places, word_map.lay_out(vectors, seed=1))
