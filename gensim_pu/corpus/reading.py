@@ -23,6 +23,7 @@ from gensim_pu.text.processor import is_missing
 _FILE_OPTIONS = ("column", "deduplicate")
 _TOKEN_OPTIONS = ("language", "lowercase", "strip_marks", "tokenizer")
 _OPTIONS = ("dictionary", "encoding", "phrases", *_FILE_OPTIONS, *_TOKEN_OPTIONS)
+_AT_WHITE_SPACE = TextProcessor(Tokenizer(tokenizer=str.split))
 
 
 class CorpusNotFoundError(FileNotFoundError, TypeError):
@@ -131,6 +132,11 @@ def read_more(
                 f"space; for anything else, pass {argument('tokenizer')}"
             )
         processor = TextProcessor(Tokenizer(tokenizer=tokenizer or str.split)) if raw else None
+    if processor and corpus_file is not None and processor != _AT_WHITE_SPACE:
+        warn(
+            "corpus_file is only split at white space, unlike this model's first text; pass the "
+            "path in the corpus's place to have it split in the same way"
+        )
     if processor is None and tokenizer is not None:
         raise TypeError("tokenizer= is for raw texts, and this corpus is split already")
     if processor and source is not None and not isinstance(source, EncodedText):

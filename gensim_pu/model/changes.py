@@ -83,53 +83,6 @@ class Changes:
     stability: float
     recounted: bool
 
-    @classmethod
-    def between(cls, before: KeyedVectors, after: KeyedVectors, recounted: bool) -> "Changes":
-        """Compare a model's vectors before and after an update.
-
-        Parameters
-        ----------
-        before : KeyedVectors
-            A copy of the vectors from before the update, with their counts.
-        after : KeyedVectors
-            The vectors after it, on the same axes.
-        recounted : bool
-            Whether the model held its earlier text.
-
-        Returns
-        -------
-        Changes
-            The differences. Words that only a prior has are ignored.
-
-        Examples
-        --------
-        >>> from gensim.test.utils import datapath
-        >>> from gensim_pu import Changes, PUModel
-        >>> wv = PUModel(corpus_file=datapath("lee_background.cor"), vector_size=10).wv
-        >>> round(Changes.between(wv, wv, recounted=True).stability, 3)
-        1.0
-        """
-        was, now = _corpus_words(before), _corpus_words(after)
-        shared = [word for word in now if word in was][:_N_FREQUENT]
-        old = before.vectors[[was[word] for word in shared]]
-        new = after.vectors[[now[word] for word in shared]]
-        cosines = np.einsum("ij,ij->i", normalised(old), normalised(new))
-        moves = [
-            Move(
-                shared[at],
-                float(cosines[at]),
-                *(int(keyed.get_vecattr(shared[at], "count")) for keyed in (before, after)),
-            )
-            for at in np.argsort(cosines, kind="stable")[:_N_MOVED]
-        ]
-        return cls(
-            [word for word in now if word not in was],
-            [word for word in was if word not in now],
-            Table(moves, columns=Move._fields, title="Frequent words that moved most"),
-            float(cosines.mean()) if shared else 0.0,
-            recounted,
-        )
-
     def __repr__(self) -> str:
         lines = [_listed("new", self.new_words)]
         if self.dropped_words:
@@ -138,6 +91,29 @@ class Changes:
         if not self.recounted:
             lines.append("The model does not hold its earlier text; its factors stood in for it.")
         return "\n".join([*lines, self.moved[:_N_NAMED].to_text()])
+
+
+def changes_between(before: KeyedVectors, after: KeyedVectors, recounted: bool) -> Changes:
+    was, now = _corpus_words(before), _corpus_words(after)
+    shared = [word for word in now if word in was][:_N_FREQUENT]
+    old = before.vectors[[was[word] for word in shared]]
+    new = after.vectors[[now[word] for word in shared]]
+    cosines = np.einsum("ij,ij->i", normalised(old), normalised(new))
+    moves = [
+        Move(
+            shared[at],
+            float(cosines[at]),
+            *(int(keyed.get_vecattr(shared[at], "count")) for keyed in (before, after)),
+        )
+        for at in np.argsort(cosines, kind="stable")[:_N_MOVED]
+    ]
+    return Changes(
+        [word for word in now if word not in was],
+        [word for word in was if word not in now],
+        Table(moves, columns=Move._fields, title="Frequent words that moved most"),
+        float(cosines.mean()) if shared else 0.0,
+        recounted,
+    )
 
 
 def _corpus_words(keyed: KeyedVectors) -> dict[str, int]:

@@ -23,7 +23,7 @@ from gensim_pu.model import arguments as word2vec
 from gensim_pu.model import notices, persistence, reading, saving, training
 from gensim_pu.model.attributes import Parameter
 from gensim_pu.model.cached_vectors import CachedVectors
-from gensim_pu.model.changes import Changes
+from gensim_pu.model.changes import Changes, changes_between
 from gensim_pu.model.inputs import ModelInputs
 from gensim_pu.model.parameters import PARAMETER_NAMES, Parameters
 from gensim_pu.model.state import ModelState, ModelStateError
@@ -638,7 +638,7 @@ class PUModel(SaveLoad):
             )
             self._accept(state, size)
             self._run_epochs(state, size, epochs, callbacks)
-            return Changes.between(before, self.wv, self._state.training.text is not None)
+            return changes_between(before, self.wv, self._state.training.text is not None)
 
     def estimate_memory(
         self, vocab_size: int | None = None, report: dict[str, int] | None = None

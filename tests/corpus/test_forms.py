@@ -182,3 +182,8 @@ def test_a_single_text_is_not_taken_for_a_path(model, tmp_path, monkeypatch):
     (tmp_path / "police").mkdir()
     with pytest.raises(TypeError, match=r"pass \[text\]"):
         model.embed_texts("police")
+
+
+def test_corpus_file_warns_that_it_passes_the_models_tokeniser_by(model, path):
+    with pytest.warns(UserWarning, match="unlike this model's first text"):
+        assert "The" in loaded(model).update(corpus_file=path).new_words
