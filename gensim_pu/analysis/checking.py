@@ -117,43 +117,43 @@ def check(
     )
 
 
-def check_documents(refitter: Refitter, baselines: bool, execution: Execution) -> Check:
-    text = refitter.documents.text
-    random = np.random.default_rng(refitter.settings.seed)
+def check_documents(fitter: Refitter, baselines: bool, execution: Execution) -> Check:
+    text = fitter.documents.text
+    random = np.random.default_rng(fitter.settings.seed)
 
     ids = text.ids()
-    again = repeated(ids) if text.ordered else repeated_bags(ids)
-    share_repeated = float(again.sum() / text.n_tokens)
-    n_words = int(np.count_nonzero(text.counts >= max(refitter.settings.min_count, 1)))
-    n_words = min(n_words, refitter.settings.max_final_vocab or n_words)
+    is_repeat = repeated(ids) if text.ordered else repeated_bags(ids)
+    share_repeated = float(is_repeat.sum() / text.n_tokens)
+    n_words = int(np.count_nonzero(text.counts >= max(fitter.settings.min_count, 1)))
+    n_words = min(n_words, fitter.settings.max_final_vocab or n_words)
     found = [findings.size(text.n_tokens, n_words), findings.repeats(share_repeated)]
     measured: dict[str, Any] = {}
     if text.n_tokens >= _FEWEST_TOKENS_TO_FIT:
-        refitter.documents.require(5, "check")
+        fitter.documents.require(5, "check")
         if text.ordered:
-            found.append(findings.word_order(word_order_bits(ids[~again | (ids == END)], random)))
+            found.append(
+                findings.word_order(word_order_bits(ids[~is_repeat | (ids == END)], random))
+            )
         names = ["SVD", "Word2Vec"][: 1 + text.ordered] if baselines else []
-        more, measured = _fit_and_measure(refitter, names, random, execution)
+        more, measured = _fit_and_measure(fitter, names, random, execution)
         found += more
     ranked = Table(findings.worst_first(found))
-    return Check(
-        ranked, text.n_tokens, len(refitter.documents), n_words, share_repeated, **measured
-    )
+    return Check(ranked, text.n_tokens, len(fitter.documents), n_words, share_repeated, **measured)
 
 
 def _fit_and_measure(
-    refitter: Refitter,
+    fitter: Refitter,
     baselines: list[str],
     random: np.random.Generator,
     execution: Execution,
 ) -> tuple[list[Finding], dict[str, Any]]:
-    documents, settings = refitter.documents, refitter.settings
+    documents, settings = fitter.documents, fitter.settings
     held = held_out_mask(documents, random)
     half = np.zeros(len(documents), bool)
     half[random.permutation(np.flatnonzero(~held))[::2]] = True
     halves = [half, ~held & ~half]
     training = documents.subset(~held)
-    if not all(refitter.can_fit(part) for part in halves):
+    if not all(fitter.can_fit(part) for part in halves):
         return [findings.UNMEASURABLE], {}
     vocabulary = settings.vocabulary_of(training)
     questions = make_questions(documents, held, training, vocabulary, random)
@@ -163,17 +163,19 @@ def _fit_and_measure(
     # The slowest go first, so that a cluster's workers finish together.
     names = [*reversed(baselines), "PU"]
     tasks = [*((name, ~held) for name in names), *(("PU", part) for part in halves)]
-    *models, first, second = execution.map(_fit, refitter, tasks)
+    *models, first, second = execution.map(_fit, fitter, tasks)
     vectors = dict(zip(reversed(names), reversed(models), strict=True))
-    by_question = {name: questions.scores(wv) for name, wv in vectors.items()}
-    scores = [_score(name, questions, by_question[name], wv) for name, wv in vectors.items()]
+    question_scores = {name: questions.scores(wv) for name, wv in vectors.items()}
+    scores = [_score(name, questions, question_scores[name], wv) for name, wv in vectors.items()]
     ahead = [
-        name for name in baselines if questions.clear_gain(by_question[name] - by_question["PU"])
+        name
+        for name in baselines
+        if questions.clear_gain(question_scores[name] - question_scores["PU"])
     ]
 
-    on_half = (questions.scores(first) + questions.scores(second)) / 2
+    half_scores = (questions.scores(first) + questions.scores(second)) / 2
     curve = [
-        CurvePoint(training.n_tokens // 2, float(on_half.mean())),
+        CurvePoint(training.n_tokens // 2, float(half_scores.mean())),
         CurvePoint(training.n_tokens, scores[0].score),
     ]
     unseen = documents.subset(held)
@@ -181,16 +183,18 @@ def _fit_and_measure(
     coverage = float(unseen.counts[known].sum() / unseen.n_tokens)
     bands = agreement_by_count(first, second, execution.workers)
     # Even in noise, common words agree on their neighbours, so agreement alone proves nothing.
-    learned = findings.held_out(scores[0])
-    least = None if learned.level == findings.BAD else reliable_count(bands)
+    score_finding = findings.held_out(scores[0])
+    least = None if score_finding.level == findings.BAD else reliable_count(bands)
 
     found = [
-        learned,
+        score_finding,
         findings.coverage(coverage),
         findings.collapse(vectors["PU"]),
-        findings.more_text(curve[0], curve[1], questions.clear_gain(by_question["PU"] - on_half)),
+        findings.more_text(
+            curve[0], curve[1], questions.clear_gain(question_scores["PU"] - half_scores)
+        ),
     ]
-    if learned.level != findings.BAD:
+    if score_finding.level != findings.BAD:
         found.append(findings.rare_words(least, documents.text.counts, settings.min_count))
     if baselines:
         found.append(findings.baselines(scores, ahead))
@@ -207,26 +211,25 @@ def _fit_and_measure(
 
 
 def _score(
-    name: str, questions: HeldOutQuestions, by_question: np.ndarray, wv: KeyedVectors
+    name: str, questions: HeldOutQuestions, question_scores: np.ndarray, wv: KeyedVectors
 ) -> HeldOutScore:
-    mean, margin = float(by_question.mean()), questions.margin(by_question)
+    mean, margin = float(question_scores.mean()), questions.margin(question_scores)
     return HeldOutScore(
         name, mean, max(mean - margin, 0.0), min(mean + margin, 1.0), mean_cosine(wv)
     )
 
 
-def _fit(refitter: Refitter, task: tuple[str, np.ndarray], workers: int) -> KeyedVectors:
+def _fit(fitter: Refitter, task: tuple[str, np.ndarray], workers: int) -> KeyedVectors:
     name, part = task
     if name == "PU":
-        return refitter.fit_part(part, workers)
-    text, settings = refitter.documents.subset(part), refitter.settings
-    least = settings.vocabulary_of(text).min_count
-    alike: dict[str, Any] = {
-        "min_count": least,
+        return fitter.fit_part(part, workers)
+    text, settings = fitter.documents.subset(part), fitter.settings
+    options: dict[str, Any] = {
+        "min_count": settings.vocabulary_of(text).min_count,
         "vector_size": settings.vector_size,
         "seed": settings.seed % 2**32,
     }
     if name == "SVD":
-        return SVDModel(text, workers=workers, **alike).wv
+        return SVDModel(text, workers=workers, **options).wv
     # Word2Vec is repeatable on one thread only.
-    return CBOWModel(text, workers=1, **alike).wv
+    return CBOWModel(text, workers=1, **options).wv

@@ -79,7 +79,7 @@ def compare_corpora(
         raise TypeError("documents takes a pair here: (the labels of a, the labels of b)")
     first, second = _read_both(a, b, settings, progress)
     pooled, on_a = _pool(first, second, documents or (None, None), alpha)
-    refitter = Refitter(pooled, first.settings)
+    fitter = Refitter(pooled, first.settings)
 
     vocabulary = first.settings.vocabulary_of(pooled.text)
     rows, owners = vocabulary.rows_of(pooled.text)[pooled.text.ids()], pooled.owners()
@@ -98,9 +98,9 @@ def compare_corpora(
         )
 
     parts = [np.ones_like(on_a), on_a, ~on_a]
-    shared = refitter, vocabulary.words
+    shared = fitter, vocabulary.words
     unit, *sides = execution.map(_fit, shared, parts)
-    random = np.random.default_rng(refitter.settings.seed)
+    random = np.random.default_rng(fitter.settings.seed)
     if not pooled.text.ordered:
         rows = shuffled_within_sentences(rows, random)
     tested, shift = measure_shifts(
@@ -172,5 +172,5 @@ def _pool(
 
 
 def _fit(shared: tuple[Refitter, list[str]], part: np.ndarray, workers: int) -> np.ndarray:
-    refitter, words = shared
-    return unit_vectors(refitter.fit_part(part, workers, among=words), words)
+    fitter, words = shared
+    return unit_vectors(fitter.fit_part(part, workers, among=words), words)

@@ -78,7 +78,8 @@ class HeldOutQuestions:
 def held_out_mask(documents: Documents, random: np.random.Generator) -> np.ndarray:
     """A tenth of the documents, or up to a fifth of fewer than 50, since intervals need several.
 
-    Documents can be very uneven. One that is most of the text stays, and tiny ones are added to.
+    A document that is over half of the text is never held out. If the chosen documents are tiny,
+    more are taken.
     """
     sizes, n_tokens = documents.sizes(), documents.text.n_tokens
     order = random.permutation(len(documents))
@@ -113,10 +114,12 @@ def make_questions(
 
     positions = random.permutation(np.flatnonzero(new & (rows >= 0)))
     positions = positions[np.argsort(rows[positions], kind="stable")]
-    turn = np.arange(len(positions)) - np.searchsorted(rows[positions], rows[positions])
-    positions = positions[turn < _QUESTIONS_A_WORD]
+    occurrence = np.arange(len(positions)) - np.searchsorted(rows[positions], rows[positions])
+    positions = positions[occurrence < _QUESTIONS_A_WORD]
 
     contexts = windows(rows, positions, _WINDOW, _WINDOW, content_weights(vocabulary.counts))
-    posed = np.flatnonzero(np.diff(contexts.indptr))
-    positions = positions[posed]
-    return HeldOutQuestions(vocabulary.words, rows[positions], contexts[posed], owners[positions])
+    with_context = np.flatnonzero(np.diff(contexts.indptr))
+    positions = positions[with_context]
+    return HeldOutQuestions(
+        vocabulary.words, rows[positions], contexts[with_context], owners[positions]
+    )

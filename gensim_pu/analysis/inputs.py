@@ -65,7 +65,7 @@ class AnalysisInput:
         return cls(text, view.processor, view.refit_settings, view.fit)
 
     def lookup(self) -> WordLookup:
-        """Finds typed words without a fit, so that a slip costs no time."""
+        """Finds typed words without a fit, so that a mistyped word is reported at once."""
         words = self.fit.vocabulary if self.fit else self.settings.vocabulary_of(self.text)
         return WordLookup(words.index, self.processor)
 

@@ -30,7 +30,7 @@ class Shift(NamedTuple):
     p_value: np.ndarray
 
 
-class _View(NamedTuple):
+class _ContextKind(NamedTuple):
     """One way to look at a context: the reach on each side, and each word's weight and vector."""
 
     before: int
@@ -86,18 +86,18 @@ def measure_shifts(
     def measure(block: np.ndarray) -> list[tuple[float, np.ndarray]]:
         keys = rows[block].astype(np.int64) << 32 | owners[block]
         pairs, starts, times = np.unique(keys, return_index=True, return_counts=True)
-        uses = np.hstack([_mean_contexts(rows, block, starts, view) for view in views])
+        uses = np.hstack([_mean_contexts(rows, block, starts, kind) for kind in kinds])
         words = np.split(np.arange(len(pairs)), np.flatnonzero(np.diff(pairs >> 32)) + 1)
         return [
-            _one_word(uses[word], times[word], pairs[word] & 0xFFFFFFFF, assignments, least)
+            _test_word(uses[word], times[word], pairs[word] & 0xFFFFFFFF, assignments, least)
             for word in words
         ]
 
     with thread_pool(workers) as pool:
-        views = _views(unit, counts, ordered)
+        kinds = _context_kinds(unit, counts, ordered)
         blocks = pool.map(measure, np.split(positions, tokens_before[firsts[1:]]))
         excess, scores = map(np.array, zip(*(w for block in blocks for w in block), strict=True))
-        effects = excess / _typical_distance(rows, views)
+        effects = excess / _typical_distance(rows, kinds)
     tested = scores[:, 0] > -np.inf
     shift = Shift(effects[tested], scores[tested, 0], corrected_p_values(scores)[tested])
     return candidates[tested], shift
@@ -114,15 +114,19 @@ def corrected_p_values(scores: np.ndarray) -> np.ndarray:
     return p_values
 
 
-def _views(unit: np.ndarray, counts: np.ndarray, ordered: bool) -> list[_View]:
+def _context_kinds(unit: np.ndarray, counts: np.ndarray, ordered: bool) -> list[_ContextKind]:
     """The topic around a word and, if there is word order, the words just before and after it."""
     content = content_weights(counts)
     topic = _whitened(unit, content * counts)
     if not ordered:
-        return [_View(20, 20, content, topic)]
+        return [_ContextKind(20, 20, content, topic)]
     even = np.ones(len(unit), np.float32)
     grammar = _whitened(unit, np.sqrt(counts))
-    return [_View(5, 5, content, topic), _View(1, 0, even, grammar), _View(0, 1, even, grammar)]
+    return [
+        _ContextKind(5, 5, content, topic),
+        _ContextKind(1, 0, even, grammar),
+        _ContextKind(0, 1, even, grammar),
+    ]
 
 
 def _whitened(unit: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -134,27 +138,27 @@ def _whitened(unit: np.ndarray, weights: np.ndarray) -> np.ndarray:
 
 
 def _mean_contexts(
-    rows: np.ndarray, positions: np.ndarray, starts: np.ndarray, view: _View
+    rows: np.ndarray, positions: np.ndarray, starts: np.ndarray, kind: _ContextKind
 ) -> np.ndarray:
     """The mean context vector of each run of `positions`."""
-    each = windows(rows, positions, view.before, view.after, view.weights)
+    each = windows(rows, positions, kind.before, kind.after, kind.weights)
     bounds = np.append(each.indptr[starts], each.indptr[-1])
     runs = csr_array((each.data, each.indices, bounds), (len(starts), each.shape[1]))
     totals = runs @ np.ones(each.shape[1], np.float32)
-    return (runs @ view.vectors) / totals.clip(1e-12)[:, None]
+    return (runs @ kind.vectors) / totals.clip(1e-12)[:, None]
 
 
-def _typical_distance(rows: np.ndarray, views: list[_View]) -> float:
+def _typical_distance(rows: np.ndarray, kinds: list[_ContextKind]) -> float:
     """The unit of the effect: the mean squared distance between the uses of two common words."""
     positions = np.flatnonzero((rows >= 0) & (rows < _COMMON_WORDS))
     positions = positions[:: len(positions) // _COMMON_TOKENS + 1]
     positions = positions[np.argsort(rows[positions], kind="stable")]
     starts = np.unique(rows[positions], return_index=True)[1]
-    uses = np.hstack([_mean_contexts(rows, positions, starts, view) for view in views])
+    uses = np.hstack([_mean_contexts(rows, positions, starts, kind) for kind in kinds])
     return max(2 * float(uses.var(axis=0).sum()), 1e-12)
 
 
-def _one_word(
+def _test_word(
     uses: np.ndarray, times: np.ndarray, documents: np.ndarray, assignments: Assignments, least: int
 ) -> tuple[float, np.ndarray]:
     """The squared distance above the null's, and each column's standard score (-inf if rare).
@@ -170,11 +174,11 @@ def _one_word(
     scores = np.full(len(sums), -np.inf, np.float32)
     if not valid.any():
         return 0.0, scores
-    lean, weight_a = sums[valid, :-2], sums[valid, -2].astype(np.float64)
+    sum_a, weight_a = sums[valid, :-2], sums[valid, -2].astype(np.float64)
     weight_b = weights.sum() - weight_a
-    # The sides' means are mean + lean / weight_a and mean - lean / weight_b.
+    # The sides' means are mean + sum_a / weight_a and mean - sum_a / weight_b.
     spread = 1 / weight_a + 1 / weight_b
-    between = np.einsum("ij,ij->i", lean, lean) * spread
+    between = np.einsum("ij,ij->i", sum_a, sum_a) * spread
     # The cube root makes a sum of squares nearly normal (Wilson and Hilferty).
     root = np.cbrt(between)
     scores[valid] = (root - root.mean()) / (root.std() + 0.005 * root.mean() + 1e-3)

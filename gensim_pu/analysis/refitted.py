@@ -70,22 +70,22 @@ class RefittedVectors:
 
 
 def refit_on_halves(
-    refitter: Refitter, words: list[str], n_resamples: int, execution: Execution
+    fitter: Refitter, words: list[str], n_resamples: int, execution: Execution
 ) -> list[np.ndarray]:
     """The unit vectors of `words` in each refit."""
-    random = np.random.default_rng(refitter.settings.seed)
+    random = np.random.default_rng(fitter.settings.seed)
     # Both halves of each split are used, so that every document counts equally often.
-    splits = [refitter.documents.random_half(random) for _ in range(-(-n_resamples // 2))]
+    splits = [fitter.documents.random_half(random) for _ in range(-(-n_resamples // 2))]
     halves = [half for split in splits for half in (split, ~split)][:n_resamples]
     tasks = zip(halves, random.integers(2**32, size=n_resamples).tolist(), strict=True)
-    return list(execution.map(_refit, (refitter, words), tasks))
+    return list(execution.map(_refit, (fitter, words), tasks))
 
 
 def _refit(
     shared: tuple[Refitter, list[str]], task: tuple[np.ndarray, int], workers: int
 ) -> np.ndarray:
-    (refitter, words), (half, seed) = shared, task
-    settings = replace(refitter.settings, seed=seed, min_count=refitter.settings.min_count // 2)
+    (fitter, words), (half, seed) = shared, task
+    settings = replace(fitter.settings, seed=seed, min_count=fitter.settings.min_count // 2)
     return unit_vectors(
-        replace(refitter, settings=settings).fit_part(half, workers, among=words), words
+        replace(fitter, settings=settings).fit_part(half, workers, among=words), words
     )

@@ -136,23 +136,27 @@ class Resampling:
         topn = check_int("topn", topn, 1)
         known, missing = find_seeds(self._lookup, seeds)
         excluded, _ = self._lookup.find_all(as_words("exclude", exclude, may_be_empty=True))
-        rows, barred, all_text = self._rows(known), self._rows(known + excluded), self._vectors.unit
+        rows, left_out, whole_unit = (
+            self._rows(known),
+            self._rows(known + excluded),
+            self._vectors.unit,
+        )
 
         def closeness(unit: np.ndarray) -> np.ndarray:
             centre = normalised(unit[rows].sum(axis=0))
             cosines = np.where(unit.any(axis=1) & centre.any(), unit @ centre, -np.inf)
-            cosines[barred] = -np.inf
+            cosines[left_out] = -np.inf
             return cosines
 
         with serial_blas:
-            whole = closeness(all_text)
+            whole = closeness(whole_unit)
             proposed = best_columns(
                 np.array([closeness(unit) for unit in self._vectors.refits]), topn
             )
             support = np.bincount(proposed[proposed >= 0], minlength=len(whole)) / self.n_resamples
             best = np.lexsort((-whole, -support))[:topn]
             best = best[whole[best] > -np.inf]
-            nearest_seeds = (all_text[best] @ all_text[rows].T).argmax(axis=1)
+            nearest_seeds = (whole_unit[best] @ whole_unit[rows].T).argmax(axis=1)
         keys = self.wv.index_to_key
         candidates = [
             Candidate(keys[i], float(support[i]), self._count(i), float(whole[i]), known[seed])
@@ -197,8 +201,8 @@ def resample(
     n_resamples = check_int("n_resamples", n_resamples, 2, MAX_RESAMPLES)
     execution = Execution(workers, client, progress)
     corpus = AnalysisInput.read(sentences, corpus_file, settings, progress)
-    refitter = Refitter(split_documents(corpus.text, documents), corpus.settings)
-    refitter.documents.require(4, "resampling")
+    fitter = Refitter(split_documents(corpus.text, documents), corpus.settings)
+    fitter.documents.require(4, "resampling")
     wv = corpus.vectors(workers)
-    refits = refit_on_halves(refitter, wv.index_to_key, n_resamples, execution)
+    refits = refit_on_halves(fitter, wv.index_to_key, n_resamples, execution)
     return Resampling(wv, refits, workers, corpus.processor)

@@ -11,7 +11,7 @@ SEARCHED = ("rho", "window", "vector_size", "contexts")
 
 
 def steps_from(start: Settings, ordered: bool, labelled: bool) -> dict[str, list[Any]]:
-    """The default grid: a step each way."""
+    """The default grid: values just below and above those of `start`."""
     # The held-out score sees only topic, so it would drop a context that carries grammar.
     others = list(CONTEXTS)[1:] if ordered else []
     kinds = [name for name in others if labelled or CONTEXTS[name].topical]
@@ -44,7 +44,7 @@ def alternatives(start: Settings, grid: Mapping[str, Iterable[Any]]) -> list[dic
     return changes
 
 
-def by_counts(candidates: Iterable[Settings]) -> list[list[Settings]]:
+def group_by_counts(candidates: Iterable[Settings]) -> list[list[Settings]]:
     """Groups that can be solved from the same counts, in the order of their first members."""
     groups: dict[Settings, list[Settings]] = {}
     for settings in candidates:

@@ -20,7 +20,7 @@ from gensim_pu.analysis.held_out import (
 )
 from gensim_pu.analysis.inputs import AnalysisInput
 from gensim_pu.analysis.scorers import HeldOutScorer, LabelledScorer, Scorer
-from gensim_pu.analysis.search_space import SEARCHED, alternatives, by_counts, steps_from
+from gensim_pu.analysis.search_space import SEARCHED, alternatives, group_by_counts, steps_from
 from gensim_pu.corpus import EncodedText
 from gensim_pu.evaluation.reading import as_test_sets
 from gensim_pu.model import PUModel
@@ -144,7 +144,7 @@ def _search(
     start: Settings, changes: list[dict[str, Any]], mapper: Mapper, scorer_against: Any
 ) -> tuple[list[Trial], str]:
     def fits(candidates: list[Settings]) -> Iterator[tuple[Settings, KeyedVectors]]:
-        groups = by_counts(candidates)
+        groups = group_by_counts(candidates)
         for group, found in zip(groups, mapper(_fit_group, groups), strict=True):
             yield from zip(group, found, strict=True)
 

@@ -74,7 +74,7 @@ class Baseline:
         self._settings()
 
     def _settings(self) -> Settings:
-        """Those of the options that our own stages read. `shift` means something else there."""
+        """The options that are also `Settings`, except `shift`, which has another meaning there."""
         shared = self.options.keys() & vars(Settings()).keys() - {"shift"}
         return Settings(contexts=("window",), **{name: self.options[name] for name in shared})
 

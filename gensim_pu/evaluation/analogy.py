@@ -55,7 +55,7 @@ class _Answers(NamedTuple):
     scored: Mask
     targets: NDArray[np.intp]  # the same number for questions that ask for the same pair c, d
 
-    def items(self, chosen: Mask | slice = slice(None)) -> ItemResults:
+    def item_results(self, chosen: Mask | slice = slice(None)) -> ItemResults:
         right, known, scored = self.right[chosen], self.known[chosen], self.scored[chosen]
         targets = self.targets[chosen]
         outcomes = Accuracy(right[scored], targets[scored]) if (scored & known).any() else None
@@ -89,7 +89,9 @@ def evaluate_analogies(
     def part(name: str, included: list[str]) -> Result:
         inside = np.isin(sections, included)
         n_dropped = int((inside & ~usable).sum())
-        return summarise(name, analogies.task, answers.items(inside[usable]), n_dropped, seed)
+        return summarise(
+            name, analogies.task, answers.item_results(inside[usable]), n_dropped, seed
+        )
 
     whole = part(analogies.name, names)
     require_score(whole, "one question")
@@ -110,7 +112,7 @@ def analogy_results(
 ) -> list[ItemResults]:
     """Each model on the same questions."""
     usable = _usable(indexes[0], analogies)
-    return [answers.items() for answers in _answer(indexes, analogies, usable, rules)]
+    return [answers.item_results() for answers in _answer(indexes, analogies, usable, rules)]
 
 
 def _usable(index: VectorIndex, analogies: Analogies) -> Mask:
@@ -140,7 +142,7 @@ def _answer(
         asked, right = scored & has_words, np.zeros(len(questions), dtype=bool)
         if asked.any():
             best = _best_candidates(index, found[asked, :3], candidates, rules.method)
-            right[asked] = index.first[best] == found[asked, 3]
+            right[asked] = index.canonical_rows[best] == found[asked, 3]
         answers.append(_Answers(right, has_words, scored, targets))
     return answers
 
@@ -154,8 +156,8 @@ def _best_candidates(
     best, best_score = np.zeros(len(given), dtype=np.int64), np.full(len(given), -np.inf)
     for start in range(0, len(candidates), _CANDIDATES_AT_ONCE):
         block = candidates[start : start + _CANDIDATES_AT_ONCE]
-        like, unlike = _evidence(index.cosines(words, block), method, index.is_sparse)
-        is_given = words[:, None] == index.first[block]
+        like, unlike = _score_terms(index.cosines(words, block), method, index.is_sparse)
+        is_given = words[:, None] == index.canonical_rows[block]
         like[is_given] = unlike[is_given] = -np.inf
         for first in range(0, len(given), _QUESTIONS_AT_ONCE):
             batch = slice(first, first + _QUESTIONS_AT_ONCE)
@@ -169,8 +171,8 @@ def _best_candidates(
     return best
 
 
-def _evidence(cosines: Any, method: str, is_sparse: bool) -> tuple[Any, Any]:
-    """What b and c, and what a, add to a candidate's score. 3CosMul is a sum of logarithms."""
+def _score_terms(cosines: Any, method: str, is_sparse: bool) -> tuple[Any, Any]:
+    """The terms of a candidate's score: one for b and c, one for a. 3CosMul adds logarithms."""
     if method == "3CosAdd":
         return cosines, -cosines
     positive = np.maximum(cosines if is_sparse else (1 + cosines) / 2, 1e-30)  # PPMI is >= 0

@@ -63,14 +63,18 @@ def evaluate_categories(
     rules = ScoringRules(unknown, seed=seed).checked()
     categories = as_kind(test_set, Categories, encoding)
     index = VectorIndex(wv, case_insensitive)
-    (items,) = category_results([index], categories, rules)
+    (item_results,) = category_results([index], categories, rules)
     whole = summarise(
-        categories.name, categories.task, items, len(categories) - len(items.known), seed
+        categories.name,
+        categories.task,
+        item_results,
+        len(categories) - len(item_results.known),
+        seed,
     )
     require_score(whole, f"two topics, one of them with {COMPANIONS} words")
     words, topics = _usable(index, categories)
-    rows = index.rows(words).ravel()[items.known]
-    return CategoryResult(**vars(whole), purity=_purity(index, rows, topics[items.known]))
+    rows = index.rows(words).ravel()[item_results.known]
+    return CategoryResult(**vars(whole), purity=_purity(index, rows, topics[item_results.known]))
 
 
 def category_results(
@@ -81,7 +85,7 @@ def category_results(
     rows = [index.rows(words).ravel() for index in indexes]
     known = [found != UNKNOWN for found in rows]
     questions = _questions(topics, rules.scored(known), rules.seed)
-    results_of = []
+    results = []
     for index, found, has_word in zip(indexes, rows, known, strict=True):
         outcomes = None
         asked = has_word[questions].all(axis=1)
@@ -92,8 +96,8 @@ def category_results(
             right = asked & (likeness[:, 0] < likeness[:, 1:].min(axis=1))
             outcomes = Accuracy(right, questions[:, 0])
             outcomes.n_items = len(outcomes.unit_scores)  # a list's items are its words
-        results_of.append(ItemResults(outcomes, has_word))
-    return results_of
+        results.append(ItemResults(outcomes, has_word))
+    return results
 
 
 def _usable(index: VectorIndex, categories: Categories) -> tuple[list[list[str]], Indices]:
@@ -111,12 +115,12 @@ def _questions(topics: Indices, scored: NDArray[np.bool_], seed: int) -> Indices
     """Rows of word numbers: the odd word, then its companions."""
     random = np.random.default_rng(seed)
     members = {topic: np.flatnonzero(scored & (topics == topic)) for topic in np.unique(topics)}
-    hosts = np.array([topic for topic, words in members.items() if len(words) >= COMPANIONS])
+    large_topics = np.array([topic for topic, words in members.items() if len(words) >= COMPANIONS])
     questions = []
     for word in np.flatnonzero(scored):
-        others = hosts[hosts != topics[word]]
-        for host in random.choice(others, QUESTIONS_PER_WORD) if len(others) else ():
-            questions.append([word, *random.choice(members[host], COMPANIONS, replace=False)])
+        others = large_topics[large_topics != topics[word]]
+        for other in random.choice(others, QUESTIONS_PER_WORD) if len(others) else ():
+            questions.append([word, *random.choice(members[other], COMPANIONS, replace=False)])
     return np.array(questions, dtype=np.int64).reshape(-1, 1 + COMPANIONS)
 
 

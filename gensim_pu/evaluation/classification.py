@@ -143,7 +143,7 @@ def _features(
     if index.is_sparse:
         raise TypeError("classification needs dense vectors: use SVDModel in place of PPMIModel")
     keys = index.keys_of(word for document in documents for word in document)
-    words = WordCounts.of(index.wv, documents, lambda word: index.index.get(keys[word]))
+    words = WordCounts.of(index.wv, documents, lambda word: index.key_to_row.get(keys[word]))
     if words.counts.nnz == 0:
         raise ValueError("no word of these texts has a vector: check the language, or tokenizer=")
     # The same weights as TF-IDF's. Words that only the test texts have weigh as the rarest.

@@ -168,19 +168,19 @@ def compare_on(
     rules: ScoringRules,
 ) -> tuple[list[ModelResult], list[Difference]]:
     """The models' scores on one test set, and the uncorrected differences of `pairs`."""
-    by_model = _SCORERS[test_set.task](list(indexes.values()), test_set, rules)
-    named = dict(zip(indexes, by_model, strict=True))
+    scored = _SCORERS[test_set.task](list(indexes.values()), test_set, rules)
+    results = dict(zip(indexes, scored, strict=True))
     scores = [
-        ModelResult(**vars(_summarise(test_set, items, rules.seed)), model=name)
-        for name, items in named.items()
+        ModelResult(**vars(_summarise(test_set, result, rules.seed)), model=name)
+        for name, result in results.items()
     ]
-    return scores, _differences(test_set.name, named, pairs, rules.seed)
+    return scores, _differences(test_set.name, results, pairs, rules.seed)
 
 
 def _differences(
-    test_set: str, by_model: dict[str, ItemResults], pairs: Sequence[tuple[str, str]], seed: int
+    test_set: str, results: dict[str, ItemResults], pairs: Sequence[tuple[str, str]], seed: int
 ) -> list[Difference]:
-    outcomes = {name: items.outcomes for name, items in by_model.items() if items.outcomes}
+    outcomes = {name: result.outcomes for name, result in results.items() if result.outcomes}
     pairs = [pair for pair in pairs if outcomes.keys() >= set(pair)]
     resampled = {name: outcomes[name].resampled_scores(seed) for name in set().union(*pairs)}
     return [
@@ -196,8 +196,10 @@ def _differences(
     ]
 
 
-def _summarise(test_set: TestSet, items: ItemResults, seed: int) -> Result:
-    return summarise(test_set.name, test_set.task, items, len(test_set) - len(items.known), seed)
+def _summarise(test_set: TestSet, results: ItemResults, seed: int) -> Result:
+    return summarise(
+        test_set.name, test_set.task, results, len(test_set) - len(results.known), seed
+    )
 
 
 def _unscored(results: Sequence[Result]) -> str:

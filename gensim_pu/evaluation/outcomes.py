@@ -57,7 +57,7 @@ class Correlation(Outcomes):
 
 
 class Accuracy(Outcomes):
-    """The share of right answers. A unit is a group of questions, which fare alike."""
+    """The share of right answers. A unit is a group of questions that are not independent."""
 
     def __init__(self, right: ArrayLike, groups: ArrayLike) -> None:
         units = np.unique(groups, return_inverse=True)[1]
@@ -103,7 +103,7 @@ def paired_test(first: Outcomes, second: Outcomes, resampled_differences: Floats
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Holm's correction: under alpha by chance for any of the tests with probability alpha."""
+    """Holm's correction, which holds the chance of any false positive to the level tested."""
     order = np.argsort(p_values)
     scaled = np.asarray(p_values)[order] * np.arange(len(order), 0, -1)
     return np.minimum(np.maximum.accumulate(scaled), 1)[np.argsort(order)].tolist()

@@ -85,7 +85,10 @@ def _items(rows: list[Row], places: list[int], width: int) -> Iterator[tuple[Any
 
 
 def _topic_first(items: Items, first: Row) -> Items:
-    """Without an English header: topics repeat and words do not, so a header is a topic of one."""
+    """Puts the topic first, and drops a header, where the headings are not known ones.
+
+    Topics repeat and words do not, so a first row whose topic occurs only once is a header.
+    """
     topics, words = zip(*items, strict=True)
     named = [cell.lower() in GROUP_HEADINGS for cell in items[0]]
     if not any(named) and 2 < len(set(topics)) == len(set(words)) == len(items):

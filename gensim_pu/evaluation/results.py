@@ -76,12 +76,12 @@ class ScoringRules(NamedTuple):
         )
 
     def scored(self, known: Sequence[NDArray[np.bool_]]) -> NDArray[np.bool_]:
-        """The items on which models that know these items are all scored."""
+        """The items to score, given the mask of the items that each model covers."""
         return np.logical_and.reduce(known) | (self.unknown == "wrong")
 
 
-def summarise(name: str, task: str, items: ItemResults, n_dropped: int, seed: int) -> Result:
-    outcomes, known = items
+def summarise(name: str, task: str, results: ItemResults, n_dropped: int, seed: int) -> Result:
+    outcomes, known = results
     return Result(
         test_set=name,
         task=task,

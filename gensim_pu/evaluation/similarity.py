@@ -31,8 +31,10 @@ def evaluate_similarity(
     """
     rules = ScoringRules(unknown, seed=seed).checked()
     pairs = as_kind(test_set, WordPairs, encoding)
-    (items,) = similarity_results([VectorIndex(wv, case_insensitive)], pairs, rules)
-    result = summarise(pairs.name, pairs.task, items, len(pairs) - len(items.known), seed)
+    (item_results,) = similarity_results([VectorIndex(wv, case_insensitive)], pairs, rules)
+    result = summarise(
+        pairs.name, pairs.task, item_results, len(pairs) - len(item_results.known), seed
+    )
     require_score(result, f"{MIN_PAIRS} pairs, not all rated the same")
     return result
 
@@ -47,12 +49,12 @@ def similarity_results(
     rows = [index.rows([item[:2] for item in usable]).reshape(-1, 2) for index in indexes]
     known = [(found != UNKNOWN).all(axis=1) for found in rows]
     scored = rules.scored(known)
-    results_of = []
+    results = []
     for index, found, has_words in zip(indexes, rows, known, strict=True):
         outcomes = None
         if (scored & has_words).sum() >= MIN_PAIRS and np.ptp(gold[scored]) > 0:
             cosines = np.zeros(len(usable))
             cosines[has_words] = index.paired_cosines(*found[has_words].T)
             outcomes = Correlation(cosines[scored], gold[scored])
-        results_of.append(ItemResults(outcomes, has_words))
-    return results_of
+        results.append(ItemResults(outcomes, has_words))
+    return results

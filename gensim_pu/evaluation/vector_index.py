@@ -29,10 +29,12 @@ class VectorIndex:
         self.is_sparse = sparse.issparse(self.matrix)
         self.case_insensitive = case_insensitive
         self.keys = [self.key(str(word)) for word in vectors.index_to_key]
-        self.index: dict[str, int] = {}
+        self.key_to_row: dict[str, int] = {}
         # For each row, the row of the first spelling of its word.
-        self.first = np.array([self.index.setdefault(k, i) for i, k in enumerate(self.keys)])
-        self._lookup = WordLookup(self.index, processor)
+        self.canonical_rows = np.array(
+            [self.key_to_row.setdefault(k, i) for i, k in enumerate(self.keys)]
+        )
+        self._lookup = WordLookup(self.key_to_row, processor)
 
     def key(self, word: str, *, dotless: bool = False) -> str:
         if self.case_insensitive:
@@ -40,21 +42,21 @@ class VectorIndex:
         return unicodedata.normalize("NFC", word)
 
     def keys_of(self, words: Iterable[str]) -> dict[str, str]:
-        """The key under which each word of a test set is, or would be, in `index`."""
+        """The key under which each word of a test set is, or would be, in `key_to_row`."""
         words = set(words)
         # A capital I is a dotless one first in a Turkish or Azeri test set, and last in others.
         turkish = any("İ" in word or "ı" in word for word in words)
         found = {}
         for word in words:
             keys = [self.key(word, dotless=dotless) for dotless in (turkish, not turkish)]
-            known = next((key for key in keys if key in self.index), None)
+            known = next((key for key in keys if key in self.key_to_row), None)
             found[word] = known or self.case_insensitive and self._lookup.find(keys[0]) or keys[0]
         return found
 
     def rows(self, items: Sequence[Sequence[str]]) -> NDArray[np.int64]:
         """The row of each word of each item, or UNKNOWN."""
         keys = self.keys_of(word for item in items for word in item)
-        rows = [[self.index.get(keys[word], UNKNOWN) for word in item] for item in items]
+        rows = [[self.key_to_row.get(keys[word], UNKNOWN) for word in item] for item in items]
         return np.array(rows, dtype=np.int64)
 
     def unit(self, rows: NDArray[np.int64]) -> Any:

@@ -68,16 +68,16 @@ def first_tokens(text: EncodedText, tokens: int) -> EncodedText:
     return EncodedText.from_ids(text.words, np.append(ids[:stop], END), text.ordered)
 
 
-def train(text: EncodedText, fit: MethodRun, workers: int) -> Any:
-    text, model = first_tokens(text, fit.tokens), METHODS[fit.method][0]
+def train(text: EncodedText, run: MethodRun, workers: int) -> Any:
+    text, model = first_tokens(text, run.tokens), METHODS[run.method][0]
     try:
         if model is None:
-            vectors = fit_vectors(text, Settings(**fit.arguments), workers)
+            vectors = fit_vectors(text, Settings(**run.arguments), workers)
         else:
-            vectors = model(text, workers=workers, **fit.arguments).wv
+            vectors = model(text, workers=workers, **run.arguments).wv
     except ValueError as error:
         raise ValueError(
-            f"{fit.method} cannot be trained on {fit.tokens:,} tokens, so use more text or leave "
+            f"{run.method} cannot be trained on {run.tokens:,} tokens, so use more text or leave "
             f"it out of {argument('methods')} and {argument('sweeps')} ({error})"
         ) from error
     if not isinstance(vectors, KeyedVectors) or type(vectors) is KeyedVectors:
@@ -87,40 +87,40 @@ def train(text: EncodedText, fit: MethodRun, workers: int) -> Any:
 
 
 class VectorCache:
-    """One file a fit, named by all that decides it: the text, the arguments and the versions."""
+    """One file of vectors for each run, named by a hash of its text, arguments and versions."""
 
     def __init__(self, folder: Path, text: EncodedText) -> None:
         self._folder, self._text = folder, text
         self._digests: dict[int, str] = {}
         folder.mkdir(parents=True, exist_ok=True)
 
-    def path(self, fit: MethodRun) -> Path:
-        if fit.tokens not in self._digests:
-            cut = first_tokens(self._text, fit.tokens)
+    def path(self, run: MethodRun) -> Path:
+        if run.tokens not in self._digests:
+            cut = first_tokens(self._text, run.tokens)
             stream = np.append(cut.word_hashes, np.uint64(cut.ordered))[cut.ids()]
-            self._digests[fit.tokens] = hashlib.sha256(stream.tobytes()).hexdigest()
-        recipe = self._digests[fit.tokens], fit.arguments, __version__, gensim.__version__
+            self._digests[run.tokens] = hashlib.sha256(stream.tobytes()).hexdigest()
+        recipe = self._digests[run.tokens], run.arguments, __version__, gensim.__version__
         key = hashlib.sha256(repr(recipe).encode()).hexdigest()[:12]
-        return self._folder / f"{fit.method}-{fit.tokens}-{key}.kv"
+        return self._folder / f"{run.method}-{run.tokens}-{key}.kv"
 
-    def fill(self, fits: Iterable[MethodRun], execution: Execution) -> int:
-        """Train the fits that have no file yet, saving each as it arrives. Returns their number."""
+    def train_missing(self, runs: Iterable[MethodRun], execution: Execution) -> int:
+        """Train the runs that have no file yet, saving each as it arrives. Returns their number."""
         missing = [
-            fit for path, fit in {self.path(f): f for f in fits}.items() if not path.exists()
+            run for path, run in {self.path(r): r for r in runs}.items() if not path.exists()
         ]
-        for fit, vectors in zip(missing, execution.map(train, self._text, missing), strict=True):
-            self.save(fit, vectors)
+        for run, vectors in zip(missing, execution.map(train, self._text, missing), strict=True):
+            self.save(run, vectors)
         return len(missing)
 
-    def save(self, fit: MethodRun, vectors: Any) -> None:
-        path = self.path(fit)
+    def save(self, run: MethodRun, vectors: Any) -> None:
+        path = self.path(run)
         with writing(path) as file:
             pickle.dump(vectors, file, protocol=4)
         logger.info("saved %s", path)
 
-    def load(self, fit: MethodRun) -> Any:
+    def load(self, run: MethodRun) -> Any:
         try:
-            with open_binary(self.path(fit)) as file:
+            with open_binary(self.path(run)) as file:
                 return pickle.load(file)
         except (pickle.UnpicklingError, EOFError) as error:
-            raise OSError(f"{self.path(fit)} is damaged: delete it and run again") from error
+            raise OSError(f"{self.path(run)} is damaged: delete it and run again") from error

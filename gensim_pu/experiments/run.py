@@ -42,11 +42,11 @@ class Experiments:
 
 
 class _Round(NamedTuple):
-    """Fits of one cut of the corpus that are scored together."""
+    """Runs on the same part of the corpus, which are scored together."""
 
     experiment: str
     value: float | None
-    fits: list[MethodRun]
+    runs: list[MethodRun]
 
 
 def run_experiments(
@@ -86,15 +86,15 @@ def run_experiments(
     select_vocabulary(text)  # Refuses a corpus that no method could use.
     rounds = list(_rounds(text.n_tokens, methods, sizes, sweeps, sweep_size, seed))
 
-    store = VectorCache(folder / "vectors", text)
+    cache = VectorCache(folder / "vectors", text)
     check_writable(folder / "results.md")
-    fits = (fit for group in rounds for fit in group.fits)
-    n_trained = store.fill(fits, execution)
+    runs = (run for group in rounds for run in group.runs)
+    n_trained = cache.train_missing(runs, execution)
     rows: list[ExperimentScore] = []
     for experiment, value, group in tqdm(rounds, "scoring", leave=False, disable=not progress):
-        vectors = {fit.method: store.load(fit) for fit in group}
-        place = {"experiment": experiment, "tokens": group[0].tokens, "value": value}
-        rows += score_together(vectors, tests, rules, test, **place)
+        vectors = {run.method: cache.load(run) for run in group}
+        shared_fields = {"experiment": experiment, "tokens": group[0].tokens, "value": value}
+        rows += score_together(vectors, tests, rules, test, **shared_fields)
     scores = Table(rows)
     return Experiments(scores, _write(scores, folder), n_trained)
 

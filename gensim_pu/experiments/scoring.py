@@ -10,7 +10,7 @@ from gensim_pu.evaluation.testsets import Analogies, TestSet
 from gensim_pu.evaluation.vector_index import VectorIndex
 
 ALPHA = 0.05
-_PAPERS_RIVALS = ("glove", "skip-gram")
+_PAPER_BASELINES = ("glove", "skip-gram")
 
 
 @dataclass(frozen=True)
@@ -45,9 +45,9 @@ def score_together(
     test_sets: Sequence[TestSet],
     rules: ScoringRules,
     test: str,
-    **place: Any,
+    **shared_fields: Any,
 ) -> list[ExperimentScore]:
-    """Every method on the same items. `place` holds the rows' experiment, tokens and value."""
+    """Every method on the same items. `shared_fields` are the experiment, tokens and value."""
     indexes = {method: VectorIndex(wv) for method, wv in vectors.items()}
     pairs = [(method, pu) for method in indexes if (pu := _reference(method, indexes))]
     rows: list[ExperimentScore] = []
@@ -60,7 +60,7 @@ def score_together(
                 low, high = result.interval or (None, None)
                 rows.append(
                     ExperimentScore(
-                        **place,
+                        **shared_fields,
                         method=result.model,
                         test_set=result.test_set,
                         task=task,
@@ -85,8 +85,8 @@ def _tasks(test_set: TestSet, rules: ScoringRules) -> list[tuple[str, TestSet, S
 
 
 def _reference(method: str, methods: Iterable[str]) -> str | None:
-    """The paper's rivals face the paper's PU, and the others face our defaults."""
-    choices = ("pu-paper", "pu") if method in _PAPERS_RIVALS else ("pu", "pu-paper")
+    """The method to test against: pu-paper for the paper's baselines, and pu for the others."""
+    choices = ("pu-paper", "pu") if method in _PAPER_BASELINES else ("pu", "pu-paper")
     found = next((name for name in choices if name in methods), None)
     return None if found == method else found
 

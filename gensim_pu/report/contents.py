@@ -54,12 +54,12 @@ def measure(
     checked, refits = None, []
     if text is not None and settings is not None:
         logger.info("checking the corpus")
-        refitter = Refitter(split_documents(text, documents), settings)
-        checked = check_documents(refitter, baselines, execution)
+        fitter = Refitter(split_documents(text, documents), settings)
+        checked = check_documents(fitter, baselines, execution)
         # Without scores, the verdict already says that halves of this text cannot be fitted.
         if checked.scores:
             logger.info("refitting on %i halves of the documents", n_resamples)
-            refits = refit_on_halves(refitter, wv.index_to_key, n_resamples, execution)
+            refits = refit_on_halves(fitter, wv.index_to_key, n_resamples, execution)
     logger.info("finding the neighbours of %i words, and their places on the map", len(wv))
     vectors = RefittedVectors(normalised(wv.vectors), refits, execution.workers)
     quiet = not execution.progress
