@@ -18,9 +18,38 @@ MAX_PRINTED_ROWS = 60
 class Table(Sequence[Row]):
     """A read-only sequence of rows with named attributes, which prints as aligned columns.
 
-    Rows are instances of one dataclass or named tuple. `columns` picks the attributes that are
-    printed and exported (default: every field), and gives an empty table its header. `title`
-    and `note` are printed above and below.
+    Every result with many rows is a table. Iterate over it or index it to get rows, and slice it to
+    get a smaller table. Printing shows the first 60 rows, as HTML in a notebook.
+
+    Parameters
+    ----------
+    rows : iterable
+        Instances of one dataclass or named tuple.
+    columns : sequence of str, optional
+        The attributes to print and export, which also give an empty table its header. The default
+        is every field.
+    title, note : str, default ""
+        Text to print above and below the rows.
+
+    Attributes
+    ----------
+    columns : tuple of str
+        The attributes that are printed and exported. A row may have more.
+    title, note : str
+        The text above and below the rows.
+
+    Examples
+    --------
+    >>> from collections import namedtuple
+    >>> from gensim_pu.evaluation import Table
+    >>> Row = namedtuple("Row", ["word", "n"])
+    >>> table = Table([Row("cat", 1200), Row("tiger", 7)])
+    >>> table
+    word       n
+    cat    1,200
+    tiger      7
+    >>> table[0].word, len(table)
+    ('cat', 2)
     """
 
     def __init__(
@@ -54,18 +83,70 @@ class Table(Sequence[Row]):
         return isinstance(other, Table) and self._rows == other._rows
 
     def to_dicts(self) -> list[dict[str, Any]]:
-        """One dictionary a row, from column name to value."""
+        """Give the rows as dictionaries.
+
+        Returns
+        -------
+        list of dict
+            For each row, a dictionary from column name to value.
+
+        Examples
+        --------
+        >>> from collections import namedtuple
+        >>> from gensim_pu.evaluation import Table
+        >>> Row = namedtuple("Row", ["word", "n"])
+        >>> table = Table([Row("cat", 1200), Row("tiger", 7)])
+        >>> table.to_dicts()
+        [{'word': 'cat', 'n': 1200}, {'word': 'tiger', 'n': 7}]
+        """
         return [{name: getattr(row, name) for name in self.columns} for row in self]
 
     def to_dataframe(self) -> Any:
-        """The table as a pandas DataFrame."""
+        """Give the table as a DataFrame. This needs the ``pandas`` extra.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The table's rows and columns.
+
+        Examples
+        --------
+        >>> from collections import namedtuple
+        >>> from gensim_pu.evaluation import Table
+        >>> Row = namedtuple("Row", ["word", "n"])
+        >>> table = Table([Row("cat", 1200), Row("tiger", 7)])
+        >>> table.to_dataframe()["n"].tolist()
+        [1200, 7]
+        """
         require_extra("pandas", "to_dataframe")
         import pandas
 
         return pandas.DataFrame(self.to_dicts(), columns=list(self.columns))
 
     def to_text(self, max_rows: int | None = None) -> str:
-        """Aligned columns, with every row unless `max_rows` is given. `print` shows 60."""
+        """Give the table as aligned columns of text, with its title and note.
+
+        Parameters
+        ----------
+        max_rows : int, optional
+            The greatest number of rows to show. The default is all of them.
+
+        Returns
+        -------
+        str
+            The text. It says how many rows were left out, if any.
+
+        Examples
+        --------
+        >>> from collections import namedtuple
+        >>> from gensim_pu.evaluation import Table
+        >>> Row = namedtuple("Row", ["word", "n"])
+        >>> table = Table([Row("cat", 1200), Row("tiger", 7)])
+        >>> print(table.to_text())
+        word       n
+        cat    1,200
+        tiger      7
+        """
         shown = self._rows[:max_rows]
         columns = [_aligned(name, [getattr(row, name) for row in shown]) for name in self.columns]
         body = ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]

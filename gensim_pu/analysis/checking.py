@@ -33,7 +33,25 @@ _FEWEST_TOKENS_TO_FIT = 5_000
 
 
 class CurvePoint(NamedTuple):
-    """The held-out score of vectors fitted on this many tokens."""
+    """One point of a check's learning curve.
+
+    Attributes
+    ----------
+    n_tokens : int
+        The number of tokens that the vectors were fitted on.
+    score : float
+        Their held-out score. For half of the text, it is the mean over both halves.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu.analysis import check
+    >>> path = datapath("lee_background.cor")
+    >>> result = check(path, baselines=False, vector_size=10, min_count=20)
+    >>> half, whole = result.learning_curve
+    >>> half.score < whole.score
+    True
+    """
 
     n_tokens: int
     score: float
@@ -41,7 +59,43 @@ class CurvePoint(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Check:
-    """What `check` found. Where nothing could be fitted, tables are empty and values are None."""
+    """What :func:`~gensim_pu.analysis.check` found. It prints as a verdict, findings and tables.
+
+    Where nothing could be fitted, ``coverage`` and ``reliable_count`` are None, and every table but
+    ``findings`` is empty.
+
+    Attributes
+    ----------
+    findings : Table of Finding
+        One row for each thing that was checked, the worst first.
+    n_tokens : int
+        The number of tokens in the corpus.
+    n_documents : int
+        The number of documents that it was divided into.
+    n_words : int
+        The size of the vocabulary.
+    repeated : float
+        The share of tokens that repeat an earlier passage of ten tokens or more.
+    coverage : float or None
+        The share of held-out tokens that have a vector.
+    reliable_count : int or None
+        How often a word must occur for its neighbours to be reliable, or None if no count is
+        enough.
+    scores : Table of HeldOutScore
+        The held-out scores of PU, of the baselines and of guessing.
+    reliability : Table of Band
+        How well neighbours agree between two halves of the text, by the words' counts.
+    learning_curve : Table of CurvePoint
+        The held-out score with half of the training text, and with all.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import common_texts
+    >>> from gensim_pu.analysis import check
+    >>> result = check(common_texts)
+    >>> result.level, result.n_tokens, result.coverage
+    ('bad', 29, None)
+    """
 
     findings: Table[Finding]
     n_tokens: int
@@ -60,22 +114,48 @@ class Check:
 
     @property
     def level(self) -> str:
-        """That of the worst finding: "good", "caution" or "bad"."""
+        """The level of the worst finding: "good", "caution" or "bad"."""
         return self.findings[0].level
 
     @property
     def verdict(self) -> str:
-        """The outcome in plain words."""
+        """Whether to trust the vectors, in a few plain sentences."""
         return findings.verdict(self.findings, self.reliable_count)
 
     def to_dict(self) -> dict[str, Any]:
-        """Everything, in types that JSON can hold."""
+        """Give the whole result in types that JSON can hold.
+
+        Returns
+        -------
+        dict
+            Every attribute, with ``level`` and ``verdict``. A table becomes a list of dictionaries.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import common_texts
+        >>> from gensim_pu.analysis import check
+        >>> check(common_texts).to_dict()["findings"][0]["topic"]
+        'size'
+        """
         values = {item.name: getattr(self, item.name) for item in fields(self)}
         tables = {name: t.to_dicts() for name, t in values.items() if isinstance(t, Table)}
         return {"level": self.level, "verdict": self.verdict, **values, **tables}
 
     def to_dataframe(self) -> Any:
-        """The findings, as a pandas DataFrame."""
+        """Give the findings as a DataFrame. This needs the ``pandas`` extra.
+
+        Returns
+        -------
+        pandas.DataFrame
+            One row for each finding.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import common_texts
+        >>> from gensim_pu.analysis import check
+        >>> list(check(common_texts).to_dataframe().columns)
+        ['topic', 'level', 'message']
+        """
         return self.findings.to_dataframe()
 
     def __repr__(self) -> str:
@@ -103,10 +183,89 @@ def check(
     progress: bool = False,
     **settings: Any,
 ) -> Check:
-    """Say, without labels, how far vectors from this corpus can be trusted.
+    """Say, without labelled data, how far vectors from a corpus can be trusted.
 
-    The corpus and `settings` are those of `PUModel`; a model that holds its text will do for both.
-    `baselines=False` leaves out SVD and Word2Vec, which take most of the time.
+    About a tenth of the documents are held out. Vectors are fitted on the rest, and on each half of
+    the rest, and are then tested on the held-out text and against each other. Under 5,000 tokens
+    nothing is fitted. Print the result to read it.
+
+    Parameters
+    ----------
+    sentences : corpus, optional
+        The corpus: token lists, raw texts, a path, a TextReader, or a PUModel that holds its text.
+    corpus_file : str or path-like, optional
+        In place of ``sentences``, a file with one sentence a line and spaces between its tokens.
+    baselines : bool, default True
+        Whether to score SVD and gensim's Word2Vec too, which takes most of the time. Bags of words
+        get SVD alone.
+    documents : iterable of hashable, optional
+        One label for each sentence, such as its article or speaker. Sentences with the same label
+        form one document. By default, documents are runs of about 1,000 tokens.
+    workers : int, optional
+        Threads for each fit, which never change the result. The default is every core, or one
+        thread on a cluster.
+    client : dask.distributed.Client, optional
+        A cluster on which to run the fits side by side.
+    progress : bool, default False
+        Whether to show progress bars.
+    **settings
+        Settings of :class:`~gensim_pu.PUModel`, such as ``window`` and ``seed``, and how to read
+        the corpus: ``dictionary``, ``phrases`` and the reading options of
+        :class:`~gensim_pu.TextReader`. A model brings its own, so give none with it. ``prior`` and
+        ``max_memory`` are refused, since an analysis uses the corpus alone and keeps it in memory.
+
+    Returns
+    -------
+    Check
+        The verdict, the findings and the measurements behind them.
+
+    Raises
+    ------
+    ValueError
+        If a corpus of 5,000 tokens or more has fewer than five documents.
+
+    Notes
+    -----
+    These are the topics of the findings. The thresholds are rules of thumb: passing them says that
+    the vectors reflect the corpus, not that the corpus reflects the language.
+
+    size
+        The number of tokens. Caution under 100,000, and bad under 20,000.
+    repeats
+        The share of tokens in a run of ten that occurred earlier. Caution over 15%, and bad over
+        75%.
+    word order
+        The mutual information of adjacent words, minus that after shuffling each line. Bad under
+        0.03 bits, which points to shuffled text.
+    collapse
+        Bad if the mean cosine is over 0.8, the median length of a vector is under 0.05, or the
+        vectors spread over fewer than four directions (or a quarter of ``vector_size``, if that is
+        less).
+    held-out score
+        See :class:`~gensim_pu.analysis.HeldOutScore`. Caution if it is under 0.6, or if its
+        interval reaches 0.5. Bad if both hold, if it is under 0.53, or if too few words recur to
+        measure it.
+    coverage
+        The share of held-out tokens that have a vector. Caution under 80%, and bad under 40%.
+    rare words
+        The count from which fits on two separate halves share two of a word's ten nearest
+        neighbours. Caution if there is no such count.
+    baselines
+        Caution if SVD or Word2Vec has a clearly higher held-out score. Each runs at its defaults,
+        with the same ``vector_size``, ``min_count`` and ``seed``.
+    more text
+        The held-out score with half of the training text, and with all. Always good.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu.analysis import check
+    >>> path = datapath("lee_background.cor")
+    >>> result = check(path, baselines=False, vector_size=10, min_count=20)
+    >>> result.level
+    'caution'
+    >>> result.verdict
+    'Use these vectors with care. The corpus is small: ...'
     """
     execution = Execution(workers, client, progress)
     corpus = AnalysisInput.read(sentences, corpus_file, settings, progress)

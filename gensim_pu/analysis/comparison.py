@@ -31,11 +31,38 @@ Labels = Iterable[Hashable] | None
 
 
 class WordShift(NamedTuple):
-    """One word in two corpora.
+    """How differently two corpora use one word.
 
-    `effect` is the distance between its uses above what permuted documents give: near 0 for the
-    same use, and near 1 for uses as unlike as two different common words'. `z` is that excess in
-    standard deviations of the null. `p_value` is corrected for all the words tested.
+    Attributes
+    ----------
+    word : str
+        The word that was tested.
+    count_a, count_b : int
+        Its occurrences in each corpus. A change of frequency alone is not a change of use.
+    effect : float
+        The distance between its two uses, above what permuted documents give. It is near 0 for the
+        same use, and near 1 for uses as unlike as those of two different common words. Between
+        genres most words are significant, so read this column too.
+    z : float
+        The same excess, in standard deviations over the permutations.
+    p_value : float
+        Corrected for all the words tested. It is never under ``1 / (n_permutations + 1)``.
+    significant : bool
+        Whether ``p_value`` is at most ``alpha``.
+    neighbours_a, neighbours_b : tuple of str
+        The ``topn`` nearest words in a fit of each corpus. Empty where the word occurs fewer than
+        ``min_count`` times in that corpus.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu import TextReader
+    >>> from gensim_pu.analysis import compare_corpora
+    >>> news = list(TextReader(datapath("lee_background.cor")))
+    >>> a, b = news[:150], news[150:]
+    >>> (row,) = compare_corpora(a, b, words=["police"], vector_size=10, min_count=20)
+    >>> row.word, row.count_a, row.count_b, row.significant
+    ('police', 49, 36, False)
     """
 
     word: str
@@ -64,12 +91,65 @@ def compare_corpora(
     progress: bool = False,
     **settings: Any,
 ) -> Table[WordShift]:
-    """One row for each word with `min_occurrences` on both sides, the clearest change first.
+    """Find the words that two corpora use differently.
 
-    `a` and `b` are corpora of any form, and
-    `documents` is a pair, with the labels of each. The null permutes whole documents between the
-    sides. If they do not differ, the chance that any word is `significant` is at most `alpha`.
-    Naming the `words` to test beforehand leaves less to correct for.
+    A word's use is the mean vector of its contexts, taken from one fit of both corpora. The test
+    permutes whole documents between the corpora, and corrects for the number of words by Westfall
+    and Young's step-down method. If a corpus is a few long books or a few authors, a significant
+    word tells you about those books or authors.
+
+    Parameters
+    ----------
+    a, b : corpus
+        Each is token lists, raw texts, a path, a TextReader, or a PUModel that holds its text. Both
+        must have the same settings.
+    words : iterable of str, optional
+        Test only these words, which leaves less to correct for. Choose them before you see any
+        result. ``*`` is a wildcard. The default tests every word.
+    min_occurrences : int, default 10
+        How often a word must occur in each corpus to be tested.
+    alpha : float, default 0.05
+        If the corpora do not differ, the chance that any word is significant is at most this.
+    n_permutations : int, default 999
+        The number of permutations, from ``1 / alpha - 1`` to 100,000.
+    topn : int, default 5
+        The number of neighbours to list from each corpus.
+    documents : pair of iterables, optional
+        For each corpus, one label a sentence, or None. Sentences with the same label form one
+        document. By default, documents are runs of a fiftieth of the smaller corpus, kept between
+        1,000 and 20,000 tokens.
+    workers : int, optional
+        Threads for each fit, which never change the result. The default is every core, or one
+        thread on a cluster.
+    client : dask.distributed.Client, optional
+        A cluster on which to run the fits side by side.
+    progress : bool, default False
+        Whether to show progress bars.
+    **settings
+        Model settings and reading options, as in :func:`~gensim_pu.analysis.check`.
+
+    Returns
+    -------
+    Table of WordShift
+        One row for each word that was tested, the clearest change first. The table's note names any
+        of ``words`` that were too rare.
+
+    Raises
+    ------
+    ValueError
+        If no word is frequent enough in both corpora, if there are too few documents to reach
+        ``alpha``, or if only one corpus is bags of words.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu import TextReader
+    >>> from gensim_pu.analysis import compare_corpora
+    >>> news = list(TextReader(datapath("lee_background.cor")))
+    >>> a, b = news[:150], news[150:]
+    >>> shifts = compare_corpora(a, b, words=["police", "israel*"], vector_size=10, min_count=20)
+    >>> sorted(row.word for row in shifts)
+    ['israel', 'israeli', 'police']
     """
     least, topn = check_int("min_occurrences", min_occurrences, 1), check_int("topn", topn, 1)
     alpha, execution = check_alpha(alpha), Execution(workers, client, progress)

@@ -26,10 +26,34 @@ _MARGIN = 3
 
 
 class SharedContext(NamedTuple):
-    """A word that is found near both.
+    """A word that is found near both of two words.
 
-    `share` is its part of all that the two have in common, and `ppmi_a` its association with the
-    first. `count_a` is how often the first has it nearby. Counts and quotations need the text.
+    Attributes
+    ----------
+    context : str
+        The word that both have nearby.
+    share : float
+        Its part of all that the two words have in common: the product of their PPMI values, each
+        weighted by its confidence in the fit, with less weight on function words.
+    ppmi_a, ppmi_b : float
+        How strongly each word is associated with the context: positive pointwise mutual
+        information, less the model's ``shift``. Of several kinds of context, the highest counts.
+    count_a, count_b : int or None
+        How many occurrences of each word have the context in their sentence, within four times
+        ``window`` tokens, or anywhere in a bag of words. None without the text.
+    quotation_a, quotation_b : str or None
+        The place where each word stands closest to the context, as tokens. None without the text,
+        and for bags of words.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu.analysis import explain
+    >>> path = datapath("lee_background.cor")
+    >>> contexts = explain(path, "israeli", "palestinian", topn=5, vector_size=10, min_count=20)
+    >>> row = contexts[0]
+    >>> "israeli" in row.quotation_a and row.context in row.quotation_a
+    True
     """
 
     context: str
@@ -43,7 +67,31 @@ class SharedContext(NamedTuple):
 
 
 class Explanation(Table[SharedContext]):
-    """Shared contexts, the weightiest first. `similarity` is the cosine of the two words."""
+    """The table that :func:`~gensim_pu.analysis.explain` returns, with the largest share first.
+
+    Parameters
+    ----------
+    rows : iterable of SharedContext
+        The shared contexts.
+    similarity : float
+        The cosine of the two words.
+    **layout
+        ``columns``, ``title`` and ``note``, as in :class:`~gensim_pu.evaluation.Table`.
+
+    Attributes
+    ----------
+    similarity : float
+        The cosine of the two words.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu.analysis import explain
+    >>> path = datapath("lee_background.cor")
+    >>> contexts = explain(path, "israeli", "palestinian", topn=5, vector_size=10, min_count=20)
+    >>> len(contexts), contexts.similarity > 0.5
+    (5, True)
+    """
 
     def __init__(self, rows: Iterable[SharedContext], similarity: float, **layout: Any) -> None:
         super().__init__(rows, **layout)
@@ -59,10 +107,44 @@ def explain(
     workers: int | None = None,
     **settings: Any,
 ) -> Explanation:
-    """The `topn` contexts that words `a` and `b` share most, each with a quotation for both.
+    """Show the shared contexts that make two words close, with quotations.
 
-    `corpus` is a `PUModel`, or a corpus or its file with the model's `settings`. A model that was
-    saved without its text gives the associations that its factors predict, and no quotations.
+    A trained model is used as it is, and any other corpus is fitted once. A model that was saved
+    without its text gives the associations that its factors predict, with no counts or quotations.
+
+    Parameters
+    ----------
+    corpus : corpus or PUModel
+        The corpus: token lists, raw texts, a path, a TextReader, or a PUModel that holds its text.
+        A PUModel without its text will do too.
+    a, b : str
+        The two words. Each is looked up as typed, and then as the tokeniser would write it.
+    topn : int, default 10
+        The greatest number of contexts to list.
+    workers : int, optional
+        Threads, which never change the result. The default is every core.
+    **settings
+        Model settings and reading options, as in :func:`~gensim_pu.analysis.check`.
+
+    Returns
+    -------
+    Explanation
+        A table of :class:`~gensim_pu.analysis.SharedContext` rows, with the words' cosine as
+        ``similarity``.
+
+    Raises
+    ------
+    UnknownWordError
+        If a word is not in the vocabulary. The message suggests near spellings.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu.analysis import explain
+    >>> path = datapath("lee_background.cor")
+    >>> contexts = explain(path, "israeli", "palestinian", topn=5, vector_size=10, min_count=20)
+    >>> "security" in [row.context for row in contexts]
+    True
     """
     topn = check_int("topn", topn, 1)
     view = view_of(corpus) if isinstance(corpus, PUModel) else None

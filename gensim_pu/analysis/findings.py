@@ -22,7 +22,25 @@ _TOPICS = (
 
 
 class Finding(NamedTuple):
-    """One thing that was checked. `level` is "good", "caution" or "bad"."""
+    """One thing that :func:`~gensim_pu.analysis.check` looked at.
+
+    Attributes
+    ----------
+    topic : str
+        One of "size", "repeats", "word order", "collapse", "held-out score", "coverage", "rare
+        words", "baselines" and "more text".
+    level : {"good", "caution", "bad"}
+        How the measurement compares with the topic's thresholds.
+    message : str
+        What was measured and, where it helps, what to do about it.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import common_texts
+    >>> from gensim_pu.analysis import check
+    >>> check(common_texts).findings[0]
+    Finding(topic='size', level='bad', message='The corpus is far too small: ...')
+    """
 
     topic: str
     level: str
@@ -30,7 +48,35 @@ class Finding(NamedTuple):
 
 
 class HeldOutScore(NamedTuple):
-    """A model's held-out score with its 95% interval, and the mean cosine between its words."""
+    """How well one model's vectors tell which word stood in held-out text.
+
+    For a held-out token, the unit vectors of the five words on each side are averaged, with little
+    weight on frequent words. The score is how often the true word is closer to that average than a
+    decoy of nearly the same frequency. It sees topic and not word order, and compares models of one
+    corpus only.
+
+    Attributes
+    ----------
+    model : {"PU", "SVD", "Word2Vec", "chance"}
+        The model that was scored.
+    score : float
+        The share of comparisons that the true word wins. Guessing gives 0.5.
+    low, high : float
+        The score's 95% interval, with documents as the independent units.
+    mean_cosine : float or None
+        The mean cosine between the model's words, which is near 1 if its vectors have collapsed.
+        None for "chance".
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu.analysis import check
+    >>> path = datapath("lee_background.cor")
+    >>> result = check(path, baselines=False, vector_size=10, min_count=20)
+    >>> pu, chance = result.scores
+    >>> pu.model, pu.low > chance.score
+    ('PU', True)
+    """
 
     model: str
     score: float

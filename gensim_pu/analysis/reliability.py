@@ -16,7 +16,30 @@ _MOST_WORDS = 400
 
 
 class Band(NamedTuple):
-    """Words of like count. `agreement` is the share of ten neighbours that two fits share."""
+    """How stable the neighbours are for words of similar count.
+
+    Two models are fitted on separate halves of the text. A word's count is the mean of its counts
+    in the two halves.
+
+    Attributes
+    ----------
+    min_count, max_count : int
+        The range of counts in this band, with both ends included.
+    n_words : int
+        The number of words in the band that both models have.
+    agreement : float
+        The mean share of a word's ten nearest neighbours that both models list, corrected for
+        chance. From 0.2, the neighbours count as reliable.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu.analysis import check
+    >>> path = datapath("lee_background.cor")
+    >>> result = check(path, baselines=False, vector_size=10, min_count=20)
+    >>> [(band.min_count, band.max_count) for band in result.reliability[:2]]
+    [(20, 49), (50, 99)]
+    """
 
     min_count: int
     max_count: int

@@ -22,7 +22,27 @@ _ON_SUPPORT = "One document alone can give a support of 0.5: look for 0.8 or mor
 
 
 class Similarity(NamedTuple):
-    """The cosine of two words, and its 95% interval."""
+    """The cosine of two words, with its interval over the refits.
+
+    Attributes
+    ----------
+    a, b : str
+        The two words, as the vocabulary spells them.
+    similarity : float
+        Their cosine in the fit of the whole corpus.
+    low, high : float
+        A 95% interval for the cosine that other corpora of this kind and size give on average. It
+        is -1 to 1 if fewer than two refits have both words.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu.analysis import resample
+    >>> path = datapath("lee_background.cor")
+    >>> refits = resample(path, n_resamples=2, vector_size=10, min_count=20)
+    >>> refits.similarity("Israeli", "Palestinian")
+    Similarity(a='israeli', b='palestinian', similarity=..., low=..., high=...)
+    """
 
     a: str
     b: str
@@ -32,7 +52,35 @@ class Similarity(NamedTuple):
 
 
 class Neighbour(NamedTuple):
-    """`support` is the share of refits that list this neighbour too. `count` is the neighbour's."""
+    """One neighbour of a word, with the evidence of the refits.
+
+    Attributes
+    ----------
+    word : str
+        The word that was asked about.
+    neighbour : str
+        One of its nearest words in the fit of the whole corpus.
+    similarity : float
+        Their cosine in that fit.
+    low, high : float
+        A 95% interval for the cosine that other corpora of this kind and size give on average. It
+        is -1 to 1 if fewer than two refits have both words.
+    support : float
+        The share of refits that have this neighbour among their ``topn`` too. Each document is in
+        half of the refits, so one alone can give 0.5: look for 0.8 or more.
+    count : int
+        How often the neighbour occurs in the corpus.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu.analysis import resample
+    >>> path = datapath("lee_background.cor")
+    >>> refits = resample(path, n_resamples=2, vector_size=10, min_count=20)
+    >>> row = refits.neighbours("bin")[0]
+    >>> row.word, row.neighbour in ("osama", "laden"), row.support
+    ('bin', True, 1.0)
+    """
 
     word: str
     neighbour: str
@@ -44,7 +92,31 @@ class Neighbour(NamedTuple):
 
 
 class Candidate(NamedTuple):
-    """`support` is the share of refits that propose this word too."""
+    """A word that the refits propose for a word list.
+
+    Attributes
+    ----------
+    word : str
+        The proposed word.
+    support : float
+        The share of refits that propose it. One document alone can give 0.5: look for 0.8 or more.
+    count : int
+        How often it occurs in the corpus.
+    similarity : float
+        Its cosine with the mean of the seeds, in the fit of the whole corpus.
+    nearest_seed : str
+        The seed that it is closest to.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu.analysis import resample
+    >>> path = datapath("lee_background.cor")
+    >>> refits = resample(path, n_resamples=2, vector_size=10, min_count=20)
+    >>> row = refits.expand(["bin", "osama"], topn=5)[0]
+    >>> row.word, row.support
+    ('laden', 1.0)
+    """
 
     word: str
     support: float
@@ -54,9 +126,33 @@ class Candidate(NamedTuple):
 
 
 class Expansion(Table[Candidate]):
-    """Candidates for a word list, the best supported first.
+    """A table of candidates for a word list, the best supported first.
 
-    `seeds` are the words that were used, and `missing` those outside the vocabulary.
+    :meth:`~gensim_pu.analysis.Resampling.expand` returns it.
+
+    Parameters
+    ----------
+    rows : iterable of Candidate
+        The candidates.
+    seeds, missing : list of str
+        The attributes of the same names.
+
+    Attributes
+    ----------
+    seeds : list of str
+        The seeds that were used, as the vocabulary spells them and with wildcards expanded.
+    missing : list of str
+        The seeds that match no word of the vocabulary.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu.analysis import resample
+    >>> path = datapath("lee_background.cor")
+    >>> refits = resample(path, n_resamples=2, vector_size=10, min_count=20)
+    >>> candidates = refits.expand(["Police", "zebra"])
+    >>> candidates.seeds, candidates.missing
+    (['police'], ['zebra'])
     """
 
     def __init__(self, rows: Iterable[Candidate], seeds: list[str], missing: list[str]) -> None:
@@ -68,9 +164,38 @@ class Expansion(Table[Candidate]):
 
 
 class Resampling:
-    """The vectors `wv` of a whole corpus, with refits on random halves of its documents.
+    """The vectors of a whole corpus, with refits on random halves of its documents.
 
-    Made by `resample`. Its queries fit nothing, and it can be pickled.
+    Make one with :func:`~gensim_pu.analysis.resample`. It holds every set of vectors, so its
+    queries fit nothing, and it can be pickled. A word is looked up as typed, and then as the
+    tokeniser would write it.
+
+    Parameters
+    ----------
+    wv : KeyedVectors
+        The vectors of the whole corpus, with their counts.
+    refits : list of numpy.ndarray
+        Each refit's unit vectors, in the order of ``wv``, with zeros for a word that it lacks.
+    workers : int or None
+        Threads for finding neighbours. None means every core.
+    processor : object, optional
+        How the text was split into words, which ``resample`` supplies.
+
+    Attributes
+    ----------
+    wv : KeyedVectors
+        The vectors of the whole corpus.
+    n_resamples : int
+        The number of refits.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu.analysis import resample
+    >>> path = datapath("lee_background.cor")
+    >>> refits = resample(path, n_resamples=2, vector_size=10, min_count=20)
+    >>> refits.n_resamples, refits.wv.vectors.shape
+    (2, (434, 10))
     """
 
     __module__ = "gensim_pu.analysis"  # The name in pickles, wherever this class moves.
@@ -108,13 +233,66 @@ class Resampling:
         Resampling.__init__(self, state["wv"], state["_refits"], state["_workers"], processor)
 
     def similarity(self, a: str, b: str) -> Similarity:
-        """The cosine of two words in `wv`, and its 95% interval."""
+        """Give the cosine of two words, with its 95% interval.
+
+        Parameters
+        ----------
+        a, b : str
+            The two words.
+
+        Returns
+        -------
+        Similarity
+            The cosine in ``wv``, and the interval from the refits.
+
+        Raises
+        ------
+        UnknownWordError
+            If a word is not in the vocabulary.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu.analysis import resample
+        >>> path = datapath("lee_background.cor")
+        >>> refits = resample(path, n_resamples=2, vector_size=10, min_count=20)
+        >>> pair = refits.similarity("israeli", "palestinian")
+        >>> pair.low < pair.similarity < pair.high
+        True
+        """
         a, b = map(self._lookup.require, (a, b))
         measures = self._vectors.intervals(self._rows([a]), self._rows([b]))
         return Similarity(a, b, *measures[0].tolist())
 
     def neighbours(self, words: str | Iterable[str], topn: int = 10) -> Table[Neighbour]:
-        """The `topn` nearest neighbours in `wv` of a word, or of each of several."""
+        """List the nearest neighbours of words, and how many refits agree on each.
+
+        Parameters
+        ----------
+        words : str or iterable of str
+            One word or several. Each must be in the vocabulary, and ``*`` is not a wildcard here.
+        topn : int, default 10
+            The number of neighbours for each word.
+
+        Returns
+        -------
+        Table of Neighbour
+            Each word's neighbours in ``wv``, the closest first.
+
+        Raises
+        ------
+        UnknownWordError
+            If a word is not in the vocabulary.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu.analysis import resample
+        >>> path = datapath("lee_background.cor")
+        >>> refits = resample(path, n_resamples=2, vector_size=10, min_count=20)
+        >>> [row.word for row in refits.neighbours(["police", "fire"], topn=2)]
+        ['police', 'police', 'fire', 'fire']
+        """
         asked = list(map(self._lookup.require, as_words("words", words)))
         found = self._vectors.neighbours(self._rows(asked), check_int("topn", topn, 1))
         keys, n = self.wv.index_to_key, self.n_resamples
@@ -129,9 +307,41 @@ class Resampling:
     def expand(
         self, seeds: str | Iterable[str], topn: int = 30, *, exclude: str | Iterable[str] = ()
     ) -> Expansion:
-        """Up to `topn` words to add to a list, leaving out those in `exclude`.
+        """Propose words to add to a word list.
 
-        Each refit proposes the `topn` words closest to the mean of the seeds.
+        Each refit proposes the ``topn`` words closest to the mean of the seeds, and candidates are
+        ranked by how many refits propose them. Add the words that you accept to the seeds, exclude
+        those that you reject, and ask again. Opposites share contexts, so read the list before you
+        use it.
+
+        Parameters
+        ----------
+        seeds : str or iterable of str
+            The words that are on the list. ``*`` is a wildcard, as in ``"israel*"``.
+        topn : int, default 30
+            The greatest number of candidates.
+        exclude : str or iterable of str, default ()
+            Words that must not be proposed. ``*`` is a wildcard here too.
+
+        Returns
+        -------
+        Expansion
+            A table of :class:`~gensim_pu.analysis.Candidate` rows, the best supported first.
+
+        Raises
+        ------
+        UnknownWordError
+            If none of the seeds is in the vocabulary.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu.analysis import resample
+        >>> path = datapath("lee_background.cor")
+        >>> refits = resample(path, n_resamples=2, vector_size=10, min_count=20)
+        >>> candidates = refits.expand(["israel*"], topn=5, exclude=["arafat*"])
+        >>> len(candidates), candidates.seeds
+        (5, ['israeli', 'israel'])
         """
         topn = check_int("topn", topn, 1)
         known, missing = find_seeds(self._lookup, seeds)
@@ -192,11 +402,54 @@ def resample(
     progress: bool = False,
     **settings: Any,
 ) -> Resampling:
-    """Fit a corpus, and refit it on `n_resamples` random halves of its documents.
+    """Fit a corpus, and refit it on random halves of its documents.
 
     A fit is repeatable, so it looks stable even where other text of the same kind would give other
-    neighbours. The result's `neighbours`, `similarity` and `expand` show how far the refits agree.
-    The corpus and `settings` are those of `PUModel`; a model that holds its text will do for both.
+    neighbours. The result shows how far the refits agree on a similarity, a list of neighbours or a
+    word list.
+
+    Parameters
+    ----------
+    sentences : corpus, optional
+        The corpus: token lists, raw texts, a path, a TextReader, or a PUModel that holds its text.
+    corpus_file : str or path-like, optional
+        In place of ``sentences``, a file with one sentence a line and spaces between its tokens.
+    n_resamples : int, default 20
+        The number of refits, from 2 to 10,000. Each starts afresh, with half of ``min_count``.
+    documents : iterable of hashable, optional
+        One label for each sentence, such as its article or speaker. Sentences with the same label
+        form one document. By default, documents are runs of about 1,000 tokens.
+    workers : int, optional
+        Threads for each fit, which never change the result. The default is every core, or one
+        thread on a cluster.
+    client : dask.distributed.Client, optional
+        A cluster on which to run the fits side by side.
+    progress : bool, default False
+        Whether to show progress bars.
+    **settings
+        Model settings and reading options, as in :func:`~gensim_pu.analysis.check`. ``seed`` also
+        decides the halves.
+
+    Returns
+    -------
+    Resampling
+        Ask it for ``neighbours``, ``similarity`` or ``expand``.
+
+    Raises
+    ------
+    ValueError
+        If the corpus has fewer than four documents, or a half is too small to fit.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu.analysis import resample
+    >>> path = datapath("lee_background.cor")
+    >>> refits = resample(path, n_resamples=2, vector_size=10, min_count=20)
+    >>> refits
+    Resampling<434 words, 2 refits>
+    >>> sorted(row.neighbour for row in refits.neighbours("bin", topn=2))
+    ['laden', 'osama']
     """
     n_resamples = check_int("n_resamples", n_resamples, 2, MAX_RESAMPLES)
     execution = Execution(workers, client, progress)

@@ -31,7 +31,37 @@ from gensim_pu.training.workspace import Resources, workspace_for
 
 
 class Trial(NamedTuple):
-    """One fit. Its `gain` over the first trial counts only if it is above `noise`."""
+    """One fit in the search of :func:`~gensim_pu.analysis.tune`.
+
+    Attributes
+    ----------
+    rho : float
+        The weight of the word pairs that were not observed.
+    window : int
+        The width of the window.
+    vector_size : int
+        The number of dimensions.
+    contexts : tuple of str
+        The kinds of context.
+    score : float
+        The held-out score, or the mean score on the test sets.
+    gain : float
+        The score minus that of the first trial, which has the starting settings.
+    noise : float
+        The gain that this trial must exceed to count. It comes from a one-sided paired test at 5%,
+        corrected for the number of trials, and is never under 0.01.
+    chosen : bool
+        Whether the final model has this trial's settings.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu.analysis import tune
+    >>> path = datapath("lee_background.cor")
+    >>> tuned = tune(path, grid={"rho": [0.25]}, vector_size=10, min_count=20)
+    >>> tuned.trials[1].rho, tuned.trials[1].settings["window"]
+    (0.25, 5)
+    """
 
     rho: float
     window: int
@@ -44,20 +74,54 @@ class Trial(NamedTuple):
 
     @property
     def settings(self) -> dict[str, Any]:
-        """The searched settings, as keyword arguments for `PUModel`."""
+        """The four searched settings, as keyword arguments for ``PUModel``."""
         return {name: getattr(self, name) for name in SEARCHED}
 
 
 @dataclass(frozen=True, repr=False)
 class Tuning:
-    """`model` is fitted on the whole corpus, with the `settings` of the chosen trial."""
+    """The result of :func:`~gensim_pu.analysis.tune`. It prints as its table of trials.
+
+    Attributes
+    ----------
+    trials : Table of Trial
+        Every trial. The first has the starting settings.
+    settings : dict
+        The ``rho``, ``window``, ``vector_size`` and ``contexts`` of the chosen trial.
+    model : PUModel
+        A model of the whole corpus, with those settings.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu.analysis import tune
+    >>> path = datapath("lee_background.cor")
+    >>> tuned = tune(path, grid={"rho": [0.25]}, vector_size=10, min_count=20)
+    >>> list(tuned.settings)
+    ['rho', 'window', 'vector_size', 'contexts']
+    """
 
     trials: Table[Trial]
     settings: dict[str, Any]
     model: PUModel
 
     def to_dataframe(self) -> Any:
-        """The trials, as a pandas DataFrame."""
+        """Give the trials as a DataFrame. This needs the ``pandas`` extra.
+
+        Returns
+        -------
+        pandas.DataFrame
+            One row for each trial.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu.analysis import tune
+        >>> path = datapath("lee_background.cor")
+        >>> tuned = tune(path, grid={"rho": [0.25]}, vector_size=10, min_count=20)
+        >>> tuned.to_dataframe().shape
+        (2, 8)
+        """
         return self.trials.to_dataframe()
 
     def __repr__(self) -> str:
@@ -79,12 +143,64 @@ def tune(
     progress: bool = False,
     **settings: Any,
 ) -> Tuning:
-    """Search over `rho`, `window`, `vector_size` and `contexts`, and fit the best.
+    """Search for better settings, and fit a model with the best.
 
-    Trials are scored on held-out documents, or on `test_sets` if given. Each changes one setting,
-    and a last one joins the changes that gained. The defaults stay unless a gain is beyond the
-    noise. The corpus and `settings` are those of `PUModel`, and a setting that is given stays
-    fixed. `grid` replaces the values to try, as in `{"rho": [0.03, 0.25]}`.
+    Each trial changes one of ``rho``, ``window``, ``vector_size`` and ``contexts``, and a last
+    trial may join the changes that gained. The starting settings stay unless a gain is beyond the
+    noise.
+
+    Parameters
+    ----------
+    sentences : corpus, optional
+        The corpus: token lists, raw texts, a path, a TextReader, or a PUModel that holds its text.
+    corpus_file : str or path-like, optional
+        In place of ``sentences``, a file with one sentence a line and spaces between its tokens.
+    test_sets : path, test set, list or dict, optional
+        Score trials by their mean over these test sets, given as to
+        :func:`~gensim_pu.evaluation.evaluate`, with no text held out. The winner's score is then
+        optimistic, so report that of another set. The default is the score of
+        :class:`~gensim_pu.analysis.HeldOutScore`.
+    grid : dict, optional
+        The values to try for any of the four settings, as in ``{"rho": [0.03, 0.25]}``. The default
+        tries ``rho`` times 1/2, 2 and 4, ``window`` and ``vector_size`` halved and doubled, and
+        each further kind of context switched on or off. The held-out score cannot judge the
+        "neighbours" contexts, so the default switches those only with ``test_sets``.
+    documents : iterable of hashable, optional
+        One label for each sentence, such as its article or speaker. Sentences with the same label
+        form one document. By default, documents are runs of about 1,000 tokens. Not for use with
+        ``test_sets``.
+    workers : int, optional
+        Threads for each fit, which never change the result. The default is every core, or one
+        thread on a cluster.
+    client : dask.distributed.Client, optional
+        A cluster on which to run the fits side by side.
+    progress : bool, default False
+        Whether to show progress bars.
+    **settings
+        Model settings and reading options, as in :func:`~gensim_pu.analysis.check`. The search
+        starts from them. One that is given here stays fixed, unless ``grid`` names it.
+
+    Returns
+    -------
+    Tuning
+        The trials, the chosen settings, and a model of the whole corpus with them.
+
+    Raises
+    ------
+    ValueError
+        If there is nothing to try, if the vocabulary covers too little of a test set or, without
+        test sets, if there are fewer than ten documents or too little held-out text.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu.analysis import tune
+    >>> path = datapath("lee_background.cor")
+    >>> tuned = tune(path, grid={"rho": [0.25]}, vector_size=10, min_count=20)
+    >>> [trial.rho for trial in tuned.trials]
+    [0.0625, 0.25]
+    >>> tuned.model.wv.vectors.shape
+    (434, 10)
     """
     if test_sets is not None:
         if documents is not None:

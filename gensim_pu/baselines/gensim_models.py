@@ -57,9 +57,54 @@ class _GensimModel(Baseline):
 
 
 class SkipGramModel(_GensimModel):
-    """gensim's skip-gram: at its defaults, or with `preset="tuned"` or `preset="paper"`.
+    """Skip-gram, trained by gensim's ``Word2Vec``.
 
-    Options are `Word2Vec`'s, with `add_contexts` (word plus context vectors) and `center`.
+    The model trains when it is made. Unlike in gensim, a generator works as the corpus, and no
+    sentence is cut off at 10,000 tokens. The words of a bag are given in random order.
+
+    Parameters
+    ----------
+    sentences : corpus, optional
+        The corpus: token lists, raw texts, a path, a TextReader, or a PUModel that holds its text.
+        A model gives its text only, not its settings.
+    corpus_file : str or path-like, optional
+        In place of ``sentences``, a file with one sentence a line and spaces between its tokens.
+    dictionary : gensim.corpora.Dictionary, optional
+        The words to keep. With it, sentences may also be its ids or bags of words.
+    encoding : str, optional
+        The encoding of the corpus's files. The default is UTF-8.
+    preset : {"tuned", "paper"}, optional
+        "tuned" suits a small corpus: ``window=15``, ``sample=1e-4``, ``epochs=15``,
+        ``add_contexts=True`` and ``center=True``. "paper" is skip-gram as Jiang et al. (2018) ran
+        it: ``vector_size=300``, ``window=15``, ``sample=1e-5`` and ``epochs=5``. An explicit option
+        wins over a preset.
+    workers : int, optional
+        Threads. The default is every core, but results repeat exactly only with 1.
+    **options
+        Any argument of gensim's ``Word2Vec`` except ``sg``, with gensim's defaults. Also the two
+        options below, ``phrases``, and the reading options of :class:`~gensim_pu.TextReader`.
+
+    Other Parameters
+    ----------------
+    add_contexts : bool, default False
+        Whether to add each word's context vector to its word vector. It needs ``negative`` above 0.
+    center : bool, default False
+        Whether to subtract the mean vector.
+
+    Attributes
+    ----------
+    wv : KeyedVectors
+        The word vectors. Save them with ``wv.save``.
+    options : dict
+        The options that were given or preset, with ``sg``, ``min_count`` and ``seed``.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import common_texts
+    >>> from gensim_pu.baselines import SkipGramModel
+    >>> model = SkipGramModel(common_texts, preset="tuned", vector_size=10, min_count=1)
+    >>> model.wv.vectors.shape, model.options["window"]
+    ((12, 10), 15)
     """
 
     _presets = {
@@ -70,13 +115,97 @@ class SkipGramModel(_GensimModel):
 
 
 class CBOWModel(_GensimModel):
-    """gensim's default `Word2Vec`, or with `preset="tuned"`. Options are `SkipGramModel`'s."""
+    """Continuous bag of words (CBOW), which is what gensim's ``Word2Vec`` trains by default.
+
+    The model trains when it is made. Unlike in gensim, a generator works as the corpus, and no
+    sentence is cut off at 10,000 tokens. The words of a bag are given in random order.
+
+    Parameters
+    ----------
+    sentences : corpus, optional
+        The corpus: token lists, raw texts, a path, a TextReader, or a PUModel that holds its text.
+        A model gives its text only, not its settings.
+    corpus_file : str or path-like, optional
+        In place of ``sentences``, a file with one sentence a line and spaces between its tokens.
+    dictionary : gensim.corpora.Dictionary, optional
+        The words to keep. With it, sentences may also be its ids or bags of words.
+    encoding : str, optional
+        The encoding of the corpus's files. The default is UTF-8.
+    preset : {"tuned"}, optional
+        "tuned" suits a small corpus: ``window=15``, ``sample=1e-4``, ``epochs=15``,
+        ``add_contexts=True`` and ``center=True``. An explicit option wins over it.
+    workers : int, optional
+        Threads. The default is every core, but results repeat exactly only with 1.
+    **options
+        Any argument of gensim's ``Word2Vec`` except ``sg``, with gensim's defaults. Also the two
+        options below, ``phrases``, and the reading options of :class:`~gensim_pu.TextReader`.
+
+    Other Parameters
+    ----------------
+    add_contexts : bool, default False
+        Whether to add each word's context vector to its word vector. It needs ``negative`` above 0.
+    center : bool, default False
+        Whether to subtract the mean vector.
+
+    Attributes
+    ----------
+    wv : KeyedVectors
+        The word vectors. Save them with ``wv.save``.
+    options : dict
+        The options that were given or preset, with ``sg``, ``min_count`` and ``seed``.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import common_texts
+    >>> from gensim_pu.baselines import CBOWModel
+    >>> CBOWModel(common_texts, vector_size=10, min_count=1)
+    CBOWModel<vocab=12, vector_size=10>
+    """
 
     _presets = {None: {"sg": 0}, "tuned": _TUNED}
 
 
 class FastTextModel(_GensimModel):
-    """gensim's `FastText`, with its options: at its defaults, or with `preset="tuned"`."""
+    """Vectors from words and their character n-grams, trained by gensim's ``FastText``.
+
+    The model trains when it is made. Unlike in gensim, a generator works as the corpus, and no
+    sentence is cut off at 10,000 tokens. The words of a bag are given in random order.
+
+    Parameters
+    ----------
+    sentences : corpus, optional
+        The corpus: token lists, raw texts, a path, a TextReader, or a PUModel that holds its text.
+        A model gives its text only, not its settings.
+    corpus_file : str or path-like, optional
+        In place of ``sentences``, a file with one sentence a line and spaces between its tokens.
+    dictionary : gensim.corpora.Dictionary, optional
+        The words to keep. With it, sentences may also be its ids or bags of words.
+    encoding : str, optional
+        The encoding of the corpus's files. The default is UTF-8.
+    preset : {"tuned"}, optional
+        "tuned" suits a small corpus: ``sg=1``, ``window=15``, ``sample=1e-4`` and ``epochs=5``. An
+        explicit option wins over it.
+    workers : int, optional
+        Threads. The default is every core, but results repeat exactly only with 1.
+    **options
+        Any argument of gensim's ``FastText``, with gensim's defaults. Also ``phrases``, and the
+        reading options of :class:`~gensim_pu.TextReader`.
+
+    Attributes
+    ----------
+    wv : FastTextKeyedVectors
+        The word vectors, which also give an unseen word a vector from its spelling.
+    options : dict
+        The options that were given or preset, with ``min_count`` and ``seed``.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import common_texts
+    >>> from gensim_pu.baselines import FastTextModel
+    >>> model = FastTextModel(common_texts, vector_size=10, min_count=1, bucket=1000)
+    >>> model.wv["computers"].shape
+    (10,)
+    """
 
     _presets = {None: {}, "tuned": {"sg": 1, "window": 15, "sample": 1e-4, "epochs": 5}}
 

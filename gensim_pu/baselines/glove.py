@@ -37,10 +37,77 @@ _PRESETS: dict[str | None, Options] = {
 
 
 class GloVeModel(Baseline):
-    """Fits w_i . h_j + b_i + b'_j to log Q_ij on the observed cells, with GloVe's weights.
+    """GloVe, the method of Pennington, Socher and Manning (2014).
 
-    Vectors are w + h. `loss_history` has the objective as summed during each epoch.
-    The options are in docs/baselines.md.
+    The dot product of a word's vector and a context's, plus a bias for each, is fitted to the
+    logarithm of every observed count. The two vectors of each word are then added. The optimiser is
+    AdaGrad with one running sum for each vector, where the original has one for each coordinate.
+
+    The model trains when it is made. A word with no usable context gets no vector, with a warning.
+
+    Parameters
+    ----------
+    sentences : corpus, optional
+        The corpus: token lists, raw texts, a path, a TextReader, or a PUModel that holds its text.
+        A model gives its text only, not its settings.
+    corpus_file : str or path-like, optional
+        In place of ``sentences``, a file with one sentence a line and spaces between its tokens.
+    dictionary : gensim.corpora.Dictionary, optional
+        The words to keep. With it, sentences may also be its ids or bags of words.
+    encoding : str, optional
+        The encoding of the corpus's files. The default is UTF-8.
+    preset : {"paper"}, optional
+        "paper" is GloVe as Jiang et al. (2018) ran it: ``vector_size=300`` and
+        ``learning_rate=0.05``. An explicit option wins over it.
+    workers : int, optional
+        Threads, which never change the result. The default is every core.
+    **options
+        The options below, ``phrases``, and the reading options of :class:`~gensim_pu.TextReader`.
+        An unknown option is a TypeError.
+
+    Other Parameters
+    ----------------
+    vector_size : int, default 100
+        The number of dimensions.
+    window : int, default 15
+        How many words on each side count as context.
+    window_weight : {"harmonic", "linear", "uniform"}, default "harmonic"
+        How a context's weight falls with its distance.
+    min_count : int, default 5
+        Words that occur less often are left out.
+    max_final_vocab : int, optional
+        The greatest size of the vocabulary. The most frequent words are kept.
+    sample : float, default 0
+        The threshold above which frequent words get less weight. 0 turns it off.
+    x_max : float, default 10
+        The count from which a pair has full weight.
+    weight_exponent : float, default 0.75
+        A pair's weight is ``min(1, count / x_max) ** weight_exponent``.
+    learning_rate : float, default 0.1
+        AdaGrad's first step size, at most 1.
+    epochs : int, default 15
+        The number of passes over the counts.
+    center : bool, default False
+        Whether to subtract the mean vector.
+    seed : int, default 1
+        Decides the starting vectors and the order of the steps.
+
+    Attributes
+    ----------
+    wv : KeyedVectors
+        The word vectors. Save them with ``wv.save``.
+    options : dict
+        The options in force.
+    loss_history : list of float
+        The objective, as summed during each epoch.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu.baselines import GloVeModel
+    >>> model = GloVeModel(datapath("lee_background.cor"), vector_size=10, min_count=20, epochs=3)
+    >>> model.wv.vectors.shape, len(model.loss_history)
+    ((434, 10), 3)
     """
 
     _presets = _PRESETS

@@ -22,10 +22,65 @@ _DEFAULTS: Options = {
 
 
 class LSAModel(Baseline):
-    """SVD of the word-document matrix, with log-entropy weights.
+    """Latent semantic analysis: the SVD of the word-document matrix, with log-entropy weights.
 
-    Each sentence is a document, unless `document_length` cuts the text into runs of that many
-    tokens. The other options are in docs/baselines.md.
+    The model trains when it is made. A word with no usable context gets no vector, with a warning.
+
+    Parameters
+    ----------
+    sentences : corpus, optional
+        The corpus: token lists, raw texts, a path, a TextReader, or a PUModel that holds its text.
+        A model gives its text only, not its settings.
+    corpus_file : str or path-like, optional
+        In place of ``sentences``, a file with one sentence a line and spaces between its tokens.
+    dictionary : gensim.corpora.Dictionary, optional
+        The words to keep. With it, sentences may also be its ids or bags of words.
+    encoding : str, optional
+        The encoding of the corpus's files. The default is UTF-8.
+    preset : None
+        This model has no presets.
+    workers : int, optional
+        Threads, which never change the result. The default is every core.
+    **options
+        The options below, ``phrases``, and the reading options of :class:`~gensim_pu.TextReader`.
+        An unknown option is a TypeError.
+
+    Other Parameters
+    ----------------
+    vector_size : int, default 100
+        The number of dimensions, which is the rank of the SVD.
+    min_count : int, default 5
+        Words that occur less often are left out.
+    max_final_vocab : int, optional
+        The greatest size of the vocabulary. The most frequent words are kept.
+    document_length : int, optional
+        Cut the text into documents of this many tokens, which suits short lines or one long line.
+        By default each sentence is a document. Not for bags of words.
+    singular_exponent : float, default 0.5
+        The power of the singular values that scale the vectors, from 0 to 2.
+    center : bool, default True
+        Whether to subtract the mean vector.
+    seed : int, default 1
+        Decides the start of the SVD.
+
+    Attributes
+    ----------
+    wv : KeyedVectors
+        The word vectors. Save them with ``wv.save``.
+    options : dict
+        The options in force.
+
+    Raises
+    ------
+    ValueError
+        If the corpus is a single document.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu.baselines import LSAModel
+    >>> LSAModel(datapath("lee_background.cor"), vector_size=10, min_count=20, document_length=150)
+    LSAModel<vocab=434, vector_size=10>
     """
 
     _presets = {None: _DEFAULTS}

@@ -24,7 +24,45 @@ PPMI_DEFAULTS: Options = {
 
 
 class SparseVectors(SaveLoad):
-    """The core of `KeyedVectors` over a sparse matrix `vectors`, with a column for each context."""
+    """Word vectors in a sparse matrix, with the core of the ``KeyedVectors`` interface.
+
+    This is the ``wv`` of a :class:`~gensim_pu.baselines.PPMIModel`. ``wv[word]`` gives a word's row
+    as a dense array, and ``len``, ``in``, ``save`` and ``load`` work as in gensim. Every evaluator
+    takes it, except :func:`~gensim_pu.evaluation.evaluate_classification`.
+
+    Parameters
+    ----------
+    words : list of str
+        The word of each row.
+    vectors : scipy.sparse.csr_array
+        One row for each word, and one column for each context.
+    contexts : list of str
+        The word of each column.
+
+    Attributes
+    ----------
+    index_to_key : list of str
+        The word of each row.
+    key_to_index : dict
+        The row of each word.
+    vectors : scipy.sparse.csr_array
+        The matrix.
+    contexts : list of str
+        The word of each column.
+    vector_size : int
+        The number of columns.
+    norms : numpy.ndarray
+        The length of each row.
+
+    Examples
+    --------
+    >>> from scipy.sparse import csr_array
+    >>> from gensim_pu.baselines import SparseVectors
+    >>> rows = csr_array([[3.0, 4.0], [0.0, 2.0], [1.0, 0.0]])
+    >>> wv = SparseVectors(["cat", "dog", "car"], rows, ["fast", "furry"])
+    >>> wv["cat"], "cow" in wv
+    (array([3., 4.]), False)
+    """
 
     __module__ = "gensim_pu.baselines"  # The name in pickles, wherever this class moves.
 
@@ -49,11 +87,63 @@ class SparseVectors(SaveLoad):
         return self.vectors[[self.key_to_index[word]]].toarray()[0]
 
     def similarity(self, first: str, second: str) -> float:
-        """The cosine of two words."""
+        """Give the cosine of two words.
+
+        Parameters
+        ----------
+        first, second : str
+            The two words, spelled as in the vocabulary.
+
+        Returns
+        -------
+        float
+            Their cosine.
+
+        Raises
+        ------
+        KeyError
+            If a word has no vector.
+
+        Examples
+        --------
+        >>> from scipy.sparse import csr_array
+        >>> from gensim_pu.baselines import SparseVectors
+        >>> rows = csr_array([[3.0, 4.0], [0.0, 2.0], [1.0, 0.0]])
+        >>> wv = SparseVectors(["cat", "dog", "car"], rows, ["fast", "furry"])
+        >>> round(wv.similarity("cat", "dog"), 3)
+        0.8
+        """
         return float(self._unit(first) @ self._unit(second))
 
     def most_similar(self, word: str, topn: int = 10) -> list[tuple[str, float]]:
-        """The nearest other words, with their cosines."""
+        """List the words that are nearest to a word.
+
+        Parameters
+        ----------
+        word : str
+            The word, spelled as in the vocabulary.
+        topn : int, default 10
+            The greatest number of words to list.
+
+        Returns
+        -------
+        list of (str, float)
+            Other words with their cosines, the closest first.
+
+        Raises
+        ------
+        KeyError
+            If the word has no vector.
+
+        Examples
+        --------
+        >>> from scipy.sparse import csr_array
+        >>> from gensim_pu.baselines import SparseVectors
+        >>> rows = csr_array([[3.0, 4.0], [0.0, 2.0], [1.0, 0.0]])
+        >>> wv = SparseVectors(["cat", "dog", "car"], rows, ["fast", "furry"])
+        >>> [word for word, cosine in wv.most_similar("cat")]
+        ['dog', 'car']
+        """
         cosines = self.vectors @ self._unit(word) / self.norms
         order = np.argsort(-cosines, kind="stable")
         nearest = order[order != self.key_to_index[word]][:topn]
@@ -64,9 +154,66 @@ class SparseVectors(SaveLoad):
 
 
 class PPMIModel(Baseline):
-    """Positive PMI as sparse vectors. `shift=k` gives max(PMI - log k, 0).
+    """Positive pointwise mutual information (PPMI), as sparse word vectors.
 
-    The other options are in docs/baselines.md.
+    A word's vector is its row of ``max(PMI - log(shift), 0)``, with a column for each context word.
+    The model trains when it is made. A word with no usable context gets no vector, with a warning.
+
+    Parameters
+    ----------
+    sentences : corpus, optional
+        The corpus: token lists, raw texts, a path, a TextReader, or a PUModel that holds its text.
+        A model gives its text only, not its settings.
+    corpus_file : str or path-like, optional
+        In place of ``sentences``, a file with one sentence a line and spaces between its tokens.
+    dictionary : gensim.corpora.Dictionary, optional
+        The words to keep. With it, sentences may also be its ids or bags of words.
+    encoding : str, optional
+        The encoding of the corpus's files. The default is UTF-8.
+    preset : None
+        This model has no presets.
+    workers : int, optional
+        Threads, which never change the result. The default is every core.
+    **options
+        The options below, ``phrases``, and the reading options of :class:`~gensim_pu.TextReader`.
+        An unknown option is a TypeError.
+
+    Other Parameters
+    ----------------
+    window : int, default 10
+        How many words on each side count as context.
+    window_weight : {"linear", "harmonic", "uniform"}, default "linear"
+        How a context's weight falls with its distance.
+    min_count : int, default 5
+        Words that occur less often are left out.
+    max_final_vocab : int, optional
+        The greatest size of the vocabulary. The most frequent words are kept.
+    sample : float, default 1e-4
+        The threshold for subsampling frequent words. 0 turns it off.
+    subsampling : {"weight", "delete"}, default "weight"
+        Whether frequent words get less weight, or have tokens dropped at random.
+    ns_exponent : float, default 0.75
+        The power to which the contexts' counts are raised, which smooths their distribution.
+    shift : float, default 1
+        Its logarithm is taken from every PMI, so 1 is no shift. ``PUModel``'s ``shift`` is
+        subtracted as it is.
+    seed : int, default 1
+        Decides which tokens ``subsampling="delete"`` drops.
+
+    Attributes
+    ----------
+    wv : SparseVectors
+        The word vectors. Save them with ``wv.save``.
+    options : dict
+        The options in force.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu.baselines import PPMIModel
+    >>> model = PPMIModel(datapath("lee_background.cor"), min_count=20)
+    >>> model.wv.most_similar("bin")[0][0]
+    'laden'
     """
 
     _presets = {None: PPMI_DEFAULTS}

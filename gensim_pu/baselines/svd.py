@@ -39,10 +39,78 @@ _NORMALIZED_AXES = {"none": (), "rows": (1,), "columns": (0,), "both": (0, 1)}
 
 
 class SVDModel(Baseline):
-    """Truncated SVD of shifted PPMI, with the options of Levy, Goldberg and Dagan (2015).
+    """Truncated SVD of positive PMI, with the options of Levy, Goldberg and Dagan (2015).
 
-    `preset="dirichlet"` is the method of Jungmaier, Kassner and Roth (2020), which adds
-    `smoothing` to every count. The options are in docs/baselines.md.
+    The model trains when it is made. A word with no usable context gets no vector, with a warning.
+
+    Parameters
+    ----------
+    sentences : corpus, optional
+        The corpus: token lists, raw texts, a path, a TextReader, or a PUModel that holds its text.
+        A model gives its text only, not its settings.
+    corpus_file : str or path-like, optional
+        In place of ``sentences``, a file with one sentence a line and spaces between its tokens.
+    dictionary : gensim.corpora.Dictionary, optional
+        The words to keep. With it, sentences may also be its ids or bags of words.
+    encoding : str, optional
+        The encoding of the corpus's files. The default is UTF-8.
+    preset : {"dirichlet"}, optional
+        "dirichlet" is the method of Jungmaier, Kassner and Roth (2020): ``smoothing=1e-4``,
+        ``min_count=1``, ``window=5``, ``sample=0``, ``ns_exponent=1``, ``singular_exponent=0``,
+        ``add_contexts=False`` and ``center=False``. An explicit option wins over it.
+    workers : int, optional
+        Threads, which never change the result. The default is every core.
+    **options
+        The options below, ``phrases``, and the reading options of :class:`~gensim_pu.TextReader`.
+        An unknown option is a TypeError.
+
+    Other Parameters
+    ----------------
+    vector_size : int, default 100
+        The number of dimensions, which is the rank of the SVD.
+    window : int, default 10
+        How many words on each side count as context.
+    window_weight : {"linear", "harmonic", "uniform"}, default "linear"
+        How a context's weight falls with its distance.
+    min_count : int, default 5
+        Words that occur less often are left out.
+    max_final_vocab : int, optional
+        The greatest size of the vocabulary. The most frequent words are kept.
+    sample : float, default 1e-4
+        The threshold for subsampling frequent words. 0 turns it off.
+    subsampling : {"weight", "delete"}, default "weight"
+        Whether frequent words get less weight, or have tokens dropped at random.
+    ns_exponent : float, default 0.75
+        The power to which the contexts' counts are raised, which smooths their distribution.
+    shift : float, default 1
+        The matrix is ``max(PMI - log(shift), 0)``, so 1 is no shift.
+    smoothing : float, default 0
+        Added to every count, including those of pairs that never occur. The matrix is still not
+        stored as a dense one.
+    singular_exponent : float, default 0.5
+        The power of the singular values that scale the vectors, from 0 to 2.
+    normalize : {"none", "rows", "columns", "both"}, default "none"
+        What to scale to unit length in the word and context vectors, before they are added.
+    add_contexts : bool, default True
+        Whether to add each word's context vector to its word vector.
+    center : bool, default True
+        Whether to subtract the mean vector.
+    seed : int, default 1
+        Decides the start of the SVD, and which tokens ``subsampling="delete"`` drops.
+
+    Attributes
+    ----------
+    wv : KeyedVectors
+        The word vectors. Save them with ``wv.save``.
+    options : dict
+        The options in force.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu.baselines import SVDModel
+    >>> SVDModel(datapath("lee_background.cor"), vector_size=10, min_count=20, window=5)
+    SVDModel<vocab=434, vector_size=10>
     """
 
     _presets = _PRESETS

@@ -33,10 +33,32 @@ Mask = NDArray[np.bool_]
 
 @dataclass(frozen=True, repr=False)
 class AnalogyResult(Result):
-    """A `Result` with one more for each section, and for the sections of meaning and of grammar.
+    """The result for a set of analogies, in all and by section.
 
-    Sections named gram..., synt... or morph... are grammar. A file that has none does not say
-    which is which, so `meaning` and `grammar` are None.
+    Sections whose names start with "gram", "synt" or "morph" test grammar, and the others test
+    meaning. If no section has such a name, ``meaning`` and ``grammar`` are both None.
+
+    Attributes
+    ----------
+    test_set, task, score, interval, coverage, n_scored, n_items, n_dropped
+        As in :class:`~gensim_pu.evaluation.Result`.
+    method : {"3CosAdd", "3CosMul"}
+        How the questions were answered.
+    sections : Table of Result
+        One row for each section. It is empty if the test set has no sections.
+    meaning, grammar : Result or None
+        The result over all the sections of each kind, if there are any.
+
+    Examples
+    --------
+    >>> from gensim.models import KeyedVectors
+    >>> from gensim_pu.evaluation import Analogies, evaluate_analogies
+    >>> wv = KeyedVectors(2)
+    >>> wv.add_vectors(["boy", "girl", "king", "queen"], [[1, 0], [1, 1], [-1, 0], [-1, 1]])
+    >>> questions = Analogies([("boy", "girl", "king", "queen", "family")])
+    >>> result = evaluate_analogies(wv, questions)
+    >>> result.method, result.sections[0].test_set, result.grammar
+    ('3CosAdd', 'family', None)
     """
 
     method: str
@@ -45,6 +67,23 @@ class AnalogyResult(Result):
     grammar: Result | None
 
     def to_table(self) -> Table[Any]:
+        """Give what ``print`` shows, as a table.
+
+        Returns
+        -------
+        Table
+            The whole test set, then meaning and grammar if they are known, then each section.
+
+        Examples
+        --------
+        >>> from gensim.models import KeyedVectors
+        >>> from gensim_pu.evaluation import Analogies, evaluate_analogies
+        >>> wv = KeyedVectors(2)
+        >>> wv.add_vectors(["boy", "girl", "king", "queen"], [[1, 0], [1, 1], [-1, 0], [-1, 1]])
+        >>> questions = Analogies([("boy", "girl", "king", "queen", "family")])
+        >>> [row.test_set for row in evaluate_analogies(wv, questions).to_table()]
+        ['test set', 'family']
+        """
         rows = [self, *filter(None, [self.meaning, self.grammar]), *self.sections]
         return Table(rows, columns=COLUMNS, title=f"By {self.method}", note=self._note())
 
@@ -73,10 +112,55 @@ def evaluate_analogies(
     encoding: str | None = None,
     seed: int = 1,
 ) -> AnalogyResult:
-    """The share of analogies whose best candidate, by "3CosAdd" or "3CosMul", is the answer.
+    """Score the share of analogies, "a is to b as c is to d", whose d the vectors find.
 
-    A question with an unknown word is skipped, or counted wrong with `unknown="wrong"`.
-    `restrict_vocab` keeps only that many of the most frequent words.
+    The three given words are never candidates, so a question whose answer is one of them is left
+    out, and counted in ``n_dropped``. Questions that ask for the same pair c, d are not
+    independent, so the bootstrap draws them as one unit. :func:`~gensim_pu.evaluation.evaluate`
+    says which words count as known.
+
+    Parameters
+    ----------
+    wv : KeyedVectors, SparseVectors or model
+        The vectors, or any model that has them as ``wv``. Pass a ``PUModel`` itself to have test
+        words read by its tokeniser.
+    test_set : str, path-like or Analogies
+        The questions, or their file.
+    method : {"3CosAdd", "3CosMul"}, default "3CosAdd"
+        "3CosAdd" adds a candidate's cosines with b and c and subtracts that with a, as gensim does.
+        "3CosMul" multiplies and divides them, with an epsilon of 0.01, after mapping the cosines of
+        dense vectors to ``(1 + cos) / 2``.
+    unknown : {"skip", "wrong"}, default "skip"
+        Whether a question with an unknown word is left out, or counted as wrong.
+    restrict_vocab : int, optional
+        Use just this many of the most frequent words, and treat the others as unknown. The default
+        is every word, where gensim's is 300,000.
+    case_insensitive : bool, default True
+        Whether to ignore case. A word then stands for its most frequent spelling.
+    encoding : str, optional
+        The encoding of a test set's file. The default is UTF-8.
+    seed : int, default 1
+        The seed of the bootstrap's resamples.
+
+    Returns
+    -------
+    AnalogyResult
+        The accuracy with its 95% interval and the coverage, in all and by section.
+
+    Raises
+    ------
+    ValueError
+        If the vectors cover no question.
+
+    Examples
+    --------
+    >>> from gensim.models import KeyedVectors
+    >>> from gensim_pu.evaluation import Analogies, evaluate_analogies
+    >>> wv = KeyedVectors(2)
+    >>> wv.add_vectors(["boy", "girl", "king", "queen"], [[1, 0], [1, 1], [-1, 0], [-1, 1]])
+    >>> questions = Analogies([("boy", "girl", "king", "queen", "family")])
+    >>> evaluate_analogies(wv, questions, method="3CosMul").score
+    1.0
     """
     rules = ScoringRules(unknown, method, restrict_vocab, seed).checked()
     analogies = as_kind(test_set, Analogies, encoding)

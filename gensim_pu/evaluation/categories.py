@@ -35,14 +35,51 @@ Indices = NDArray[np.int64]
 
 @dataclass(frozen=True, repr=False)
 class CategoryResult(Result):
-    """A `Result` whose `score` is for finding the odd word out of four (chance: 0.25).
+    """The result for a word list by topic, with the purity of its clusters.
 
-    `purity` is the share of known words that are of their cluster's commonest topic.
+    Its ``score`` is how often the odd word out of four is found. Guessing gives 0.25.
+
+    Attributes
+    ----------
+    test_set, task, score, interval, coverage, n_scored, n_items, n_dropped
+        As in :class:`~gensim_pu.evaluation.Result`.
+    purity : float
+        The share of known words that are of their cluster's commonest topic, after Ward's
+        clustering into as many clusters as there are topics.
+
+    Examples
+    --------
+    >>> from gensim.models import KeyedVectors
+    >>> from gensim_pu.evaluation import Categories, evaluate_categories
+    >>> words = ["cat", "dog", "cow", "red", "blue", "pink"]
+    >>> wv = KeyedVectors(2)
+    >>> wv.add_vectors(words, [[9, 0], [9, 1], [9, 2], [0, 9], [1, 9], [2, 9]])
+    >>> topics = Categories(list(zip(["animal"] * 3 + ["colour"] * 3, words)))
+    >>> evaluate_categories(wv, topics).purity
+    1.0
     """
 
     purity: float
 
     def to_table(self) -> Table[Any]:
+        """Give what ``print`` shows, as a table.
+
+        Returns
+        -------
+        Table
+            A table with this result as its one row, and a column for the purity.
+
+        Examples
+        --------
+        >>> from gensim.models import KeyedVectors
+        >>> from gensim_pu.evaluation import Categories, evaluate_categories
+        >>> words = ["cat", "dog", "cow", "red", "blue", "pink"]
+        >>> wv = KeyedVectors(2)
+        >>> wv.add_vectors(words, [[9, 0], [9, 1], [9, 2], [0, 9], [1, 9], [2, 9]])
+        >>> topics = Categories(list(zip(["animal"] * 3 + ["colour"] * 3, words)))
+        >>> evaluate_categories(wv, topics).to_table().columns[-1]
+        'purity'
+        """
         return Table([self], columns=(*COLUMNS, "purity"), note=self._note())
 
 
@@ -55,10 +92,49 @@ def evaluate_categories(
     encoding: str | None = None,
     seed: int = 1,
 ) -> CategoryResult:
-    """Score a word list by topic, by the odd word out and by the purity of Ward's clusters.
+    """Score whether the words of one topic lie together.
 
-    Each word is put among three words of another topic 30 times, drawn by `seed`. It is found
-    when it is the least like the others. A word listed under two topics is dropped.
+    Each word is put among three words of another topic, 30 times, and is found when it is the least
+    like the others. A word that is listed under two topics is left out.
+    :func:`~gensim_pu.evaluation.evaluate` says which words count as known.
+
+    Parameters
+    ----------
+    wv : KeyedVectors, SparseVectors or model
+        The vectors, or any model that has them as ``wv``. Pass a ``PUModel`` itself to have test
+        words read by its tokeniser.
+    test_set : str, path-like or Categories
+        The word list by topic, or its file. It may have up to 10,000 words.
+    unknown : {"skip", "wrong"}, default "skip"
+        Whether unknown words are left out, or make every question that has one wrong.
+    case_insensitive : bool, default True
+        Whether to ignore case. A word then stands for its most frequent spelling.
+    encoding : str, optional
+        The encoding of a test set's file. The default is UTF-8.
+    seed : int, default 1
+        The seed of the questions, and of the bootstrap's resamples.
+
+    Returns
+    -------
+    CategoryResult
+        The share of odd words found, with its 95% interval, the coverage and the clusters' purity.
+
+    Raises
+    ------
+    ValueError
+        Unless the vectors cover two topics, one of them with three words.
+
+    Examples
+    --------
+    >>> from gensim.models import KeyedVectors
+    >>> from gensim_pu.evaluation import Categories, evaluate_categories
+    >>> words = ["cat", "dog", "cow", "red", "blue", "pink"]
+    >>> wv = KeyedVectors(2)
+    >>> wv.add_vectors(words, [[9, 0], [9, 1], [9, 2], [0, 9], [1, 9], [2, 9]])
+    >>> topics = Categories(list(zip(["animal"] * 3 + ["colour"] * 3, words)))
+    >>> result = evaluate_categories(wv, topics)
+    >>> result.score, result.n_scored
+    (1.0, 6)
     """
     rules = ScoringRules(unknown, seed=seed).checked()
     categories = as_kind(test_set, Categories, encoding)

@@ -27,7 +27,32 @@ Indices = NDArray[np.intp]
 
 @dataclass(frozen=True)
 class ClassificationResult:
-    """Macro-F1 with one kind of features. `labels_per_class` is None where all were used."""
+    """How well one kind of features sorts texts, with one number of labels.
+
+    Attributes
+    ----------
+    features : {"vectors", "TF-IDF", "LSA", "vectors + TF-IDF"}
+        What the classifier was given.
+    labels_per_class : int or None
+        The greatest number of labelled texts from each class, or None where all were used.
+    n_labels : int
+        The number of labelled texts that the classifier was trained on.
+    score : float
+        Macro-F1 on the test texts. With few labels, it is the mean over the draws.
+    interval : (float, float)
+        The score's 95% interval, from a bootstrap over the test texts.
+
+    Examples
+    --------
+    >>> from gensim.models import KeyedVectors
+    >>> from gensim_pu.evaluation import evaluate_classification
+    >>> wv = KeyedVectors(2)
+    >>> wv.add_vectors(["cat", "dog", "bus", "car"], [[9, 0], [9, 1], [0, 9], [1, 9]])
+    >>> texts, labels = ["a cat", "a dog", "a bus", "a car"] * 4, ["pet", "pet", "road", "road"] * 4
+    >>> table = evaluate_classification(wv, texts, labels, labels_per_class=2, draws=1)
+    >>> table[0].features, table[0].n_labels, table[0].score
+    ('vectors', 4, 1.0)
+    """
 
     features: str
     labels_per_class: int | None
@@ -48,11 +73,58 @@ def evaluate_classification(
     tokenizer: Callable[[str], list[str]] | None = None,
     seed: int = 1,
 ) -> Table[ClassificationResult]:
-    """Macro-F1 of logistic regression on the vectors, on TF-IDF, on LSA, and on vectors + TF-IDF.
+    """Score whether the vectors help to sort texts, with few labels and with all.
 
-    Texts are strings or token lists. Each kind of features is scored with `labels_per_class`
-    labels (the mean of `draws` draws) and with all. Without `test_texts`, a quarter of each
-    class is held out. Needs scikit-learn.
+    Logistic regression with ``C=10`` is trained on the vectors, on TF-IDF, on LSA of up to 100
+    dimensions, and on the vectors with TF-IDF. A text's vector is the centred, TF-IDF-weighted sum
+    of its words' vectors. This needs the ``sklearn`` extra.
+
+    Parameters
+    ----------
+    wv : KeyedVectors or model
+        Dense vectors, or any model that has them as ``wv``.
+    texts : corpus
+        The labelled texts: token lists, raw texts, a path, a TextReader, or a PUModel that holds
+        its text.
+    labels : iterable
+        The class of each text.
+    test_texts : corpus, optional
+        The texts to score on. By default, a quarter of each class is held out from ``texts``.
+    test_labels : iterable, optional
+        The class of each test text.
+    labels_per_class : int, default 10
+        The number of texts to draw from each class for the scores with few labels.
+    draws : int, default 5
+        The number of such draws to average over.
+    tokenizer : callable, optional
+        A function from a raw text to its tokens. The default is the model's own, or else
+        :func:`~gensim_pu.tokenize`.
+    seed : int, default 1
+        The seed of the held-out texts, the draws, LSA and the bootstrap.
+
+    Returns
+    -------
+    Table of ClassificationResult
+        Eight rows: each kind of features with few labels, and then each with all.
+
+    Raises
+    ------
+    ValueError
+        If a text or label is missing, if there are fewer than two classes or no texts to test on,
+        or if no word of the texts has a vector.
+    TypeError
+        If the vectors are sparse.
+
+    Examples
+    --------
+    >>> from gensim.models import KeyedVectors
+    >>> from gensim_pu.evaluation import evaluate_classification
+    >>> wv = KeyedVectors(2)
+    >>> wv.add_vectors(["cat", "dog", "bus", "car"], [[9, 0], [9, 1], [0, 9], [1, 9]])
+    >>> texts, labels = ["a cat", "a dog", "a bus", "a car"] * 4, ["pet", "pet", "road", "road"] * 4
+    >>> table = evaluate_classification(wv, texts, labels, labels_per_class=2, draws=1)
+    >>> [row.features for row in table if row.labels_per_class is None]
+    ['vectors', 'TF-IDF', 'LSA', 'vectors + TF-IDF']
     """
     require_extra("sklearn", "evaluate_classification")
     from sklearn.linear_model import LogisticRegression

@@ -38,14 +38,71 @@ _SCORERS: dict[str, Callable[[Sequence[VectorIndex], Any, ScoringRules], list[It
 
 @dataclass(frozen=True, repr=False)
 class ModelResult(Result):
-    """A `Result` in a comparison. `coverage` is the model's own, not that of the shared items."""
+    """The result of one model in a comparison.
+
+    Its ``coverage`` is the model's own, while ``score`` and ``n_scored`` are for the items that all
+    the models were scored on.
+
+    Attributes
+    ----------
+    test_set, task, score, interval, coverage, n_scored, n_items, n_dropped
+        As in :class:`~gensim_pu.evaluation.Result`.
+    model : str
+        The model's name.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu.baselines import LSAModel, PPMIModel
+    >>> from gensim_pu.evaluation import compare_models
+    >>> path = datapath("lee_background.cor")
+    >>> models = {"ppmi": PPMIModel(path), "lsa": LSAModel(path, vector_size=10)}
+    >>> comparison = compare_models(models, datapath("wordsim353.tsv"))
+    >>> [(row.model, row.n_scored) for row in comparison.scores]
+    [('ppmi', 60), ('lsa', 60)]
+    """
 
     model: str
 
 
 @dataclass(frozen=True)
 class Difference:
-    """Two models on one test set. The p-values are corrected; the 95% interval is not."""
+    """The paired tests of two models on one test set.
+
+    Both p-values are two-sided, and have Holm's correction over the whole comparison.
+
+    Attributes
+    ----------
+    test_set : str
+        The test set's name.
+    first, second : str
+        The names of the two models.
+    difference : float
+        The first model's score minus the second's.
+    interval : (float, float)
+        The 95% bootstrap interval of the difference, without any correction.
+    p_bootstrap : float
+        From Student's t for the difference over its standard error, with both models scored on the
+        same 1,000 resamples.
+    p_wilcoxon : float
+        From Wilcoxon's signed-rank test on each word pair's squared error in rank, or on the
+        numbers of right answers. It asks which model wins more items, which is close to the score
+        but not the same.
+    winner : str or None
+        The name of the better model, or None if there is no clear difference.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu.baselines import LSAModel, PPMIModel
+    >>> from gensim_pu.evaluation import compare_models
+    >>> path = datapath("lee_background.cor")
+    >>> models = {"ppmi": PPMIModel(path), "lsa": LSAModel(path, vector_size=10)}
+    >>> comparison = compare_models(models, datapath("wordsim353.tsv"))
+    >>> row = comparison.differences[0]
+    >>> row.first, row.second, row.winner
+    ('ppmi', 'lsa', None)
+    """
 
     test_set: str
     first: str
@@ -58,18 +115,57 @@ class Difference:
 
     @property
     def verdict(self) -> str:
+        """The outcome in words: "no clear difference", or the winner's name and "is better"."""
         return NO_CLEAR_DIFFERENCE if self.winner is None else f"{self.winner} is better"
 
 
 @dataclass(frozen=True, repr=False)
 class Comparison:
-    """`scores` has a row for each model and test set, `differences` for each two models."""
+    """The scores of several models, and the tests of their differences.
+
+    :func:`~gensim_pu.evaluation.compare_models` returns it. It prints as its two tables.
+
+    Attributes
+    ----------
+    scores : Table of ModelResult
+        One row for each test set and model.
+    differences : Table of Difference
+        One row for each test set and pair of models, where both could be scored.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu.baselines import LSAModel, PPMIModel
+    >>> from gensim_pu.evaluation import compare_models
+    >>> path = datapath("lee_background.cor")
+    >>> models = {"ppmi": PPMIModel(path), "lsa": LSAModel(path, vector_size=10)}
+    >>> comparison = compare_models(models, datapath("wordsim353.tsv"))
+    >>> len(comparison.scores), len(comparison.differences)
+    (2, 1)
+    """
 
     scores: Table[ModelResult]
     differences: Table[Difference]
 
     def to_dataframe(self) -> Any:
-        """The differences and their verdicts, as a pandas DataFrame."""
+        """Give the differences as a DataFrame. This needs the ``pandas`` extra.
+
+        Returns
+        -------
+        pandas.DataFrame
+            One row for each difference, with its verdict.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu.baselines import LSAModel, PPMIModel
+        >>> from gensim_pu.evaluation import compare_models
+        >>> path = datapath("lee_background.cor")
+        >>> models = {"ppmi": PPMIModel(path), "lsa": LSAModel(path, vector_size=10)}
+        >>> comparison = compare_models(models, datapath("wordsim353.tsv"))
+        >>> comparison.to_dataframe()["verdict"].tolist()
+        ['no clear difference']
+        """
         return self.differences.to_dataframe()
 
     def __repr__(self) -> str:
@@ -90,7 +186,52 @@ def evaluate(
     encoding: str | None = None,
     seed: int = 1,
 ) -> Table[Result]:
-    """One `Result` for each test set, of any kind. Too little coverage gives a score of None."""
+    """Score one set of vectors on test sets of any kind.
+
+    A word is known if it is in the vocabulary, as written or as the tokeniser reads it, so "New
+    York" finds ``new_york``. Vectors that a model makes from the spelling of other words are not
+    used.
+
+    Parameters
+    ----------
+    wv : KeyedVectors, SparseVectors or model
+        The vectors, or any model that has them as ``wv``. Pass a ``PUModel`` itself to have test
+        words read by its tokeniser.
+    test_sets : path, test set, list or dict
+        A file, a folder of files, a :class:`~gensim_pu.evaluation.WordPairs`,
+        :class:`~gensim_pu.evaluation.Analogies` or :class:`~gensim_pu.evaluation.Categories`, or a
+        list of these. A dictionary gives each file or test set a name. Files are read by
+        :func:`~gensim_pu.evaluation.read_test_set`.
+    method : {"3CosAdd", "3CosMul"}, default "3CosAdd"
+        How analogies are answered, as in :func:`~gensim_pu.evaluation.evaluate_analogies`.
+    unknown : {"skip", "wrong"}, default "skip"
+        What to do with an item that has an unknown word. "wrong" scores every item, as Jiang et al.
+        (2018) do: such a question is wrong, and such a pair has a cosine of 0.
+    restrict_vocab : int, optional
+        For analogies only, use just this many of the most frequent words.
+    case_insensitive : bool, default True
+        Whether to ignore case. A word then stands for its most frequent spelling.
+    encoding : str, optional
+        The encoding of a test set's file. The default is UTF-8.
+    seed : int, default 1
+        The seed of the bootstrap's resamples, and of the odd-word-out questions.
+
+    Returns
+    -------
+    Table of Result
+        One row for each test set. Where too few items are covered, the score is None.
+
+    Examples
+    --------
+    >>> from gensim.models import KeyedVectors
+    >>> from gensim_pu.evaluation import Analogies, WordPairs, evaluate
+    >>> wv = KeyedVectors(2)
+    >>> wv.add_vectors(["cat", "dog", "cow", "car"], [[1, 0], [4, 1], [1, 1], [0, 1]])
+    >>> pairs = WordPairs([("cat", "dog", 9), ("cat", "cow", 6), ("cat", "car", 1)], "pets")
+    >>> questions = Analogies([("boy", "girl", "king", "queen")], "family")
+    >>> [(row.test_set, row.coverage) for row in evaluate(wv, [pairs, questions])]
+    [('pets', 1.0), ('family', 0.0)]
+    """
     rules = ScoringRules(unknown, method, restrict_vocab, seed).checked()
     indexes = [VectorIndex(wv, case_insensitive)]
     results = [
@@ -114,11 +255,61 @@ def compare_models(
     encoding: str | None = None,
     seed: int = 1,
 ) -> Comparison:
-    """Score named models on the items that all of them cover, and test their differences.
+    """Score several models on the same items, and test which differences are clear.
 
-    Every two models are compared, or only `reference` with each other one, which leaves fewer
-    comparisons to correct for. A model wins where the p-value of `test` ("bootstrap" or
-    "wilcoxon"), after Holm's correction over the whole call, is under `alpha`.
+    Unless ``unknown="wrong"``, the models are scored on the items that all of them cover, and
+    answer analogies from the words that they share. The tests measure the luck of the test set, not
+    that of the corpus.
+
+    Parameters
+    ----------
+    models : dict
+        Two models or more, by name. Each is a ``KeyedVectors``, a
+        :class:`~gensim_pu.baselines.SparseVectors`, or a model that has either as ``wv``.
+    test_sets : path, test set, list or dict
+        The test sets, given as to :func:`~gensim_pu.evaluation.evaluate`.
+    reference : str, optional
+        Compare only this model with each other one, which leaves fewer comparisons to correct for.
+        By default every two models are compared.
+    test : {"bootstrap", "wilcoxon"}, default "bootstrap"
+        The paired test that decides the winners. Both p-values are given either way.
+    alpha : float, default 0.05
+        A model wins where the p-value, after Holm's correction, is under this. So it bounds the
+        chance of any false alarm in the whole call.
+    method : {"3CosAdd", "3CosMul"}, default "3CosAdd"
+        How analogies are answered, as in :func:`~gensim_pu.evaluation.evaluate_analogies`.
+    unknown : {"skip", "wrong"}, default "skip"
+        What to do with an item that has an unknown word. "wrong" scores every item, as Jiang et al.
+        (2018) do: such a question is wrong, and such a pair has a cosine of 0.
+    restrict_vocab : int, optional
+        For analogies only, use just this many of the most frequent words.
+    case_insensitive : bool, default True
+        Whether to ignore case. A word then stands for its most frequent spelling.
+    encoding : str, optional
+        The encoding of a test set's file. The default is UTF-8.
+    seed : int, default 1
+        The seed of the bootstrap's resamples, and of the odd-word-out questions.
+
+    Returns
+    -------
+    Comparison
+        The tables ``scores`` and ``differences``.
+
+    Raises
+    ------
+    ValueError
+        If there are fewer than two models, or they share too few items of every test set.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu.baselines import LSAModel, PPMIModel
+    >>> from gensim_pu.evaluation import compare_models
+    >>> path = datapath("lee_background.cor")
+    >>> models = {"ppmi": PPMIModel(path), "lsa": LSAModel(path, vector_size=10)}
+    >>> comparison = compare_models(models, datapath("wordsim353.tsv"))
+    >>> comparison.differences[0].verdict
+    'no clear difference'
     """
     if not isinstance(models, Mapping):
         raise TypeError("models must be a dictionary from a name to vectors, like {'pu': model.wv}")

@@ -26,11 +26,50 @@ def read_test_set(
     columns: Columns | None = None,
     encoding: str | None = None,
 ) -> TestSet:
-    """Read word pairs, analogies or a word list by topic.
+    """Read word pairs, analogies or a word list by topic from a file.
 
-    `task` ("similarity", "analogies" or "categories") is recognised from the rows unless given.
-    `columns` picks two word columns and the score column of a wider file of pairs, by name or
-    by number from 1. A row that cannot be read is a ValueError with its line number.
+    The kind is recognised from the rows:
+
+    - Word pairs are ``tiger cat 7.35``.
+    - Analogies are ``boy girl king queen`` or ``boy : girl :: king : queen``, with or without
+      ``: section`` lines. A header may name the columns ``a`` to ``d`` or ``word1`` to ``word4``,
+      and add ``section``.
+    - Topics are ``pets: cat, dog``, or two columns of topic and word, or words under ``pets:``
+      lines. A column for each topic is not supported.
+
+    Cells may be separated by tabs, commas, semicolons, bars or spaces. Titles, a header, row
+    numbers, blank rows and decimal commas are allowed. A line that starts with ``#`` is a comment,
+    so quote a word that starts with one.
+
+    Parameters
+    ----------
+    path : str or path-like
+        The file, which may be compressed. The limit is 50 million characters.
+    task : {"similarity", "analogies", "categories"}, optional
+        The kind of test set, in place of the one that is recognised.
+    columns : sequence of str or int, optional
+        For a file of pairs with several columns of numbers, the two word columns and the score
+        column. Give names from the header, or numbers from 1.
+    encoding : str, optional
+        The file's encoding. The default is UTF-8, with or without a byte order mark.
+
+    Returns
+    -------
+    WordPairs, Analogies or Categories
+        The test set, named after the file.
+
+    Raises
+    ------
+    ValueError
+        If a row cannot be read. The message gives its line number.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu.evaluation import read_test_set
+    >>> pairs = read_test_set(datapath("wordsim353.tsv"))
+    >>> pairs, pairs.items[0]
+    (<WordPairs 'wordsim353': 353 items>, ('love', 'sex', 6.77))
     """
     check_choice("task", task, (None, *_KINDS))
     task, items = parse_items(path, read_text(path, encoding), task, columns)

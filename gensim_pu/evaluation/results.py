@@ -18,11 +18,38 @@ COLUMNS = ("test_set", "task", "score", "interval", "coverage", "n_scored", "n_i
 
 @dataclass(frozen=True, repr=False)
 class Result:
-    """A score on one test set, on a scale of 1, with its 95% bootstrap interval.
+    """The score of one set of vectors on one test set.
 
-    `coverage` is the share of the `n_items` usable items whose words all have vectors.
-    `n_dropped` more items were unusable for any model, such as a word paired with itself.
-    In a table of many results, `score` and `interval` are None where too few items are covered.
+    Attributes
+    ----------
+    test_set : str
+        The test set's name.
+    task : {"similarity", "analogies", "categories"}
+        The kind of test set.
+    score : float or None
+        Spearman's correlation for word pairs, and otherwise the share of right answers. In a table
+        of many results, it is None where too few items are covered.
+    interval : (float, float) or None
+        The score's 95% interval, from 1,000 bootstrap resamples of the test set.
+    coverage : float
+        The share of the usable items whose words all have vectors.
+    n_scored : int
+        The number of items behind the score.
+    n_items : int
+        The number of usable items: pairs, questions, or the words of a list by topic.
+    n_dropped : int
+        The number of further items that no model could use, such as a word paired with itself.
+
+    Examples
+    --------
+    >>> from gensim.models import KeyedVectors
+    >>> from gensim_pu.evaluation import WordPairs, evaluate_similarity
+    >>> wv = KeyedVectors(2)
+    >>> wv.add_vectors(["cat", "dog", "cow", "car"], [[1, 0], [4, 1], [1, 1], [0, 1]])
+    >>> pairs = WordPairs([("cat", "dog", 9), ("cat", "cow", 6), ("cat", "car", 1)], "pets")
+    >>> result = evaluate_similarity(wv, pairs)
+    >>> result.test_set, result.task, result.coverage, result.n_scored
+    ('pets', 'similarity', 1.0, 3)
     """
 
     test_set: str
@@ -35,11 +62,43 @@ class Result:
     n_dropped: int
 
     def to_table(self) -> Table[Any]:
-        """What `print` shows, as rows."""
+        """Give what ``print`` shows, as a table.
+
+        Returns
+        -------
+        Table
+            A table with this result as its one row.
+
+        Examples
+        --------
+        >>> from gensim.models import KeyedVectors
+        >>> from gensim_pu.evaluation import WordPairs, evaluate_similarity
+        >>> wv = KeyedVectors(2)
+        >>> wv.add_vectors(["cat", "dog", "cow", "car"], [[1, 0], [4, 1], [1, 1], [0, 1]])
+        >>> pairs = WordPairs([("cat", "dog", 9), ("cat", "cow", 6), ("cat", "car", 1)], "pets")
+        >>> evaluate_similarity(wv, pairs).to_table().columns
+        ('test_set', 'task', 'score', 'interval', 'coverage', 'n_scored', 'n_items')
+        """
         return Table([self], columns=COLUMNS, note=self._note())
 
     def to_dataframe(self) -> Any:
-        """What `print` shows, as a pandas DataFrame."""
+        """Give what ``print`` shows, as a DataFrame. This needs the ``pandas`` extra.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The rows and columns of ``to_table``.
+
+        Examples
+        --------
+        >>> from gensim.models import KeyedVectors
+        >>> from gensim_pu.evaluation import WordPairs, evaluate_similarity
+        >>> wv = KeyedVectors(2)
+        >>> wv.add_vectors(["cat", "dog", "cow", "car"], [[1, 0], [4, 1], [1, 1], [0, 1]])
+        >>> pairs = WordPairs([("cat", "dog", 9), ("cat", "cow", 6), ("cat", "car", 1)], "pets")
+        >>> evaluate_similarity(wv, pairs).to_dataframe().shape
+        (1, 7)
+        """
         return self.to_table().to_dataframe()
 
     def __repr__(self) -> str:

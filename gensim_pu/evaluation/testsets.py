@@ -48,11 +48,29 @@ class _Items:
 
     @property
     def words(self) -> list[str]:
-        """The distinct words, in order of first use."""
+        """The distinct words of the items, in order of first use."""
         return list(dict.fromkeys(word for item in self.items for word in item[self._words]))
 
     def save(self, path: FilePath) -> None:
-        """Write UTF-8 text that `read_test_set` reads back."""
+        """Write the test set as UTF-8 text that ``read_test_set`` reads back.
+
+        Parameters
+        ----------
+        path : str or path-like
+            The file to write. An existing file is replaced.
+
+        Raises
+        ------
+        ValueError
+            If an item would not be read back as it is, such as a word with a line break.
+
+        Examples
+        --------
+        >>> from gensim_pu.evaluation import WordPairs, read_test_set
+        >>> WordPairs([("tiger", "cat", 7.35), ("book", "paper", 7.46)]).save("pairs.tsv")
+        >>> read_test_set("pairs.tsv")
+        <WordPairs 'pairs': 2 items>
+        """
         text = "".join(f"{line}\n" for line in self._lines())
         _, items = parse_items(path, re.sub("[\0\r]", "\n", text))
         if changed := [item for item, read in zip_longest(self.items, items) if item != read]:
@@ -71,7 +89,31 @@ def _line(words: Sequence[str]) -> str:
 
 
 class WordPairs(_Items):
-    """Items `(word, word, score)`: how alike people found two words, on any scale."""
+    """A test set of word pairs, with how alike people found each.
+
+    Parameters
+    ----------
+    items : sequence of (str, str, float)
+        Two words and their score, on any scale. A higher score means more alike.
+    name : str, default "test set"
+        The name under which results are listed.
+
+    Attributes
+    ----------
+    items : tuple of tuple
+        The items, whose number ``len`` gives.
+    name : str
+        The test set's name.
+    task : str
+        Always "similarity".
+
+    Examples
+    --------
+    >>> from gensim_pu.evaluation import WordPairs
+    >>> pairs = WordPairs([("tiger", "cat", 7.35), ("tiger", "car", 1.2)], "animals")
+    >>> len(pairs), pairs.words
+    (2, ['tiger', 'cat', 'car'])
+    """
 
     task = "similarity"
     _types = (str, str, float)
@@ -85,7 +127,30 @@ class WordPairs(_Items):
 
 
 class Analogies(_Items):
-    """Items `(a, b, c, d, section)`: a is to b as c is to d. The section may be left out."""
+    """A test set of analogies: a is to b as c is to d.
+
+    Parameters
+    ----------
+    items : sequence of tuple of str
+        Each is ``(a, b, c, d, section)``, or ``(a, b, c, d)``, which gets the section "".
+    name : str, default "test set"
+        The name under which results are listed.
+
+    Attributes
+    ----------
+    items : tuple of tuple
+        The items, whose number ``len`` gives.
+    name : str
+        The test set's name.
+    task : str
+        Always "analogies".
+
+    Examples
+    --------
+    >>> from gensim_pu.evaluation import Analogies
+    >>> Analogies([("boy", "girl", "king", "queen")]).items
+    (('boy', 'girl', 'king', 'queen', ''),)
+    """
 
     task = "analogies"
     _types = (str, str, str, str, str)
@@ -103,7 +168,33 @@ class Analogies(_Items):
 
 
 class Categories(_Items):
-    """Items `(topic, word)`: a word list by topic."""
+    """A test set that lists words by topic.
+
+    It needs no ratings, so a speaker of any language can write one. Ten topics of twenty common
+    words are a good size.
+
+    Parameters
+    ----------
+    items : sequence of (str, str)
+        A topic and one of its words.
+    name : str, default "test set"
+        The name under which results are listed.
+
+    Attributes
+    ----------
+    items : tuple of tuple
+        The items, whose number ``len`` gives.
+    name : str
+        The test set's name.
+    task : str
+        Always "categories".
+
+    Examples
+    --------
+    >>> from gensim_pu.evaluation import Categories
+    >>> Categories([("pets", "cat"), ("pets", "dog"), ("colours", "red")]).words
+    ['cat', 'dog', 'red']
+    """
 
     task = "categories"
     _types = (str, str)

@@ -20,7 +20,28 @@ Translator = Callable[[str], str | None]
 
 @dataclass(frozen=True, repr=False)
 class Translation:
-    """The translated `test_set`, and how many items were dropped for each reason."""
+    """A translated test set, and how many items were dropped for each reason.
+
+    Attributes
+    ----------
+    test_set : WordPairs, Analogies or Categories
+        The items that were kept, under the original's name.
+    n_untranslated : int
+        Items with a word that has no translation.
+    n_several_words : int
+        Items with a word that became several words.
+    n_repeated : int
+        Items in which two words became the same one or, in a list by topic, whose word was already
+        listed.
+
+    Examples
+    --------
+    >>> from gensim_pu.evaluation import WordPairs, translate_test_set
+    >>> pairs = WordPairs([("tiger", "cat", 7.35), ("book", "paper", 7.46)])
+    >>> dutch = translate_test_set(pairs, {"tiger": "tijger", "cat": "kat"})
+    >>> len(dutch.test_set), dutch.n_untranslated
+    (1, 1)
+    """
 
     test_set: TestSet
     n_untranslated: int
@@ -28,7 +49,23 @@ class Translation:
     n_repeated: int
 
     def save(self, path: FilePath) -> None:
-        """Write the translated test set."""
+        """Write the translated test set as UTF-8 text.
+
+        Parameters
+        ----------
+        path : str or path-like
+            The file to write. An existing file is replaced.
+
+        Examples
+        --------
+        >>> from pathlib import Path
+        >>> from gensim_pu.evaluation import WordPairs, translate_test_set
+        >>> pairs = WordPairs([("tiger", "cat", 7.35), ("book", "paper", 7.46)])
+        >>> dutch = translate_test_set(pairs, {"tiger": "tijger", "cat": "kat"})
+        >>> dutch.save("pairs-nl.tsv")
+        >>> Path("pairs-nl.tsv").read_text(encoding="utf-8").split()
+        ['tijger', 'kat', '7.35']
+        """
         self.test_set.save(path)
 
     def __repr__(self) -> str:
@@ -45,11 +82,40 @@ def translate_test_set(
     *,
     encoding: str | None = None,
 ) -> Translation:
-    """Translate each word, keeping scores, sections and topics.
+    """Translate a test set word by word, keeping its scores, sections and topics.
 
-    `translations` is a bilingual word list (a file of two columns, or a dictionary; the first
-    entry for a word counts), or a function from a word to its translation or None, which is
-    called once for each distinct word.
+    An item is dropped if a word has no translation, becomes several words, or becomes the same as
+    another. A translation may have other senses than the word that people rated, so use the result
+    to compare models, not languages.
+
+    Parameters
+    ----------
+    test_set : str, path-like, WordPairs, Analogies or Categories
+        The test set, or its file.
+    translations : str, path-like, dict or callable
+        A bilingual word list, as a dictionary or a file of two columns with the test set's language
+        first. Case is ignored, and the first entry for a word counts. Or a function from a word to
+        its translation or None, which is called once for each distinct word.
+    encoding : str, optional
+        The encoding of both files. The default is UTF-8.
+
+    Returns
+    -------
+    Translation
+        The new test set, and the numbers of items that were dropped.
+
+    Raises
+    ------
+    ValueError
+        If no item is left.
+
+    Examples
+    --------
+    >>> from gensim_pu.evaluation import WordPairs, translate_test_set
+    >>> pairs = WordPairs([("tiger", "cat", 7.35), ("book", "paper", 7.46)])
+    >>> dutch = translate_test_set(pairs, {"tiger": "tijger", "cat": "kat"})
+    >>> dutch.test_set.items
+    (('tijger', 'kat', 7.35),)
     """
     (source,) = as_test_sets([test_set], encoding)
     translate = _translator(translations, encoding)

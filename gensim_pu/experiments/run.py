@@ -31,7 +31,28 @@ SWEEPS = {
 
 @dataclass(frozen=True, repr=False)
 class Experiments:
-    """Every score as a row, the `files` written, and how many fits were not already on disk."""
+    """The result of :func:`~gensim_pu.experiments.run_experiments`.
+
+    It prints as the Markdown tables of ``results.md``.
+
+    Attributes
+    ----------
+    scores : Table of ExperimentScore
+        One row for each fit and test set, and two for a set of analogies.
+    files : list of pathlib.Path
+        The tables and plots that were written.
+    n_trained : int
+        The number of fits that were trained, and not found in the output folder.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu.experiments import run_experiments
+    >>> corpus, pairs = datapath("lee_background.cor"), datapath("wordsim353.tsv")
+    >>> result = run_experiments(corpus, pairs, "results", methods=["ppmi"], sweeps=[])
+    >>> len(result.scores), [path.name for path in result.files]
+    (1, ['results.md', 'scores.csv'])
+    """
 
     scores: Table[ExperimentScore]
     files: list[Path]
@@ -65,12 +86,81 @@ def run_experiments(
     client: Any = None,
     progress: bool = False,
 ) -> Experiments:
-    """The paper's table, size curves and sweeps, written to the folder `output`.
+    """Repeat the experiments of Jiang et al. (2018) on any corpus and test sets.
 
-    Each method is trained on the whole corpus and on its first `sizes` tokens (default: 100
-    thousand, 300 thousand, 1 million and so on). `sweeps` vary the paper's PU on the first
-    `sweep_size` tokens (default: all). Vectors are kept in `output`, so a run that is stopped,
-    or repeated with other methods or test sets, trains only what is new.
+    They are a table of methods, curves of score against corpus size, and sweeps of ``rho`` and
+    ``regularization``. Each fit's vectors are kept in ``output``, under a hash of its text, its
+    settings and the library versions. So a run that is stopped, or repeated with other methods or
+    test sets, trains only what is new.
+
+    Parameters
+    ----------
+    sentences : corpus
+        The corpus: token lists, raw texts, a path, a TextReader, or a PUModel that holds its text.
+        For reading options, pass a :class:`~gensim_pu.TextReader`.
+    test_sets : path, test set, list or dict
+        The test sets, given as to :func:`~gensim_pu.evaluation.evaluate`.
+    output : str or path-like
+        A local folder, which is made if needed. It gets ``results.md``, ``scores.csv``, the folder
+        ``vectors`` and, with the ``report`` extra, a plot for each curve.
+    methods : sequence of str, optional
+        The methods to compare, by the names under Notes. The default is "glove", "skip-gram",
+        "pu-paper", "skip-gram-tuned", "svd" and "pu".
+    sizes : iterable of int, optional
+        Each method is trained on the whole corpus, and on this many tokens from its start. The
+        default is 100,000, 300,000, 1 million and so on to 30 million, while under 80% of the
+        corpus. An empty list gives the whole corpus only.
+    sweeps : sequence of str, default ("rho", "regularization")
+        The settings of "pu-paper" to vary, in powers of two: ``rho`` from ``2**-1`` to ``2**-14``,
+        and ``regularization`` from 1 to ``2**-11``. An empty list gives no sweeps.
+    sweep_size : int, optional
+        The sweeps use this many tokens from the start of the corpus. The default is all of them.
+    unknown : {"skip", "wrong"}, default "skip"
+        Whether an item with an unknown word is left out, or counts against the method as in the
+        paper.
+    test : {"bootstrap", "wilcoxon"}, default "bootstrap"
+        The paired test behind the verdicts. The paper uses "wilcoxon".
+    seed : int, default 1
+        The seed of every fit, and of the bootstrap.
+    workers : int, optional
+        Threads for each fit. The default is every core, or one thread on a cluster. gensim's own
+        models repeat exactly only with 1.
+    client : dask.distributed.Client, optional
+        A cluster on which to run the fits side by side.
+    progress : bool, default False
+        Whether to show progress bars.
+
+    Returns
+    -------
+    Experiments
+        Every score, and the files that were written.
+
+    Raises
+    ------
+    ValueError
+        If a size is larger than the corpus, or a method cannot be trained on so little text.
+
+    Notes
+    -----
+    The methods are ``PUModel`` and the models of ``gensim_pu.baselines``:
+
+    - "pu", "pu-paper" and "pu-subwords" are ``PUModel`` at its defaults, with ``preset="paper"``,
+      and with ``subwords=True``.
+    - "glove" and "skip-gram" are ``GloVeModel`` and ``SkipGramModel`` with ``preset="paper"``. With
+      "pu-paper" they are the paper's three methods, at 300 dimensions and a window of 15.
+    - "svd", "ppmi", "cbow" and "fasttext" are those models at their defaults.
+    - "skip-gram-tuned", "cbow-tuned", "fasttext-tuned" and "svd-dirichlet" have the preset that
+      their names end in.
+    - "lsa" is ``LSAModel`` with ``document_length=150``.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu.experiments import run_experiments
+    >>> corpus, pairs = datapath("lee_background.cor"), datapath("wordsim353.tsv")
+    >>> result = run_experiments(corpus, pairs, "results", methods=["ppmi"], sweeps=[])
+    >>> run_experiments(corpus, pairs, "results", methods=["ppmi"], sweeps=[]).n_trained
+    0
     """
     methods, sweeps = _names("methods", methods, METHODS), _names("sweeps", sweeps, SWEEPS)
     if not methods:

@@ -15,10 +15,47 @@ _PAPER_BASELINES = ("glove", "skip-gram")
 
 @dataclass(frozen=True)
 class ExperimentScore:
-    """One fit on one test set. `value` is the swept setting's, and `low`, `high` a 95% interval.
+    """One fit's score on one test set: a row of the experiments' results.
 
-    `versus` names the PU method that this one was tested against, and `verdict` is "better",
-    "worse" or "no clear difference", by the corrected `p`.
+    Attributes
+    ----------
+    experiment : {"size", "rho", "regularization"}
+        "size" for the comparison of methods, or else the setting that was swept.
+    tokens : int
+        The number of tokens that the fit was trained on.
+    method : str
+        The method's name.
+    value : float or None
+        The value of the swept setting, or None outside a sweep.
+    test_set : str
+        The test set's name. For analogies, the task is added to it.
+    task : {"similarity", "3CosAdd", "3CosMul", "categories"}
+        What was scored. Analogies are answered in both ways.
+    score : float or None
+        The score, on a scale of 1, or None if too few items are covered.
+    low, high : float or None
+        The score's 95% bootstrap interval.
+    n_scored : int
+        The number of items that were scored. Methods of one size get the same items.
+    n_items : int
+        The number of usable items in the test set.
+    versus : str or None
+        The method that this one was tested against, if any: "pu-paper" for "glove" and "skip-gram",
+        and "pu" for the others. If only one of those two was run, it serves for all.
+    p : float or None
+        The p-value of that test, after Holm's correction over all the tests of this size.
+    verdict : str or None
+        "better" or "worse" than ``versus`` if ``p`` is under 0.05, and else "no clear difference".
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu.experiments import run_experiments
+    >>> corpus, pairs = datapath("lee_background.cor"), datapath("wordsim353.tsv")
+    >>> result = run_experiments(corpus, pairs, "results", methods=["ppmi"], sweeps=[])
+    >>> row = result.scores[0]
+    >>> row.experiment, row.tokens, row.method, row.test_set
+    ('size', 60533, 'ppmi', 'wordsim353')
     """
 
     experiment: str

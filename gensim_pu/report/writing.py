@@ -35,13 +35,75 @@ def write_report(
     client: Any = None,
     progress: bool = False,
 ) -> None:
-    """Write one HTML file that works offline: verdict, loss, word search, map and test scores.
+    """Write one HTML file that shows a model, and how far to trust it.
 
-    The verdict and the neighbours' reliability need the training text. For a `PUModel` that does
-    not hold it, pass it as to `PUModel.update`. Without it, and for any other gensim model or
-    `KeyedVectors`, the page says that nothing was checked. The page lists the vocabulary with its
-    counts, and has no running text unless `quotations` is true. `test_sets` are as in
-    `evaluation.evaluate`, `baselines` as in `analysis.check`, `n_resamples` as in `resample`.
+    The page works offline. It has the verdict of :func:`~gensim_pu.analysis.check`, the loss, a
+    search for each word's neighbours, a map of the words and any test scores. It shows at most the
+    100,000 commonest words. This needs the ``report`` extra.
+
+    The verdict and the neighbours' reliability need a ``PUModel`` and its training text. Otherwise
+    the page says that the vectors have not been checked, and for other models it has no loss
+    either.
+
+    The page lists the vocabulary with its counts, so read it before you share a report on
+    confidential text. It has no running text unless you ask for quotations.
+
+    Parameters
+    ----------
+    model : PUModel, gensim model or KeyedVectors
+        The trained model, or its vectors.
+    path : str or path-like
+        The file to write. An existing file is replaced only once the new page is complete.
+    sentences : corpus, optional
+        The training text, for a ``PUModel`` that does not hold it: token lists, raw texts, a path,
+        a TextReader, or a PUModel that holds its text. After ``update``, give all the batches.
+    corpus_file : str or path-like, optional
+        In place of ``sentences``, a file with one sentence a line and spaces between its tokens.
+    test_sets : path, test set, list or dict, default ()
+        Test sets to score, as by :func:`~gensim_pu.evaluation.evaluate` at its defaults.
+    title : str, optional
+        The page's heading.
+    quotations : bool, default False
+        Whether to show up to three short passages of the corpus for each word.
+    n_resamples : int, default 10
+        The number of refits that test the neighbours, as in :func:`~gensim_pu.analysis.resample`.
+    baselines : bool, default True
+        Whether to score SVD and Word2Vec beside PU, which takes more time.
+    documents : iterable of hashable, optional
+        One label for each sentence, such as its article or speaker. Sentences with the same label
+        form one document. By default, documents are runs of about 1,000 tokens.
+    dictionary : gensim.corpora.Dictionary, optional
+        The dictionary for reading the training text, as in ``PUModel.update``.
+    encoding : str, optional
+        The encoding of the training text's files. The default is UTF-8.
+    tokenizer : callable, optional
+        A function from a string to its tokens, if the training text was split by your own.
+    workers : int, optional
+        Threads for each fit, which never change the result. The default is every core, or one
+        thread on a cluster.
+    client : dask.distributed.Client, optional
+        A cluster on which to run the fits side by side.
+    progress : bool, default False
+        Whether to show progress bars.
+
+    Raises
+    ------
+    ValueError
+        If the corpus is not the text that the model learned from, or if ``quotations`` or
+        ``documents`` is given without the text. Bags of words give no quotations.
+    TypeError
+        If a corpus is given for anything but a ``PUModel``.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu import PUModel
+    >>> from gensim_pu.report import write_report
+    >>> model = PUModel.from_texts(datapath("lee_background.cor"), vector_size=10, min_count=50)
+    >>> write_report(model, "report.html", title="Lee news", n_resamples=2, baselines=False)
+    >>> "Lee news" in Path("report.html").read_text(encoding="utf-8")
+    True
     """
     if not is_path(path):
         raise TypeError(

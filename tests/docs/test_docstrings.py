@@ -11,6 +11,11 @@ import pytest
 
 MODULES = (
     "gensim_pu",
+    "gensim_pu.analysis",
+    "gensim_pu.baselines",
+    "gensim_pu.evaluation",
+    "gensim_pu.experiments",
+    "gensim_pu.report",
     "gensim_pu.sklearn",
 )
 
