@@ -35,8 +35,10 @@ class Table(Sequence[Row]):
     ----------
     columns : tuple of str
         The attributes that are printed and exported. A row may have more.
-    title, note : str
-        The text above and below the rows.
+    title : str
+        The text above the rows.
+    note : str
+        The text below the rows.
 
     Examples
     --------

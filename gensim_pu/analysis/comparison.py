@@ -37,8 +37,10 @@ class WordShift(NamedTuple):
     ----------
     word : str
         The word that was tested.
-    count_a, count_b : int
-        Its occurrences in each corpus. A change of frequency alone is not a change of use.
+    count_a : int
+        Its occurrences in the first corpus.
+    count_b : int
+        Its occurrences in the second. A change of frequency alone is not a change of use.
     effect : float
         The distance between its two uses, above what permuted documents give. It is near 0 for the
         same use, and near 1 for uses as unlike as those of two different common words. Between
@@ -49,9 +51,11 @@ class WordShift(NamedTuple):
         Corrected for all the words tested. It is never under ``1 / (n_permutations + 1)``.
     significant : bool
         Whether ``p_value`` is at most ``alpha``.
-    neighbours_a, neighbours_b : tuple of str
-        The ``topn`` nearest words in a fit of each corpus. Empty where the word occurs fewer than
-        ``min_count`` times in that corpus.
+    neighbours_a : tuple of str
+        The ``topn`` nearest words in a fit of the first corpus. Empty where the word occurs fewer
+        than ``min_count`` times in that corpus.
+    neighbours_b : tuple of str
+        The same for the second corpus.
 
     Examples
     --------

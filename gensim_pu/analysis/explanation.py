@@ -35,15 +35,21 @@ class SharedContext(NamedTuple):
     share : float
         Its part of all that the two words have in common: the product of their PPMI values, each
         weighted by its confidence in the fit, with less weight on function words.
-    ppmi_a, ppmi_b : float
-        How strongly each word is associated with the context: positive pointwise mutual
+    ppmi_a : float
+        How strongly the first word is associated with the context: positive pointwise mutual
         information, less the model's ``shift``. Of several kinds of context, the highest counts.
-    count_a, count_b : int or None
-        How many occurrences of each word have the context in their sentence, within four times
+    ppmi_b : float
+        The same for the second word.
+    count_a : int or None
+        How many occurrences of the first word have the context in their sentence, within four times
         ``window`` tokens, or anywhere in a bag of words. None without the text.
-    quotation_a, quotation_b : str or None
-        The place where each word stands closest to the context, as tokens. None without the text,
-        and for bags of words.
+    count_b : int or None
+        The same for the second word.
+    quotation_a : str or None
+        The place where the first word stands closest to the context, as tokens. None without the
+        text, and for bags of words.
+    quotation_b : str or None
+        The same for the second word.
 
     Examples
     --------

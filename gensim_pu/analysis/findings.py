@@ -61,8 +61,10 @@ class HeldOutScore(NamedTuple):
         The model that was scored.
     score : float
         The share of comparisons that the true word wins. Guessing gives 0.5.
-    low, high : float
-        The score's 95% interval, with documents as the independent units.
+    low : float
+        The lower end of the score's 95% interval, with documents as the independent units.
+    high : float
+        The upper end of that interval.
     mean_cosine : float or None
         The mean cosine between the model's words, which is near 1 if its vectors have collapsed.
         None for "chance".

@@ -23,8 +23,10 @@ class Band(NamedTuple):
 
     Attributes
     ----------
-    min_count, max_count : int
-        The range of counts in this band, with both ends included.
+    min_count : int
+        The lowest count in this band.
+    max_count : int
+        The highest count in this band.
     n_words : int
         The number of words in the band that both models have.
     agreement : float

@@ -26,13 +26,17 @@ class Similarity(NamedTuple):
 
     Attributes
     ----------
-    a, b : str
-        The two words, as the vocabulary spells them.
+    a : str
+        The first word, as the vocabulary spells it.
+    b : str
+        The second word, likewise.
     similarity : float
         Their cosine in the fit of the whole corpus.
-    low, high : float
-        A 95% interval for the cosine that other corpora of this kind and size give on average. It
-        is -1 to 1 if fewer than two refits have both words.
+    low : float
+        The lower end of a 95% interval for the cosine that other corpora of this kind and size give
+        on average. The interval is -1 to 1 if fewer than two refits have both words.
+    high : float
+        The upper end of that interval.
 
     Examples
     --------
@@ -62,9 +66,11 @@ class Neighbour(NamedTuple):
         One of its nearest words in the fit of the whole corpus.
     similarity : float
         Their cosine in that fit.
-    low, high : float
-        A 95% interval for the cosine that other corpora of this kind and size give on average. It
-        is -1 to 1 if fewer than two refits have both words.
+    low : float
+        The lower end of a 95% interval for the cosine that other corpora of this kind and size give
+        on average. The interval is -1 to 1 if fewer than two refits have both words.
+    high : float
+        The upper end of that interval.
     support : float
         The share of refits that have this neighbour among their ``topn`` too. Each document is in
         half of the refits, so one alone can give 0.5: look for 0.8 or more.

@@ -33,8 +33,10 @@ class ExperimentScore:
         What was scored. Analogies are answered in both ways.
     score : float or None
         The score, on a scale of 1, or None if too few items are covered.
-    low, high : float or None
-        The score's 95% bootstrap interval.
+    low : float or None
+        The lower end of the score's 95% bootstrap interval.
+    high : float or None
+        The upper end of that interval.
     n_scored : int
         The number of items that were scored. Methods of one size get the same items.
     n_items : int

@@ -50,8 +50,8 @@ def write_report(
 
     Parameters
     ----------
-    model : PUModel, gensim model or KeyedVectors
-        The trained model, or its vectors.
+    model : PUModel, KeyedVectors or model
+        The trained model, its vectors, or any other model that has ``KeyedVectors`` as ``wv``.
     path : str or path-like
         The file to write. An existing file is replaced only once the new page is complete.
     sentences : corpus, optional
