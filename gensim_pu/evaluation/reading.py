@@ -92,8 +92,12 @@ def as_test_sets(sources: TestSets, encoding: str | None = None) -> list[TestSet
     if isinstance(sources, str | os.PathLike | TestSet):
         sources = [sources]
     if isinstance(sources, Mapping):
-        named = ((name, as_test_sets([path], encoding)[0]) for name, path in sources.items())
-        sources = [replace(test_set, name=str(name)) for name, test_set in named]
+        named = {str(name): _test_sets_in(source, encoding) for name, source in sources.items()}
+        sources = [
+            replace(test_set, name=name if len(inside) == 1 else f"{name}/{test_set.name}")
+            for name, inside in named.items()
+            for test_set in inside
+        ]
     found: dict[str, TestSet] = {}
     for test_set in (each for source in sources for each in _test_sets_in(source, encoding)):
         name, copies = test_set.name, 1

@@ -6,6 +6,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from gensim_pu.evaluation import Analogies, Categories, WordPairs, read_test_set
+from gensim_pu.evaluation.reading import as_test_sets
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(as a title|for a header|taken to start)")
 
@@ -257,3 +258,8 @@ def test_one_column_a_topic_is_refused(tmp_path):
     path.write_text("animals,colours\ndog,red\ncat,blue\ncow,green\n")
     with pytest.raises(ValueError, match="one column a topic"):
         read_test_set(path)
+
+
+def test_a_named_folder_gives_all_of_its_test_sets(write, tmp_path):
+    sources = {"one": write(CLEAN, "a.tsv"), "all": write(CLEAN, "b.tsv").parent}
+    assert [test_set.name for test_set in as_test_sets(sources)] == ["one", "all/a", "all/b"]
