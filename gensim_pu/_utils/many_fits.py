@@ -60,7 +60,10 @@ class Execution:
 
             def mapper(function: Callable[..., Any], tasks: Iterable[Any]) -> Iterator[Any]:
                 tasks, quiet = list(tasks), not self.progress
-                with closing(run(function, tasks)) as results:
-                    yield from tqdm(results, "fits", len(tasks), leave=False, disable=quiet)
+                bar = tqdm(desc="fits", total=len(tasks), leave=False, disable=quiet)
+                with bar, closing(run(function, tasks)) as results:
+                    for result in results:  # Not through the bar, or warnings would point at tqdm.
+                        bar.update()
+                        yield result
 
             yield mapper

@@ -1,5 +1,9 @@
 import json
 import os
+import subprocess
+import sys
+import time
+import warnings
 from collections import Counter
 
 import numpy as np
@@ -45,6 +49,121 @@ def test_shared_data_reaches_each_worker_once_and_is_dropped_after(client, tmp_p
     arrivals = Counter(map(int, log.read_text().split()))
     assert [arrivals[pid] for pid in client.run(os.getpid).values()] == [1, 1]
     assert plugins() == before
+
+
+DYING_CLIENT = """
+import contextlib, os, sys, time
+import distributed, psutil
+from gensim_pu._utils.many_fits import Execution
+
+address, moment, pid = *sys.argv[1:], os.getpid()
+
+def kill_client(*_):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        psutil.Process(pid).kill()
+    time.sleep(0.3)  # Lets the scheduler notice before the worker answers.
+
+class Confidential:
+    def __getstate__(self):
+        return "text"
+
+    def __setstate__(self, state):
+        if moment == "arrival":
+            kill_client()
+
+print("connecting", flush=True)
+list(Execution(client=distributed.Client(address)).map(kill_client, Confidential(), [0]))
+print("survived")
+"""
+
+
+def eventually(condition):
+    for _ in range(100):
+        if condition():
+            return True
+        time.sleep(0.1)
+    return False
+
+
+def traces(client):
+    """The names of our plugins, wherever they are, and the copies of the corpus in memory."""
+
+    def on_worker(dask_worker):
+        import gc
+
+        gc.collect()
+        return [*dask_worker.plugins, *{type(item).__name__ for item in gc.get_objects()}]
+
+    scheduler = client.cluster.scheduler
+    places = [scheduler.plugins, scheduler.worker_plugins, *client.run(on_worker).values()]
+    return [n for names in places for n in names if n.startswith(("gensim_pu-", "Confidential"))]
+
+
+@pytest.mark.parametrize("moment", ["arrival", "fit"])
+def test_the_corpus_leaves_with_a_killed_client(client, moment):
+    command = [sys.executable, "-c", DYING_CLIENT, client.scheduler.address, moment]
+    ended = subprocess.run(command, capture_output=True, text=True)
+    assert ended.stdout == "connecting\n" and "Traceback" not in ended.stderr
+    assert eventually(lambda: not traces(client)), traces(client)
+
+
+def test_the_corpus_stays_when_another_client_leaves(client):
+    with Execution(client=client).sharing(10) as mapper:
+        type(client)(client.scheduler.address, set_as_default=False).close()
+        assert list(mapper(lambda shared, task, _: shared + task, [1, 2])) == [11, 12]
+    assert traces(client) == []
+
+
+def test_a_client_that_was_cut_off_is_told_so(client):
+    scheduler = client.cluster.scheduler
+    with Execution(client=client).sharing(10) as mapper:
+        (name,) = (name for name in scheduler.plugins if name.startswith("gensim_pu-"))
+        scheduler.plugins[name].remove_client(scheduler, client.id)
+        assert eventually(lambda: not traces(client))
+        with pytest.raises(ConnectionError, match="lost its connection"):
+            list(mapper(lambda *_: None, [1]))
+
+
+def test_data_that_a_worker_cannot_read_is_not_left_behind(client):
+    class Unreadable:
+        def __reduce__(self):
+            return __import__, ("no_such_module",)
+
+    with pytest.raises(Exception, match="no_such_module"):
+        list(Execution(client=client).map(max, Unreadable(), [1]))
+    assert traces(client) == []
+
+
+@pytest.mark.filterwarnings("ignore:Port 8787")
+def test_without_workers_the_map_warns_and_waits_for_one(monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    monkeypatch.setattr("gensim_pu._utils.cluster._POLL_SECONDS", 0.05)
+    options = {
+        "protocol": "tcp",
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "processes": False,
+    }
+    with (
+        distributed.LocalCluster(n_workers=0, threads_per_worker=1, **options) as cluster,
+        distributed.Client(cluster, set_as_default=False) as client,
+        warnings.catch_warnings(),
+    ):
+        shown = []
+
+        def add_a_worker(message, category, filename, *_):
+            if "no workers" in str(message):
+                shown.append(filename)
+                cluster.scale(1)
+
+        warnings.simplefilter("always")
+        warnings.showwarning = add_a_worker
+        with Execution(client=client).sharing(10) as mapper:
+            for outages in (1, 2):  # None from the start, and then none left.
+                assert list(mapper(lambda shared, task, _: shared + task, [1, 2])) == [11, 12]
+                assert shown == outages * [__file__]
+                cluster.scale(0)
+                assert eventually(lambda: not cluster.workers)
 
 
 def test_an_error_on_a_worker_is_raised_here(client):
