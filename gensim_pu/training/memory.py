@@ -3,6 +3,7 @@
 import math
 import numbers
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -28,7 +29,8 @@ _NGRAM_BYTES_PER_WORD = 1500
 _WORKER_BYTES = 32 * 2**20
 _SHARD_BYTES_PER_ID = 16
 
-_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
+_OWN_CGROUPS = Path("/proc/self/cgroup")
+_CGROUP_ROOT = Path("/sys/fs/cgroup")
 _UNITS = {"": 0, "k": 1, "m": 2, "g": 3, "t": 4}
 
 
@@ -161,11 +163,31 @@ def _resident() -> int:
 
 
 def _free() -> int:
-    """What the machine, or the container that we run in, can still give."""
+    """What the machine, and the container or batch job that we run in, can still give."""
     free = psutil.virtual_memory().available
-    with suppress(OSError, ValueError):  # No such file, or "max".
-        free = min(free, int(_CONTAINER_LIMIT.read_text()) - _resident())
-    return free
+    for file in _limit_files():
+        with suppress(OSError, ValueError):  # No such file, or "max".
+            free = min(free, int(file.read_text()) - _resident())
+    return max(free, 0)
+
+
+def _limit_files() -> Iterator[Path]:
+    """Where the process's control group, and each group above it, may set a memory limit.
+
+    A container often has its own group mounted as the root, which is the last of the parents.
+    """
+    try:
+        lines = _OWN_CGROUPS.read_text(errors="surrogateescape").splitlines()
+    except OSError:  # Not Linux.
+        return
+    for line in lines:
+        _, controllers, path = line.split(":", 2)
+        group = Path(path.lstrip("/"))
+        for level in (group, *group.parents):
+            if not controllers:  # cgroup v2
+                yield _CGROUP_ROOT / level / "memory.max"
+            elif "memory" in controllers.split(","):
+                yield _CGROUP_ROOT / "memory" / level / "memory.limit_in_bytes"
 
 
 def _size(n_bytes: float) -> str:
