@@ -1,17 +1,21 @@
 """A sentence encoder as a prior. Nothing here imports PyTorch."""
 
+import json
 import logging
 from typing import Any
 
 import numpy as np
 from tqdm.auto import tqdm
 
+from gensim_pu._utils.messages import first_few, warn
 from gensim_pu._utils.threads import spans
 from gensim_pu.prior.vectors import PriorVectors, require_shared, standardize
 
 logger = logging.getLogger(__name__)
 
 _BATCH_WORDS = 256
+# Models' names for the prompt that compares like with like, the most fitting first.
+_SIMILARITY_PROMPTS = ("sts", "similarity", "text-matching", "clustering")
 
 
 def is_encoder(candidate: Any) -> bool:
@@ -24,12 +28,16 @@ class EncoderSource:
 
     def __init__(self, encoder: Any) -> None:
         self._encoder = encoder
+        self._prompt = _prompt_option(encoder)
+        self._speller = _Speller(getattr(encoder, "tokenizer", None))
         self._encoded: dict[str, np.ndarray] = {}
+        self._reported: set[str] = set()
         self.size = self._encode(["a"]).shape[1]
 
     def look_up(self, words: list[str], limit: int | None, progress: bool) -> PriorVectors:
-        pieces = {word: n for word in words if (n := self._count_pieces(word))}
+        pieces = {word: n for word in words if (n := self._speller.count_pieces(word))}
         require_shared(len(pieces), words, ", and the encoder's tokeniser cannot spell most words")
+        self._report_unspellable([word for word in words if word not in pieces])
         # A batch is padded to its longest word.
         new = sorted((word for word in pieces if word not in self._encoded), key=pieces.__getitem__)
         logger.info("encoding %i words with the prior", len(new))
@@ -43,25 +51,75 @@ class EncoderSource:
         familiarity = 1 / np.array(list(pieces.values()), np.float32)
         return PriorVectors(list(pieces), vectors, familiarity, ranked=False, complete=False)
 
+    def _report_unspellable(self, words: list[str]) -> None:
+        if new := [word for word in words if word not in self._reported]:
+            self._reported.update(new)
+            warn(
+                f"the encoder's tokeniser cannot spell {len(new):,} word(s), which get their "
+                f"vectors from the corpus alone: {first_few(new)}"
+            )
+
     def _encode(self, words: list[str]) -> np.ndarray:
-        encoded = self._encoder.encode(words, batch_size=_BATCH_WORDS, show_progress_bar=False)
+        encoded = self._encoder.encode(
+            words, batch_size=_BATCH_WORDS, show_progress_bar=False, **self._prompt
+        )
         vectors = np.asarray(encoded, np.float32)
         if not np.isfinite(vectors).all():
             word = words[np.isfinite(vectors).all(axis=1).argmin()]
             raise ValueError(f"the encoder gives NaN or infinity for {word!r}; load it in float32")
         return vectors
 
-    def _count_pieces(self, word: str) -> int:
-        """0 if the tokeniser cannot spell the word: all such words would share one vector."""
-        tokenizer = getattr(self._encoder, "tokenizer", None)
-        if tokenizer is None:
+
+def _prompt_option(encoder: Any) -> dict[str, str]:
+    """The prompt for a model that has some, but no default, which `encode` would apply itself."""
+    if getattr(encoder, "default_prompt_name", None) is not None:
+        return {}
+    listed = getattr(encoder, "prompts", None) or {}
+    prompts = {name.lower(): text for name, text in listed.items()}
+    for name in _SIMILARITY_PROMPTS:
+        if prompts.get(name):
+            return {"prompt": prompts[name]}
+    # A tag, such as e5's "query: ", belongs on any text. A longer instruction is for search alone.
+    query = prompts.get("query") or ""
+    return {"prompt": query} if len(query.split()) == 1 else {}
+
+
+class _Speller:
+    """Cuts bare words into pieces, with a tokeniser of `transformers` or of `tokenizers`."""
+
+    def __init__(self, tokenizer: Any) -> None:
+        self._tokenizer = tokenizer
+        self._unknown = {getattr(tokenizer, name, None) for name in ("unk_token", "unk_token_id")}
+        self._skips_unknown = False
+        if hasattr(tokenizer, "sp_model"):
+            self._unknown.add(tokenizer.sp_model.unk_id())
+        bare = getattr(tokenizer, "backend_tokenizer", tokenizer)
+        if hasattr(bare, "to_str"):
+            # Unigram has no `unk_token`, and shows its `unk_id` only when it is serialised.
+            model = json.loads(bare.to_str())["model"]
+            token = model.get("unk_token")
+            self._unknown.add(bare.token_to_id(token) if token else model.get("unk_id"))
+            self._skips_unknown = model["type"] == "BPE" and not token
+
+    def count_pieces(self, word: str) -> int:
+        """0 if the tokeniser cannot spell the word: such words would share their vectors."""
+        if self._tokenizer is None:
             return 1
-        if hasattr(tokenizer, "tokenize"):
-            pieces, unknown = tokenizer.tokenize(word), getattr(tokenizer, "unk_token", None)
-            if hasattr(tokenizer, "convert_tokens_to_ids"):
-                # SentencePiece shows an unknown character as itself; only its id gives it away.
-                pieces, unknown = tokenizer.convert_tokens_to_ids(pieces), tokenizer.unk_token_id
-        else:  # Static embeddings hold a bare `tokenizers.Tokenizer`.
-            pieces = tokenizer.encode(word, add_special_tokens=False).tokens
-            unknown = getattr(tokenizer.model, "unk_token", None)
-        return 0 if unknown in pieces else len(pieces)
+        if self._skips_unknown and not all(map(self._pieces, filter(str.isalnum, word))):
+            return 0
+        pieces = self._pieces(word)
+        return len(pieces) if self._unknown.isdisjoint(pieces) else 0
+
+    def _pieces(self, text: str) -> list[Any]:
+        """Ids where there are any, as SentencePiece shows an unknown character as itself."""
+        tokenizer = self._tokenizer
+        try:
+            if not hasattr(tokenizer, "tokenize"):  # Static embeddings hold a bare `Tokenizer`.
+                return tokenizer.encode(text, add_special_tokens=False).ids
+            pieces = tokenizer.tokenize(text)
+        except Exception as error:
+            # With no unknown piece to give, `tokenizers` raises a plain Exception.
+            if type(error) is Exception and "unk" in str(error).lower():
+                return []
+            raise
+        return getattr(tokenizer, "convert_tokens_to_ids", list)(pieces)

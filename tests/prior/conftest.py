@@ -55,9 +55,13 @@ class Encoder:
 
     def __init__(self):
         self.seen = []
+        self.prompts = {"query": "", "document": ""}
+        self.default_prompt_name = None
 
-    def encode(self, words, **_):
-        self.seen += words
+    def encode(self, words, prompt=None, **_):
+        if prompt is None:
+            prompt = self.prompts.get(self.default_prompt_name, "")
+        self.seen += [prompt + word for word in words]
         names = [word.partition("-")[0] if word[0] == "t" else "t0w0" for word in words]
         return np.array([World().vector(name, 24) for name in names])
 

@@ -1,19 +1,33 @@
 import subprocess
 import sys
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from gensim.test.utils import datapath
 
 from gensim_pu import PUModel
-from gensim_pu.prior import prior_named
+from gensim_pu.prior import Prior, prior_named
+from gensim_pu.prior.vectors import standardize
+
+sentence_transformers = pytest.importorskip("sentence_transformers")
+modules = pytest.importorskip("sentence_transformers.models")
+tokenizers = pytest.importorskip("tokenizers")
+transformers = pytest.importorskip("transformers")
+
+WORDS = ["police", "court", "fire", "water", "minister", "cricket", "town", "storm"]
+UNSPELLABLE = ("ᏣᎳᎩ", "townᏣ")
+
+
+def fetched(name):
+    try:
+        return prior_named(name)
+    except OSError as error:
+        pytest.skip(f"the model cannot be fetched: {error}")
 
 
 def test_a_real_encoder_improves_a_small_corpus_and_is_not_needed_to_load(tmp_path):
-    pytest.importorskip("sentence_transformers")
-    try:
-        encoder = prior_named("sentence-transformers/all-MiniLM-L6-v2")
-    except OSError as error:
-        pytest.skip(f"the model cannot be fetched: {error}")
+    encoder = fetched("sentence-transformers/all-MiniLM-L6-v2")
     with open(datapath("lee_background.cor"), encoding="utf-8") as file:
         texts = file.readlines()
     alone, both = PUModel.from_texts(texts), PUModel.from_texts(texts, prior=encoder)
@@ -29,3 +43,54 @@ def test_a_real_encoder_improves_a_small_corpus_and_is_not_needed_to_load(tmp_pa
         "assert 'torch' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script, tmp_path / "m.model"], check=True)
+
+
+def test_e5_takes_its_prompt_in_python_and_from_a_folder(tmp_path):
+    def kept(encoder):
+        return Prior.open(encoder).for_words(WORDS).kept
+
+    e5 = fetched("intfloat/e5-small-v2")
+    bare, expected = kept(e5), e5.encode([f"query: {word}" for word in WORDS])
+    standardize(expected, expected)
+    assert not np.allclose(bare.vectors, expected, atol=0.01)  # It ships no prompt.
+
+    e5.prompts = {"query": "query: ", "passage": "passage: "}
+    without_default = kept(e5)
+    e5.default_prompt_name = "query"
+    e5.save(str(tmp_path))
+    for prompted in (without_default, kept(e5), kept(prior_named(str(tmp_path)))):
+        np.testing.assert_allclose(prompted.vectors, expected, atol=1e-3)
+        np.testing.assert_array_equal(prompted.familiarity, bare.familiarity)
+
+
+def assert_noticed(encoder):
+    with pytest.warns(UserWarning, match="cannot spell 2 word"):
+        assert Prior.open(encoder).for_words([*WORDS, *UNSPELLABLE]).absent == UNSPELLABLE
+
+
+def static_encoder(tokenizer):
+    module = modules.StaticEmbedding(tokenizer, embedding_dim=8)
+    return sentence_transformers.SentenceTransformer(modules=[module])
+
+
+@pytest.mark.parametrize("wrapped", [False, True])
+@pytest.mark.parametrize("unknown", ["<unk>", None])
+@pytest.mark.parametrize("kind", ["Unigram", "BPE", "WordPiece", "WordLevel"])
+def test_unspellable_words_are_noticed_by_each_kind_of_tokeniser(kind, unknown, wrapped):
+    pieces = ["<pad>", "<unk>", *WORDS, *"abcdefghijklmnopqrstuvwxyz"]
+    ids = {piece: number for number, piece in enumerate(pieces)}
+    if kind == "Unigram":
+        model = tokenizers.models.Unigram([(piece, -1.0) for piece in pieces], ids.get(unknown))
+    else:
+        options = {"merges": []} if kind == "BPE" else {}
+        options |= {"unk_token": unknown} if unknown else {}
+        model = getattr(tokenizers.models, kind)(ids, **options)
+    encoder = static_encoder(tokenizers.Tokenizer(model))
+    if wrapped:
+        fast = transformers.PreTrainedTokenizerFast(tokenizer_object=encoder.tokenizer)
+        encoder = SimpleNamespace(encode=encoder.encode, similarity=np.dot, tokenizer=fast)
+    assert_noticed(encoder)
+
+
+def test_unspellable_words_are_noticed_by_a_multilingual_model():
+    assert_noticed(fetched("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"))
