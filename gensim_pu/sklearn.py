@@ -11,6 +11,7 @@ import numpy as np
 from gensim.models import KeyedVectors
 
 from gensim_pu._utils.linalg import normalised
+from gensim_pu._utils.threads import serial_blas
 from gensim_pu._utils.validation import require_extra, without_none
 from gensim_pu.corpus import as_texts
 from gensim_pu.model import PUModel, lookup_of, view_of
@@ -280,7 +281,8 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
 
     def _vectors(self, sums: np.ndarray) -> np.ndarray:
         centred = np.where(sums.any(axis=1, keepdims=True), sums - self._mean, 0)
-        return normalised(centred @ self._stretch)
+        with serial_blas:
+            return normalised(centred @ self._stretch)
 
     def _extra(self) -> list[Any]:
         extra = self.extra_texts
@@ -358,5 +360,6 @@ def _main_directions(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     # Count one extra text of zeros, so that centring a very few texts does not cancel them.
     mean = rows.sum(axis=0, dtype=np.float64) / (n_rows + 1)
     centred = rows - mean
-    variances, axes = np.linalg.eigh(centred.T @ centred + np.eye(size) / size)
-    return mean, (axes * variances ** (_EMPHASIS / 2)) @ axes.T
+    with serial_blas:
+        variances, axes = np.linalg.eigh(centred.T @ centred + np.eye(size) / size)
+        return mean, (axes * variances ** (_EMPHASIS / 2)) @ axes.T

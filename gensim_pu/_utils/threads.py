@@ -4,20 +4,21 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
-from functools import cache
+from contextlib import contextmanager
+from functools import cache, partial
 from itertools import pairwise
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import scipy.linalg  # noqa: F401  (loads SciPy's BLAS, so that the controller finds it)
 from joblib import cpu_count
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import LibController, ThreadpoolController
 
 from gensim_pu._utils.validation import check_int
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+_Limits = list[tuple[LibController, int]]
 
 # NumPy's OpenBLAS is built for 64 calling threads.
 MAX_WORKERS = 32
@@ -30,25 +31,99 @@ def resolve_workers(workers: int | None) -> int:
     return min(check_int("workers (or -1 for all cores)", workers, 1), MAX_WORKERS)
 
 
+class _Libraries(NamedTuple):
+    """Those that decide BLAS's threads, by whom a limit on them binds."""
+
+    process_wide: list[LibController]
+    per_thread: list[LibController]
+
+
+@cache
+def _libraries() -> _Libraries:
+    loaded = ThreadpoolController()
+    found = list(loaded.select(user_api="blas").lib_controllers)
+    if any(getattr(blas, "threading_layer", None) == "openmp" for blas in found):
+        found += loaded.select(user_api="openmp").lib_controllers
+    libraries = _Libraries([], [])
+    for library in found:
+        kind = libraries.process_wide if _is_process_wide(library) else libraries.per_thread
+        kind.append(library)
+    return libraries
+
+
+def _is_process_wide(library: LibController) -> bool:
+    """Found by trial, since it varies with the library, the system and threadpoolctl's version."""
+    before = library.num_threads
+    with ThreadPoolExecutor(1) as elsewhere:
+        elsewhere.submit(_set_threads, library, 2 if before == 1 else 1).result()
+        after = library.num_threads
+        elsewhere.submit(_set_threads, library, before).result()
+    return after != before
+
+
+def _set_threads(library: LibController, count: int) -> None:
+    _free_control(library)
+    library.set_num_threads(count)
+
+
+def _free_control(library: LibController) -> None:
+    """threadpoolctl 3.8 heeds only the first thread to limit OpenBLAS, until that is cleared."""
+    if hasattr(library, "clear_controlling_thread"):
+        library.clear_controlling_thread(force=True)
+
+
+def _limit(libraries: list[LibController]) -> None:
+    for library in libraries:
+        _set_threads(library, 1)
+
+
+def _limits_of(libraries: list[LibController]) -> _Limits:
+    return [(library, library.num_threads) for library in libraries]
+
+
+def _restore(limits: _Limits) -> None:
+    for library, count in limits:
+        _set_threads(library, count)
+        _free_control(library)
+
+
+class _ThisThread(threading.local):
+    depth = 0
+    limits: _Limits
+
+
 class _SerialBlas:
-    """Holds BLAS to one thread while anyone needs it: its rounding varies with its threads."""
+    """Holds BLAS to one thread while anyone needs it: its rounding varies with its threads.
+
+    Each thread restores its own limits, and the last to leave restores the process-wide ones.
+    """
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._holders = 0
-        self._limit = ExitStack()
+        self._n_threads = 0
+        self._process_limits: _Limits = []
+        self._thread = _ThisThread()
 
     def __enter__(self) -> None:
-        with self._lock:
-            if self._holders == 0:
-                self._limit.enter_context(_blas_controller().limit(limits=1, user_api="blas"))
-            self._holders += 1
+        if self._thread.depth == 0:
+            with self._lock:
+                process_wide, per_thread = _libraries()
+                if self._n_threads == 0:
+                    self._process_limits = _limits_of(process_wide)
+                self._thread.limits = _limits_of(per_thread)
+                _limit(per_thread + process_wide)
+                self._n_threads += 1
+        self._thread.depth += 1
 
     def __exit__(self, *_: object) -> None:
-        with self._lock:
-            self._holders -= 1
-            if self._holders == 0:
-                self._limit.close()
+        self._thread.depth -= 1
+        if self._thread.depth == 0:
+            with self._lock:
+                self._n_threads -= 1
+                # In this order, because a limit on OpenBLAS may also set the thread's OpenMP.
+                if self._n_threads == 0:
+                    _restore(self._process_limits)
+                _restore(self._thread.limits)
 
     @contextmanager
     def released(self) -> Iterator[None]:
@@ -58,11 +133,6 @@ class _SerialBlas:
             yield
         finally:
             self.__enter__()
-
-
-@cache
-def _blas_controller() -> ThreadpoolController:
-    return ThreadpoolController()
 
 
 serial_blas = _SerialBlas()
@@ -103,7 +173,8 @@ def thread_pool(workers: int | None) -> Iterator[Pool]:
         if count == 1:
             yield Pool()
         else:
-            with ThreadPoolExecutor(count, thread_name_prefix="gensim_pu") as executor:
+            limit_thread = partial(_limit, _libraries().per_thread)
+            with ThreadPoolExecutor(count, "gensim_pu", initializer=limit_thread) as executor:
                 yield Pool(executor, count)
 
 

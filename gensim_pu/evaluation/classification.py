@@ -11,6 +11,7 @@ from scipy import sparse
 
 from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.table import Table
+from gensim_pu._utils.threads import serial_blas
 from gensim_pu._utils.validation import check_int, require_extra
 from gensim_pu.corpus import as_texts
 from gensim_pu.evaluation.outcomes import Floats, Outcomes
@@ -155,7 +156,10 @@ def evaluate_classification(
     for per_class, samples in ((labels_per_class, few), (None, [train])):
         for name, matrix in features.items():
             classifier = LogisticRegression(C=10, max_iter=1000)
-            guesses = [classifier.fit(matrix[s], classes[s]).predict(matrix[test]) for s in samples]
+            with serial_blas:
+                guesses = [
+                    classifier.fit(matrix[s], classes[s]).predict(matrix[test]) for s in samples
+                ]
             f1 = _MacroF1(classes[test], guesses)
             results.append(
                 ClassificationResult(name, per_class, len(samples[0]), f1.score, f1.interval(seed))
@@ -210,7 +214,8 @@ def _features(
     vectorizer = TfidfVectorizer(analyzer=list, sublinear_tf=True)
     tfidf = vectorizer.fit([documents[row] for row in train]).transform(documents)
     lsa = TruncatedSVD(min(LSA_SIZE, len(train), tfidf.shape[1]), random_state=seed)
-    lsa.fit(tfidf[train])
+    with serial_blas:
+        lsa.fit(tfidf[train])
 
     if index.is_sparse:
         raise TypeError("classification needs dense vectors: use SVDModel in place of PPMIModel")

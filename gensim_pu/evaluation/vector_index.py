@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from gensim_pu._utils.threads import serial_blas
 from gensim_pu.model import PUModel, view_of
 from gensim_pu.text import WordLookup
 from gensim_pu.text.tokenizer import lower_case
@@ -72,7 +73,8 @@ class VectorIndex:
 
     def cosines(self, rows: NDArray[np.int64], columns: NDArray[np.int64]) -> NDArray[np.float32]:
         """Every row against every column."""
-        product = self.unit(rows) @ self.unit(columns).T
+        with serial_blas:
+            product = self.unit(rows) @ self.unit(columns).T
         return product.toarray() if self.is_sparse else product
 
     def paired_cosines(self, left: NDArray[np.int64], right: NDArray[np.int64]) -> NDArray[Any]:
