@@ -1,6 +1,7 @@
 """Builds the Cython kernels. Everything else about the package is in setup.cfg."""
 
 import os
+import shutil
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -25,10 +26,20 @@ class BuildKernels(build_ext):
 
     def build_extensions(self) -> None:
         # No -march=native (wheels move) and no -ffast-math (it changes the whole process).
-        flags = ["/O2"] if self.compiler.compiler_type == "msvc" else ["-O3", "-g0"]
+        flags = ["-O3", "-g0"]
+        if self.compiler.compiler_type == "msvc":
+            flags = ["/O2"]
+            self.prefer_clang()
         for extension in self.extensions:
             extension.extra_compile_args = flags
         super().build_extensions()
+
+    def prefer_clang(self) -> None:
+        """Microsoft's compiler has no vector types. clang-cl has, and takes the same options."""
+        if not self.compiler.initialized:
+            self.compiler.initialize()
+        if self.plat_name == "win-amd64" and (clang := shutil.which("clang-cl")):
+            self.compiler.cc = clang
 
 
 def kernel(source: Path) -> Extension:

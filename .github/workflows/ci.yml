@@ -45,18 +45,63 @@ jobs:
           CPPFLAGS: ${{ matrix.cppflags }}
       - run: .venv/bin/python -m pytest
 
-  wheels:
-    name: Source distribution, and wheels built from it
+  openmp:
+    name: conda-forge's OpenBLAS with OpenMP, ${{ matrix.threadpoolctl }}
+    runs-on: ubuntu-latest
+    strategy:
+      fail-fast: false
+      matrix:
+        threadpoolctl: [threadpoolctl==3.5.0, threadpoolctl]
+    defaults:
+      run:
+        shell: bash -el {0}
+    steps:
+      - uses: actions/checkout@v5
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          environment-name: openmp
+          create-args: >-
+            -c conda-forge python=3.11 pip numpy scipy
+            libblas=*=*openblas libopenblas=*=*openmp*
+      - run: pip install -e ".[test]" ${{ matrix.threadpoolctl }}
+      - run: python -m pytest tests/utils/test_threads.py tests/training
+
+  sdist:
+    name: Source distribution
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - run: pip install build "cibuildwheel~=4.4"
+      - run: pip install build
       - run: python -m build --sdist
-      - run: cibuildwheel --output-dir dist dist/*.tar.gz
       - uses: actions/upload-artifact@v4
         with:
-          name: distributions
+          name: sdist
           path: dist/
+
+  wheels:
+    name: Wheels built from it on ${{ matrix.os }}
+    needs: sdist
+    runs-on: ${{ matrix.os }}
+    strategy:
+      fail-fast: false
+      matrix:
+        # The Windows image has clang-cl on its PATH, where setup.py looks for it.
+        os: [ubuntu-latest, ubuntu-24.04-arm, macos-15, macos-15-intel, windows-latest]
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          name: sdist
+          path: dist/
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: pip install "cibuildwheel~=4.4"
+      - run: cibuildwheel --output-dir wheels dist/*.tar.gz
+        shell: bash
+      - uses: actions/upload-artifact@v4
+        with:
+          name: wheels-${{ matrix.os }}
+          path: wheels/

@@ -7,7 +7,7 @@ from libc.stdint cimport int32_t, int64_t, uint16_t, uint32_t, uint64_t
 
 cdef extern from *:
     """
-    #ifdef _MSC_VER
+    #if defined(_MSC_VER) && !defined(__clang__)
     #include <intrin.h>
     static int lowest_bit(uint64_t bits) { unsigned long at; _BitScanForward64(&at, bits); return at; }
     #define prefetch(address)

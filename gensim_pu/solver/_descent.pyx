@@ -11,6 +11,7 @@ cdef extern from "lanes.h" nogil:
     enum: LANES
     enum: STRIDE
     enum: AHEAD
+    enum: HAS_VECTORS
     ctypedef struct Table:
         const uint32_t *words
         int64_t width
@@ -22,6 +23,9 @@ cdef extern from "lanes.h" nogil:
         int64_t n, const int32_t *columns, const float *excess, Table table, const float *x)
     double dot(int64_t width, const float *a, const float *b)
     void prefetch(const void *address)
+
+# False if the compiler had no vector types, and built the slower plain loops.
+IS_VECTORIZED = HAS_VECTORS != 0
 
 
 def descend(

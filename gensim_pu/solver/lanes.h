@@ -30,7 +30,14 @@ typedef struct {
 #define CURVATURE (int64_t n, const int32_t *columns, const float *excess, Table table, const float *x)
 #define DOT (int64_t width, const float *a, const float *b)
 
-#if defined(__GNUC__) && !defined(GENSIM_PU_PLAIN_LOOPS)
+/* clang-cl, which poses as Microsoft's compiler, has GCC's extensions but not its name. */
+#if defined(__GNUC__) || defined(__clang__)
+#define GNU_EXTENSIONS
+#endif
+
+#if defined(GNU_EXTENSIONS) && !defined(GENSIM_PU_PLAIN_LOOPS)
+
+#define HAS_VECTORS 1
 
 typedef float lanes __attribute__((vector_size(32), aligned(4), may_alias));
 typedef uint32_t bits __attribute__((vector_size(32), aligned(4), may_alias));
@@ -117,6 +124,7 @@ INLINE double dot_body DOT
 
 #else /* Compilers without vector types. */
 
+#define HAS_VECTORS 0
 #define prefetch(address)
 
 static float coordinate(const uint32_t *g, int64_t t, int packed)
@@ -166,15 +174,29 @@ static double dot_body DOT { return context_dot((const uint32_t *)a, b, width, 0
 
 #endif
 
-#if defined(__GNUC__) && defined(__x86_64__)
+#if defined(GNU_EXTENSIONS) && defined(__x86_64__)
+
+/* __builtin_cpu_supports would need a runtime library that Microsoft's linker is not given. */
+static int has_avx2_and_fma(void)
+{
+    const uint32_t fma = 1 << 12, xgetbv = 1 << 27, avx = 1 << 28, avx2 = 1 << 5, wide_state = 6;
+    uint32_t a, b, c, d;
+    __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(1), "c"(0));
+    if (!(c & fma) || !(c & xgetbv) || !(c & avx)) return 0;
+    /* The system must also save the wide registers when it switches threads. */
+    __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
+    if ((a & wide_state) != wide_state) return 0;
+    __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(7), "c"(0));
+    return (b & avx2) != 0;
+}
+
 #define DISPATCH(name, parameters, call)                                                          \
     __attribute__((target("avx2,fma"))) static double name##_avx2 parameters { return call; }     \
     static double name##_base parameters { return call; }                                         \
     static double (*name) parameters = name##_base;                                               \
     __attribute__((constructor)) static void choose_##name(void)                                  \
     {                                                                                             \
-        __builtin_cpu_init();                                                                     \
-        if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) name = name##_avx2;  \
+        if (has_avx2_and_fma()) name = name##_avx2;                                               \
     }
 #else
 #define DISPATCH(name, parameters, call) static double name parameters { return call; }
