@@ -3,7 +3,9 @@
 import copy
 import hashlib
 import inspect
+import pickle
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
@@ -14,13 +16,14 @@ from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.threads import serial_blas
 from gensim_pu._utils.validation import require_extra, without_none
 from gensim_pu.corpus import as_texts
-from gensim_pu.model import PUModel, lookup_of, view_of
+from gensim_pu.model import PUModel, lookup_of, restore_tokenizer, view_of
 from gensim_pu.text import Splitter, TextProcessor, TextReader, Tokenizer, WordLookup
 from gensim_pu.vectors import vectors_of
 from gensim_pu.vectors.embedding import WordCounts, texts_to_embed
 
 require_extra("sklearn", __name__)
 
+from joblib import wrap_non_picklable_objects  # noqa: E402
 from sklearn.base import BaseEstimator, TransformerMixin  # noqa: E402
 from sklearn.utils.validation import check_is_fitted  # noqa: E402
 
@@ -215,7 +218,8 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         Parameters
         ----------
         X : iterable, str, path, TextReader or PUModel
-            The texts, in any form that :meth:`fit` takes. A lone string must name a file.
+            The texts, in any form that :meth:`fit` takes. A lone string must be a local file's name
+            with a suffix or a folder, so that no query is taken for one.
 
         Returns
         -------
@@ -263,10 +267,19 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
     def __getstate__(self) -> dict[str, Any]:
         state = dict(super().__getstate__())
         processor = view_of(self.model).processor if isinstance(self.model, PUModel) else None
-        if processor and processor.can_split and self.tokenizer is None:
-            # A pickled model leaves its user's tokeniser behind, and other processes need it.
-            state["tokenizer"] = processor.tokenizer.tokenizer
+        if processor and processor.can_split and processor.tokenizer.tokenizer:
+            # A pickled model leaves its user's tokeniser behind, and other processes need it. One
+            # that even joblib cannot send is asked for when it is needed.
+            with suppress(Exception):
+                function = wrap_non_picklable_objects(processor.tokenizer.tokenizer, False)
+                state["_model_splitter"] = pickle.dumps(function)
         return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        function = state.pop("_model_splitter", None)
+        super().__setstate__(state)
+        if function:
+            restore_tokenizer(self.model, pickle.loads(function))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

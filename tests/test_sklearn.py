@@ -120,3 +120,10 @@ def test_a_wrapped_models_own_tokeniser_reaches_other_processes():
         for n in (1, 2)
     )
     assert alone.tolist() == parallel.tolist() == [1, 1]
+
+
+@pytest.mark.parametrize("tokenizer", [str.split, lambda text: text.split()])
+def test_an_unfitted_vectorizer_pickles_with_its_models_tokeniser(tokenizer):
+    model = PUModel.from_texts(TEXTS, vector_size=4, tokenizer=tokenizer)
+    copied = pickle.loads(pickle.dumps(PUVectorizer(model=model)))
+    assert copied.tokenizer is None and copied.model.tokenize("A, b") == ["A,", "b"]

@@ -208,7 +208,10 @@ def _not_text(path: FilePath, codec: str, first_line: int, text: str) -> ValueEr
     number = first_line + before.count("\n")
     place = before.rpartition("\n")[2][-30:]
     # Another encoding would garble a good file for the sake of one bad line.
-    advice = f"Only if all of the file has another encoding, name it with {argument('encoding')}"
+    advice = (
+        "Mend or remove that line. Only if all of the file has another encoding, name it with "
+        + argument("encoding")
+    )
     if number == 1 and before.isascii():
         advice = (
             f"If the file has another encoding, name it, such as {argument('encoding', 'cp1252')} "
@@ -216,5 +219,5 @@ def _not_text(path: FilePath, codec: str, first_line: int, text: str) -> ValueEr
         )
     return ValueError(
         f"{path}, line {number}, is not {codec.removesuffix('-sig')} text: it has a NUL or an "
-        f"invalid byte after {place!r}. Mend or remove that line. {advice}"
+        f"invalid byte after {place!r}. {advice}"
     )

@@ -1,6 +1,7 @@
 """Writing files. A local file is replaced only once the new one, with any side files, is whole."""
 
 import errno
+import io
 import os
 import re
 import secrets
@@ -59,10 +60,13 @@ def check_writable(path: FilePath) -> None:
         raise PermissionError(f"cannot write {path}: the file is read-only")
     if replaceable(path):
         try:
+            compression_wrapper(io.BytesIO(), "wb", filename=local.name.lower()).close()
             # A name as long as a side file's, in case the file system refuses it.
             tempfile.NamedTemporaryFile(dir=folder, prefix=local.name + "." * 12).close()
         except OSError as error:
             raise OSError(f"cannot write {path}: {error.strerror}") from error
+        except ImportError as error:
+            raise OSError(f"cannot write {path}: {error}. Install it, or use .gz") from error
 
 
 class _Abort(ValueError):

@@ -33,6 +33,18 @@ def check_output(path: str, force: bool, inputs: Iterable[str | None] = ()) -> N
     check_writable(path)
 
 
+def check_model_output(path: str, force: bool, inputs: Iterable[str | None]) -> None:
+    from gensim_pu._utils.files import content_suffix
+    from gensim_pu.vectors.loading import TEXT_SUFFIXES
+
+    check_output(path, force, inputs)
+    if content_suffix(path) in TEXT_SUFFIXES:
+        raise ValueError(
+            f"{path} would hold a saved model, not text: name it NAME.model, then use "
+            "'gensim-pu export' for vectors as text"
+        )
+
+
 def print_result(as_json: bool, data: Any, text: object = None) -> None:
     """`data` as standard JSON, or else `text`, which by default is `data` as it prints."""
     if as_json:
@@ -97,7 +109,7 @@ def save_model(model: Any, path: str, include_text: bool) -> None:
     """If `path` fails after all, the training is not lost: the model goes to another file."""
     try:
         model.save(path, include_text=include_text)
-    except OSError as error:
+    except Exception as error:
         for folder in (os.curdir, tempfile.gettempdir(), os.path.expanduser("~")):
             with suppress(OSError), ExitStack() as on_failure:
                 descriptor, rescue = tempfile.mkstemp(".model", "rescued-", folder)
@@ -108,5 +120,5 @@ def save_model(model: Any, path: str, include_text: bool) -> None:
                 break
         else:
             raise
-        cause = error.strerror or error
+        cause = getattr(error, "strerror", None) or error
         raise OSError(f"cannot save {path} ({cause}), so the model is in {rescue}") from error

@@ -8,7 +8,7 @@ import click
 from gensim_pu._utils.messages import warn
 from gensim_pu._utils.validation import without_none
 from gensim_pu.cli import _options
-from gensim_pu.cli._output import check_output, print_summary, save_model
+from gensim_pu.cli._output import check_model_output, check_output, print_summary, save_model
 
 
 @click.command("train")
@@ -49,24 +49,16 @@ def command(
       gensim-pu train letters/ --language tr --subwords -o letters.model
       gensim-pu train notes.txt --prior wiki.vec --report notes.html -o notes.model
     """
-    from gensim_pu._utils.files import content_suffix
     from gensim_pu.model import PUModel
     from gensim_pu.prior import prior_named
-    from gensim_pu.vectors.loading import TEXT_SUFFIXES
 
     reader = read_corpus(corpus)
-    outputs = [output] if report is None else [output, report]
-    if len(set(map(os.path.realpath, outputs))) < len(outputs):
+    if report is not None and os.path.realpath(report) == os.path.realpath(output):
         raise ValueError("--output and --report name the same file")
-    for path in outputs:
-        check_output(path, force, inputs=[*reader.files, prior])
-    if content_suffix(output) in TEXT_SUFFIXES:
-        raise ValueError(
-            f"{output} would hold a saved model, not text: name it NAME.model, then use "
-            "'gensim-pu export' for vectors as text"
-        )
+    check_model_output(output, force, inputs=[*reader.files, prior])
 
     if report is not None:
+        check_output(report, force, inputs=[*reader.files, prior])
         from gensim_pu.report import write_report  # A missing extra must show before training.
 
     given = without_none(**arguments)

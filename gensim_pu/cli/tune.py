@@ -12,7 +12,7 @@ from gensim_pu.cli._analysis import (
     running_options,
     source_options,
 )
-from gensim_pu.cli._output import check_output, print_result, save_model
+from gensim_pu.cli._output import check_model_output, print_result, save_model
 from gensim_pu.cli._scoring import read_test_sets, test_sets_option
 
 
@@ -48,7 +48,7 @@ def command(
     """
     if output is not None:
         inputs = [*(source.reader.files if source.reader else ()), *test_sets]
-        check_output(output, force, inputs=inputs)
+        check_model_output(output, force, inputs=inputs)
     elif include_text:
         raise click.UsageError("--include-text needs --output.")
 

@@ -6,7 +6,7 @@ import click
 
 from gensim_pu._utils.validation import without_none
 from gensim_pu.cli import _options
-from gensim_pu.cli._output import check_output, print_result, save_model
+from gensim_pu.cli._output import check_model_output, print_result, save_model
 
 
 @click.command("update")
@@ -48,7 +48,7 @@ def command(
     from gensim_pu.text import TextReader
 
     reader = TextReader(corpus, **reading)
-    check_output(output, force, inputs=[*reader.files, prior])
+    check_model_output(output, force, inputs=[*reader.files, prior])
     model = PUModel.load(model_file)
     model.progress = _options.show_progress()
     for name, value in without_none(**resources).items():

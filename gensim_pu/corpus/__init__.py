@@ -9,6 +9,7 @@ from gensim_pu.corpus.reading import (
     as_texts,
     read_corpus,
     read_more,
+    split_corpus,
     split_options,
 )
 from gensim_pu.corpus.vocabulary import DROPPED, Vocabulary, select_vocabulary

@@ -7,7 +7,7 @@ That may be token lists or any other gensim corpus, raw texts, a `TextReader`, t
 import errno
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from gensim_pu._utils.block_store import BlockStore
@@ -64,17 +64,28 @@ def read_corpus(
     source: Any = None,
     corpus_file: Any = None,
     *,
-    raw: bool | None = None,
     dictionary: Any = None,
-    phrases: Any = False,
     store: BlockStore | None = None,
     progress: bool = False,
     **options: Any,
 ) -> Corpus:
-    """Reads a new corpus. `options` are those of `TextReader`.
+    """Reads a new corpus. `options` are those of `split_corpus`."""
+    if options.get("phrases") and corpus_file is not None:
+        raise TypeError("phrases= is not for corpus_file; pass the path in the corpus's place")
+    source, processor, encoding = split_corpus(source, **options)
+    text = encode(
+        source, corpus_file, dictionary, encoding=encoding, store=store, progress=progress
+    )
+    return Corpus(text, processor)
 
-    `raw` says whether the source is raw texts, and None looks at its first item. With False, as
-    in gensim's own methods, strings and paths are refused.
+
+def split_corpus(
+    source: Any, *, raw: bool | None = None, phrases: Any = False, **options: Any
+) -> tuple[Any, TextProcessor | None, str | None]:
+    """The source as tokens, how it was split, and any encoding that it had no use for.
+
+    `options` are those of `TextReader`. `raw` says whether the source is raw texts, and None looks
+    at its first item. With False, as in gensim's own methods, strings and paths are refused.
     """
     options = without_none(**options)
     if is_path(source) and raw is not False:
@@ -90,8 +101,6 @@ def read_corpus(
         source, raw = _peek_for_strings(source)
     if options and (not raw or isinstance(source, EncodedText)):
         raise TypeError(f"{min(options)}= is for raw texts, and this corpus is split already")
-    if phrases and corpus_file is not None:
-        raise TypeError("phrases= is not for corpus_file; pass the path in the corpus's place")
     if isinstance(source, EncodedText) and phrases:
         if not source.ordered or processor and processor.phrases:
             raise ValueError("phrases= needs running text whose phrases are not joined already")
@@ -99,10 +108,7 @@ def read_corpus(
         processor = replace(processor or joining, phrases=joining.phrases)
     elif (raw or phrases) and not isinstance(source, EncodedText):
         processor, source = TextProcessor.learn(sentences_of(source), phrases, **options)
-    text = encode(
-        source, corpus_file, dictionary, encoding=encoding, store=store, progress=progress
-    )
-    return Corpus(text, processor)
+    return source, processor, encoding
 
 
 def read_more(
@@ -127,6 +133,7 @@ def read_more(
     if processor is None and raw is None and not isinstance(source, TextReader):
         source, raw = _peek_for_strings(source)
         if raw and tokenizer is None:
+            source = _refusing_lone_tokens(source)
             warn(
                 "this model was trained on ready-made tokens, so the text is only split at white "
                 f"space; for anything else, pass {argument('tokenizer')}"
@@ -173,3 +180,14 @@ def _peek_for_strings(source: Any) -> tuple[Any, bool]:
         if not is_missing(item):
             break
     return chain(seen, items), any(isinstance(item, str) for item in seen)
+
+
+def _refusing_lone_tokens(texts: Iterable[Any]) -> Iterable[Any]:
+    items = iter(texts)
+    first = list(islice(items, 1000))
+    if all(len(text.split()) < 2 for text in first if isinstance(text, str)):
+        raise TypeError(
+            "each of these texts is a single word, so none has a context: wrap one list of tokens "
+            "as [tokens]"
+        )
+    return chain(first, items)

@@ -36,7 +36,7 @@ def parse_items(
     may_be_topics = found == "analogies" and not (is_plain or layout.named or layout.in_section)
     may_be_pairs = found != "similarity" and layout.scores and len(layout.words) > 2
     if not task and (may_be_topics or may_be_pairs):
-        warn(f"{first} is taken to start {found}: check that, or give read_test_set task=. {_HINT}")
+        warn(f"{first} is taken to start {found}: check that. {_HINT}; in Python, task= settles it")
     for row in layout.titles:
         if len(row.cells) > 1 or len(row.text.split()) == layout.width:
             warn(f"{row} is skipped as a title: mend it if it is an item, or put '# ' before it")

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -15,6 +16,8 @@ from gensim_pu.text.tokenizer import lower_case
 from gensim_pu.vectors import vectors_of
 
 UNKNOWN = -1
+# A tokeniser drops other signs, and a score must not count "police-" as "police".
+_PLAIN_WORDS = regex.compile(r"[\w'’ ]+")
 
 
 class VectorIndex:
@@ -51,7 +54,9 @@ class VectorIndex:
         for word in words:
             keys = [self.key(word, dotless=dotless) for dotless in (turkish, not turkish)]
             known = next((key for key in keys if key in self.key_to_row), None)
-            found[word] = known or self.case_insensitive and self._lookup.find(keys[0]) or keys[0]
+            if not known and self.case_insensitive and _PLAIN_WORDS.fullmatch(word):
+                known = self._lookup.find(keys[0])
+            found[word] = known or keys[0]
         return found
 
     def rows(self, items: Sequence[Sequence[str]]) -> NDArray[np.int64]:

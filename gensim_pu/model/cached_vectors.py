@@ -49,7 +49,8 @@ class CachedVectors:
         return is_current and (_checksum(self.keyed) != self.checksum or _is_locked(self.contents))
 
     def to_state(self) -> dict[str, Any]:
-        derived = ["key_to_index", "norms", "" if _is_locked(self.contents) else "vectors_lockf"]
+        derived = ["key_to_index", "norms", "untrained_sample"]
+        derived += [] if _is_locked(self.contents) else ["vectors_lockf"]
         attributes = {
             name: value
             for name, value in dict(self.contents).items()

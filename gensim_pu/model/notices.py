@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gensim_pu._utils.messages import first_few, warn
+from gensim_pu._utils.messages import argument, first_few, warn
 from gensim_pu.corpus import Vocabulary
 
 TINY_CORPUS_TOKENS = 1000
@@ -22,7 +22,8 @@ def warn_of_tiny_corpus(n_tokens: int, n_words: int, vector_size: int) -> None:
     if n_tokens < TINY_CORPUS_TOKENS or n_words < vector_size:
         warn(
             f"a corpus of {n_tokens:,} tokens and {n_words:,} words is too small for meaningful "
-            f"vectors of vector_size={vector_size}; add text, or lower vector_size or min_count"
+            f"vectors of {argument('vector_size', vector_size)}; add text, or lower that or "
+            "the minimum count"
         )
 
 

@@ -163,8 +163,8 @@ def opened(source: Any) -> Iterator[tuple[Any, IO[bytes]]]:
         except Exception as error:
             raise ValueError(
                 f"{name_of(source)} is not a saved PUModel, or it is cut short or damaged "
-                f"({type(error).__name__}: {error}). For vectors in word2vec or GloVe format, use "
-                "KeyedVectors.load_word2vec_format"
+                f"({type(error).__name__}: {error}). A file of vectors cannot be trained further; "
+                "in Python, KeyedVectors.load_word2vec_format reads one"
             ) from error
         yield found, file
         if not is_open:
@@ -181,8 +181,8 @@ def needs_its_file(state: Saved) -> bool:
     return "head" in state or "arrays" in state
 
 
-def read_rest(state: Saved, file: IO[bytes], source: Any, mmap: str | None) -> Saved:
-    """The whole state, with its arrays. Mapped arrays are not read, and so not checked."""
+def read_rest(state: Saved, file: IO[bytes], source: Any, mmap: str | None) -> tuple[Saved, bool]:
+    """The whole state, and whether its arrays have checksums. Mapped ones are not checked."""
     name = name_of(source)
     path = None if hasattr(source, "read") else local_path(source)
     if check_choice("mmap", mmap, _MMAP_MODES) and (path is None or is_compressed(path)):
@@ -202,7 +202,7 @@ def read_rest(state: Saved, file: IO[bytes], source: Any, mmap: str | None) -> S
         else:
             array = _read_side_file(name, entry, mmap, is_checked)
         reduce(getitem, entry["keys"][:-1], state)[entry["keys"][-1]] = array
-    return state
+    return state, is_checked
 
 
 def _read_head(file: Any, size: int, crc: int, name: str, mmap: str | None) -> tuple[Saved, bool]:

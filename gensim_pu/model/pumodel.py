@@ -17,7 +17,7 @@ from gensim.utils import SaveLoad
 
 from gensim_pu import __version__
 from gensim_pu._utils.validation import without_none
-from gensim_pu.corpus import Corpus, split_options
+from gensim_pu.corpus import Corpus, split_corpus, split_options
 from gensim_pu.corpus.vocabulary import TrimRule
 from gensim_pu.model import arguments as word2vec
 from gensim_pu.model import notices, persistence, reading, saving, training
@@ -29,7 +29,7 @@ from gensim_pu.model.parameters import PARAMETER_NAMES, Parameters
 from gensim_pu.model.state import ModelState, ModelStateError
 from gensim_pu.prior import Prior
 from gensim_pu.settings import checked
-from gensim_pu.text import Splitter, WordLookup
+from gensim_pu.text import Splitter, TextProcessor, WordLookup
 from gensim_pu.vectors.embedding import embed, texts_to_embed
 
 logger = logging.getLogger(__name__)
@@ -376,7 +376,9 @@ class PUModel(SaveLoad):
         model = cls(**arguments, **without_none(dictionary=options.pop("dictionary", None)))
         with model._closed_on_failure():
             options.update(raw=True, phrases=phrases, tokenizer=tokenizer)
-            model._accept(*reading.with_first_text(model._state, None, None, texts, **options))
+            sentences, processor, encoding = split_corpus(texts, **options)
+            model.build_vocab(sentences, None, encoding=encoding)
+            model._use_processor(processor)
             model.train()
         return model
 
@@ -1119,6 +1121,9 @@ class PUModel(SaveLoad):
     def _commit(self, state: ModelState, **attributes: Any) -> None:
         with self._lock:
             self.__dict__.update(attributes, _state=state)
+
+    def _use_processor(self, processor: TextProcessor | None) -> None:
+        self._commit(replace(self._state, inputs=replace(self._state.inputs, processor=processor)))
 
     def _accept(self, state: ModelState, size: reading.Size) -> None:
         """Stores a state with a new vocabulary, and the size of the text that it came from."""

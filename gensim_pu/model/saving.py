@@ -115,11 +115,12 @@ def _load_once(model_class: Any, source: Any, mmap: str | None) -> Any:
                 f"{model_class.__name__}{fix}"
             )
         if saved := vars(model).pop("_unread", None):
-            model.__setstate__(persistence.read_rest(saved, file, source, mmap))
-            if saved["format_version"] == 1 and not mmap and not model.wv.vectors.any(axis=1).all():
+            state, is_checked = persistence.read_rest(saved, file, source, mmap)
+            model.__setstate__(state)
+            if not is_checked and not mmap and not model.wv.vectors.any(axis=1).all():
                 warn(
                     f"{persistence.name_of(source)} has vectors of zeros. Unless you set them, the "
-                    "file is damaged; its format has no checksum to tell by"
+                    "file is damaged; it has no checksum to tell by"
                 )
         elif mmap:
             raise ValueError("this model was written by pickle, and mmap needs model.save")

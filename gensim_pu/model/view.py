@@ -9,7 +9,7 @@ from gensim_pu.corpus import EncodedText, read_more
 from gensim_pu.model.pumodel import PUModel
 from gensim_pu.model.state import ModelState
 from gensim_pu.settings import Settings
-from gensim_pu.text import TextProcessor, WordLookup
+from gensim_pu.text import Splitter, TextProcessor, WordLookup
 from gensim_pu.training.fit import Fit
 
 
@@ -66,3 +66,9 @@ def lookup_of(model: PUModel | KeyedVectors | Any) -> WordLookup:
     if isinstance(model, PUModel):
         return model._lookup()
     return WordLookup(getattr(model, "wv", model).key_to_index)
+
+
+def restore_tokenizer(model: PUModel, tokenizer: Splitter) -> None:
+    """Gives an unpickled model the user's function that it left behind."""
+    processor = model._state.inputs.processor
+    model._use_processor(processor and processor.using(tokenizer))

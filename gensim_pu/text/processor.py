@@ -34,8 +34,12 @@ class TextProcessor:
             raise TypeError(f"phrases= takes True, False or a gensim Phrases, not {phrases!r}")
         elif phrases:
             texts = list(texts) if isinstance(texts, Iterator) else texts  # It is read twice.
-            processor = replace(processor, phrases=find_phrases(processor.sentences(texts)))
-        return processor, processor.sentences(texts)
+            processor = replace(processor, phrases=find_phrases(processor._first(texts)))
+        return processor, processor._first(texts)
+
+    def _first(self, texts: Any) -> Iterator[list[str]]:
+        """A first corpus that is a reader splits itself, as a subclass may have its own way."""
+        return map(self._joined, texts) if isinstance(texts, TextReader) else self._each(texts)
 
     @classmethod
     def of(cls, sentences: Any) -> "TextProcessor | None":

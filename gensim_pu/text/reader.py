@@ -1,8 +1,9 @@
 """A gensim corpus over raw text files and tables."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Iterator
-from itertools import repeat
+from itertools import chain, islice, repeat
 from typing import Any
 
 from gensim_pu._utils.files import FilePath, check_encoding, content_suffix, find_files, read_lines
@@ -168,7 +169,7 @@ class TextReader:
 
     def _read(self, file: str) -> Iterator[str]:
         if self._column is None and content_suffix(file) not in TABLE_SUFFIXES:
-            return read_lines(file, self._encoding)
+            return _plain_lines(file, self._encoding)
         return read_column(file, self._column, self._encoding)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -183,6 +184,14 @@ class TextReader:
     def __repr__(self) -> str:
         more = f" and {len(self.files) - 1} more" if len(self.files) > 1 else ""
         return f"<TextReader of {self.files[0]}{more}>"
+
+
+def _plain_lines(file: str, encoding: str) -> Iterator[str]:
+    lines = read_lines(file, encoding)
+    first = list(islice(lines, 1))
+    if re.fullmatch(r'\s*\{\s*".*"\s*:.*\}\s*', "".join(first)):
+        warn(f"{file} looks like JSON Lines: name the text's key with {argument('column')}")
+    return chain(first, lines)
 
 
 def _digest(text: str) -> bytes:

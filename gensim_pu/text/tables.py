@@ -84,7 +84,8 @@ def _find_header(file: str, top: list[str], column: str | None) -> Row:
     filled = [i for i, line in enumerate(top) if _is_filled(line)]
     # A title fills one cell, and has a space after any comma.
     wide = [i for i in filled if re.search(r'[;|\t] *"?[^\s,;|"]|,"?[^\s,;|"]', top[i])]
-    starts = sorted({filled[0], *wide[:1], *(i for i in wide if i - 1 not in filled)})
+    titled = [] if filled[0] in wide else filled[1:2]
+    starts = sorted({filled[0], *titled, *wide[:1], *(i for i in wide if i - 1 not in filled)})
     marks = "\t,;|" if content_suffix(file) == ".tsv" else ",;\t|"
     rows = [next(read_rows(file, top[i:], d, i + 1, strict=False)) for i in starts for d in marks]
     rows.sort(key=lambda row: (row.number, -len(row.cells)))
@@ -100,7 +101,10 @@ def _find_header(file: str, top: list[str], column: str | None) -> Row:
     header, below = found[0], "".join(top[found[0].number :])
     if (count := len(_matching(header.cells, column))) > 1:
         raise ValueError(f"{header} has {count} columns named {column!r}: rename one")
-    is_sure = header.number - 1 in filled[:1] + (wide[:1] if header.delimiter in below else [])
+    place = header.number - 1
+    # More than one line directly above may be rows of a table that has a single column.
+    is_below_title = place in wide[:1] and (place in filled[:2] or place - 1 not in filled)
+    is_sure = place == filled[0] or is_below_title and header.delimiter in below
     if not is_sure or len(header.cells) == 1 and found[-1].text != header.text:
         warn(f"{header} is taken for the header: check that, and remove any lines above the header")
     return header
@@ -117,16 +121,24 @@ def _delimited_cells(
     lines = islice(lines, header.number - 1, None)
     quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     rows = read_rows(header.path, lines, delimiter, header.number, quoting=quoting)
+    cut_row = None
     for row in islice(rows, 1, None):
         cells, doubt = row.cells, ""
+        if cut_row:
+            raise ValueError(
+                f"{cut_row} is cut by a carriage return outside quotes. {QUOTE_ADVICE}"
+            )
         if row.text[-1] == "\r" and header.text[-1] == "\n" and cells:
-            raise ValueError(f"{row} is cut by a carriage return outside quotes. {QUOTE_ADVICE}")
+            cut_row = row  # It does no harm in the last row.
         # With plain quotes, a short row may be the rest of a quoted cell in a damaged file.
         is_cut = not quoted and len(cells) < width and _is_filled(row.text)
-        if is_cut or len(cells) > width and any(map(str.strip, cells[width:])):
+        is_lost = is_cut and (len(cells) <= place or row.text.count('"') % 2)
+        if is_lost or len(cells) > width and any(map(str.strip, cells[width:])):
             raise ValueError(f"{row} has {len(cells)} cells, not {width}. {QUOTE_ADVICE}")
         if len(cells) > width and any(cells[place + 1 :]):
             doubt = f"have more cells than the header: check that no {delimiter!r} splits a text"
+        elif is_cut:
+            doubt = f"have fewer cells than the header, and may be cut. {QUOTE_ADVICE}"
         elif len(cells) <= place and _is_filled(row.text):
             doubt = f"have no {column!r} and were skipped"
         elif cells == header.cells:

@@ -73,7 +73,8 @@ class Tokenizer:
             )
         if self.tokenizer is not None and not callable(self.tokenizer):
             raise TypeError(
-                f"tokenizer= takes a function from a string to its tokens, not {self.tokenizer!r}"
+                f"{argument('tokenizer')} takes a function from a string to its tokens, not "
+                f"{self.tokenizer!r}"
             )
         if self.lowercase is None:
             object.__setattr__(self, "lowercase", self.tokenizer is None)

@@ -39,4 +39,7 @@ def _column_of_words(rows: list[Row]) -> list[str]:
 
 
 def _named(row: Row) -> list[int]:
-    return [i for i, cell in enumerate(row.cells) if cell.strip().lower() in WORD_HEADINGS]
+    headings = (
+        WORD_HEADINGS if row.cells[1:] else ("word", "words")
+    )  # A list may start with "seed".
+    return [i for i, cell in enumerate(row.cells) if cell.strip().lower() in headings]

@@ -67,7 +67,7 @@ class NotEnoughMemory(MemoryError, ValueError):
     ...     PUModel(corpus_file=datapath("lee_background.cor"), max_memory="10MiB")
     ... except NotEnoughMemory as error:
     ...     print(error)
-    a max_memory of 10MiB is too small: ...
+    10MiB is too small for max_memory=: ...
     """
 
 
@@ -100,12 +100,13 @@ def plan_memory(
     """Raises `NotEnoughMemory` before any long work, if the fit cannot be done."""
     workers, resident = resolve_workers(workers), _resident()
     least = sum(_parts(n_tokens, counts, settings, on_disk=True).values())
-    to_shrink = "lower vector_size, or raise min_count"
+    to_shrink = f"lower {argument('vector_size')}, or raise {argument('min_count')}"
     if max_memory is not None and resident + least > max_memory:
         raise NotEnoughMemory(
-            f"a max_memory of {_size(max_memory)} is too small: the factors of {len(counts):,} "
-            f"words and their contexts need {_size(least)} beside the {_size(resident)} that the "
-            f"process holds. Raise max_memory to {_size(1.02 * (resident + least))}, {to_shrink}"
+            f"{_size(max_memory)} is too small for {argument('max_memory')}: the factors of "
+            f"{len(counts):,} words and their contexts need {_size(least)} beside the "
+            f"{_size(resident)} that the process holds. Raise it to "
+            f"{_size(1.02 * (resident + least))}, {to_shrink}"
         )
     free = _free()
     if least > free:

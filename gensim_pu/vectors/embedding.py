@@ -1,5 +1,7 @@
 """Vectors for whole texts, as weighted sums of their words' vectors."""
 
+import os
+import re
 from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -10,7 +12,6 @@ import numpy as np
 from gensim.models import KeyedVectors
 from scipy.sparse import csr_array
 
-from gensim_pu._utils.files import is_file
 from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.messages import first_few, warn
 from gensim_pu.corpus import as_texts
@@ -76,11 +77,11 @@ class WordCounts:
 
 
 def texts_to_embed(texts: Any) -> Iterable[Any]:
-    """A lone string here is more often a query than a path, so it must name a file."""
-    if isinstance(texts, str) and not is_file(texts):
+    """A lone string here is more often a query than a path, so it must look like a file too."""
+    if isinstance(texts, str) and not (re.search(r"[./\\]", texts) and os.path.isfile(texts)):
         raise TypeError(
-            f"expected a list of texts, and {texts!r:.40} is no file's name: pass [text] for a "
-            "single text, or TextReader(path) for a folder"
+            f"expected a list of texts, not the string {texts!r:.40}: pass [text] for a single "
+            "text, or TextReader(path) for files"
         )
     return as_texts(texts)
 

@@ -1,10 +1,11 @@
 """Making gensim's KeyedVectors, and finding them in whatever a user passes."""
 
-import zlib
 from typing import Any, TypeVar
 
 import numpy as np
 from gensim.models import KeyedVectors
+
+from gensim_pu._utils.linalg import normalised
 
 Keyed = TypeVar("Keyed", bound=KeyedVectors)
 
@@ -30,9 +31,22 @@ def plain_vectors(wv: KeyedVectors) -> KeyedVectors:
 
 
 def mark_untrained(wv: KeyedVectors) -> KeyedVectors:
-    """Lets `vectors_of` recognise these random vectors, for as long as they are unchanged."""
-    wv.untrained_checksum = zlib.crc32(np.ascontiguousarray(wv.vectors).data)
+    """Lets `vectors_of` recognise these random vectors, even once they are scaled or a few set."""
+    rows = np.linspace(0, len(wv.vectors) - 1, min(len(wv.vectors), 25), dtype=int)
+    wv.untrained_sample = rows, normalised(wv.vectors[rows])
     return wv
+
+
+def _is_untrained(model: Any, wv: Any) -> bool:
+    if hasattr(wv, "untrained_sample"):
+        rows, sample = wv.untrained_sample
+        fits = len(rows) > 0 and rows[-1] < len(wv.vectors) and sample.shape[1] == wv.vector_size
+        return fits and bool(
+            np.isclose(normalised(wv.vectors[rows]), sample).all(axis=1).mean() > 0.5
+        )
+    # The output weights of gensim's own models stay zero until they are trained.
+    outputs = [w for name in ("syn1", "syn1neg") if (w := getattr(model, name, None)) is not None]
+    return bool(outputs) and not any(map(np.any, outputs))
 
 
 def vectors_of(model: Any, name: str = "model", *, sparse: bool = False) -> Any:
@@ -47,12 +61,7 @@ def vectors_of(model: Any, name: str = "model", *, sparse: bool = False) -> Any:
             f"{name} takes a PUModel, another model with .wv, or KeyedVectors, not "
             f"{type(wv).__name__}. For a corpus, pass PUModel(corpus)"
         )
-    mark = getattr(wv, "untrained_checksum", None)
-    is_random = mark is not None and mark == zlib.crc32(np.ascontiguousarray(wv.vectors).data)
-    # The output weights of gensim's own models stay zero until they are trained.
-    outputs = [getattr(model, layer) for layer in ("syn1", "syn1neg") if hasattr(model, layer)]
-    is_random = is_random or bool(outputs) and not any(map(np.any, outputs))
-    if is_random or not 0 < len(wv.index_to_key) == wv.vectors.shape[0]:
+    if _is_untrained(model, wv) or not 0 < len(wv.index_to_key) == wv.vectors.shape[0]:
         raise ValueError(
             f"{name} has no vectors, or only the random ones of build_vocab: train the model first"
         )

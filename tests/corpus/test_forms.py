@@ -187,3 +187,47 @@ def test_a_single_text_is_not_taken_for_a_path(model, tmp_path, monkeypatch):
 def test_corpus_file_warns_that_it_passes_the_models_tokeniser_by(model, path):
     with pytest.warns(UserWarning, match="unlike this model's first text"):
         assert "The" in loaded(model).update(corpus_file=path).new_words
+
+
+@pytest.mark.parametrize("phrases", [False, True])
+def test_a_readers_subclass_splits_its_own_text(path, phrases):
+    class Renaming(TextReader):
+        def __iter__(self):
+            for tokens in super().__iter__():
+                yield ["cops" if token == "police" else token for token in tokens]
+
+    for wv in (
+        PUModel.from_texts(Renaming(path), phrases=phrases, **QUICK).wv,
+        baselines.SVDModel(Renaming(path), vector_size=6).wv,
+    ):
+        assert "cops" in wv and "police" not in wv
+
+
+def test_from_texts_calls_a_subclasss_build_vocab():
+    class WithoutThe(PUModel):
+        def build_vocab(self, sentences, *args, **kwargs):
+            kept = [[token for token in tokens if token != "the"] for tokens in sentences]
+            super().build_vocab(kept, *args, **kwargs)
+
+    model = WithoutThe.from_texts(TEXTS, language="tr", **QUICK)
+    assert "the" not in model.wv and model.tokenize("IŞIK") == ["ışık"]
+
+
+def test_update_refuses_one_flat_list_of_tokens():
+    model = PUModel([text.split() for text in TEXTS], **QUICK)
+    with pytest.raises(TypeError, match=r"\[tokens\]"):
+        model.update(TEXTS[0].split())
+
+
+@pytest.mark.parametrize("query", ["police", "file://police"])
+def test_a_query_is_never_taken_for_a_file(query, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("police").write_text("one\ntwo\n")
+    with pytest.raises(TypeError, match=r"\[text\]"):
+        PUModel.from_texts(TEXTS, **QUICK).embed_texts(query)
+
+
+def test_a_score_counts_no_word_with_punctuation():
+    pairs = evaluation.WordPairs([*PAIRS.items, ("police-", "(said)", 5)])
+    [score] = evaluation.evaluate(PUModel.from_texts(TEXTS, **QUICK), pairs)
+    assert score.coverage == 0.75

@@ -129,3 +129,12 @@ def test_saves_beside_a_stream_of_updates_are_each_one_state(model, frozen):
         sys.setswitchinterval(interval)
         thread.join()
     assert len(states) == 9 and all(state in states for state in seen)
+
+
+def test_zeros_give_a_warning_once_editing_has_ended_the_checksums(tiny, tmp_path):
+    tiny.save(tmp_path / "m")
+    edited = PUModel.load(tmp_path / "m", mmap="r+")
+    edited.wv.vectors[0] = 0
+    del edited
+    with pytest.warns(UserWarning, match="vectors of zeros"):
+        PUModel.load(tmp_path / "m")

@@ -213,7 +213,8 @@ def test_the_prior_is_not_changed(corpus, general):
 
 
 def test_an_encoder_is_trusted_less_for_each_piece_and_not_at_all_for_unknown_ones(world, encoder):
-    prior = Prior.open(encoder).for_words([*world.words(15), "t1w1-a-b-c", "t1w1-?"])
+    with pytest.warns(UserWarning, match="cannot spell 1 word"):
+        prior = Prior.open(encoder).for_words([*world.words(15), "t1w1-a-b-c", "t1w1-?"])
     assert prior.kept.familiarity[[0, -1]].tolist() == [1, 0.25]
     assert prior.absent == ("t1w1-?",)
 

@@ -149,3 +149,26 @@ def test_formulas_stay_text(cell):
     assert spreadsheet_text(cell) == "'" + cell
     assert typed_text(spreadsheet_text(cell)) == cell
     assert spreadsheet_text("'ohana") == typed_text("'ohana") == "'ohana"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "texts", "doubt"),
+    [
+        ("a.csv", "body\nfirst doc\nsome,text\nthird,doc\n", ["doc"], "taken for the header"),
+        ("a.csv", "My texts\ntext\nhello\n", ["hello"], "taken for the header"),
+        ("a.csv", "Title\nid, text\n1, hello\n", ["hello"], "taken for the header"),
+        ("a.tsv", 'id\ttext\tnote\n1\t"Hi" he said\tx\n2\tb\n', ['"Hi" he said', "b"], "fewer"),
+    ],
+)
+def test_a_doubtful_table_is_read_with_a_warning(read, name, content, texts, doubt):
+    with pytest.warns(UserWarning, match=doubt):
+        assert read(name, content) == texts
+
+
+def test_the_last_row_may_end_in_a_carriage_return(read):
+    assert read("a.csv", "id,text\r\n1,a\r\n2,b\r") == ["a", "b"]
+
+
+def test_json_lines_read_as_plain_text_give_a_warning(read):
+    with pytest.warns(UserWarning, match="wiki_00 looks like JSON Lines.*column="):
+        read("wiki_00", '{"text": "Stra\\u00dfe"}\n', column=None)

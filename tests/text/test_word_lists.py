@@ -66,3 +66,7 @@ def test_words_stay_as_typed(read):
 def test_refusals(read, text, message):
     with pytest.raises(ValueError, match=message):
         read(text)
+
+
+def test_a_list_may_start_with_a_word_that_could_head_a_column(read):
+    assert read("seed\nplant\nsoil") == ["seed", "plant", "soil"]

@@ -123,7 +123,7 @@ def test_other_sizes_are_refused(size):
 def test_a_small_budget_names_one_that_works(news):
     with pytest.raises(ValueError, match="10MiB is too small") as refusal:
         fit(news, SMALL, Resources(max_memory=10 * 2**20))
-    enough = memory.parse_bytes(str(refusal.value).split("max_memory to ")[1].split(",")[0])
+    enough = memory.parse_bytes(str(refusal.value).split("Raise it to ")[1].split(",")[0])
     assert fit(news, SMALL, Resources(max_memory=enough)).finished
 
 
