@@ -21,6 +21,8 @@ FilePath = str | os.PathLike[str]
 
 # Windows, macOS and Office hide these, though their names start with no dot.
 _HIDDEN_PREFIXES = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
+# Windows's URIs have a slash before the drive, as in file:///C:/texts.
+_FILE_SCHEME = re.compile(r"^file://(/(?=[A-Za-z]:))?" if os.name == "nt" else "^file://")
 _URI = re.compile(r"[A-Za-z][\w+.-]+://")
 # Bytes that cannot be decoded become NUL, so one search finds either fault, and its line.
 codecs.register_error("gensim_pu.nul", lambda error: ("\0", error.end))  # type: ignore[attr-defined]
@@ -34,7 +36,7 @@ def local_path(path: FilePath) -> Path | None:
     """The file on this machine that a name stands for, or None for a remote URI."""
     if not is_path(path):
         raise TypeError(f"expected the name of a file, or a URI; got {path!r:.60}")
-    name = os.fsdecode(path).removeprefix("file://")
+    name = _FILE_SCHEME.sub("", os.fsdecode(path))
     return None if _URI.match(name) else Path(os.path.expanduser(name))
 
 

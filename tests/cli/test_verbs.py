@@ -138,7 +138,7 @@ def test_a_prior_adds_its_words():
         ("similar absent okul", "absent"),
         ("similar t.csv okul", "t.csv"),
         ("info empty.txt", "empty.txt"),
-        ("info .", "directory"),
+        ("info .", "denied" if sys.platform == "win32" else "directory"),
         ("update t.csv latin.txt -o x", "not a saved PUModel"),
         ("update m latin.txt -o m", "--force"),
         ("export m -o x", "--format"),

@@ -6,6 +6,7 @@ library reads an older one's pickles but not the other way round.
 
 import json
 import pickle
+import sys
 from collections.abc import Mapping
 from pathlib import Path, PurePath
 
@@ -25,6 +26,8 @@ pytestmark = pytest.mark.filterwarnings("ignore:Trying to unpickle estimator")
 
 
 def unpickle(name):
+    if name == "results.pkl" and sys.platform == "win32":
+        pytest.skip("it holds a PosixPath, which Python cannot open on Windows")
     return pickle.loads(Path(name).read_bytes())
 
 

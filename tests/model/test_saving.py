@@ -22,7 +22,8 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX fil
     ("name", "options", "n_files"),
     [
         ("m", {}, 1),
-        ("m [1].bin", {"separately": ["wv"]}, 3),
+        # On Windows, gensim's own load takes brackets for part of a URL.
+        ("m 1.bin" if sys.platform == "win32" else "m [1].bin", {"separately": ["wv"]}, 3),
         ("m.gz", {"sep_limit": 1}, 1),
         ("m.bz2", {"include_text": True, "pickle_protocol": 2}, 1),
     ],

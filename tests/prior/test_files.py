@@ -1,3 +1,4 @@
+import os
 import sys
 from types import SimpleNamespace
 
@@ -34,7 +35,7 @@ def test_a_mistyped_path_downloads_nothing(loads, name):
 
 
 def test_files_folders_and_names(loads, tmp_path):
-    assert prior_named("vectors/wiki.vec") == "vectors/wiki.vec"
+    assert prior_named("vectors/wiki.vec") == os.path.join("vectors", "wiki.vec")
     with pytest.raises(ValueError, match="holds no encoder"):
         prior_named("vectors")
     (tmp_path / "vectors" / "modules.json").touch()

@@ -78,7 +78,7 @@ def test_callbacks_see_joined_vectors_and_change_nothing(model, sentences, gener
         ({"prior": None, "prior_limit": 5}, TypeError, "prior_limit= has no effect"),
         ({"prior": None, "prior_strength": 0.5}, TypeError, "prior_strength= has no effect"),
         ({"prior": {"a": [1]}}, TypeError, "prior must be KeyedVectors"),
-        ({"prior": "no/such.vec"}, OSError, "no/such.vec"),
+        ({"prior": "no/such.vec"}, OSError, r"no[/\\]such.vec"),
         ({"prior_limit": -1}, ValueError, "0 or more"),
         ({"prior_limit": 2.5}, TypeError, "whole number"),
         ({"prior_strength": 2}, ValueError, "from 0"),
