@@ -47,6 +47,3 @@ def setup(app):
     app.connect("sphinx-click-process-description", show_as_code)
     # Arguments have no help of their own, and the usage line names them.
     app.connect("sphinx-click-process-arguments", lambda app, context, lines: lines.clear())
-    # A verb is known by the name of its file, but sphinx-click shows that of its command.
-    for verb in cli.list_commands(None):
-        cli.get_command(None, verb).name = verb

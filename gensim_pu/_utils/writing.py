@@ -158,9 +158,10 @@ def replacing(path: Path) -> Iterator[Replacement]:
     except OSError as error:
         if error.errno is None or "nothing was saved" in str(error):
             raise
-        raise OSError(
-            error.errno, f"{error.strerror}; nothing was saved or changed", str(path)
-        ) from error
+        cause = f"{error.strerror}; nothing was saved or changed"
+        if sys.platform == "win32" and isinstance(error, PermissionError):
+            cause += ". If the file is open or mapped, save under another name"
+        raise OSError(error.errno, cause, str(path)) from error
 
 
 @contextmanager

@@ -114,7 +114,7 @@ class Check:
 
     @property
     def level(self) -> str:
-        """The level of the worst finding: "good", "caution" or "bad"."""
+        """The level of the worst finding, which is "good", "caution" or "bad"."""
         return self.findings[0].level
 
     @property

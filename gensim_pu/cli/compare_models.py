@@ -17,7 +17,7 @@ from gensim_pu.cli._scoring import (
 )
 
 
-@click.command()
+@click.command("compare-models")
 @click.argument("models", nargs=-1, required=True)
 @test_sets_option()
 @click.option("--reference", metavar="MODEL", help="Compare only this one with each of the others.")

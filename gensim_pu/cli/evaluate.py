@@ -10,7 +10,7 @@ from gensim_pu.cli._output import print_result
 from gensim_pu.cli._scoring import layout_options, read_test_sets, rule_options
 
 
-@click.command()
+@click.command("evaluate")
 @click.argument("model")
 @click.argument("test_sets", nargs=-1, required=True)
 @click.option("--details", is_flag=True, help="Add analogies by section and topics' purity.")

@@ -42,7 +42,7 @@ def _size(text: str) -> int:
     return round(float(match[1]) * _MULTIPLES[match[2]])
 
 
-@click.command()
+@click.command("experiments")
 @corpus_argument
 @test_sets_option()
 @click.option("-o", "--output", metavar="FOLDER", required=True, help="For results and vectors.")

@@ -34,8 +34,8 @@ def sentences_of(corpus: Any) -> Iterable[Any]:
     """What to iterate over. Refuses whatever would give letters, column names or no order."""
     if isinstance(corpus, str | bytes | os.PathLike):
         raise TypeError(
-            f"sentences must be lists of tokens, not {_shown(corpus)}; pass a file's path as "
-            "corpus_file=, and raw text as PUModel.from_texts([text])"
+            f"sentences must be lists of tokens, not {_shown(corpus)}; pass a file of tokens as "
+            "corpus_file=, and raw text as PUModel.from_texts(path) or from_texts([text])"
         )
     if hasattr(corpus, "get_texts"):
         # Iterating a TextCorpus gives bags of words, which have lost the order.

@@ -131,7 +131,7 @@ class Difference:
 
     @property
     def verdict(self) -> str:
-        """The outcome in words: "no clear difference", or the winner's name and "is better"."""
+        """Either "no clear difference", or the winner's name and "is better"."""
         return NO_CLEAR_DIFFERENCE if self.winner is None else f"{self.winner} is better"
 
 

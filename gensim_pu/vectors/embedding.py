@@ -16,6 +16,7 @@ from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.messages import first_few, warn
 from gensim_pu.corpus import as_texts
 from gensim_pu.text import WordLookup
+from gensim_pu.vectors.subwords import SubwordKeyedVectors
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,9 +93,11 @@ def embed(wv: KeyedVectors, sentences: Iterable[list[str]], lookup: WordLookup) 
     empty, notes = np.flatnonzero(np.diff(words.counts.indptr) == 0), []
     if words.unknown:
         commonest = [word for word, _ in words.unknown.most_common()]
+        has_subwords = isinstance(wv, SubwordKeyedVectors)
+        hint = "" if has_subwords else "; subwords=True gives vectors to unseen words"
         notes.append(
             f"{words.unknown.total():,} token(s) have no vector and were left out "
-            f"({first_few(commonest)}); subwords=True gives vectors to unseen words"
+            f"({first_few(commonest)}){hint}"
         )
     if len(empty):
         notes.append(

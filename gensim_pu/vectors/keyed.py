@@ -63,6 +63,7 @@ def vectors_of(model: Any, name: str = "model", *, sparse: bool = False) -> Any:
         )
     if _is_untrained(model, wv) or not 0 < len(wv.index_to_key) == wv.vectors.shape[0]:
         raise ValueError(
-            f"{name} has no vectors, or only the random ones of build_vocab: train the model first"
+            f"{name} has no trained vectors, at most the random ones of build_vocab: train the "
+            "model first"
         )
     return wv

@@ -153,7 +153,7 @@ def test_marks_stay_if_the_corpus_has_them_too(corpus, general):
 
 
 def test_an_untrained_prior_is_named_as_such(corpus):
-    with pytest.raises(ValueError, match="the prior has no vectors"):
+    with pytest.raises(ValueError, match="the prior has no trained vectors"):
         joined(corpus, KeyedVectors(8))
 
 
