@@ -3,7 +3,6 @@
 import re
 
 import gensim_pu
-from gensim_pu.cli import cli
 
 project = "gensim_pu"
 release = gensim_pu.__version__

@@ -103,7 +103,7 @@ def test_bad_input(tmp_path):
         ({"extra_texts": iter(TEXTS)}, TEXTS, "every fit"),
         ({"extra_texts": TextReader(tmp_path, language="tr")}, TEXTS, "splits the text itself"),
         ({"model": "news.model"}, TEXTS, "takes a PUModel"),
-        ({"model": PUModel()}, TEXTS, "no vectors"),
+        ({"model": PUModel()}, TEXTS, "no trained vectors"),
         ({"model": model, "window": 3}, TEXTS, "window= is for training"),
         ({"model": model, "language": "tr"}, TEXTS, "language= is for training"),
         ({"model": model}, ["other words"], "no text has a word"),
