@@ -42,8 +42,9 @@ def check_flag(name: str, value: Any) -> bool:
     return bool(value)
 
 
-def require_extra(extra: str, feature: str) -> None:
-    if not all(map(find_spec, _EXTRAS[extra])):
+def require_extra(extra: str, feature: str, *modules: str) -> None:
+    """With `modules`, only that part of the extra is needed."""
+    if not all(map(find_spec, modules or _EXTRAS[extra])):
         raise ImportError(
             f'{feature} needs the {extra} extra: run pip install ".[{extra}]" in a clone of '
             "gensim_pu"
