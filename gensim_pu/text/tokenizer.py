@@ -3,8 +3,8 @@
 import re
 import unicodedata
 import warnings
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 
 import regex
@@ -63,6 +63,11 @@ class Tokenizer:
     lowercase: bool | None = None
     strip_marks: bool = False
     tokenizer: Splitter | None = None
+    _: KW_ONLY
+    word_chars: str | None = None
+    replace: Mapping[str, str] | None = field(default=None, hash=False)
+    segment: bool | None = None
+    rules: int = 2
 
     def __post_init__(self) -> None:
         if self.language is not None and not (
@@ -94,6 +99,10 @@ class Tokenizer:
         tokens = _words(text)
         _warn_if_unspaced(text, tokens)
         return tokens
+
+    def decided(self, texts: Iterable[str]) -> "Tokenizer":
+        """This tokeniser, with `segment` settled by a sample of a corpus's texts."""
+        return self
 
     def fold(self, text: str) -> str:
         """Apply the options on letter case and marks, without splitting."""
