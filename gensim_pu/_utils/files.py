@@ -6,15 +6,18 @@ import glob
 import io
 import os
 import re
+import zipfile
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path, PurePath
 from typing import IO, Any
+from weakref import WeakValueDictionary
 
 import smart_open
 from smart_open.compression import compression_wrapper, get_supported_extensions
 
+from gensim_pu._utils.archives import check_zip, split_member
 from gensim_pu._utils.messages import argument
 
 FilePath = str | os.PathLike[str]
@@ -24,6 +27,9 @@ _HIDDEN_PREFIXES = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
 # Windows's URIs have a slash before the drive, as in file:///C:/texts.
 _FILE_SCHEME = re.compile(r"^file://(/(?=[A-Za-z]:))?" if os.name == "nt" else "^file://")
 _URI = re.compile(r"[A-Za-z][\w+.-]+://")
+MAX_WHOLE_BYTES = 2**29
+# An archive is closed when its last reader lets go of it. Processes must not share its position.
+_open_archives: WeakValueDictionary[tuple[int, str], zipfile.ZipFile] = WeakValueDictionary()
 # Bytes that cannot be decoded become NUL, so one search finds either fault, and its line.
 codecs.register_error("gensim_pu.nul", lambda error: ("\0", error.end))  # type: ignore[attr-defined]
 
@@ -76,8 +82,8 @@ def _expand(path: Any) -> list[str]:
             f"expected the name of a file or folder, a glob or a URI, not {type(path).__name__}"
         )
     name = os.path.expanduser(path)
-    if _URI.match(name):
-        return [name]
+    if _URI.match(name) or _member(name):
+        return _files_in(name)
     matches = [name]
     if not os.path.exists(name):
         found = glob.glob(name, recursive=True)
@@ -93,9 +99,51 @@ def _expand(path: Any) -> list[str]:
 
 def _files_under(path: str) -> list[str]:
     if not os.path.isdir(path):
-        return [os.path.normpath(path) if ".." not in path else path]
+        return _files_in(os.path.normpath(path) if ".." not in path else path)
     names = sorted(name for name in os.listdir(path) if not name.startswith(_HIDDEN_PREFIXES))
     return [file for name in names for file in _files_under(os.path.join(path, name))]
+
+
+def _files_in(file: str) -> list[str]:
+    """The file itself, or the members of a zip file."""
+    if _bare_name(file).suffix != ".zip":
+        return [file]
+    if _member(file):
+        raise ValueError(f"{file} is a zip file inside another: unpack the outer one")
+    names = _archive(file).namelist()
+    if len(set(names)) < len(names):
+        raise ValueError(f"{file} has several members of the same name: unpack it")
+    parts = sorted(name.split("/") for name in names if not name.endswith("/"))
+    shown = (
+        p for p in parts if not any(n.strip(".") and n.startswith(_HIDDEN_PREFIXES) for n in p)
+    )
+    if not (members := [each for p in shown for each in _files_in("/".join([file, *p]))]):
+        raise ValueError(f"{file} holds no files to read (hidden files are skipped)")
+    return members
+
+
+def _member(name: str) -> tuple[str, str] | None:
+    return split_member(name, not _URI.match(name))
+
+
+def _archive(name: str) -> zipfile.ZipFile:
+    if (archive := _open_archives.get((os.getpid(), name))) is None:
+        try:
+            archive = zipfile.ZipFile(local_path(name) or read_whole(name))
+        except zipfile.BadZipFile as error:
+            raise UnreadableFileError(
+                f"{name} is cut short, damaged, or not a zip file ({error}): copy it again"
+            ) from error
+        check_zip(archive, name)
+        _open_archives[os.getpid(), name] = archive
+    return archive
+
+
+def keeping_archives_open(files: Iterable[str]) -> Iterator[str]:
+    """The same names. An archive's index is then read once, and not once for each member."""
+    for file in files:
+        _held = (member := _member(file)) and _archive(member[0])
+        yield file
 
 
 class UnreadableFileError(OSError, ValueError):
@@ -121,18 +169,38 @@ def open_binary(path: FilePath) -> Iterator[IO[bytes]]:
     """A file's bytes, unpacked. Only an uncompressed local file can seek."""
     name, local = os.fspath(path), local_path(path)
     with ExitStack() as stack:
-        file: Any = stack.enter_context(open(local, "rb")) if local else None
-        if not local or is_compressed(name):
+        member = _member(name)
+        archive = member and _archive(member[0])
+        file: Any = stack.enter_context(open(local, "rb")) if local and not member else None
+        if member or not local or is_compressed(name):
             # Each transport and decompressor has exception classes of its own.
             try:
-                if local:
-                    file = compression_wrapper(file, "rb", filename=local.name.lower())
+                if member and archive:
+                    file = stack.enter_context(archive.open(member[1]))
+                if file:
+                    file = compression_wrapper(file, "rb", filename=_bare_name(name).name)
                 else:
                     file = smart_open.open(name, "rb")
             except Exception as error:
                 raise UnreadableFileError(f"{name} cannot be opened: {error}") from error
             file = io.BufferedReader(_NamedStream(stack.enter_context(file), name), 2**16)
         yield file
+
+
+def read_whole(path: FilePath) -> io.BytesIO:
+    """A file in memory, for a format that cannot be read from start to end."""
+    local, whole = local_path(path), io.BytesIO()
+    size = local.stat().st_size if local and local.is_file() else 0
+    with open_binary(path) as file:
+        while size <= MAX_WHOLE_BYTES and (piece := file.read(2**24)):
+            size = max(size, whole.tell() + whole.write(piece))
+    if size > MAX_WHOLE_BYTES:
+        raise ValueError(
+            f"{path} is larger than {MAX_WHOLE_BYTES // 2**20} MiB, the limit for a format that is "
+            "read whole: split it, or save it as text, CSV or JSON Lines"
+        )
+    whole.seek(0)
+    return whole
 
 
 class _NamedStream(io.RawIOBase):
@@ -217,7 +285,7 @@ def _not_text(path: FilePath, codec: str, first_line: int, text: str) -> ValueEr
     if number == 1 and before.isascii():
         advice = (
             f"If the file has another encoding, name it, such as {argument('encoding', 'cp1252')} "
-            "or 'utf-16'. Save or unpack a binary file (PDF, Word, Excel, zip) as text first"
+            "or 'utf-16'. A binary file (PDF, Word, Excel, zip) is read only under its usual suffix"
         )
     return ValueError(
         f"{path}, line {number}, is not {codec.removesuffix('-sig')} text: it has a NUL or an "
