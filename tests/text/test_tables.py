@@ -79,7 +79,7 @@ def test_doubts_are_reported(read, name, content, texts, warning):
         ("a.tsv", "id\ttext\n1\t7\ta\n", "line 2: .*write.csv"),
         ("a.tsv", '"id"\t"text"\n7\t"say \\"a\\" twice"\n', "line 2: .*write.csv"),
         ("wiki_00", '{"body": "a"}\n', "one of 'body'$"),
-        ("dump", '[{"text": "a"}]\n', "JSON Lines"),
+        ("dump", '[{"text": "a"}]\n[{"text": "b"}]\n', "JSON Lines"),
     ],
 )
 def test_refusals_give_the_cause(read, name, content, message):
