@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from gensim_pu.export import export_vectors
     from gensim_pu.model import Changes, ModelStateError, Move, NewerFormatError, PUModel
     from gensim_pu.stages import PPMICorpus, WordMatrix, cooccurrence_matrix, ppmi_matrix
-    from gensim_pu.text import TextReader, UnknownWordError, tokenize
+    from gensim_pu.text import Document, TextReader, UnknownWordError, tokenize
     from gensim_pu.training.factorization import Factorization, factorize
     from gensim_pu.training.memory import NotEnoughMemory
     from gensim_pu.vectors import SubwordKeyedVectors
@@ -21,6 +21,7 @@ __version__ = "0.1.0"
 __all__ = [
     "Changes",
     "CorpusNotFoundError",
+    "Document",
     "Factorization",
     "ModelStateError",
     "Move",
@@ -49,7 +50,7 @@ _HOMES = {
     "export": ("export_vectors",),
     "model": ("Changes", "ModelStateError", "Move", "NewerFormatError", "PUModel"),
     "stages": ("PPMICorpus", "WordMatrix", "cooccurrence_matrix", "ppmi_matrix"),
-    "text": ("TextReader", "UnknownWordError", "tokenize"),
+    "text": ("Document", "TextReader", "UnknownWordError", "tokenize"),
     "training.factorization": ("Factorization", "factorize"),
     "training.memory": ("NotEnoughMemory",),
     "vectors": ("SubwordKeyedVectors",),

@@ -46,10 +46,10 @@ def local_path(path: FilePath) -> Path | None:
     return None if _URI.match(name) else Path(os.path.expanduser(name))
 
 
-def is_file(path: FilePath) -> bool:
-    """Whether a name is that of one file, which a URI is taken to be."""
+def is_stream(path: FilePath) -> bool:
+    """Whether this is a pipe or a device, which can be read only once."""
     local = local_path(path)
-    return local is None or os.path.isfile(local)
+    return local is not None and local.exists() and not local.is_file()
 
 
 def is_compressed(path: FilePath) -> bool:

@@ -18,12 +18,20 @@ if TYPE_CHECKING:
 
 #: The parameters that say how to read a CORPUS.
 READING = (
+    "format",
     "column",
+    "header",
+    "tier",
     "encoding",
+    "unwrap",
     "deduplicate",
+    "where",
     "language",
     "lowercase",
     "strip_marks",
+    "word_chars",
+    "replace",
+    "segment",
     "pretokenized",
     "tokenizer",
     "document_column",

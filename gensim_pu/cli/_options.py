@@ -12,6 +12,7 @@ import click
 from click.core import ParameterSource
 
 from gensim_pu._utils.validation import require_extra
+from gensim_pu.cli._reading import make_reader, parse_conditions, parse_replacements
 
 if TYPE_CHECKING:
     from gensim_pu.text import TextReader
@@ -66,18 +67,50 @@ max_memory_option = click.option(
     "--max-memory", metavar="SIZE", help="Keep the process within a size such as 2GB."
 )
 file_options = [
-    click.option("--column", metavar="NAME", help="The text's column in CSV, TSV or JSON Lines."),
+    click.option("--format", metavar="NAME", help="Such as text or conllu.  [default: by suffix]"),
+    click.option(
+        "--column", metavar="NAME", help="The text's column: a name, position or dotted path."
+    ),
+    click.option(
+        "--header/--no-header", default=None, help="Whether a table's first row holds names."
+    ),
+    click.option("--tier", metavar="NAME", help="The tier of an ELAN file."),
     click.option("--encoding", metavar="NAME", help="The files' encoding.  [default: UTF-8]"),
-    click.option("--deduplicate", is_flag=True, help="Drop repeated lines or rows."),
+    click.option(
+        "--unwrap/--no-unwrap",
+        default=None,
+        help="Join wrapped lines and hyphenated words.  [default: for PDF]",
+    ),
+    click.option("--deduplicate", is_flag=True, help="Drop repeated texts."),
+    click.option(
+        "--where",
+        metavar="KEY=VALUE",
+        multiple=True,
+        callback=parse_conditions,
+        help="Keep texts by their metadata; also != < <= > >=. Repeatable.",
+    ),
 ]
 _token_options = [
-    click.option("--language", metavar="CODE", help="For the I of Turkish (tr) and Azeri (az)."),
+    click.option("--language", metavar="CODE", help="A language's own rules, such as tr or fr."),
     click.option(
         "--lowercase/--keep-case",
         default=None,
         help="Letter case.  [default: lower, but kept with --pretokenized or --tokenizer]",
     ),
     click.option("--strip-marks", is_flag=True, help="Remove accents and tone marks."),
+    click.option("--word-chars", metavar="CHARACTERS", help="Keep these in words too."),
+    click.option(
+        "--replace",
+        metavar="OLD=NEW",
+        multiple=True,
+        callback=parse_replacements,
+        help="Map one spelling onto another. Repeatable.",
+    ),
+    click.option(
+        "--segment/--no-segment",
+        default=None,
+        help="Find words in scripts without spaces.  [default: if needed]",
+    ),
     click.option("--pretokenized", is_flag=True, help="Split at white space only."),
     tokenizer_option,
 ]
@@ -116,13 +149,11 @@ def option_group(options: list[Any], name: str, build: Verb) -> Callable[[Verb],
 
 
 def _corpus_reader(pretokenized: bool, **options: Any) -> ReadCorpus:
-    from gensim_pu.text import TextReader
-
     if pretokenized:
         if "tokenizer" in options:
             raise click.UsageError("Give --pretokenized or --tokenizer, not both.")
         options["tokenizer"] = str.split
-    return functools.partial(TextReader, **options)
+    return functools.partial(make_reader, **options)
 
 
 #: Gives the verb `read_corpus`, which turns a path, or several, into a `TextReader`.

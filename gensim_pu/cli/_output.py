@@ -26,7 +26,12 @@ def check_output(path: str, force: bool, inputs: Iterable[str | None] = ()) -> N
     local, read = local_path(path), (local_path(name) for name in inputs if name)
     if local is None and not force:
         raise FileExistsError(f"cannot tell whether {path} exists: add --force to write it")
-    if local and local.resolve() in (each.resolve() for each in read if each):
+    # An input may be a member of a zip file.
+    if (
+        local
+        and not local.is_dir()
+        and any(each.resolve().is_relative_to(local.resolve()) for each in read if each)
+    ):
         raise FileExistsError(f"{path} is also an input: choose another place for the output")
     if local and os.path.lexists(local) and not local.is_dir() and not force:
         raise FileExistsError(f"{path} exists: choose another name, or add --force to replace it")
@@ -102,7 +107,8 @@ def _plain(value: Any) -> Any:
         return [_plain(item) for item in value]
     if isinstance(value, float) and not math.isfinite(value):
         return None
-    return os.fspath(value) if isinstance(value, os.PathLike) else value
+    # Paths, and the dates and decimals of a spreadsheet.
+    return value if isinstance(value, str | int | float | None) else str(value)
 
 
 def save_model(model: Any, path: str, include_text: bool) -> None:

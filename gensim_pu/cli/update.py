@@ -7,6 +7,7 @@ import click
 from gensim_pu._utils.validation import without_none
 from gensim_pu.cli import _options
 from gensim_pu.cli._output import check_model_output, print_result, save_model
+from gensim_pu.cli._reading import make_reader
 
 
 @click.command("update")
@@ -45,9 +46,8 @@ def command(
     """
     from gensim_pu.model import PUModel
     from gensim_pu.prior import prior_named
-    from gensim_pu.text import TextReader
 
-    reader = TextReader(corpus, **reading)
+    reader = make_reader(corpus, **reading)
     check_model_output(output, force, inputs=[*reader.files, prior])
     model = PUModel.load(model_file)
     model.progress = _options.show_progress()

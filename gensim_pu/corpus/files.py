@@ -3,10 +3,10 @@
 import os
 from typing import Any
 
-from gensim_pu._utils.files import content_suffix, is_path, read_pieces
+from gensim_pu._utils.files import is_path, read_pieces
 from gensim_pu._utils.messages import warn
 from gensim_pu.corpus._ids import Encoder
-from gensim_pu.text.tables import TABLE_SUFFIXES
+from gensim_pu.text.formats import TEXT, format_of
 
 PIECE_CHARACTERS = 2**18
 MAX_TOKEN_CHARACTERS = 1_000_000
@@ -23,10 +23,15 @@ def read_file(path: Any, encoding: str | None, encoder: Encoder) -> None:
         raise IsADirectoryError(
             f"corpus_file must be one file; for a folder, pass TextReader({name!r}) as the corpus"
         )
-    if content_suffix(name) in TABLE_SUFFIXES:
+    if format_of(name).is_table:
         warn(
             f"corpus_file only splits at white space, so the header and every column of {name} "
             "become words; for one column, pass TextReader(path, column=...) as the corpus"
+        )
+    elif format_of(name) is not TEXT:
+        warn(
+            f"corpus_file only splits at white space, so the markup of {name} becomes words; for "
+            "its text, pass TextReader(path) as the corpus"
         )
     for piece in read_pieces(name, encoding, PIECE_CHARACTERS):
         open_token = encoder.add_lines(open_token + piece)

@@ -18,10 +18,19 @@ from gensim_pu.corpus.encoded import EncodedText
 from gensim_pu.corpus.encoding import encode
 from gensim_pu.corpus.sentences import sentences_of
 from gensim_pu.text import Splitter, TextProcessor, TextReader, Tokenizer
+from gensim_pu.text.formats.frame import is_frame
 from gensim_pu.text.processor import is_missing
 
-_FILE_OPTIONS = ("column", "deduplicate")
-_TOKEN_OPTIONS = ("language", "lowercase", "strip_marks", "tokenizer")
+_FILE_OPTIONS = ("column", "deduplicate", "format", "header", "tier", "unwrap")
+_TOKEN_OPTIONS = (
+    "language",
+    "lowercase",
+    "replace",
+    "segment",
+    "strip_marks",
+    "tokenizer",
+    "word_chars",
+)
 _OPTIONS = ("dictionary", "encoding", "phrases", *_FILE_OPTIONS, *_TOKEN_OPTIONS)
 _AT_WHITE_SPACE = TextProcessor(Tokenizer(tokenizer=str.split))
 
@@ -88,7 +97,7 @@ def split_corpus(
     at its first item. With False, as in gensim's own methods, strings and paths are refused.
     """
     options = without_none(**options)
-    if is_path(source) and raw is not False:
+    if (is_path(source) or "column" in options and is_frame(source)) and raw is not False:
         source, options = _reader_of(source, **options), {}
     encoding = options.pop("encoding", None)
     for name in options.keys() & _FILE_OPTIONS:

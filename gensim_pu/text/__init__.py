@@ -1,5 +1,6 @@
 """From files and strings to token lists, and from a typed word to its key."""
 
+from gensim_pu.text.document import Document
 from gensim_pu.text.lookup import UnknownWordError, WordLookup
 from gensim_pu.text.processor import TextProcessor
 from gensim_pu.text.reader import TextReader

@@ -32,6 +32,8 @@ class Document:
     ('line 1', 'Hundreds of people')
     """
 
+    __module__ = "gensim_pu"  # The name in pickles, wherever this class moves.
+
     text: str
     metadata: Mapping[str, Any] = field(default_factory=dict)
     file: str = ""
