@@ -4,9 +4,9 @@ import copy
 import hashlib
 import inspect
 import pickle
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from itertools import chain
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -32,7 +32,8 @@ __all__ = ["PUVectorizer"]
 _MODEL_PARAMETERS = (
     "vector_size", "window", "min_count", "rho", "epochs", "subwords", "prior", "seed", "workers",
 )  # fmt: skip
-_TOKEN_PARAMETERS = ("language", "lowercase", "strip_marks")
+_SCRIPT_PARAMETERS = ("word_chars", "replace", "segment")
+_TOKEN_PARAMETERS = ("language", "lowercase", "strip_marks", *_SCRIPT_PARAMETERS)
 # Each principal axis of the training texts is stretched by its deviation to this power.
 _EMPHASIS = 0.4
 
@@ -78,6 +79,13 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         Remove accents, tone marks and vowel points.
     tokenizer : callable, optional
         Your own function from a string to its tokens.
+    word_chars : str, optional
+        More characters to keep in words, such as ``"-"``.
+    replace : mapping of str to str, optional
+        Spellings to replace, as in :func:`~gensim_pu.tokenize`.
+    segment : bool, optional
+        Find the words of Chinese, Japanese, Thai, Lao, Khmer and Burmese. By default, ``fit``
+        decides from a sample of the texts.
     seed : int, default 1
         The same texts, parameters and seed give the same vectors, on one CPU type and build.
     workers : int, optional
@@ -128,6 +136,9 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         lowercase: bool | None = None,
         strip_marks: bool = False,
         tokenizer: Splitter | None = None,
+        word_chars: str | None = None,
+        replace: Mapping[str, str] | None = None,
+        segment: bool | None = None,
         seed: int = 1,
         workers: int | None = None,
     ) -> None:
@@ -145,6 +156,9 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         self.lowercase = lowercase
         self.strip_marks = strip_marks
         self.tokenizer = tokenizer
+        self.word_chars = word_chars
+        self.replace = replace
+        self.segment = segment
         self.seed = seed
         self.workers = workers
 
@@ -200,7 +214,8 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         (300, 10)
         """
         texts, extra = _as_list(X), self._extra()
-        wv, processor = self._wrapped() if self.model is not None else self._trained(texts, extra)
+        vectors = self._trained if self.model is None else self._wrapped
+        wv, processor = vectors(texts, extra)
         words = _counted(wv, processor, texts + extra)
         if words.counts.nnz == 0:
             raise ValueError("no text has a word of the vocabulary: check its language and case")
@@ -277,7 +292,7 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         function = state.pop("_model_splitter", None)
-        super().__setstate__(state)
+        super().__setstate__(dict.fromkeys(_SCRIPT_PARAMETERS) | state)  # Old pickles lack them.
         if function:
             restore_tokenizer(self.model, pickle.loads(function))
 
@@ -306,10 +321,10 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
     def _trained(self, texts: list[Any], extra: list[Any]) -> tuple[KeyedVectors, TextProcessor]:
         names = (*_MODEL_PARAMETERS, *_TOKEN_PARAMETERS, "tokenizer", "phrases")
         arguments = without_none(**{name: getattr(self, name) for name in names})
-        with PUModel.from_texts(chain(_shuffled(texts), extra), **arguments) as model:
+        with PUModel.from_texts(_shuffled(texts) + extra, **arguments) as model:
             return model.wv, lookup_of(model).processor
 
-    def _wrapped(self) -> tuple[KeyedVectors, TextProcessor]:
+    def _wrapped(self, texts: list[Any], extra: list[Any]) -> tuple[KeyedVectors, TextProcessor]:
         wv = vectors_of(self.model, "model=")
         processor = view_of(self.model).processor if isinstance(self.model, PUModel) else None
         self._refuse_changed((*_MODEL_PARAMETERS, "extra_texts", "phrases"))
@@ -319,8 +334,14 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
             lowercase = self.lowercase
             if lowercase is None and self.tokenizer is None:
                 lowercase = TextProcessor.suited_to(wv.index_to_key).tokenizer.lowercase
+            given = without_none(**{name: getattr(self, name) for name in _SCRIPT_PARAMETERS})
+            tokenizer = Tokenizer(
+                self.language, lowercase, self.strip_marks, self.tokenizer, **given
+            ).decided(_shuffled(texts) + extra)
+            # As in `suited_to`, the first rules fold least, which suits a foreign vocabulary.
+            needs_later_rules = given or tokenizer.segment
             processor = TextProcessor(
-                Tokenizer(self.language, lowercase, self.strip_marks, self.tokenizer)
+                tokenizer if needs_later_rules else replace(tokenizer, rules=1)
             )
         # A copy keeps its rows when the model is updated.
         return copy.copy(wv), processor.using(self.tokenizer)
@@ -337,10 +358,10 @@ def _as_list(texts: Any) -> list[Any]:
     texts = as_texts(texts)
     if not isinstance(texts, TextReader):
         return list(texts)
-    if TextProcessor.of(texts) != TextProcessor():
+    if not texts._tokenizer.is_default:
         raise ValueError(
-            "PUVectorizer splits the text itself: pass language=, lowercase=, strip_marks= and "
-            "tokenizer= to it, not to the TextReader"
+            "PUVectorizer splits the text itself: pass language=, lowercase=, strip_marks=, "
+            "word_chars=, replace=, segment= and tokenizer= to it, not to the TextReader"
         )
     return list(texts.texts())
 

@@ -83,7 +83,8 @@ def _paragraphs() -> list[list[str]]:
         pages = [text for _, text, _ in extract_pages(dump, filter_namespaces=("0",))]
     lines = (line for page in pages for line in filter_wiki(page).splitlines())
     # Headings, lists and the remains of tables are short.
-    return list(map(Tokenizer(), (line for line in lines if line.count(" ") >= 10)))
+    paragraphs = (line for line in lines if line.count(" ") >= 10)
+    return list(map(Tokenizer(rules=1), paragraphs))  # The published figures rest on these rules.
 
 
 def _evaluate(wv: Any) -> tuple[float, float, float]:

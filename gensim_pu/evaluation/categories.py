@@ -24,7 +24,7 @@ from gensim_pu.evaluation.results import (
 )
 from gensim_pu.evaluation.testsets import Categories
 from gensim_pu.evaluation.vector_index import UNKNOWN, VectorIndex
-from gensim_pu.text.tokenizer import lower_case
+from gensim_pu.text.spelling import lower_case
 
 COMPANIONS = 3
 QUESTIONS_PER_WORD = 30

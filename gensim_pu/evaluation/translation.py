@@ -13,7 +13,7 @@ from gensim_pu.evaluation.lines import read_text, split_lines
 from gensim_pu.evaluation.reading import as_test_sets
 from gensim_pu.evaluation.testsets import Categories, TestSet
 from gensim_pu.text.delimited import WORD_HEADINGS, column_kinds
-from gensim_pu.text.tokenizer import lower_case
+from gensim_pu.text.spelling import lower_case
 
 Translator = Callable[[str], str | None]
 

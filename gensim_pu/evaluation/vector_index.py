@@ -12,7 +12,7 @@ from scipy import sparse
 from gensim_pu._utils.threads import serial_blas
 from gensim_pu.model import PUModel, view_of
 from gensim_pu.text import WordLookup
-from gensim_pu.text.tokenizer import lower_case
+from gensim_pu.text.spelling import lower_case
 from gensim_pu.vectors import vectors_of
 
 UNKNOWN = -1

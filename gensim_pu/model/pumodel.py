@@ -321,6 +321,9 @@ class PUModel(SaveLoad):
         lowercase: bool | None = None,
         strip_marks: bool | None = None,
         tokenizer: Splitter | None = None,
+        word_chars: str | None = None,
+        replace: Mapping[str, str] | None = None,
+        segment: bool | None = None,
         **arguments: Any,
     ) -> Model:
         """Train a model on raw texts or their files, and remember how they were split.
@@ -339,13 +342,20 @@ class PUModel(SaveLoad):
             above 0.5, as in ``new_york``. For other settings, pass a trained ``Phrases``.
         language : str, optional
             A language code, as in :func:`gensim_pu.tokenize`. A ``TextReader`` has its own value
-            for this option and the next three, so they are refused beside one.
+            for this option and the next six, so they are refused beside one.
         lowercase : bool, optional
             Put words in lower case. By default this is done unless ``tokenizer`` is given.
         strip_marks : bool, default False
             Remove accents, tone marks and vowel points.
         tokenizer : callable, optional
             Your own function from a string to its tokens.
+        word_chars : str, optional
+            More characters to keep in words, such as ``"-"``.
+        replace : mapping of str to str, optional
+            Spellings to replace, as in :func:`gensim_pu.tokenize`.
+        segment : bool, optional
+            Find the words of Chinese, Japanese, Thai, Lao, Khmer and Burmese. By default this is
+            decided once, from a sample of the texts.
         **arguments
             The arguments of :class:`PUModel`, except ``sentences`` and ``corpus_file``. With a
             path, also ``column``, ``encoding`` and ``deduplicate``, as in :class:`TextReader`.
@@ -359,6 +369,8 @@ class PUModel(SaveLoad):
         ------
         CorpusNotFoundError
             If ``texts`` is a string or path that names no file.
+        ImportError
+            If the texts are to be segmented, and the ``formats`` extra is missing.
 
         Examples
         --------
@@ -373,6 +385,7 @@ class PUModel(SaveLoad):
             raise TypeError(f"from_texts takes texts, not {name}; pass a path in their place")
         options, arguments = split_options(arguments)
         options.update(language=language, lowercase=lowercase, strip_marks=strip_marks)
+        options.update(word_chars=word_chars, replace=replace, segment=segment)
         model = cls(**arguments, **without_none(dictionary=options.pop("dictionary", None)))
         with model._closed_on_failure():
             options.update(raw=True, phrases=phrases, tokenizer=tokenizer)

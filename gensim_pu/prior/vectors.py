@@ -10,7 +10,7 @@ import numpy as np
 from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.threads import serial_blas, spans
 from gensim_pu.prior.algebra import half_whitening
-from gensim_pu.text.tokenizer import lower_case
+from gensim_pu.text.spelling import lower_case
 
 BLOCK_ROWS = 2**14
 _SAMPLE_ROWS = 50_000

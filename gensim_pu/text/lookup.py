@@ -5,7 +5,9 @@ import fnmatch
 import warnings
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property, partial
+from importlib.util import find_spec
 from unicodedata import normalize
 
 import regex
@@ -69,7 +71,8 @@ class WordLookup:
         """The key for a word or phrase: as typed, or as the training text would have had it."""
         if not isinstance(word, str):
             raise TypeError(f"a word must be a string; got {word!r}")
-        return next((key for key in map(self.stored, self._forms(word)) if key in self.index), None)
+        keys = map(self.stored, self._forms(word, self._tokenizers))
+        return next((key for key in keys if key in self.index), None)
 
     def require(self, word: str, spelled: Container[str] = ()) -> str:
         """As `find`, or an error. A word that is in `spelled` has a vector by its spelling."""
@@ -77,7 +80,8 @@ class WordLookup:
             return key
         near = ", ".join(map(repr, self._near_spellings(word)))
         hint = f"; did you mean {near}?" if near else ""
-        *_, unseen = self._forms(word)
+        # Of unknown rules, the first version's spelling is the nearest to what was typed.
+        *_, unseen = self._forms(word, self._tokenizers[:2])
         if len(word.split()) == 1 and unseen in spelled:
             warn(f"{word!r} is unseen, so its spelling is used{hint}")
             return unseen
@@ -95,28 +99,38 @@ class WordLookup:
             missing += [] if found else [word]
         return list(dict.fromkeys(keys)), missing
 
-    def _forms(self, word: str) -> Iterator[str]:
+    def _forms(self, word: str, tokenizers: list[Tokenizer]) -> Iterator[str]:
         yield word
         yield word.strip()
         phrases = self.processor.phrases
-        # If the model's tokeniser is unknown, try the word with its capitals and then without.
-        for tokenizer in self.processor.tokenizer, self._folding:
-            yield tokenizer.fold(_nfc(word.strip()))
-            if self.processor.can_split and not _SIGNS.search(word):
+        for tokenizer in tokenizers:
+            yield tokenizer.spell(_nfc(word.strip()))
+            if self.processor.can_split and not _has_signs(word, tokenizer):
                 with warnings.catch_warnings():
                     warnings.simplefilter("ignore")  # One word needs no spaces, in any script.
                     tokens = tokenizer(word)
                 if tokens:
                     yield (phrases.delimiter if phrases else "_").join(tokens)
 
-    @property
-    def _folding(self) -> Tokenizer:
-        return (self._processor or TextProcessor()).tokenizer
+    @cached_property
+    def _tokenizers(self) -> list[Tokenizer]:
+        """The ways to spell a typed word, in the order in which they are tried."""
+        own = self.processor.tokenizer
+        if self._processor is None:
+            # Try the word with its capitals and then without, by each version of the rules.
+            first = [own, Tokenizer(rules=1)]
+            return first + [replace(tokenizer, rules=2, segment=False) for tokenizer in first]
+        if own.tokenizer is not None or own.segment is False or own.rules == 1:
+            return [own]
+        # Only a phrase is segmented, and a model's words are found without the extra.
+        whole = replace(own, segment=False)
+        return [own, whole] if self.processor.phrases and find_spec("icu4py") else [whole]
 
     def _matching(self, pattern: str) -> list[str]:
         if "*" not in pattern or not pattern.strip("* "):
             return []
-        forms = {_nfc(pattern.strip()), self._folding.fold(_nfc(pattern.strip()))}
+        typed = _nfc(pattern.strip())
+        forms = {typed, *(each.spell(typed) for each in self._tokenizers)}
         # Of the shell's wildcards, only the star counts.
         plain = (regex.sub(r"[?[]", r"[\g<0>]", form) for form in forms)
         matches = regex.compile("|".join(map(fnmatch.translate, plain))).match
@@ -135,3 +149,10 @@ class WordLookup:
         bare = _without_case_or_marks(word)
         matches = difflib.get_close_matches(bare, spellings, _N_SUGGESTIONS, cutoff=0.7)
         return [key for match in matches for key in spellings[match]][:_N_SUGGESTIONS]
+
+
+def _has_signs(word: str, tokenizer: Tokenizer) -> bool:
+    """Whether splitting the word would drop a sign, and so give another word."""
+    if tokenizer.rules == 1 or tokenizer.tokenizer is not None:
+        return bool(_SIGNS.search(word))
+    return any(tokenizer(f"a{sign}") == tokenizer("a") for sign in _SIGNS.findall(word))

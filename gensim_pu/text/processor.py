@@ -1,7 +1,8 @@
 """What a model remembers about how its texts became tokens."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile, tee
 from typing import Any
 
 from gensim.models.phrases import FrozenPhrases, Phrases
@@ -10,6 +11,9 @@ from gensim_pu._utils.messages import argument, warn
 from gensim_pu._utils.validation import without_none
 from gensim_pu.text.reader import TextReader
 from gensim_pu.text.tokenizer import Splitter, Tokenizer
+
+# A state without these is older than they are, and is split by version 1 of the rules.
+_LATER_KEYS = ("rules", "word_chars", "replace", "segment", "sampled")
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,9 @@ class TextProcessor:
         given = without_none(**options)
         if isinstance(texts, TextReader) and given:
             raise TypeError(f"a TextReader splits its own text: pass {next(iter(given))}= to it")
-        processor = cls.of(texts) or cls(Tokenizer(**given))
+        if (processor := cls.of(texts)) is None:
+            sample, texts = _sample_and_whole(texts, is_read_twice=phrases is True)
+            processor = cls(Tokenizer(**given).decided(sample))
         if isinstance(phrases, Phrases | FrozenPhrases):
             processor = replace(processor, phrases=_frozen(_phrases_state(phrases)))
         elif phrases not in (True, False):
@@ -44,20 +50,21 @@ class TextProcessor:
     @classmethod
     def of(cls, sentences: Any) -> "TextProcessor | None":
         """The processor behind a corpus, if the corpus is a `TextReader`."""
-        return cls(sentences._tokenizer) if isinstance(sentences, TextReader) else None
+        return cls(sentences._decided_tokenizer()) if isinstance(sentences, TextReader) else None
 
     @classmethod
     def suited_to(cls, words: Collection[str]) -> "TextProcessor":
         """For vectors trained on tokens made elsewhere: keep case if the vocabulary does."""
         # A few placeholders such as <UNK> do not make a vocabulary cased.
         n_capitalised = sum(str(word).istitle() for word in words)
-        return cls(Tokenizer(lowercase=100 * n_capitalised <= len(words)))
+        # The first rules fold least, and such a vocabulary may hold any spelling.
+        return cls(Tokenizer(lowercase=100 * n_capitalised <= len(words), rules=1))
 
     def using(self, tokenizer: Splitter | None) -> "TextProcessor":
         """This processor with the user's function, which is never saved, put back."""
         if tokenizer is None:
             return self
-        return replace(self, tokenizer=replace(self.tokenizer, tokenizer=tokenizer))
+        return replace(self, tokenizer=self.tokenizer.using(tokenizer))
 
     def tokenize(self, text: str) -> list[str]:
         return self._joined(self.tokenizer(text))
@@ -71,14 +78,15 @@ class TextProcessor:
         """One token list for each string, token list, or line of a `TextReader`."""
         if not isinstance(texts, TextReader):
             return self._each(texts)
-        if texts._tokenizer == Tokenizer():
+        if texts._tokenizer.is_default:
             return map(self.tokenize, texts.texts())
         bare = Tokenizer(tokenizer=texts._tokenizer.tokenizer)
         processor = self.using(bare.tokenizer)
-        if texts._tokenizer not in (processor.tokenizer, bare):
+        if not texts._tokenizer.asks_for(processor.tokenizer) and texts._tokenizer != bare:
             raise ValueError(
                 "this reader splits text in another way than the model's training did: leave out "
-                "its options on language, letter case and marks, and the model's are used"
+                "its options on language, letter case, marks, spellings and word boundaries, and "
+                "the model's are used"
             )
         return map(processor.tokenize, texts.texts())
 
@@ -114,16 +122,28 @@ class TextProcessor:
             "lowercase": bool(self.tokenizer.lowercase),
             "strip_marks": bool(self.tokenizer.strip_marks),
             "split": "words" if function is None else "spaces" if function is str.split else "own",
+            **{key: getattr(self.tokenizer, key) for key in _LATER_KEYS},
             "phrases": None if self.phrases is None else _phrases_state(self.phrases),
         }
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> "TextProcessor":
         splitters: dict[str, Any] = {"words": None, "spaces": str.split, "own": _not_saved}
-        tokenizer = Tokenizer(
-            state["language"], state["lowercase"], state["strip_marks"], splitters[state["split"]]
-        )
+        options = state["language"], state["lowercase"], state["strip_marks"]
+        later = {key: state[key] for key in _LATER_KEYS if key in state} or {"rules": 1}
+        tokenizer = Tokenizer(*options, splitters[state["split"]], **later)
         return cls(tokenizer, state["phrases"] and _frozen(state["phrases"]))
+
+
+def _sample_and_whole(texts: Any, is_read_twice: bool) -> tuple[Iterable[Any], Any]:
+    """Texts to decide on segmenting by, and the corpus, of which nothing is used up."""
+    if isinstance(texts, Sequence) or hasattr(texts, "__array__"):
+        return list(texts), texts
+    if is_read_twice and not isinstance(texts, Iterator):
+        return texts, texts
+    # A stream of token lists has nothing to decide, and is not held back.
+    ahead, whole = tee(texts)
+    return takewhile(lambda text: isinstance(text, str) or is_missing(text), ahead), whole
 
 
 def find_phrases(sentences: Iterable[list[str]]) -> FrozenPhrases:

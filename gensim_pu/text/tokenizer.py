@@ -1,63 +1,39 @@
-"""Splitting text into words, in any script that separates them."""
+"""Splitting text into words, in any script."""
 
-import re
-import unicodedata
-import warnings
+import dataclasses
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import KW_ONLY, dataclass, field
-from functools import cached_property
-
-import regex
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+from unicodedata import normalize
 
 from gensim_pu._utils.messages import argument
-from gensim_pu._utils.validation import check_flag
+from gensim_pu._utils.validation import check_choice, check_flag
+from gensim_pu.text import first_rules, segmentation
+from gensim_pu.text.document import TokenizedText
+from gensim_pu.text.languages import Language, language_of
+from gensim_pu.text.spelling import (
+    Replacer,
+    lower_case,
+    plain_forms,
+    with_final_sigmas,
+    without_marks,
+)
+from gensim_pu.text.words import WordPattern
 
 Splitter = Callable[[str], Iterable[str]]
 
-_WORD = regex.compile(
-    r"""
-    [\p{L}\p{N}] [\p{L}\p{N}\p{Mn}\p{Mc}]*+
-    (?:
-        (?: ['_\u00b7\u05f3\u05f4\u200c\u200d]   # Catalan's dot, Hebrew's geresh, the joiners
-          | (?<=\p{Hebrew}) " (?=\p{Hebrew})     # gershayim, as keyboards type it
-        )
-        [\p{L}\p{N}\p{Mn}\p{Mc}]++
-    )*+
-    (?: (?<=\u0d4d) \u200d )?                    # a Malayalam chillu letter ends in a joiner
-    """,
-    regex.VERBOSE,
-)
-# The zero-width space stays, since it separates words. Arabic's tatweel only stretches a word,
-# and Armenian writes its question and stress marks inside one.
-_IGNORABLE = regex.compile(
-    r"[[\p{Cf}\p{Default_Ignorable_Code_Point}\u0640\u055b\u055c\u055e]--[\u200b-\u200d]]+",
-    regex.V1,
-)
-# A joiner is part of the spelling in Persian or Sinhala, but only typography in these scripts.
-_IDLE_JOINERS = regex.compile(
-    r"[\u200c\u200d]"
-    r"(?<=[\p{Latin}\p{Greek}\p{Cyrillic}\p{N}\u0300-\u036f\u200c\u200d][\u200c\u200d])"
-)
-_INNER_APOSTROPHE = regex.compile(r"[‘’ʼ´`](?<=[\p{L}\p{N}\p{M}].)(?=[\p{L}\p{N}])")
-_LIGATURE = re.compile(r"[\ufb00-\ufb06]")  # Text from PDF files has fi and fl as one character.
-# Accents, tones and vowel points. Indic vowel signs are also marks, but no writer omits them.
-_OPTIONAL_MARKS = regex.compile(
-    r"[\p{Mn}&&[\p{Inherited}\p{Hebrew}\p{Arabic}\p{Syriac}\p{Cyrillic}]--[\u3099\u309a]]+",
-    regex.V1,
-)
-# Runs longer than most words of these scripts, so that text already segmented passes.
-_UNSPACED_RUN = regex.compile(
-    r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Yi}\u30fc]{4,}"
-    r"|[\p{Line_Break=Complex_Context}\p{Tibetan}\p{Javanese}\p{Balinese}]{8,}"
-)
-_MAYBE_UNSPACED = re.compile(r"[\u0e00-\u1bff\u2e80-\U0003ffff]")  # A cheap filter before that.
-_LANGUAGE_CODE = regex.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]+)*")
-_DOTLESS_I_LANGUAGES = frozenset({"tr", "tur", "az", "aze", "azj", "crh", "gag"})
+_OPTIONS = ("language", "lowercase", "strip_marks", "tokenizer", "word_chars", "replace")
+_word_pattern = lru_cache(WordPattern)  # `tokenize` makes a tokeniser for each text.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Tokenizer:
-    """The options of `tokenize`, checked once and applied to many texts."""
+    """The options of `tokenize`, checked once and applied to many texts.
+
+    `rules` is the version of the rules, which a saved model keeps for good. `sampled` says that
+    `segment` was settled by `decided` and not by the user. Until then, each text settles it.
+    """
 
     language: str | None = None
     lowercase: bool | None = None
@@ -65,58 +41,130 @@ class Tokenizer:
     tokenizer: Splitter | None = None
     _: KW_ONLY
     word_chars: str | None = None
-    replace: Mapping[str, str] | None = field(default=None, hash=False)
+    replace: Mapping[str, str] | None = None
     segment: bool | None = None
     rules: int = 2
+    sampled: bool = False
 
     def __post_init__(self) -> None:
-        if self.language is not None and not (
-            isinstance(self.language, str) and _LANGUAGE_CODE.fullmatch(self.language.lower())
-        ):
-            raise ValueError(
-                f"{argument('language')} takes a code such as 'tr' or 'yo', not {self.language!r}"
-            )
+        language_of(self.language)
         if self.tokenizer is not None and not callable(self.tokenizer):
             raise TypeError(
                 f"{argument('tokenizer')} takes a function from a string to its tokens, not "
                 f"{self.tokenizer!r}"
             )
-        if self.lowercase is None:
-            object.__setattr__(self, "lowercase", self.tokenizer is None)
-        check_flag("lowercase", self.lowercase)
-        check_flag("strip_marks", self.strip_marks)
+        lowercase = self.tokenizer is None if self.lowercase is None else self.lowercase
+        vars(self).update(
+            lowercase=check_flag("lowercase", lowercase),
+            strip_marks=check_flag("strip_marks", self.strip_marks),
+            word_chars=_checked_word_chars(self.word_chars),
+            replace=_checked_spellings(self.replace),
+            segment=None if self.segment is None else check_flag("segment", self.segment),
+            rules=check_choice("rules", self.rules, (1, 2)),
+        )
+        self._refuse_idle_options()
+        if self.tokenizer is not None or self.rules == 1:
+            vars(self).update(segment=None, sampled=False)
+        if self.replace:
+            self.fold("")  # Spellings that conflict are refused here, and not at the first text.
+
+    def _refuse_idle_options(self) -> None:
+        given = [name for name in ("word_chars", "segment", "replace") if getattr(self, name)]
+        if given and self.rules == 1:
+            raise ValueError(f"{argument(given[0])} is not part of version 1 of the rules")
+        if self.tokenizer is None:
+            return
+        if given and given[0] != "replace":
+            raise ValueError(
+                f"{argument(given[0])} says where words end, and so does "
+                f"{argument('tokenizer')}: drop one"
+            )
+        if any(char.isspace() for char in "".join(self.replace or ())):
+            raise ValueError(
+                f"beside {argument('tokenizer')}, {argument('replace')} works on each token, so a "
+                "spelling cannot hold a space: replace it in your function"
+            )
+
+    def decided(self, texts: Iterable[str]) -> "Tokenizer":
+        """This tokeniser, with `segment` settled by a sample of a corpus's texts."""
+        tokenizer = self
+        if self.segment is None and self.tokenizer is None and self.rules > 1:
+            needed = segmentation.needs_segmenting(texts)
+            tokenizer = dataclasses.replace(self, segment=needed, sampled=True)
+        if tokenizer.segment:
+            segmentation.require_segmenter()
+        return tokenizer
+
+    def using(self, function: Splitter) -> "Tokenizer":
+        """The same foldings, with the user's function to say where words end."""
+        return dataclasses.replace(self, tokenizer=function, word_chars=None, segment=None)
+
+    @property
+    def is_default(self) -> bool:
+        """Whether the user gave no option."""
+        return self.asks_for(Tokenizer()) and (self.segment is None or self.sampled)
+
+    def asks_for(self, other: "Tokenizer") -> bool:
+        """Whether these are `other`'s options. Its rules and what it decided may be its own."""
+        same = all(getattr(self, name) == getattr(other, name) for name in _OPTIONS)
+        return same and (self.segment in (None, bool(other.segment)) or self.sampled)
 
     def __call__(self, text: str) -> list[str]:
         if not isinstance(text, str):
             raise TypeError(f"expected a string to split into words, not {type(text).__name__}")
         if self.tokenizer is not None:
             return self._split_by(self.tokenizer, text)
-        if text.isascii() and "`" not in text:
-            return _words(self.fold(text))
-        text = _IDLE_JOINERS.sub("", _IGNORABLE.sub("", text))
-        text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
-        text = self.fold(_INNER_APOSTROPHE.sub("'", unicodedata.normalize("NFC", text)))
-        tokens = _words(text)
-        _warn_if_unspaced(text, tokens)
-        return tokens
+        if self.rules == 1:
+            return first_rules.split(text, self.fold)
+        if isinstance(text, TokenizedText):
+            return [key for token in text.tokens if (key := "_".join(self.spell(token).split()))]
+        text = self.spell(text)
+        if not text.isascii() and segmentation.maybe_unspaced(text):
+            text = self._segmented(text)
+        return self._words.split(text)
 
-    def decided(self, texts: Iterable[str]) -> "Tokenizer":
-        """This tokeniser, with `segment` settled by a sample of a corpus's texts."""
-        return self
+    def spell(self, text: str) -> str:
+        """Apply every folding that splitting would, without splitting."""
+        if self.tokenizer is not None or self.rules == 1:
+            return self.fold(text)
+        if text.isascii() and "`" not in text and not self.replace:
+            if not self.lowercase:
+                return text
+            return lower_case(text, dotless=True) if self._language.has_dotless_i else text.lower()
+        text = plain_forms(text, self._kept)
+        text = self.fold(with_final_sigmas(text) if self.lowercase else text)
+        if self.replace:
+            text = plain_forms(text, self.word_chars or "")
+        return self._words.with_plain_apostrophes(text)
 
     def fold(self, text: str) -> str:
-        """Apply the options on letter case and marks, without splitting."""
-        if not (self.lowercase or self.strip_marks):
+        """Apply the options on letter case, spellings, marks and a language's letters."""
+        letters = self._language.letters if self.rules > 1 else ()
+        if not (self.lowercase or self.replace or self.strip_marks or letters):
             return text
         if self.lowercase:
-            text = lower_case(text, self._has_dotless_i)
+            text = lower_case(text, self._language.has_dotless_i)
+        if self.replace:
+            text = self._replacer(text)
         if self.strip_marks:
-            text = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFD", text))
-        return unicodedata.normalize("NFC", text)
+            text = without_marks(text)
+        return self._with_own_letters(text) if letters else normalize("NFC", text)
 
-    @cached_property
-    def _has_dotless_i(self) -> bool:
-        return regex.split("[-_]", (self.language or "").lower())[0] in _DOTLESS_I_LANGUAGES
+    def _with_own_letters(self, text: str) -> str:
+        text = normalize("NFC", text)  # A yeh that bears a hamza is another letter.
+        for foreign, own in self._language.letters:
+            text = text.replace(foreign, own)
+        return normalize("NFC", text)
+
+    def _before_replacing(self, spelling: str) -> str:
+        text = plain_forms(spelling, self._kept) if self.tokenizer is None else spelling
+        text = lower_case(text, self._language.has_dotless_i) if self.lowercase else text
+        return normalize("NFC", text)
+
+    def _segmented(self, text: str) -> str:
+        needed = segmentation.needs_segmenting([text]) if self.segment is None else self.segment
+        segmentation.warn_if_unspaced(text, against_sample=self.sampled and not needed)
+        return segmentation.with_spaces(text) if needed else text
 
     def _split_by(self, splitter: Splitter, text: str) -> list[str]:
         result = splitter(text)
@@ -129,35 +177,73 @@ class Tokenizer:
         # Segmenters return the spaces between words too.
         return [token for token in map(self.fold, tokens) if token.strip()]
 
+    @cached_property
+    def _language(self) -> Language:
+        return language_of(self.language)
 
-def lower_case(text: str, dotless: bool = False) -> str:
-    """With `dotless`, I becomes ı. `casefold` would merge sık with sik, and maße with masse."""
-    text = unicodedata.normalize("NFC", text)
-    # str.lower() alone would turn İ into an i with a second dot.
-    return (text.replace("I", "ı") if dotless else text).replace("İ", "i").lower()
+    @cached_property
+    def _words(self) -> WordPattern:
+        word_chars = self.word_chars or ""
+        return _word_pattern(self._language, plain_forms(word_chars, word_chars))
+
+    @cached_property
+    def _replacer(self) -> Replacer:
+        return Replacer(self.replace or {}, self._before_replacing)
+
+    @cached_property
+    def _kept(self) -> str:
+        """An invisible character stays in the text if an option names it."""
+        return (self.word_chars or "") + "".join(self.replace or ())
+
+    def _identity(self) -> tuple[Any, ...]:
+        # The versions differ, for the user's own function, only in a language's letters.
+        rules = self.rules if self.tokenizer is None or self._language.letters else None
+        options = self.language, self.lowercase, self.strip_marks, self.tokenizer, self.word_chars
+        return *options, frozenset((self.replace or {}).items()), self.segment, rules
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Tokenizer) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update({"rules": 1, **state})  # The first release's pickles name no rules.
+        self.__post_init__()
 
 
-def _words(text: str) -> list[str]:
-    """`_WORD.findall(text)`, which is slow, so it gets only the pieces that need it."""
-    words: list[str] = []
-    for piece in text.split():
-        if piece.isalnum():
-            words.append(piece)
-        else:
-            words += _WORD.findall(piece)
-    return words
-
-
-def _warn_if_unspaced(text: str, tokens: list[str]) -> None:
-    if not _MAYBE_UNSPACED.search(text):
-        return
-    if 2 * sum(map(len, _UNSPACED_RUN.findall(text))) > sum(map(len, tokens)):
-        warnings.warn(
-            "Some text is in a script that puts no spaces between words (such as Chinese, "
-            "Japanese or Thai), so its tokens are not words. Pass a word segmenter as "
-            + argument("tokenizer"),
-            stacklevel=1,  # One place, so that Python shows it once and not for every line.
+def _checked_word_chars(word_chars: Any) -> str | None:
+    if word_chars is None:
+        return None
+    if not isinstance(word_chars, str):
+        raise TypeError(
+            f'{argument("word_chars")} takes one string of characters, such as "-\'", not '
+            f"{word_chars!r}"
         )
+    if any(char.isspace() for char in word_chars):
+        raise ValueError(
+            f"{argument('word_chars')} cannot hold white space, which always ends a word: write "
+            "the characters with nothing between them"
+        )
+    return "".join(sorted(set(word_chars))) or None
+
+
+def _checked_spellings(spellings: Any) -> dict[str, str] | None:
+    if spellings is None:
+        return None
+    if not isinstance(spellings, Mapping) or not all(
+        isinstance(side, str) for pair in spellings.items() for side in pair
+    ):
+        raise TypeError(
+            f"{argument('replace')} takes a mapping from strings to strings, such as "
+            f"{{'ß': 'ss'}}, not {spellings!r:.60}"
+        )
+    if "" in spellings:
+        raise ValueError(f"{argument('replace')} cannot replace an empty string")
+    return {str(old): str(new) for old, new in spellings.items()} or None
 
 
 def tokenize(
@@ -167,22 +253,26 @@ def tokenize(
     lowercase: bool | None = None,
     strip_marks: bool = False,
     tokenizer: Splitter | None = None,
+    word_chars: str | None = None,
+    replace: Mapping[str, str] | None = None,
+    segment: bool | None = None,
 ) -> list[str]:
-    """Split a text into words, in any script that separates them.
+    """Split a text into words, in any script.
 
-    A word is a run of letters, digits and combining marks, in Unicode's composed form (NFC).
-    Inside a word, an apostrophe stays, as ``'``. So do the underscore, Catalan's dot, Hebrew's
-    geresh and gershayim, and the joiners of Persian and Indic scripts. Other punctuation, symbols,
-    emoji and the zero-width space separate words. Invisible formatting characters and Arabic's
-    tatweel are removed, and ligatures are spelled out. Markup is not removed.
+    A word is a run of letters, digits, combining marks and tone letters, in Unicode's composed
+    form (NFC). Inside a word, an apostrophe or okina stays, as ``'``. So do the underscore,
+    Catalan's dot, Hebrew's gershayim, and the joiners of Persian and Indic scripts. Hebrew's geresh
+    stays at the end too, and so does an okina at either end. Other punctuation, symbols, emoji and
+    the zero-width space separate words. Invisible formatting characters and Arabic's tatweel are
+    removed. Ligatures and wide, narrow and Arabic presentation forms become ordinary letters.
+    Markup is not removed.
 
     Parameters
     ----------
     text : str
         The text to split.
     language : str, optional
-        A language code. ``"tr"``, ``"az"``, ``"crh"`` and ``"gag"`` lower I to ı, and other
-        languages change nothing. İ is always lowered to i.
+        A language code. The Notes list those that change anything.
     lowercase : bool, optional
         Put words in lower case. By default this is done unless ``tokenizer`` is given.
     strip_marks : bool, default False
@@ -190,18 +280,46 @@ def tokenize(
         in places. Words that differ only in their marks then merge. Indic vowel signs stay.
     tokenizer : callable, optional
         Your own function from a string to its tokens, in place of the rules above. Blank tokens
-        are dropped. ``str.split`` suits text that is tokenised already. Chinese, Japanese, Thai,
-        Lao, Khmer, Burmese and Tibetan need a word segmenter here.
+        are dropped. ``str.split`` suits text that is tokenised already. ``word_chars`` and
+        ``segment=True`` are refused beside it, and ``replace`` works on each of its tokens.
+    word_chars : str, optional
+        More characters to keep in a word and at its ends, such as ``"-"``. A word still needs a
+        letter or digit. One apostrophe stands for all its look-alikes.
+    replace : mapping of str to str, optional
+        Spellings to replace wherever they occur, in one pass and with the longest first. This is
+        done after lowering, to which both sides are subject, and before marks are stripped. Either
+        Unicode form matches, and ``'`` matches any apostrophe.
+    segment : bool, optional
+        Find the words of Chinese, Japanese, Thai, Lao, Khmer and Burmese with ICU's dictionaries.
+        By default this is done if the text has no spaces between such words. A model or a
+        :class:`TextReader` decides once, from a sample of its corpus.
 
     Returns
     -------
     list of str
         The words, in order.
 
+    Raises
+    ------
+    ImportError
+        If the text is to be segmented, and the ``formats`` extra is missing.
+
     Warns
     -----
     UserWarning
-        If most of the text is in a script without spaces, and has not been segmented.
+        If most of the text is in another script without spaces, such as Tibetan.
+
+    Notes
+    -----
+    These languages have rules of their own. Their three-letter codes work too.
+
+    - ``tr``, ``az``, ``crh`` and ``gag`` lower I to ı. İ is lowered to i in any language.
+    - ``fa``, ``ur``, ``ckb`` and ``ar`` write yeh and kaf in their own way, and ``ps`` kaf.
+    - ``fr``, ``it`` and ``ca`` make a token of an elided word, such as ``l'``.
+    - ``haw``, ``sm``, ``to``, ``ty``, ``rar`` and ``wls`` keep an apostrophe before a word's first
+      vowel, and ``ha`` before y.
+    - ``quc``, ``cak``, ``kek``, ``mam``, ``tzj``, ``yua``, ``tzo``, ``tzh``, ``ctu``, ``nv``,
+      ``so`` and ``mt`` keep one at a word's end, and ``uz`` after o or g.
 
     Examples
     --------
@@ -210,7 +328,12 @@ def tokenize(
     ['ọ̀rọ̀', 'hba1c', 'and', "ng'ombe"]
     >>> tokenize("A well-known café", strip_marks=True)
     ['a', 'well', 'known', 'cafe']
+    >>> tokenize("A well-known Colour", word_chars="-", replace={"colour": "color"})
+    ['a', 'well-known', 'color']
     >>> tokenize("IŞIK", language="tr")
     ['ışık']
+    >>> tokenize("L’école", language="fr")
+    ["l'", 'école']
     """
-    return Tokenizer(language, lowercase, strip_marks, tokenizer)(text)
+    options: dict[str, Any] = {"word_chars": word_chars, "replace": replace, "segment": segment}
+    return Tokenizer(language, lowercase, strip_marks, tokenizer, **options)(text)

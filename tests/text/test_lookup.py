@@ -57,3 +57,15 @@ def test_an_unknown_word_gets_near_spellings_or_its_spelled_vector():
         words.require("omo")
     with pytest.warns(UserWarning, match="unseen"):
         assert words.require("Kitaplar", spelled={"kitaplar"}) == "kitaplar"
+
+
+def test_a_typed_word_is_spelled_as_the_text_was():
+    assert lookup(["ሀገር"], replace={"ሐ": "ሀ"}).find_all(["ሐገር", "ሐ*"]) == (["ሀገር"], [])
+    assert lookup(["#tag", "tag"], word_chars="#").find("“#Tag”") == "#tag"
+    assert lookup(["ma", "ma˥"], language="yo").find_all(["Ma˥!", "ma˩"]) == (["ma˥"], ["ma˩"])
+    assert lookup(["'ohana", "ohana"], language="haw").find("ʻOhana") == "'ohana"
+
+
+def test_a_foreign_vocabulary_may_follow_either_version_of_the_rules():
+    assert lookup(["hawaiʻi", "hawai'i"]).find("Hawaiʻi,") == "hawaiʻi"
+    assert lookup(["hawai'i"]).find("Hawaiʻi,") == "hawai'i"

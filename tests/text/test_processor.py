@@ -117,3 +117,20 @@ def test_subwords_embed_unseen_words_by_their_spelling(texts):
     model = PUModel.from_texts(texts, subwords=True, **SMALL)
     expected = model.wv.get_vector("kitaplar", norm=True)
     np.testing.assert_allclose(model.embed_texts(["Kitaplar zzzz"])[0], expected, atol=1e-6)
+
+
+def test_word_chars_and_spellings_are_saved(texts, tmp_path):
+    options = {"word_chars": "-", "replace": {"ğ": "g", "ö": "o"}}
+    PUModel.from_texts(texts, **options, **SMALL).save(tmp_path / "m")
+    loaded = PUModel.load(tmp_path / "m")
+    assert "gol" in loaded.wv and loaded.tokenize("GÖL dağ-taş") == ["gol", "dag-taş"]
+
+
+def test_a_vectorizer_takes_word_chars_and_spellings(texts, model):
+    vectorizer = pytest.importorskip("gensim_pu.sklearn").PUVectorizer
+    fitted = vectorizer(word_chars="-", replace={"ö": "o"}, **SMALL).fit(texts)
+    rows = pickle.loads(pickle.dumps(fitted)).transform(["göl", "gol", "göl-göl"])
+    assert rows.any(axis=1).tolist() == [True, True, False]
+    assert vectorizer(model=model.wv, replace={"o": "ö"}).fit(texts).transform(["gol"]).any()
+    with pytest.raises(ValueError, match="segment= is for training"):
+        vectorizer(model=model, segment=False).fit(texts)

@@ -1,3 +1,4 @@
+import pickle
 import unicodedata
 import warnings
 
@@ -6,6 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gensim_pu import tokenize
+from gensim_pu.text import Tokenizer
+from gensim_pu.text.document import TokenizedText
 
 
 @pytest.mark.parametrize(
@@ -54,16 +57,112 @@ def test_stripping_removes_only_marks_that_writers_omit():
     ]  # fmt: skip
 
 
-@pytest.mark.parametrize("text", ["我爱北京天安门。", "これは日本語です", "ภาษาไทยไม่มีช่องว่าง"])
-def test_scripts_without_spaces_warn(text):
-    with pytest.warns(UserWarning, match="tokenizer="):
-        tokenize(text)
+@pytest.mark.parametrize(
+    ("spellings", "key"),
+    [
+        ("Hawaiʻi Hawai‘i Hawai'i Hawaiʼi Hawaiꞌi Hawai＇i", "hawai'i"),
+        ("ʻohana ʼohana ꞌohana", "ʻohana"),
+        ('צה"ל צה״ל צה”ל', 'צה"ל'),
+        ("עמ׳ עמ' עמ’", "עמ׳"),
+        ("ג׳ירפה ג'ירפה", "ג׳ירפה"),
+        ("ﻻ لا ﻟﺎ", "لا"),
+        ("ＮＨＫ NHK", "nhk"),
+        ("ｶﾞｽ ガス", "ガス"),
+        ("\u2f08 人", "人"),
+        ("coŀlecció col·lecció", "col·lecció"),
+    ],
+)
+def test_one_word_has_one_key(spellings, key):
+    assert [tokenize(spelling) for spelling in spellings.split()] == [[key]] * len(
+        spellings.split()
+    )
 
 
-@pytest.mark.filterwarnings("error")
-def test_segmented_or_quoted_chinese_does_not_warn():
-    assert len(tokenize("我 爱 北京 天安门")) == 4
-    assert tokenize("The full name is 中华人民共和国 in Chinese")[4] == "中华人民共和国"
+@pytest.mark.parametrize(
+    ("language", "text", "words"),
+    [
+        (None, "ma˥ ma˩, a꞉ma ˥˩ a^b 👍🏽", "ma˥ ma˩ a꞉ma a b"),
+        (None, "m² ½", "m² ½"),
+        (None, "ΟΔΟΣ.ΤΟ Σ.", "οδος το σ"),
+        (None, "'שלום עולם' עמ'", "שלום עולם עמ׳"),
+        (None, "L’école ‘ohana k'a' ايران ایران", "l'école ohana k'a ايران ایران"),
+        ("haw", "‘ohana ʻOhana 'ohana ‘mele’", "'ohana 'ohana 'ohana mele"),
+        ("quc", "k'a' kʼaʼ K’A’", "k'a' k'a' k'a'"),
+        ("uz", "togʻ tog‘ 'uy'", "tog' tog' uy"),
+        ("fa", "ايران كتاب ﻛﻲ مسئله", "ایران کتاب کی مسئله"),
+        ("ur-PK", "پاكستاني", "پاکستانی"),
+        ("ar", "ایران کتاب على", "ايران كتاب على"),
+        ("fr", "L’école d'aujourd'hui, qu'il l' a", "l' école d' aujourd'hui qu' il l' a"),
+        ("fr", "jusqu’à quelqu'un O'Neil 'c' 'l'eau'", "jusqu' à quelqu'un o'neil c l' eau"),
+        ("it", "Dell'arte un'amica c'è", "dell' arte un' amica c' è"),
+        ("ca", "L'home d'or", "l' home d' or"),
+    ],
+)
+def test_rules_of_scripts_and_languages(language, text, words):
+    assert tokenize(text, language) == words.split()
+
+
+def test_a_languages_letters_outlast_the_other_options():
+    assert tokenize("مسئله", "fa", strip_marks=True) == ["مسیله"]
+    assert tokenize("ايران!", "fa", tokenizer=str.split) == ["ایران!"]
+    assert tokenize("L'École", "fr", lowercase=False) == ["L'", "École"]
+
+
+@pytest.mark.parametrize(
+    ("word_chars", "text", "words"),
+    [
+        ("-", "well-known - pre- -- a,b", "well-known pre- a b"),
+        ("'", "k'a' ‘ohana ʻohana kʼaʼ ' x", "k'a' 'ohana 'ohana k'a' x"),
+        ("ʻ", "‘ohana", "'ohana"),
+        ("#+]^\\", "#tag C++ a]^\\b + a-b", "#tag c++ a]^\\b a b"),
+        ("\u055e", "ինչո՞ւ", "ինչո՞ւ"),
+        ("＠", "＠a @b", "@a @b"),
+    ],
+)
+def test_word_chars_stay_in_words(word_chars, text, words):
+    assert tokenize(text, word_chars=word_chars) == words.split()
+
+
+@pytest.mark.parametrize(
+    ("replace", "text", "words"),
+    [
+        ({"ሐ": "ሀ"}, "ሐገር ሀገር", "ሀገር ሀገር"),
+        ({"a": "b", "b": "a", "ab": "x"}, "a b abb", "b a xa"),
+        ({"Ş": "Ș"}, "Şi aşa", "și așa"),
+        ({"e\u0301": "e", "e": "i"}, "é e è", "e i è"),
+        ({"\u0329": "\u0323", "\u0301": ""}, "e\u0329 ó à", "ẹ o à"),
+        ({"n't": " not", "ʼ": "ʔ"}, "don’t taʼa", "do not taʔa"),
+        ({"\u00ad": "_", "\u200c": " "}, "a\u00adb می\u200cروم", "a_b می روم"),
+        ({"new york": "new_york", ".": "x"}, "New York a.b", "new_york axb"),
+    ],
+)
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_spellings_are_replaced(replace, text, words, form):
+    assert tokenize(unicodedata.normalize(form, text), replace=replace) == words.split()
+
+
+def test_replacing_beside_the_other_options():
+    assert tokenize("Ä ä", replace={"ä": "ae"}, lowercase=False) == ["Ä", "ae"]
+    assert tokenize("Äré", replace={"ä": "ae"}, strip_marks=True) == ["aere"]
+    assert tokenize("Maß!", replace={"ß": "ss"}, tokenizer=str.split) == ["Mass!"]
+
+
+def test_a_tokenizer_is_a_value():
+    spellings = {"a": "b", "c": "d"}
+    one = Tokenizer(word_chars="-+", replace=spellings)
+    other = Tokenizer(word_chars="+-", replace={"c": "d", "a": "b"})
+    spellings.clear()
+    assert len({one, other, pickle.loads(pickle.dumps(one))}) == 1
+    assert one != Tokenizer(word_chars="-+")
+
+
+def test_a_files_own_tokens_are_folded_and_not_split():
+    text = TokenizedText(
+        "as written", ["L’", "Well-Known", "Hà Nội", ",", "ＮＨＫ", "我爱北京", " "]
+    )
+    assert tokenize(text) == ["l'", "well-known", "hà_nội", ",", "nhk", "我爱北京"]
+    assert tokenize(text, replace={"nhk": "tv"})[4] == "tv"
+    assert tokenize(text, tokenizer=str.split) == ["as", "written"]
 
 
 def test_own_tokenizer_is_followed_unless_options_are_given():
@@ -80,6 +179,16 @@ def test_own_tokenizer_is_followed_unless_options_are_given():
         ({"text": "a", "tokenizer": str.lower}, "list of strings"),
         ({"text": "a", "tokenizer": lambda text: [1]}, "not int"),
         ({"text": "a", "lowercase": "no"}, "True or False"),
+        ({"text": "a", "segment": "yes"}, "True or False"),
+        ({"text": "a", "word_chars": ["-"]}, "one string"),
+        ({"text": "a", "word_chars": "- +"}, "white space"),
+        ({"text": "a", "replace": "a=b"}, "a mapping"),
+        ({"text": "a", "replace": {"a": None}}, "a mapping"),
+        ({"text": "a", "replace": {"": "a"}}, "empty"),
+        ({"text": "a", "replace": {"A": "x", "a": "y"}}, "both 'x' and 'y'"),
+        ({"text": "a", "tokenizer": list, "word_chars": "-"}, "drop one"),
+        ({"text": "a", "tokenizer": list, "segment": True}, "drop one"),
+        ({"text": "a", "tokenizer": list, "replace": {"a b": "c"}}, "each token"),
     ],
 )
 def test_bad_arguments(arguments, message):
@@ -87,7 +196,7 @@ def test_bad_arguments(arguments, message):
         tokenize(**arguments)
 
 
-TRICKY = st.sampled_from("aIİıΣنक് '’ʼ_\u0301\u0307\u0323\u200c\u200d\u00ad")
+TRICKY = st.sampled_from("aIİıΣنक് '’ʼʻ˥_\u0301\u0307\u0323\u200c\u200d\u00ad")
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)

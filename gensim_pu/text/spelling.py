@@ -1,0 +1,123 @@
+"""Foldings that give one key to the several ways of writing a word."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import cache
+from unicodedata import combining, normalize
+
+import regex
+
+from gensim_pu._utils.messages import argument
+
+# Unicode has no property for what is typed as an apostrophe. Some of these are punctuation, which
+# may also be a quotation mark. The others are letters: the okina, the saltillo and their like.
+APOSTROPHE_SIGNS = "‘’‛´`"
+APOSTROPHE_LETTERS = "\u02bb\u02bc\u02bd\ua78b\ua78c"
+APOSTROPHES = "'" + APOSTROPHE_SIGNS + APOSTROPHE_LETTERS
+_ANY_APOSTROPHE = re.compile(f"[{APOSTROPHES}]")
+
+# Shapes that a font or a PDF file gives to ordinary letters. The rest of NFKC would change the
+# meaning, as of ² and ½.
+_PRESENTATION_FORM = regex.compile(
+    r"[\p{dt=Wide}\p{dt=Narrow}\p{dt=Initial}\p{dt=Medial}\p{dt=Final}\p{dt=Isolated}"
+    r"\p{Block=Alphabetic_Presentation_Forms}[\p{dt=Compat}&&[\p{Radical}[\p{Latin}&&\p{L}]]]]",
+    regex.V1,
+)
+# The zero-width space stays, since it separates words. Arabic's tatweel only stretches a word,
+# and Armenian writes its question and stress marks inside one.
+_IGNORABLE = regex.compile(
+    r"[[\p{Cf}\p{Default_Ignorable_Code_Point}\u0640\u055b\u055c\u055e]--[\u200b-\u200d]]",
+    regex.V1,
+)
+# A joiner is part of the spelling in Persian or Sinhala, but only typography in these scripts.
+_IDLE_JOINER = regex.compile(
+    r"[\u200c\u200d]"
+    r"(?<=[\p{Latin}\p{Greek}\p{Cyrillic}\p{N}\u0300-\u036f\u200c\u200d][\u200c\u200d])"
+)
+# Accents, tones and vowel points. Indic vowel signs are also marks, but no writer omits them.
+_OPTIONAL_MARKS = regex.compile(
+    r"[\p{Mn}&&[\p{Inherited}\p{Hebrew}\p{Arabic}\p{Syriac}\p{Cyrillic}]--[\u3099\u309a]]+",
+    regex.V1,
+)
+# str.lower() looks past a full stop or a colon for the word's end.
+_FINAL_SIGMA = regex.compile(r"Σ(?<=\p{Greek}\p{M}*Σ)(?![\p{L}\p{M}])")
+
+
+def plain_forms(text: str, kept: str = "") -> str:
+    """The text in NFC, with ordinary letters, and with no invisible characters but `kept`."""
+    if text.isascii():
+        return text
+    if _maybe_unusual().search(text):
+        text = _PRESENTATION_FORM.sub(_ordinary, text)
+        text = _IGNORABLE.sub(lambda match: match[0] if match[0] in kept else "", text)
+    if "\u200c" in text or "\u200d" in text:
+        text = _IDLE_JOINER.sub(lambda match: match[0] if match[0] in kept else "", text)
+    return normalize("NFC", text)
+
+
+@cache
+def _maybe_unusual() -> re.Pattern[str]:
+    """A filter for `re`, which tests a listed set much faster than `regex` tests properties."""
+    first_plane = "".join(map(chr, range(0x10000)))
+    listed = "".join(_PRESENTATION_FORM.findall(first_plane) + _IGNORABLE.findall(first_plane))
+    return re.compile(f"[{listed}\U00010000-\U0010ffff]")
+
+
+def _ordinary(form: regex.Match[str]) -> str:
+    # The isolated form of a vowel point stands on a space, and a few ligatures are whole phrases.
+    letters = normalize("NFKC", form[0]).lstrip(" ") or " "
+    return f" {letters} " if " " in letters.strip() else letters
+
+
+def lower_case(text: str, dotless: bool = False) -> str:
+    """With `dotless`, I becomes ı. `casefold` would merge sık with sik, and maße with masse."""
+    text = normalize("NFC", text)
+    # str.lower() alone would turn İ into an i with a second dot.
+    return (text.replace("I", "ı") if dotless else text).replace("İ", "i").lower()
+
+
+def with_final_sigmas(text: str) -> str:
+    """Lowers each capital sigma that ends a word."""
+    return _FINAL_SIGMA.sub("ς", text) if "Σ" in text else text
+
+
+def without_marks(text: str) -> str:
+    return _OPTIONAL_MARKS.sub("", normalize("NFD", text))
+
+
+class Replacer:
+    """The user's own spellings, replaced in one pass with the longest first.
+
+    `prepare` does to both sides what has been done to the text by then, such as lowering it.
+    """
+
+    def __init__(self, spellings: Mapping[str, str], prepare: Callable[[str], str]) -> None:
+        self._marks = {old[0] for old in map(prepare, spellings) if combining(old[0])}
+        self._new: dict[str, str] = {}
+        for old, new in spellings.items():
+            key, value = self._opened(prepare(old)), prepare(new)
+            if self._new.setdefault(key, value) != value:
+                raise ValueError(
+                    f"{argument('replace')} maps {key!r} to both {self._new[key]!r} and {value!r}, "
+                    "once letter case and Unicode forms are folded: keep one of them"
+                )
+        longest_first = sorted(self._new, key=len, reverse=True)
+        pattern = "|".join(map(re.escape, longest_first))
+        self._pattern = re.compile(pattern.replace("'", _ANY_APOSTROPHE.pattern))
+        self._by_plain = {_ANY_APOSTROPHE.sub("'", old): new for old, new in self._new.items()}
+        self._by_plain |= {old: new for old, new in self._new.items() if "'" in old}
+
+    def __call__(self, text: str) -> str:
+        return self._pattern.sub(self._replacement, self._opened(normalize("NFC", text)))
+
+    def _replacement(self, match: re.Match[str]) -> str:
+        if match[0] in self._new:
+            return self._new[match[0]]
+        return self._by_plain[_ANY_APOSTROPHE.sub("'", match[0])]
+
+    def _opened(self, text: str) -> str:
+        """Takes apart each letter that holds a combining mark which is itself to be replaced."""
+        if not self._marks:
+            return text
+        parts = ((letter, normalize("NFD", letter)) for letter in text)
+        return "".join(whole if self._marks.isdisjoint(apart) else apart for whole, apart in parts)

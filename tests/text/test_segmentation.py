@@ -1,0 +1,125 @@
+import itertools
+import pickle
+import sys
+
+import pytest
+
+from gensim_pu import PUModel, tokenize
+from gensim_pu.text import TextProcessor, Tokenizer, WordLookup
+from gensim_pu.text.document import TokenizedText
+
+pytest.importorskip("icu4py")
+pytestmark = pytest.mark.filterwarnings("error:Some text", "ignore:a corpus of")
+
+THAI = "ฉันชอบกินข้าวและอ่านหนังสือที่บ้านทุกวัน"
+CHINESE = "我们今天在北京学习中文和历史。"
+ENGLISH = "the cat sat on the mat and then it slept"
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("我爱北京天安门。", "我 爱 北京 天安门"),
+        ("これは日本語です", "これ は 日本語 です"),
+        ("コンピューターを使う人々", "コンピューター を 使う 人々"),
+        ("ฉันชอบกินข้าวมากๆ", "ฉัน ชอบ กิน ข้าว มาก ๆ"),
+        ("ຂ້ອຍມັກພາສາລາວ", "ຂ້ອຍ ມັກ ພາສາ ລາວ"),
+        ("ខ្ញុំចូលចិត្តអានសៀវភៅ", "ខ្ញុំ ចូលចិត្ត អាន សៀវភៅ"),
+        ("ကျွန်တော်စာအုပ်ဖတ်တယ်", "ကျွန်တော် စာအုပ် ဖတ် တယ်"),
+        ("我们今天在北京学习HbA1c和3.5 don’t", "我们 今天 在 北京 学习 hba1c 和 3 5 don't"),
+    ],
+)
+def test_raw_text_is_segmented(text, words):
+    assert tokenize(text) == words.split()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "我 爱 北京 天安门",
+        "中华人民共和国 成立 了",
+        "東京 の インターナショナルスクール",
+        "インターナショナルスクール",
+        "ありがとうございました と 言っ た",
+        "การเปลี่ยนผ่าน อำนาจ อย่างสันติ นั้น ก็ ไม่ ใช่",
+        "ខ្ញុំ\u200bចូលចិត្ត\u200bអានសៀវភៅ\u200bនេះ",
+        "the full name is 中华人民共和国 in chinese",
+    ],
+)
+def test_segmented_or_quoted_text_stays_without_a_warning(text):
+    words = text.replace("\u200b", " ").split()
+    assert tokenize(text) == words == Tokenizer().decided([text] * 3)(text)
+
+
+def test_the_user_overrules_the_decision():
+    assert tokenize(THAI, segment=False) == [THAI]
+    assert tokenize("我爱你 ok", segment=True)[-1] == "ok"
+    assert tokenize("学习中文 的 人", segment=True) == ["学习", "中文", "的", "人"]
+    assert tokenize("ค.ศ. ปีนี้", segment=True, word_chars=".")[0] == "ค.ศ."
+
+
+def test_a_script_without_a_dictionary_warns():
+    with pytest.warns(UserWarning, match="tokenizer="):
+        assert tokenize("བོད་ཀྱི་སྐད་ཡིག") == ["བོད", "ཀྱི", "སྐད", "ཡིག"]
+
+
+@pytest.mark.parametrize(
+    ("texts", "needed"),
+    [
+        ([ENGLISH] * 20_000 + [THAI] * 1000, True),
+        ([ENGLISH] * 1000 + [CHINESE], False),
+        (["我们 今天 在 北京 学习 。"] * 100 + ["中华人民共和国"] * 5, False),
+        (["我们 今天 在 北京 学习 。"] * 100 + [THAI] * 10, True),
+        ([TokenizedText(THAI, [THAI])] * 10, False),
+        ([], False),
+    ],
+)
+def test_a_corpus_is_judged_as_a_whole(texts, needed):
+    assert Tokenizer().decided(texts).segment is needed
+
+
+def test_deciding_reads_a_bounded_sample_and_only_once():
+    decided = Tokenizer().decided(itertools.repeat(ENGLISH))
+    for tokenizer in decided, Tokenizer(segment=False), Tokenizer(tokenizer=list):
+        assert tokenizer.decided(texts := iter([THAI])) is tokenizer and list(texts) == [THAI]
+
+
+def test_raw_text_after_the_sample_warns():
+    processor, _ = TextProcessor.learn([ENGLISH])
+    with pytest.warns(UserWarning, match="segment=True"):
+        assert TextProcessor.from_state(processor.to_state()).tokenize(THAI) == [THAI]
+
+
+@pytest.mark.parametrize("phrases", [False, True])
+def test_a_stream_loses_no_text_to_the_sample(phrases):
+    texts = [CHINESE, ["a", "b"], "学习中文"]
+    _, sentences = TextProcessor.learn(iter(texts), phrases)
+    assert list(sentences) == [tokenize(CHINESE), ["a", "b"], ["学习", "中文"]]
+
+
+def test_the_decision_is_saved():
+    model = PUModel.from_texts([CHINESE, THAI] * 10, vector_size=4, workers=1)
+    loaded = pickle.loads(pickle.dumps(model))
+    assert loaded.tokenize("在北京 and more English") == ["在", "北京", "and", "more", "english"]
+
+
+def test_a_vectorizer_segments_for_its_own_and_for_foreign_vectors():
+    vectorizer = pytest.importorskip("gensim_pu.sklearn").PUVectorizer
+    texts = [CHINESE, THAI] * 10
+    own = vectorizer(vector_size=4, workers=1).fit(texts)
+    for fitted in own, vectorizer(model=own.wv_).fit(texts):
+        assert fitted.transform(["在北京"]).any()
+
+
+def test_a_segmented_phrase_is_looked_up():
+    processor, _ = TextProcessor.learn([CHINESE], True)
+    assert WordLookup({"学习_中文": 0}, processor).find("学习中文") == "学习_中文"
+
+
+def test_without_the_extra_there_is_no_model_but_words_are_found(monkeypatch):
+    processor, _ = TextProcessor.learn([CHINESE], True)
+    monkeypatch.setitem(sys.modules, "icu4py", None)
+    with pytest.raises(ImportError, match=r"pip install .*\[formats\]"):
+        PUModel.from_texts([THAI] * 10)
+    assert WordLookup({"北京": 0}, processor).find("“北京”") == "北京"
+    assert Tokenizer().decided(["我 爱 北京"])("我 爱") == ["我", "爱"]
