@@ -165,9 +165,6 @@ class TextReader:
             documents = select(documents, function, wanted)
         return documents
 
-    def _decided_tokenizer(self) -> Tokenizer:
-        return self._tokenizer
-
     def texts(self) -> Iterator[str]:
         """Iterate over the same texts before they are split into words.
 
