@@ -1,8 +1,11 @@
 """ELAN transcriptions: the annotations of one tier."""
 
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
+from operator import itemgetter
 
 from gensim_pu._utils.messages import argument, first_few
 from gensim_pu.text.document import Document
@@ -12,32 +15,38 @@ from gensim_pu.text.formats.options import ReadOptions
 _Attributes = dict[str, str]
 
 
-@dataclass
+@dataclass(eq=False)
 class _Annotation:
     attributes: _Attributes
     tier: _Attributes
-    text: str = ""
+    text: str
+    parent: "_Annotation | None" = None
 
 
 def read(file: str, options: ReadOptions) -> Iterator[Document]:
     times, tiers, annotations = _parse(file, options.encoding)
     tier = _choose(file, options.tier, tiers, annotations)
+    _link_by_time(list(annotations.values()), times)
     chosen = [a for a in annotations.values() if a.text and a.tier["tier_id"] == tier]
-    for aligned, group in groupby(chosen, lambda a: _aligned(file, a, annotations)):
+    lineages = [_lineage(file, annotation, annotations) for annotation in chosen]
+    for utterance, group in groupby(lineages, lambda lineage: lineage[-1]):
         members = list(group)
-        metadata: dict[str, str | float] = {"tier": tier}
-        if speaker := members[0].tier.get("participant") or aligned.tier.get("participant"):
-            metadata["speaker"] = speaker
-        for key, slot in ("start", "time_slot_ref1"), ("end", "time_slot_ref2"):
-            if (time := times.get(aligned.attributes.get(slot, ""))) is not None:
-                metadata[key] = time
+        texts = [lineage[0].text for lineage in members]
         # A tier of words or glosses divides an utterance, and a word alone has no context.
-        if not any(" " in member.text for member in members):
-            text = " ".join(member.text for member in members)
-            members = [_Annotation(members[0].attributes, members[0].tier, text)]
-        for member in members:
-            location = f"annotation {member.attributes['annotation_id']}"
-            yield Document(member.text, dict(metadata), file, location)
+        if len(texts) > 1 and not any(" " in text for text in texts):
+            members, texts = [members[0]], [" ".join(texts)]
+            timed = [utterance]
+        else:
+            timed = [next(filter(_is_aligned, lineage), utterance) for lineage in members]
+        for lineage, text, aligned in zip(members, texts, timed, strict=True):
+            metadata: dict[str, str | float] = {"tier": tier}
+            if speaker := next(filter(None, (a.tier.get("participant") for a in lineage)), None):
+                metadata["speaker"] = speaker
+            for key, slot in ("start", "time_slot_ref1"), ("end", "time_slot_ref2"):
+                if (time := times.get(aligned.attributes.get(slot, ""))) is not None:
+                    metadata[key] = time
+            location = f"annotation {lineage[0].attributes['annotation_id']}"
+            yield Document(text, metadata, file, location)
 
 
 def _parse(
@@ -81,17 +90,37 @@ def _choose(
     )
 
 
-def _aligned(
+def _is_aligned(annotation: _Annotation) -> bool:
+    return "time_slot_ref1" in annotation.attributes
+
+
+def _link_by_time(annotations: list[_Annotation], times: dict[str, float]) -> None:
+    """Give each aligned annotation of a dependent tier the parent during which it starts."""
+    starts: dict[str, list[tuple[float, _Annotation]]] = defaultdict(list)
+    start = 0.0
+    for annotation in filter(_is_aligned, annotations):
+        # A slot without a time lies within the same parent as the annotation before it.
+        start = times.get(annotation.attributes["time_slot_ref1"], start)
+        starts[annotation.tier["tier_id"]].append((start, annotation))
+    for tier in starts.values():
+        parents = sorted(starts.get(tier[0][1].tier.get("parent_ref", ""), []), key=itemgetter(0))
+        for start, annotation in tier:
+            if after := bisect_right(parents, start, key=itemgetter(0)):
+                annotation.parent = parents[after - 1][1]
+
+
+def _lineage(
     file: str, annotation: _Annotation, annotations: dict[str, _Annotation]
-) -> _Annotation:
-    """The annotation with times that this one refers to, in any number of steps."""
-    seen = set()
-    while parent := annotation.attributes.get("annotation_ref"):
-        if parent in seen or parent not in annotations:
+) -> list[_Annotation]:
+    """An annotation, its parent, and so on up to the utterance."""
+    lineage = [annotation]
+    while (name := annotation.attributes.get("annotation_ref")) or annotation.parent:
+        parent = annotations.get(name) if name else annotation.parent
+        if parent is None or parent in lineage:
             raise ValueError(
-                f"{file} is damaged: annotation {parent!r} is missing or refers to itself. Open "
-                "the file in ELAN and save it again"
+                f"{file} is damaged: the parent of annotation "
+                f"{annotation.attributes['annotation_id']} is missing or refers to itself. Mend "
+                "or remove that annotation"
             )
-        seen.add(parent)
-        annotation = annotations[parent]
-    return annotation
+        lineage.append(annotation := parent)
+    return lineage

@@ -22,9 +22,9 @@ def eaf(*tiers):
     )
 
 
-def tier(name, *annotations, speaker=""):
+def tier(name, *annotations, speaker="", parent=""):
     content = "".join(f"<ANNOTATION>{annotation}</ANNOTATION>" for annotation in annotations)
-    return f'<TIER TIER_ID="{name}" PARTICIPANT="{speaker}">{content}</TIER>'
+    return f'<TIER TIER_ID="{name}" PARTICIPANT="{speaker}" PARENT_REF="{parent}">{content}</TIER>'
 
 
 def aligned(name, text, start="t1", end="t2"):
@@ -56,6 +56,12 @@ def test_the_only_tier_with_text_needs_no_name(read):
         ("di kaai", "annotation a1", {"tier": "tx", "speaker": "SL", "start": 0.29, "end": 1.5}),
         ("hada", "annotation a2", {"tier": "tx", "speaker": "SL", "start": 1.5}),
     ]
+
+
+def test_words_that_divide_an_utterances_time_are_joined(read):
+    words = aligned("w1", "di", "t1", "t3"), aligned("w2", "kaai", "t3"), aligned("w3", "ha", "t2")
+    documents = read(eaf(SPEECH, tier("words", *words, parent="tx")), tier="words")
+    assert [(d.text, d.metadata["start"]) for d in documents] == [("di kaai", 0.29), ("ha", 1.5)]
 
 
 @pytest.mark.parametrize(("name", "text"), [("free", "his dog"), ("gloss", "he dog")])
