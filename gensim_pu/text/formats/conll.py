@@ -34,7 +34,7 @@ def read(file: str, options: ReadOptions) -> Iterator[Document]:
                     f"{file}, line {number}, has {len(row)} field(s), so no column {position}: "
                     f"mend it, or give another {argument('column')}"
                 )
-            if len(row) != width and not uneven:
+            if width and len(row) != width and not uneven:
                 uneven.append(number)
             is_word = not (numbered and TOKEN_ID.fullmatch(row[0])) or row[0].isdecimal()
             if is_word and row[position - 1]:

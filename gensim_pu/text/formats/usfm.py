@@ -23,8 +23,9 @@ _PLACES = {"id": "book", "c": "chapter", "v": "verse"}
 def read(file: str, options: ReadOptions) -> Iterator[Document]:
     place: dict[str, str] = {}
     parts: list[str] = []
-    in_heading, in_sidebar = True, False
+    in_heading, in_sidebar, has_text = True, False, False
     for marker, text in _without_notes(file, _marked_texts(file, options.encoding)):
+        has_text = has_text or bool(text.strip())
         if marker in _PLACES:
             yield from _verse(parts, place, file)
             parts = []
@@ -39,7 +40,7 @@ def read(file: str, options: ReadOptions) -> Iterator[Document]:
             parts.append(" ")
         if not (in_heading or in_sidebar):
             parts.append(text)
-    if not place:
+    if has_text and not place:
         raise ValueError(
             f"{file} is not USFM: it has no \\id, \\c or \\v marker. To read it as plain text, "
             f"give {argument('format', 'text')}"

@@ -53,6 +53,10 @@ def test_an_unclosed_note_ends_with_its_verse(read):
         assert [d.text for d in read("\\c 1 \\v 1 a \\f + note \\v 2 b")] == ["a", "b"]
 
 
+def test_an_empty_file_has_no_verses(read):
+    assert read("\n") == []
+
+
 def test_a_file_of_other_markers_is_refused(read):
     with pytest.raises(ValueError, match="sample.usfm is not USFM"):
         read("\\lx kaai\n\\ge dog\n")
