@@ -9,6 +9,7 @@ from typing import NamedTuple
 from gensim_pu._utils.messages import argument, warn
 from gensim_pu.text.document import Document, TokenizedText
 from gensim_pu.text.formats._token_rows import TOKEN_ID, comment_metadata, read_blocks, split_row
+from gensim_pu.text.formats.columns import MissingColumnError
 from gensim_pu.text.formats.options import ReadOptions
 
 _COMMENT = re.compile(r"# ?\w[\w .-]* =( |$)|# (id|newdoc|newpar)\b|#(begin|end) document")
@@ -52,7 +53,7 @@ def _position(file: str, column: str | int | None) -> int | None:
     if column is None:
         return None
     if not str(column).isdecimal() or int(column) < 1:
-        raise ValueError(
+        raise MissingColumnError(
             f"{file} has no names for its columns: give a position from 1, such as "
             f"{argument('column', 2)}, not {column!r}"
         )

@@ -11,6 +11,7 @@ from gensim_pu.text.formats._token_rows import (
     read_blocks,
     split_row,
 )
+from gensim_pu.text.formats.columns import MissingColumnError
 from gensim_pu.text.formats.options import ReadOptions
 
 _FIELDS = ["id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"]
@@ -46,7 +47,7 @@ def _field_name(file: str, column: str | int | None, fields: list[str]) -> str:
     if name.isdecimal() and 1 <= int(name) <= len(fields):
         return fields[int(name) - 1]
     if name not in fields:
-        raise ValueError(
+        raise MissingColumnError(
             f"{file} has no column {column or name!r}: give {argument('column')} as one of "
             f"{', '.join(fields)}, or as a position from 1 to {len(fields)}"
         )

@@ -1,6 +1,7 @@
 import pytest
 
 from gensim_pu.text.formats import conll
+from gensim_pu.text.formats.columns import MissingColumnError
 from gensim_pu.text.formats.options import ReadOptions
 
 
@@ -50,3 +51,8 @@ def test_uneven_rows_get_a_warning(read):
 def test_a_wrong_column_is_refused(read, column, message):
     with pytest.raises(ValueError, match=message):
         read("a O\n", column=column)
+
+
+def test_a_column_meant_for_a_table_is_reported_as_missing(read):
+    with pytest.raises(MissingColumnError):
+        read("a O\n", column="body")

@@ -1,6 +1,7 @@
 import pytest
 
 from gensim_pu.text.formats import conllu
+from gensim_pu.text.formats.columns import MissingColumnError
 from gensim_pu.text.formats.options import ReadOptions
 
 
@@ -69,3 +70,8 @@ def test_a_file_may_name_its_own_columns(read):
 def test_faults_are_named(read, content, column, message):
     with pytest.raises(ValueError, match=message):
         read(content, column=column)
+
+
+def test_a_column_meant_for_a_table_is_reported_as_missing(read):
+    with pytest.raises(MissingColumnError):
+        read(SENTENCE, column="body")
