@@ -104,6 +104,7 @@ class WordLookup:
         yield word.strip()
         phrases = self.processor.phrases
         for tokenizer in tokenizers:
+            yield tokenizer.fold(_nfc(word.strip()))  # Ready-made tokens keep their spelling.
             yield tokenizer.spell(_nfc(word.strip()))
             if self.processor.can_split and not _has_signs(word, tokenizer):
                 with warnings.catch_warnings():

@@ -20,7 +20,8 @@ _GERSHAYIM = regex.compile(
 )
 # Keyboards type the geresh as an apostrophe. After a word, that may close a quotation instead.
 _TYPED_GERESH = regex.compile(
-    r"'(?<=[\p{Hebrew}--\p{P}]')(?:(?=\p{Hebrew})|(?<!(?<![\p{L}\p{M}])'\p{Hebrew}[^']{0,200}'))",
+    r"'(?<=[\p{Hebrew}--\p{P}]')"
+    r"(?:(?=[\p{L}\p{N}\p{M}])|(?<!(?<![\p{L}\p{M}])'\p{Hebrew}[^']{0,200}'))",
     regex.V1,
 )
 

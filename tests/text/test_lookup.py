@@ -64,6 +64,7 @@ def test_a_typed_word_is_spelled_as_the_text_was():
     assert lookup(["#tag", "tag"], word_chars="#").find("“#Tag”") == "#tag"
     assert lookup(["ma", "ma˥"], language="yo").find_all(["Ma˥!", "ma˩"]) == (["ma˥"], ["ma˩"])
     assert lookup(["'ohana", "ohana"], language="haw").find("ʻOhana") == "'ohana"
+    assert lookup(["hawaiʻi"], lowercase=True).find("Hawaiʻi") == "hawaiʻi"
 
 
 def test_a_foreign_vocabulary_may_follow_either_version_of_the_rules():

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from gensim_pu import PUModel, tokenize
+from gensim_pu import PUModel, TextReader, tokenize
 from gensim_pu.text import TextProcessor, Tokenizer, WordLookup
 from gensim_pu.text.document import TokenizedText
 
@@ -101,6 +101,16 @@ def test_the_decision_is_saved():
     model = PUModel.from_texts([CHINESE, THAI] * 10, vector_size=4, workers=1)
     loaded = pickle.loads(pickle.dumps(model))
     assert loaded.tokenize("在北京 and more English") == ["在", "北京", "and", "more", "english"]
+
+
+def test_a_model_takes_a_readers_decision_and_later_readers_follow_it(tmp_path):
+    (tmp_path / "raw.txt").write_text(f"{CHINESE}\n{THAI}\n" * 10, "utf-8")
+    (short := tmp_path / "short.txt").write_text("在北京", "utf-8")
+    model = PUModel.from_texts(tmp_path / "raw.txt", vector_size=4, workers=1)
+    for segment in None, True:
+        assert model.embed_texts(TextReader(short, segment=segment)).any()
+    with pytest.raises(ValueError, match="another way"):
+        model.embed_texts(TextReader(short, segment=False))
 
 
 def test_a_vectorizer_segments_for_its_own_and_for_foreign_vectors():
