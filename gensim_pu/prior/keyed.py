@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 
 from gensim_pu.prior.strength import rank_familiarity, zipf_frequency
 from gensim_pu.prior.vectors import PriorVectors, find, lower_cases, require_shared, standardize
+from gensim_pu.text.spelling import APOSTROPHES
 from gensim_pu.text.tokenizer import Tokenizer
 
 logger = logging.getLogger(__name__)
@@ -19,7 +20,7 @@ _MAX_CASED_SHARE = 0.01
 # English has marks only on a few loan words, so their absence from a corpus says nothing.
 _MIN_MARKED_SHARE = 0.01
 _COMMON_WORDS = 10_000
-_APOSTROPHES = str.maketrans("‘’ʼ", "'''")
+_APOSTROPHES = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
 _without_marks = Tokenizer(lowercase=False, strip_marks=True).fold
 # A vector guessed from spelling counts as that of a word this many times rarer than any listed.
 _GUESS_RARITY = 4

@@ -128,7 +128,16 @@ def test_a_lower_cased_prior_serves_a_cased_corpus(corpus, general):
 
 @pytest.mark.parametrize(
     ("in_corpus", "in_prior"),
-    [("o", "ọ̀"), ("o", "Ô"), ("ب", "بَ"), ("'w", "’w"), ("'w", "ʼW"), ("’w", "’w"), ("ô", "ô")],
+    [
+        ("o", "ọ̀"),
+        ("o", "Ô"),
+        ("ب", "بَ"),
+        ("'w", "’w"),
+        ("'w", "ʼW"),
+        ("'w", "ʻw"),
+        ("’w", "’w"),
+        ("ô", "ô"),
+    ],
 )
 def test_a_prior_is_spelled_as_the_corpus_is(corpus, general, in_corpus, in_prior):
     def spelled(wv, ending):
