@@ -170,5 +170,5 @@ def test_the_last_row_may_end_in_a_carriage_return(read):
 
 
 def test_json_lines_read_as_plain_text_give_a_warning(read):
-    with pytest.warns(UserWarning, match="wiki_00 looks like JSON Lines.*column="):
+    with pytest.warns(UserWarning, match="wiki_00 looks like jsonl.*format='jsonl'"):
         read("wiki_00", '{"text": "Stra\\u00dfe"}\n', column=None)

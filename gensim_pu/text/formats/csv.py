@@ -230,7 +230,7 @@ def _documents(
             doubt = f"may each be several rows that stray quotes have joined. {QUOTE_ADVICE}"
         if doubt:
             doubts[doubt].append(row.number)
-        metadata = dict(zip(keys, map(str.strip, cells), strict=False))
+        metadata = dict(zip(keys, map(str.strip, cells)))  # noqa: B905 (a keyword is slow here)
         yield Document(metadata.pop(keys[index]), metadata, file, f"line {row.number}")
     for doubt, numbers in doubts.items():
         warn(f"{file}: {len(numbers):,} row(s), the first on line {numbers[0]}, {doubt}")

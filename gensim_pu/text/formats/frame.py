@@ -41,7 +41,7 @@ def read(frame: Any, options: ReadOptions) -> Iterator[Document]:
         names, rows = frame.columns, frame.iter_rows()
     key, keys = choose_key("the frame", names, column), metadata_keys(names)
     records = (dict(zip(keys, row, strict=True)) for row in rows)
-    yield from read_records("", enumerate(records, 1), key, options, "row")
+    yield from read_records("", enumerate(records, 1), key, "row")
 
 
 def _name(label: Any) -> str:

@@ -37,11 +37,11 @@ def from_lines(file: str, lines: Iterable[str], options: ReadOptions) -> Iterato
     first = list(islice(filled, 1))
     if first and first[0][1].lstrip().startswith("["):
         return _read_array(file, options)
-    return read_records(file, _lines(file, chain(first, filled)), options.column, options, "line")
+    return read_records(file, _lines(file, chain(first, filled)), options.column, "line")
 
 
 def _read_array(file: str, options: ReadOptions) -> Iterator[Document]:
-    return read_records(file, _items(file, options.encoding), options.column, options, "record")
+    return read_records(file, _items(file, options.encoding), options.column, "record")
 
 
 def _lines(file: str, lines: Iterable[tuple[int, str]]) -> Records:

@@ -25,4 +25,4 @@ def read(file: str, options: ReadOptions) -> Iterator[Document]:
             for batch in table.iter_batches(batch_size=512, use_threads=False)
             for row in zip(*(values.to_pylist() for values in batch.columns), strict=True)
         )
-        yield from read_records(file, enumerate(rows, 1), key, options, "row")
+        yield from read_records(file, enumerate(rows, 1), key, "row")

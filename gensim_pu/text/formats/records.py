@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from gensim_pu._utils.files import check_encoding
 from gensim_pu._utils.messages import argument, warn
 from gensim_pu.text.document import Document
 from gensim_pu.text.formats.columns import (
@@ -17,7 +16,6 @@ from gensim_pu.text.formats.columns import (
     repeated_column,
     value_at,
 )
-from gensim_pu.text.formats.options import ReadOptions
 
 #: Rows with their numbers. Each row is the reader's to change.
 Records = Iterable[tuple[int, dict[str, Any]]]
@@ -39,7 +37,7 @@ def choose_key(source: str, names: Sequence[str], column: str | int | None) -> s
 
 
 def read_records(
-    file: str, records: Records, column: str | int | None, options: ReadOptions, unit: str
+    file: str, records: Records, column: str | int | None, unit: str
 ) -> Iterator[Document]:
     """A document for each record that has the column. `unit` is what the numbers count."""
     source = file or "the frame"
@@ -58,7 +56,7 @@ def read_records(
             continue
         found, location = True, f"{unit} {number}"
         if type(value) is not str:
-            value = _as_text(value, f"{source}, {location}", str(key), options.encoding)
+            value = _as_text(value, f"{source}, {location}", str(key))
         yield Document(value.strip(), record, file, location)
     if skipped and not found:
         raise missing_column(source, column, other_names)
@@ -99,17 +97,17 @@ def _paths(value: Any, prefix: str = "", depth: int = 4) -> Iterator[str]:
         yield prefix.removesuffix(".")
 
 
-def _as_text(value: Any, place: str, key: str, encoding: str | None) -> str:
+def _as_text(value: Any, place: str, key: str) -> str:
     if isinstance(value, list | tuple | set | Mapping | np.ndarray):
         path = next(_paths(value, f"{key}."))
         advice = "" if path == key else f": give a path into it, such as {argument('column', path)}"
         raise ValueError(f"{place}: {key!r} holds a list or object, not text{advice}")
     if isinstance(value, bytes):
         try:
-            return value.decode(check_encoding(encoding))
+            return value.decode("utf-8-sig")
         except UnicodeError as error:
             raise ValueError(
-                f"{place}: {key!r} holds bytes that are not {encoding or 'UTF-8'} text: name their "
-                f"{argument('encoding')}, or another column"
+                f"{place}: {key!r} holds bytes that are not UTF-8 text: decode them, or name "
+                "another column"
             ) from error
     return "" if value is None or value != value else str(value)  # NaN is a missing value.

@@ -40,7 +40,7 @@ def test_positions_and_paths(path, column, text):
 
 def test_bytes_are_decoded_or_refused(path):
     assert next(read(path, "raw")).text == "é"
-    with pytest.raises(ValueError, match="row 3: 'raw' holds bytes.*encoding="):
+    with pytest.raises(ValueError, match="row 3: 'raw' holds bytes that are not UTF-8"):
         list(read(path, "raw"))
 
 
