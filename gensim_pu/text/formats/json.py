@@ -48,8 +48,10 @@ def _lines(file: str, lines: Iterable[tuple[int, str]]) -> Records:
     for number, line in lines:
         try:
             record = _decode(line)
-        except (ValueError, RecursionError):
-            record = None
+        except (ValueError, RecursionError) as error:
+            cause = getattr(error, "msg", error)  # Its own line number is always 1.
+            message = f"{file}, line {number}, is not a JSON object ({cause}): {_FORMS}"
+            raise ValueError(message) from error
         if not isinstance(record, dict):
             raise ValueError(f"{file}, line {number}, is not a JSON object: {_FORMS}")
         yield number, record
