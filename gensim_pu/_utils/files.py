@@ -89,7 +89,7 @@ def _expand(path: Any) -> list[str]:
         found = glob.glob(name, recursive=True)
         matches = sorted(m for m in found if not Path(m).name.startswith(_HIDDEN_PREFIXES))
     if not matches:
-        advice = " (for texts in memory, use PUModel.from_texts)" if name.count(" ") > 3 else ""
+        advice = " (for texts in memory, use PUModel.from_texts or a frame)" * (name.count(" ") > 3)
         raise FileNotFoundError(errno.ENOENT, f"No such file or folder{advice}", name[:200])
     files = [file for match in matches for file in _files_under(match)]
     if not files:
