@@ -89,7 +89,7 @@ def _expand(path: Any) -> list[str]:
         found = glob.glob(name, recursive=True)
         matches = sorted(m for m in found if not Path(m).name.startswith(_HIDDEN_PREFIXES))
     if not matches:
-        advice = " (for texts in memory, use PUModel.from_texts or a frame)" * (name.count(" ") > 3)
+        advice = " (for texts in memory, use PUModel.from_texts or a frame)" * (name.count(" ") > 1)
         raise FileNotFoundError(errno.ENOENT, f"No such file or folder{advice}", name[:200])
     files = [file for match in matches for file in _files_under(match)]
     if not files:
@@ -285,7 +285,8 @@ def _not_text(path: FilePath, codec: str, first_line: int, text: str) -> ValueEr
     if number == 1 and before.isascii():
         advice = (
             f"If the file has another encoding, name it, such as {argument('encoding', 'cp1252')} "
-            "or 'utf-16'. A binary file (PDF, Word, Excel, zip) is read only under its usual suffix"
+            "or 'utf-16'. If it is a binary file, save it as text, docx, xlsx or PDF, with that "
+            "suffix"
         )
     return ValueError(
         f"{path}, line {number}, is not {codec.removesuffix('-sig')} text: it has a NUL or an "

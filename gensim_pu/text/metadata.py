@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from datetime import datetime
 from numbers import Real
 from typing import Any
 
@@ -85,6 +86,8 @@ def comparable(value: Any) -> str:
     if isinstance(value, Real) and not isinstance(value, bool) and value % 1 == 0:
         value = int(value)  # type: ignore[call-overload]
     text = unicodedata.normalize("NFC", as_label(value))
+    if isinstance(value, datetime):
+        return text.removesuffix(" 00:00:00")  # Frames and spreadsheets store a day as its start.
     if text.lower() in ("true", "false"):
         return text.lower()
     return text.removesuffix(".0") if text[:-2].lstrip("-").isdecimal() else text

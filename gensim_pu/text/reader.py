@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from numbers import Integral
+from operator import attrgetter
 from typing import Any
 
 from gensim_pu._utils.files import FilePath, check_encoding, find_files
@@ -13,7 +14,7 @@ from gensim_pu.text.formats import TEXT, check_options
 from gensim_pu.text.formats.frame import is_frame
 from gensim_pu.text.formats.options import ReadOptions
 from gensim_pu.text.metadata import labels_of, select
-from gensim_pu.text.source import Source
+from gensim_pu.text.source import Source, without_repeats
 from gensim_pu.text.tokenizer import Splitter, Tokenizer
 
 
@@ -49,7 +50,7 @@ class TextReader:
         Join hard-wrapped lines into paragraphs, and mend words that are hyphenated at a line's end.
         By default this is done for PDF files alone.
     deduplicate : bool, default False
-        Drop each text that repeats an earlier one, in any of the files.
+        Drop each text that repeats an earlier one, in any of the files. :meth:`where` comes first.
     language : str, optional
         A language code, as in :func:`tokenize`.
     lowercase : bool, optional
@@ -163,7 +164,7 @@ class TextReader:
         documents = self._source.documents()
         for function, wanted in self._conditions:
             documents = select(documents, function, wanted)
-        return documents
+        return without_repeats(documents, attrgetter("text")) if self._deduplicate else documents
 
     def texts(self) -> Iterator[str]:
         """Iterate over the same texts before they are split into words.
@@ -182,7 +183,8 @@ class TextReader:
         """
         if self._conditions:
             return (document.text for document in self.documents())
-        return self._source.texts()
+        texts = self._source.texts()
+        return without_repeats(texts, str) if self._deduplicate else texts
 
     def labels(self, column: str | None = None) -> Iterator[str]:
         """Iterate over one label for each text, as the analyses take in ``documents``.
@@ -257,7 +259,7 @@ class TextReader:
     @property
     def _source(self) -> Source:
         options = ReadOptions(**self._options)
-        return Source(self.files, self._frame, self._format, options, self._deduplicate)
+        return Source(self.files, self._frame, self._format, options)
 
     def _decided_tokenizer(self) -> Tokenizer:
         """The tokeniser, once a sample has shown whether the corpus needs segmenting."""

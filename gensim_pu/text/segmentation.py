@@ -24,6 +24,7 @@ _RAW_SHARE = 0.25
 # Less raw text than this, as a share of the sample and in letters, is only a quotation.
 _REAL_SHARE, _REAL_AMOUNT = 0.01, 30
 _SPACED_WORD_LENGTH = 7
+_MANY_RUNS, _PHRASE_LENGTH = 100, 2.8
 
 _KATAKANA = r"\p{Katakana}\u30fc"
 _CHINESE_JAPANESE = rf"[[\p{{Han}}\p{{Hiragana}}{_KATAKANA}]&&[\p{{L}}\p{{Nl}}]]"
@@ -55,8 +56,8 @@ class _Scripts:
         self.long, self.very_long = long, very_long
         self._split = regex.compile(f"({letter}+)", regex.V1).split
 
-    def count(self, text: str) -> tuple[int, bool]:
-        """The number of these scripts' letters in a text, and whether they lack spaces."""
+    def lengths(self, text: str) -> list[int]:
+        """How many of these scripts' letters stand between each two spaces."""
         # A loan word is long however the text is spaced, so it counts as one letter.
         parts = self._split(_KATAKANA_RUN.sub("ア", text))
         lengths: list[int] = []
@@ -64,13 +65,17 @@ class _Scripts:
             if not lengths or before == " " or _GAP.fullmatch(before):
                 lengths.append(0)
             lengths[-1] += len(run)
+        return lengths
+
+    def count(self, lengths: list[int]) -> tuple[int, bool]:
+        """The number of letters in a text's `lengths`, and whether they lack spaces."""
         if not (total := sum(lengths)):
             return 0, False
         return total, median_low(lengths) >= self.long or total >= self.very_long * len(lengths)
 
     def dominate(self, text: str) -> bool:
         """Whether much of a text is these scripts without spaces, and more than one long word."""
-        n_letters, is_raw = self.count(text)
+        n_letters, is_raw = self.count(self.lengths(text))
         return is_raw and n_letters > max(2 * self.very_long, len(text) / 3)
 
 
@@ -82,13 +87,19 @@ def needs_segmenting(texts: Iterable[Any]) -> bool:
     size = 0
     letters: Counter[_Scripts] = Counter()
     raw: Counter[_Scripts] = Counter()
+    runs: Counter[_Scripts] = Counter()
     for text in _sample(texts):
         size += len(text)
         if not text.isascii() and maybe_unspaced(text):
             for scripts in _SCRIPTS:
-                n_letters, is_raw = scripts.count(text)
+                n_letters, is_raw = scripts.count(lengths := scripts.lengths(text))
+                runs[scripts] += len(lengths)
                 letters[scripts] += n_letters
                 raw[scripts] += n_letters * is_raw
+    # Subtitles put spaces between short phrases, which only the mean of many tells from words.
+    chinese = _SCRIPTS[0]
+    if runs[chinese] >= _MANY_RUNS and letters[chinese] >= _PHRASE_LENGTH * runs[chinese]:
+        raw[chinese] = letters[chinese]
     enough = min(max(_REAL_SHARE * size, _REAL_AMOUNT), size / 3)
     return any(n and n >= max(enough, _RAW_SHARE * letters[key]) for key, n in raw.items())
 

@@ -29,7 +29,6 @@ class Source:
     frame: Any
     format: str | None
     options: ReadOptions
-    deduplicate: bool
 
     def formats(self) -> set[Format]:
         return {format_of(file, self.format) for file in self.files} or {FRAME}
@@ -55,9 +54,8 @@ class Source:
         if self.formats() != {TEXT} or self.options.column is not None or self.options.unwrap:
             return (document.text for document in self.documents())
         # Plain lines are the commonest input, and need no document made for each.
-        return self._kept(
-            lambda file: map(str.strip, read_lines(file, self.options.encoding)), lambda text: text
-        )
+        encoding = self.options.encoding
+        return self._kept(lambda file: map(str.strip, read_lines(file, encoding)), str)
 
     @contextmanager
     def sample(self, texts: Iterator[str] | None = None) -> Iterator[Iterator[str]]:
@@ -89,8 +87,7 @@ class Source:
     def _kept(
         self, read: Callable[[str], Iterable[Item]], text_of: Callable[[Item], str]
     ) -> Iterator[Item]:
-        """What each file gives, without empty texts or unwanted repeats."""
-        seen: set[bytes] = set()
+        """What each file gives, without empty texts."""
         without_text = []
         for file in self._names():
             items = filter(text_of, read(file))
@@ -98,13 +95,7 @@ class Source:
                 without_text.append(file or "the frame")
             elif self.format is None and self.options.column is None and format_of(file) is TEXT:
                 plain.warn_of_markup(file, text_of(first[0]))
-            for item in chain(first, items):
-                if self.deduplicate:
-                    digest = _digest(text_of(item))
-                    if digest in seen:
-                        continue
-                    seen.add(digest)
-                yield item
+            yield from chain(first, items)
         if without_text:
             warn(f"{len(without_text)} file(s) hold no text, such as {without_text[0]}")
 
@@ -114,7 +105,11 @@ def _until_error(items: Iterator[Item]) -> Iterator[Item]:
         yield from items
 
 
-def _digest(text: str) -> bytes:
-    """Stands for a text in 16 bytes, so that finding repeats does not hold the corpus."""
-    spaced = " ".join(text.split())
-    return hashlib.blake2b(spaced.encode("utf-8", "surrogatepass"), digest_size=16).digest()
+def without_repeats(items: Iterable[Item], text_of: Callable[[Item], str]) -> Iterator[Item]:
+    """A text is remembered by 16 bytes, so that this does not hold the corpus."""
+    seen: set[bytes] = set()
+    for item in items:
+        spaced = " ".join(text_of(item).split()).encode("utf-8", "surrogatepass")
+        if (digest := hashlib.blake2b(spaced, digest_size=16).digest()) not in seen:
+            seen.add(digest)
+            yield item

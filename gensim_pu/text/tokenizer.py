@@ -110,6 +110,8 @@ class Tokenizer:
         return same and (self.segment in (None, bool(other.segment)) or self.sampled)
 
     def __call__(self, text: str) -> list[str]:
+        if type(text) is str and self._only_lowers_ascii and text.isascii() and "`" not in text:
+            return self._words.split(text.lower())
         if not isinstance(text, str):
             raise TypeError(f"expected a string to split into words, not {type(text).__name__}")
         if self.tokenizer is not None:
@@ -176,6 +178,11 @@ class Tokenizer:
                 raise TypeError(f"the tokenizer must return strings, not {type(token).__name__}")
         # Segmenters return the spaces between words too.
         return [token for token in map(self.fold, tokens) if token.strip()]
+
+    @cached_property
+    def _only_lowers_ascii(self) -> bool:
+        has_more_to_do = self.tokenizer or self.replace or self._language.has_dotless_i
+        return bool(self.lowercase and self.rules > 1 and not has_more_to_do)
 
     @cached_property
     def _language(self) -> Language:

@@ -1,5 +1,6 @@
 """Joining the lines of a paragraph, and the words that were hyphenated at their ends."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -8,17 +9,28 @@ from functools import cached_property
 import regex
 
 _SOFT_HYPHEN = "\xad"
+_SPACES = re.compile(r"[ \t\r\n\f]+")
 _LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*+"
 _LINE_END = r"[^\S\n]*+\n[^\S\n]*+"
 _BROKEN_WORD = regex.compile(
     rf"\b(?P<before>(?:{_LETTERS}-)*)(?P<left>{_LETTERS})(?P<hyphen>[-\u2010\u2e17\xad]){_LINE_END}"
-    rf"(?=(?P<right>{_LETTERS}))"
+    rf"(?=(?P<right>{_LETTERS})(?P<compound> {_LETTERS}-)?)"
 )
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=Complex_Context}\u30fc\u3001\u3002]"
 _BREAK_WITHOUT_SPACE = regex.compile(rf"(?<={_UNSPACED})\r?\n(?={_UNSPACED})")
 _WORD = regex.compile(_LETTERS)
 _COMPOUND = regex.compile(rf"\b{_LETTERS}[-\u2010]{_LETTERS}")
 _SENTENCE_END = regex.compile(r"""(?r)[\p{Sentence_Terminal}:…][\p{Pe}\p{Pf}\p{Pi}"']*\s*\Z""")
+
+
+def squeeze(text: str, keep_lines: bool | None = False) -> str:
+    """Text without the file's layout. No-break spaces stay, as some scripts spell with them.
+
+    `keep_lines` leaves the line ends for an `Unwrapper`.
+    """
+    if keep_lines:
+        return "\n".join(filter(None, map(squeeze, re.split(r"[\r\n]", text))))
+    return _SPACES.sub(" ", text).strip()
 
 
 def ends_sentence(line: str) -> bool:
@@ -41,17 +53,20 @@ class Unwrapper:
         return " ".join(filter(None, map(str.strip, text.split("\n"))))
 
     def _mended(self, match: regex.Match) -> str:
-        is_real = match["hyphen"] != _SOFT_HYPHEN and self._is_real(match)
-        return match["before"] + match["left"] + (match["hyphen"] if is_real else "")
+        is_soft = match["hyphen"] == _SOFT_HYPHEN
+        return match["before"] + match["left"] + ("" if is_soft else self._joint(match))
 
-    def _is_real(self, match: regex.Match) -> bool:
+    def _joint(self, match: regex.Match) -> str:
+        """What stands between the two halves: nothing, the hyphen, or the hyphen and a space."""
         left, right, seen = _folded(match["left"]), _folded(match["right"]), self._spellings
         if seen[f"{left}-{right}"] or seen[left + right]:
-            return seen[f"{left}-{right}"] > seen[left + right]
+            return match["hyphen"] * (seen[f"{left}-{right}"] > seen[left + right])
+        if match["compound"] and seen[right] and not seen[left]:  # pre- and post-war
+            return match["hyphen"] + " "
         # With no other use to go by: COVID-19, anti-French, and two words that also stand alone.
         has_digit = left[-1].isdigit() or right[0].isdigit()
         starts_name = match["right"][0].isupper() and not match["left"].isupper()
-        return has_digit or starts_name or bool(seen[left] and seen[right])
+        return match["hyphen"] * bool(has_digit or starts_name or seen[left] and seen[right])
 
     @cached_property
     def _spellings(self) -> Counter[str]:

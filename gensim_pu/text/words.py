@@ -14,6 +14,9 @@ _ODD_APOSTROPHE = re.compile(f"[{APOSTROPHE_SIGNS}{APOSTROPHE_LETTERS}]")
 _APOSTROPHE_LETTER = re.compile(f"[{APOSTROPHE_LETTERS}]")
 _OPENING_LETTER = regex.compile(r"\u02bc(?=[\p{L}\p{N}])")
 
+# What the general pattern does to ASCII, several times faster.
+_ascii_words = re.compile(r"[A-Za-z0-9]+(?:['_][A-Za-z0-9]+)*").findall
+
 _HEBREW = re.compile("[\u05d0-\u05f2]")
 _GERSHAYIM = regex.compile(
     r"(?<=\p{Hebrew})(?:[\u05f4“”]|['\u05f3]{2})(?=[\p{Hebrew}&&\p{L}])", regex.V1
@@ -58,6 +61,8 @@ class WordPattern:
             regex.VERBOSE | regex.V1,
         ).findall
 
+        self._is_plain = not (extra or after or before or language.elided)
+
         letter = rf"[{inside}--\u02bc]"
         kept = [rf"(?<={letter}.)(?=[[\p{{L}}\p{{N}}]--\u02bc])"]
         kept += [f"(?=(?i:{after}))"] if after else []
@@ -81,11 +86,15 @@ class WordPattern:
         return text
 
     def split(self, text: str) -> list[str]:
+        if text.replace(" ", "").isalnum():
+            return text.split()
         words: list[str] = []
         for piece in text.split():
             # The pattern is slow, so it gets only the pieces that need it.
             if piece.isalnum():
                 words.append(piece)
+            elif self._is_plain and piece.isascii():
+                words += _ascii_words(piece)
             else:
                 words += self._findall(piece)
         return words

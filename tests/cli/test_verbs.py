@@ -171,8 +171,8 @@ def test_one_word_a_line_gives_a_warning(folder):
 
 
 def test_a_repeated_warning_is_one_line(folder):
-    (folder / "zh.txt").write_text("我爱北京天安门，他们在学校学习\n" * 20, "utf-8")
-    lines = run("train", "zh.txt", "-o", "m").stderr.splitlines()
+    (folder / "bo.txt").write_text("བོད་སྐད་ཡིག་སློབ་སྦྱོང་བྱེད།\n" * 20, "utf-8")
+    lines = run("train", "bo.txt", "-o", "m").stderr.splitlines()
     assert len([line for line in lines if "--tokenizer" in line]) == 1
 
 

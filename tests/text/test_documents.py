@@ -190,3 +190,45 @@ def test_a_pipe_loses_no_line_to_the_sample(write):
     os.mkfifo("pipe")
     threading.Thread(target=write, args=("pipe", "one\ntwo\n"), daemon=True).start()
     assert list(TextReader("pipe")) == [["one"], ["two"]]
+
+
+def test_repeats_are_dropped_among_the_chosen_documents(write):
+    write("a.csv", "by,text\nA,same\nB,same\nB,other\nB,other\n")
+    reader = TextReader("a.csv", column="text", deduplicate=True)
+    assert list(reader.where(by="B").texts()) == ["same", "other"]
+    assert list(reader.labels("by")) == ["A", "B"]
+
+
+def test_a_day_in_a_frame_equals_its_date():
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame({"day": pandas.to_datetime(["2020-01-01", "2021-01-01"]), "text": "a"})
+    assert len(list(TextReader(frame, column="text").where(day="2020-01-01"))) == 1
+
+
+@pytest.mark.parametrize(
+    ("content", "column"),
+    [
+        ('{"n": 2, "data": [{"text": "a", "id": 1}, {"text": "b", "id": 2}]}', "data.text"),
+        ('{\n "data": [\n  {"text": "a", "id": 1},\n  {"text": "b", "id": 2}\n ]\n}\n', "text"),
+        ('{"id": {"0": 1, "1": 2}, "text": {"0": "a", "1": "b"}}', "text"),
+        ('{"id": [1, 2], "text": ["a", "b"]}', "text"),
+        ('{"id": 1, "text": "a"}\n\n{"id": 2, "text": "b"}', "text"),
+    ],
+)
+def test_a_json_file_gives_every_row(write, content, column):
+    reader = TextReader(write("a.json", content), column=column)
+    assert list(reader.texts()) == ["a", "b"] and list(reader.labels("id")) == ["1", "2"]
+
+
+def test_markup_that_stays_in_the_text_gives_a_warning(write):
+    pytest.importorskip("lxml")
+    with pytest.warns(UserWarning, match="a.xml, paragraph 1, holds escaped HTML"):
+        list(TextReader(write("a.xml", "<rss><item><![CDATA[<p>Hi</p>]]></item></rss>")))
+    with pytest.warns(UserWarning, match="looks like RTF.*docx"):
+        list(TextReader(write("a.rtf", r"{\rtf1\ansi Hi}")))
+
+
+def test_chinese_with_spaces_between_short_phrases_is_segmented(write):
+    pytest.importorskip("icu4py")
+    reader = TextReader(write("a.txt", "你好 我是小明\n你去哪 我回家\n走吧 太晚了\n" * 20))
+    assert "回家" in list(reader)[1]

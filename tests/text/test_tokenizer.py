@@ -207,3 +207,9 @@ def test_tokens_are_normal_and_split_no_further(text, language, strip_marks):
         tokens = tokenize(text, language, strip_marks=strip_marks)
         assert tokenize(" ".join(tokens), language, strip_marks=strip_marks) == tokens
     assert all(unicodedata.is_normalized("NFC", t) and t.split() == [t] for t in tokens)
+
+
+@given(st.text(st.characters(max_codepoint=127) | st.sampled_from("a'_")))
+def test_the_short_cut_for_ascii_gives_the_general_patterns_words(text):
+    # A character that the text lacks turns the short cut off.
+    assert tokenize(text) == tokenize(text, word_chars="§")

@@ -23,6 +23,7 @@ from gensim_pu.text.unwrapping import Unwrapper
         ("mother-in-\nlaw", "mother-in-law", "mother-in-law"),
         ("inter-\nnation-\nal", "", "international"),
         ("anti-\nFrench COVID-\n19 GOVERN-\nMENT", "", "anti-French COVID-19 GOVERNMENT"),
+        ("pre-\nand post-war", "this and that", "pre- and post-war"),
         ("a dash -\nhere", "", "a dash - here"),
         ("ọ̀-\nrọ̀", "", "ọ̀rọ̀"),
         ("中\n文", "", "中文"),
@@ -61,3 +62,19 @@ def test_a_cell_is_unwrapped_and_stays_one_text(tmp_path):
     assert list(TextReader(tmp_path / "a.csv", column="text", unwrap=True)) == [
         ["government", "fell"]
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.xml", "<TEI><text><body><p>A govern-\n  <lb/>ment\nfell</p></body></text></TEI>"),
+        ("a.html", "<p>A govern-<br>ment\nfell"),
+        ("a.html", "<p>A govern&shy;\nment\n\nfell"),
+        ("a.srt", "1\n00:00:01,000 --> 00:00:02,000\nA <i>govern-</i>\nment fell\n"),
+    ],
+)
+def test_line_ends_in_markup_are_unwrapped_too(tmp_path, name, content):
+    pytest.importorskip("lxml")
+    (tmp_path / name).write_text(content)
+    assert list(TextReader(tmp_path / name, unwrap=True).texts()) == ["A government fell"]
+    assert list(TextReader(tmp_path / name)) == [["a", "govern", "ment", "fell"]]

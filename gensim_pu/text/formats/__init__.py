@@ -87,7 +87,9 @@ def read_file(
     except Exception as error:  # Each library has exception classes of its own.
         if isinstance(error, ValueError | OSError) and os.path.basename(file) in str(error):
             raise
+        suffix = content_suffix(file)[1:]
+        name = suffix if suffix in format.names else format.names[0]
         raise UnreadableFileError(
-            f"{file} is damaged, or is not {format.names[0]} ({error}): copy it again, or name its "
+            f"{file} is damaged, or is not {name} ({error}): copy it again, or name its "
             + argument("format")
         ) from error

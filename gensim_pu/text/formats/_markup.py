@@ -11,9 +11,9 @@ from lxml import etree
 
 from gensim_pu._utils.files import open_binary, read_pieces
 from gensim_pu._utils.messages import argument
+from gensim_pu.text.unwrapping import squeeze
 
 PIECE = 2**16
-_SPACES = re.compile(r"[ \t\r\n\f]+")
 
 
 @dataclass(slots=True)
@@ -32,11 +32,6 @@ class Element:
 
 #: An element starts, text follows, or (None) the innermost open element ends.
 Event = Element | str | None
-
-
-def squeeze(text: str) -> str:
-    """Text without the file's layout. No-break spaces stay, as some scripts spell with them."""
-    return _SPACES.sub(" ", text).strip()
 
 
 def take_text(events: Iterator[Event]) -> str:

@@ -8,12 +8,13 @@ from zipfile import ZipFile
 
 from gensim_pu._utils.files import check_zip, read_whole
 from gensim_pu.text.document import Document
-from gensim_pu.text.formats._markup import Element, Event, inside, parse_xml, squeeze, take_text
+from gensim_pu.text.formats._markup import Element, Event, inside, parse_xml, take_text
 from gensim_pu.text.formats.options import ReadOptions
+from gensim_pu.text.unwrapping import squeeze
 
 # A fallback repeats a text box for older programs, and `rt` is the reading above ruby text.
 _LEFT_OUT = {"del", "movefrom", "fallback", "rt", "omath"}
-_CHARACTERS = {"tab": " ", "ptab": " ", "br": " ", "cr": " ", "nobreakhyphen": "-"}
+_CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "nobreakhyphen": "-"}
 _PROPERTIES = {"title": "title", "creator": "author"}
 _CONTENTS_STYLE = re.compile(r"TOC\d")  # A table of contents repeats the headings.
 
@@ -40,7 +41,8 @@ def read(file: str, options: ReadOptions) -> Iterator[Document]:
             f"{k}, ": related[k] for k in ("footnotes", "endnotes") if k in related
         }
         for prefix, part in parts.items():
-            texts = filter(None, map(squeeze, _paragraphs(_events(archive, part, file))))
+            paragraphs = _paragraphs(_events(archive, part, file))
+            texts = filter(None, (squeeze(text, options.unwrap) for text in paragraphs))
             for number, text in enumerate(texts, 1):
                 yield Document(text, dict(metadata), file, f"{prefix}paragraph {number}")
 

@@ -9,8 +9,9 @@ from operator import itemgetter
 
 from gensim_pu._utils.messages import argument, first_few
 from gensim_pu.text.document import Document
-from gensim_pu.text.formats._markup import Element, read_xml, squeeze, take_text
+from gensim_pu.text.formats._markup import Element, read_xml, take_text
 from gensim_pu.text.formats.options import ReadOptions
+from gensim_pu.text.unwrapping import squeeze
 
 _Attributes = dict[str, str]
 

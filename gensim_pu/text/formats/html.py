@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from gensim_pu._utils.files import open_binary
 from gensim_pu._utils.messages import argument
 from gensim_pu.text.document import Document
-from gensim_pu.text.formats._markup import PIECE, Element, Event, read_html, squeeze, take_text
+from gensim_pu.text.formats._markup import PIECE, Element, Event, read_html, take_text
 from gensim_pu.text.formats.options import ReadOptions
+from gensim_pu.text.unwrapping import squeeze
 
 _BLOCKS = {
     "address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details",
@@ -49,7 +50,8 @@ def read(file: str, options: ReadOptions) -> Iterator[Document]:
     metadata: dict[str, str] = {}
     # Two line breaks in a row are how some pages part their paragraphs.
     texts = (text for block in _blocks(events, metadata) for text in re.split(r"\n\s*\n", block))
-    for number, text in enumerate(filter(None, map(squeeze, texts)), 1):
+    texts = (squeeze(text, options.unwrap) for text in texts)
+    for number, text in enumerate(filter(None, texts), 1):
         yield Document(text, dict(metadata), file, f"paragraph {number}")
 
 
@@ -59,7 +61,8 @@ def _blocks(events: Iterator[Event], metadata: dict[str, str]) -> Iterator[str]:
     open_names: list[str] = []
     for event in events:
         if isinstance(event, str):
-            parts.append(event if "pre" in open_names else event.replace("\n", " "))
+            # A line end of the source parts no paragraphs, but a word may be hyphenated at it.
+            parts.append(event if "pre" in open_names else event.replace("\n", "\r"))
             continue
         if event is None:
             name = open_names.pop()

@@ -18,6 +18,10 @@ from gensim_pu.text.unwrapping import ends_sentence
 # PDFium puts one of these two characters in place of a hyphen and the line end after it.
 _HYPHENS = str.maketrans("\x02\ufffe", "--")
 _LINE = regex.compile(r"[^\s\x02\ufffe][^\n\x02\ufffe]*[\x02\ufffe]?")
+_ARABIC_WORD = regex.compile(
+    r"[[\p{scx=Arabic}&&[\p{L}\p{M}]]--[\u02bc\u0300-\u036f]]{2,}", regex.V1
+)
+_LAM, _ALEFS = "\u0644", "\u0622\u0623\u0625\u0627"
 _PAGE_NUMBER = regex.compile(r"\W*\d+\W*")
 
 
@@ -62,6 +66,7 @@ def _lines(characters: Any, page: int) -> Iterator[_Line]:
     # One character for each index, which PDFium's own text of a page does not promise.
     codes = range(characters.count_chars())
     text = "".join(chr(pypdfium2.raw.FPDFText_GetUnicode(characters, i) or 0xFFFD) for i in codes)
+    text = _ARABIC_WORD.sub(lambda word: _in_reading_order(word, characters), text)
     for match in _LINE.finditer(text):
         line = match[0].rstrip()
         first, last = (characters.get_charbox(match.start() + i, True) for i in (0, len(line) - 1))
@@ -70,6 +75,19 @@ def _lines(characters: Any, page: int) -> Iterator[_Line]:
         left, right = min(first[0], last[0]), max(first[2], last[2])
         height = max(first[3] - first[1], last[3] - last[1])
         yield _Line(line.translate(_HYPHENS), page, left, right, min(first[1], last[1]), height)
+
+
+def _in_reading_order(word: regex.Match[str], characters: Any) -> str:
+    """PDFium leaves some Arabic words as they are drawn, from the left, and reverses ligatures."""
+    lefts = (characters.get_charbox(i, True)[0] for i in range(*word.span()))
+    placed = list(zip(word[0], lefts, strict=True))
+    places = [left for letter, left in placed if letter.isalpha()]
+    if places and places[0] < places[-1]:
+        placed.reverse()
+    for i, ((first, here), (second, there)) in enumerate(pairwise(placed[:])):
+        if first in _ALEFS and second == _LAM and here == there:  # One glyph, so lam comes first.
+            placed[i : i + 2] = placed[i + 1], placed[i]
+    return "".join(letter for letter, _ in placed)
 
 
 def _paragraphs(pages: Iterator[list[_Line]]) -> Iterator[list[_Line]]:

@@ -20,6 +20,8 @@ _LOOK_ALIKES = {
     r"# (sent_id|newdoc|global\.columns)\b": "conllu",
     r"WEBVTT\b": "vtt",
 }
+#: Formats that are not read, and what to save them as.
+_UNREAD = {r"\{\\rtf": ("RTF", "docx"), r"\[Script Info\]": ("SubStation subtitles", "srt")}
 
 
 def read(file: str, options: ReadOptions) -> Iterator[Document]:
@@ -39,6 +41,9 @@ def warn_of_markup(file: str, first_line: str) -> None:
                 f"{file} looks like {name}, and its markup is read as words: pass "
                 f"{argument('format', name)}, or {argument('format', 'text')} if that is meant"
             )
+    for pattern, (name, better) in _UNREAD.items():
+        if re.match(pattern, first_line):
+            warn(f"{file} looks like {name}, and its markup is read as words: save it as {better}")
 
 
 def _paragraphs(file: str, lines: Iterator[str]) -> Iterator[Document]:

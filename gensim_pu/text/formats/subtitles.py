@@ -9,6 +9,7 @@ from gensim_pu._utils.files import read_lines
 from gensim_pu._utils.messages import argument
 from gensim_pu.text.document import Document
 from gensim_pu.text.formats.options import ReadOptions
+from gensim_pu.text.unwrapping import squeeze
 
 _TIME = r"(?:(\d+):)?(\d+):(\d+)(?:[,.:](\d+))?"
 _TIMING = re.compile(rf"\s*{_TIME}\s*-+>\s*{_TIME}")
@@ -41,9 +42,9 @@ def read(file: str, options: ReadOptions) -> Iterator[Document]:
             repeats = _plain(lines[0]) == last_line and not _WORD_TIME.search(lines[0])
             last_line = _plain(lines[-1])
             lines = lines[1:] if repeats else lines
-        parts = [None, *_VOICE.split(" ".join(lines))]
+        parts = [None, *_VOICE.split("\n".join(lines))]
         for voice, marked in zip(parts[::2], parts[1::2], strict=True):
-            if text := _plain(marked or ""):
+            if text := _plain(marked or "", options.unwrap):
                 speaker = {"speaker": _plain(voice)} if voice else {}
                 yield Document(text, {**speaker, **cue.times}, file, f"line {cue.number}")
 
@@ -96,8 +97,8 @@ def _seconds(hours: str, minutes: str, seconds: str, fraction: str) -> float:
     return float(f"{3600 * int(hours) + 60 * int(minutes) + int(seconds)}.{fraction}")
 
 
-def _plain(text: str) -> str:
-    text = _TAG.sub("", _BREAK.sub(" ", text))
+def _plain(text: str, keep_lines: bool | None = False) -> str:
+    text = _TAG.sub("", _BREAK.sub("\n", text))
     # Only with its semicolon is it an entity: "cut&copy" holds no copyright sign.
     text = re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text)
-    return re.sub(r"[ \t]+", " ", text).strip()
+    return squeeze(text, keep_lines)

@@ -4,14 +4,17 @@ An element that is not known by name is judged by its place. Within running text
 elsewhere it is a block, whose text is a document.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from gensim_pu._utils.messages import warn
 from gensim_pu.text.document import Document, TokenizedText
 from gensim_pu.text.formats import _xml_bible
 from gensim_pu.text.formats._bible import reference
-from gensim_pu.text.formats._markup import Element, Event, inside, read_xml, squeeze, take_text
+from gensim_pu.text.formats._markup import Element, Event, inside, read_xml, take_text
 from gensim_pu.text.formats.options import ReadOptions
+from gensim_pu.text.unwrapping import squeeze
 
 _TEI_ROOTS = {"tei", "tei.2", "teicorpus", "teicorpus.2"}
 _HEADERS = {"teiheader", "cesheader"}
@@ -32,11 +35,20 @@ _NOT_TEI_BODY = {
 }  # fmt: skip
 #: Of these alternatives one is read: the edited text, or else the first.
 _PREFERRED = {"choice": {"corr", "reg", "expan"}, "app": {"lem"}}
+_HTML_END_TAG = re.compile(r"</(p|a|b|i|div|span|em|strong|li)>|<br ?/?>")
 _LINE_END = " \t\r\n-\u00ad\u2010¬⸗"
 
 
 def read(file: str, options: ReadOptions) -> Iterator[Document]:
-    return _Reader(file, read_xml(file, options.encoding)).documents()
+    has_warned = False
+    for document in _Reader(file, read_xml(file, options.encoding), options.unwrap).documents():
+        if not has_warned and _HTML_END_TAG.search(document.text):
+            has_warned = True
+            warn(
+                f"{file}, {document.location}, holds escaped HTML, whose tags are read as words: "
+                "remove them, or save the texts as HTML"
+            )
+        yield document
 
 
 class _Text:
@@ -83,9 +95,10 @@ class _Text:
         if element.attributes.get("join") in ("right", "both"):
             self.join()
 
-    def finish(self) -> str:
-        text = squeeze("".join(self.parts))
-        return TokenizedText(text, self._tokens) if self._tokens and self._all_in_tokens else text
+    def finish(self, keep_lines: bool | None) -> str:
+        if self._tokens and self._all_in_tokens:
+            return TokenizedText(squeeze("".join(self.parts)), self._tokens)
+        return squeeze("".join(self.parts), keep_lines)
 
 
 @dataclass(slots=True)
@@ -101,8 +114,8 @@ class _Open:
 
 
 class _Reader:
-    def __init__(self, file: str, events: Iterator[Event]) -> None:
-        self._file, self._events = file, events
+    def __init__(self, file: str, events: Iterator[Event], keep_lines: bool | None) -> None:
+        self._file, self._events, self._keep_lines = file, events, keep_lines
         self._open = [_Open(Element("", {}), {})]
         self._root = ""
         self._is_tei = self._is_bible = False
@@ -209,7 +222,7 @@ class _Reader:
         elif element.attributes.get("break") == "no":
             self._text.join(_LINE_END)
         elif element.name in _BREAKS and not self._text.in_token:
-            self._text.add(" ")
+            self._text.add("\n")
         elif self._is_token(element):
             opened.is_token = True
             self._text.start_token(element)
@@ -244,7 +257,7 @@ class _Reader:
             yield from self._finish()
 
     def _finish(self) -> Iterator[Document]:
-        text, self._text = self._text.finish(), _Text()
+        text, self._text = self._text.finish(self._keep_lines), _Text()
         if text:
             self._count += 1
             cited = "verse" in self._place

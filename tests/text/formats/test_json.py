@@ -75,10 +75,10 @@ def test_records_without_the_column_are_reported(start):
     [
         (LINES, "user", "line 1: 'user' holds a list or object.*column='user.name'"),
         ('[{"text": "a"}, "b"]', "text", "record 2, is not a JSON object"),
-        ('[{"text": "a"},\n{"text": ', "text", "not one JSON array.*line 2"),
-        ('{\n"data": []\n}', "text", "line 1, .*one array"),
-        ("[" * 100_000, "text", "not one JSON array"),
-        (b'[{"text": "caf\xe9"}]', "text", "not UTF-8.*encoding="),
+        ('[{"text": "a"},\n{"text": ', "text", "not whole JSON.*line 2"),
+        ('{\n"data": [\n}', "text", "not whole JSON.*line 3"),
+        ("[" * 100_000, "text", "not whole JSON"),
+        (b'[{"text": "caf\xe9"}]', "text", "(?:UTF|utf)-8.*encoding="),
     ],
     ids=range(6),
 )

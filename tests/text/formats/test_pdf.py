@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from gensim_pu import TextReader, UnreadableFileError
@@ -75,3 +77,19 @@ def test_a_damaged_file_is_named(tmp_path):
     (tmp_path / "a.pdf").write_text("%PDF-1.4\n1 0 obj")
     with pytest.raises(UnreadableFileError, match="a.pdf is damaged"):
         list(TextReader(tmp_path / "a.pdf"))
+
+
+@pytest.mark.parametrize(
+    ("given", "lefts", "word"),
+    [
+        ("ذهب", [3, 2, 1], "ذهب"),
+        ("بهذ", [1, 2, 3], "ذهب"),
+        ("سالم", [3, 2, 2, 1], "سلام"),
+        ("سالم", [4, 3, 2, 1], "سالم"),
+    ],
+)
+def test_arabic_is_ordered_by_where_it_is_drawn(given, lefts, word):
+    from gensim_pu.text.formats.pdf import _ARABIC_WORD, _in_reading_order
+
+    characters = SimpleNamespace(get_charbox=lambda i, loose: [lefts[i]])
+    assert _in_reading_order(_ARABIC_WORD.match(given), characters) == word
