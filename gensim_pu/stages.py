@@ -67,8 +67,8 @@ def cooccurrence_matrix(
     **options
         ``preset``, ``min_count``, ``max_final_vocab``, ``window``, ``window_weight``, ``sample``,
         ``subsampling``, ``seed``, ``dictionary`` and ``encoding``, as in :class:`PUModel`.
-        ``phrases``, ``language``, ``lowercase``, ``strip_marks``, ``tokenizer``, ``column`` and
-        ``deduplicate``, as in :meth:`PUModel.from_texts`.
+        ``phrases``, and the options for reading and splitting text, as in
+        :meth:`PUModel.from_texts`.
 
     Returns
     -------

@@ -358,7 +358,7 @@ class PUModel(SaveLoad):
             decided once, from a sample of the texts.
         **arguments
             The arguments of :class:`PUModel`, except ``sentences`` and ``corpus_file``. With a
-            path, also ``column``, ``encoding`` and ``deduplicate``, as in :class:`TextReader`.
+            path or a frame, also :class:`TextReader`'s options for reading, such as ``column``.
 
         Returns
         -------
