@@ -17,7 +17,7 @@ from typing import IO
 import smart_open
 from smart_open.compression import compression_wrapper
 
-from gensim_pu._utils.files import FilePath, local_path
+from gensim_pu._utils.files import FilePath, is_stream, local_path
 
 # These stores show an upload only when it is complete, so one can be begun and given up.
 _ABORTABLE = ("s3://", "s3a://", "s3n://", "s3u://", "azure://")
@@ -42,8 +42,7 @@ def writing(path: FilePath) -> Iterator[IO[bytes]]:
 
 def replaceable(path: FilePath) -> Path | None:
     """The local path, unless it is a URI or a device, which can only be written to directly."""
-    local = local_path(path)
-    return None if local is None or local.exists() and not local.is_file() else local
+    return None if is_stream(path) else local_path(path)
 
 
 def check_writable(path: FilePath) -> None:

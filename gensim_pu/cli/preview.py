@@ -1,11 +1,11 @@
 """``gensim-pu preview``"""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 import click
-import regex
 
 from gensim_pu.cli import _options
 from gensim_pu.cli._output import print_result
@@ -81,4 +81,4 @@ def _cut(text: str, width: int = _WIDTH) -> str:
 
 def _printable(line: str) -> str:
     """A control character in a user's text must not command the terminal."""
-    return regex.sub(r"\p{Cc}", lambda match: repr(match[0])[1:-1], line)
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda match: repr(match[0])[1:-1], line)

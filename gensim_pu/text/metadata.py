@@ -48,11 +48,13 @@ def labels_of(documents: Iterable[Document], key: str, text_column: str) -> Iter
         except KeyError:
             n_missing += 1
             keys.update(document.metadata)
-            yield from [""] * is_known
+            if is_known:
+                yield ""
             continue
-        # Earlier labels waited, so that a mistyped key gives an error and no empty labels.
-        yield from [""] * (0 if is_known else n_missing)
-        is_known = True
+        if not is_known:
+            # Earlier labels waited, so that a mistyped key gives an error and no empty labels.
+            yield from [""] * n_missing
+            is_known = True
         yield as_label(value)
     if n_missing and not is_known:
         raise ValueError(_no_such_key(key, keys))

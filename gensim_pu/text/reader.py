@@ -138,7 +138,7 @@ class TextReader:
         if self._frame is not None and format is not None:
             raise TypeError("format= is for files, and this source is a frame")
         self.files = find_files(source) if self._frame is None else []
-        check_options(self._source.formats(), self._source.options)
+        check_options(self._source.formats, self._source.options)
 
     def __iter__(self) -> Iterator[list[str]]:
         return map(self._decided_tokenizer(), self.texts())
@@ -212,7 +212,7 @@ class TextReader:
         if column is None:
             return (document.file for document in self.documents())
         text_column = self._options["column"]
-        if text_column is None and self._source.formats() == {TEXT}:
+        if text_column is None and self._source.formats == {TEXT}:
             raise ValueError(
                 f"labels from {column!r} need a table: name its text with {argument('column')}"
             )

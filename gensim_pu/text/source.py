@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, islice, zip_longest
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -30,20 +31,18 @@ class Source:
     format: str | None
     options: ReadOptions
 
+    @cached_property
     def formats(self) -> set[Format]:
         return {format_of(file, self.format) for file in self.files} or {FRAME}
 
     def documents(self) -> Iterator[Document]:
-        beside_tables = self._has_tables()
-        unwrap = Unwrapper(
-            lambda: (d.text for file in self._names() for d in self._read(file, beside_tables))
-        )
+        unwrap = Unwrapper(lambda: (d.text for file in self._names() for d in self._read(file)))
 
         def read(file: str) -> Iterator[Document]:
             is_wrapped = self.options.unwrap
             if is_wrapped is None:
                 is_wrapped = format_of(file, self.format) is PDF
-            for document in self._read(file, beside_tables):
+            for document in self._read(file):
                 if is_wrapped:
                     document.text = unwrap(document.text)
                 yield document
@@ -51,7 +50,7 @@ class Source:
         return self._kept(read, attrgetter("text"))
 
     def texts(self) -> Iterator[str]:
-        if self.formats() != {TEXT} or self.options.column is not None or self.options.unwrap:
+        if self.formats != {TEXT} or self.options.column is not None or self.options.unwrap:
             return (document.text for document in self.documents())
         # Plain lines are the commonest input, and need no document made for each.
         encoding = self.options.encoding
@@ -68,20 +67,18 @@ class Source:
 
     def _from_each_file(self) -> Iterator[str]:
         """In turn from files all over the corpus, since its first files may be unlike the rest."""
-        names, beside_tables = self.files or [""], self._has_tables()
+        names = self.files or [""]
         names = names[:: math.ceil(len(names) / _SAMPLE_FILES)]
-        streams = [_until_error(self._read(name, beside_tables)) for name in names]
+        streams = [_until_error(self._read(name)) for name in names]
         return (document.text for row in zip_longest(*streams) for document in row if document)
-
-    def _has_tables(self) -> bool:
-        return any(format.is_table for format in self.formats())
 
     def _names(self) -> Iterator[str]:
         return keeping_archives_open(self.files or [""])
 
-    def _read(self, file: str, beside_tables: bool) -> Iterator[Document]:
+    def _read(self, file: str) -> Iterator[Document]:
         if self.frame is not None:
             return frame.read(self.frame, self.options)
+        beside_tables = any(format.is_table for format in self.formats)
         return read_file(file, format_of(file, self.format), self.options, beside_tables)
 
     def _kept(

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from gensim_pu.text.document import Document
-from gensim_pu.text.formats.columns import metadata_keys
 from gensim_pu.text.formats.options import ReadOptions
-from gensim_pu.text.formats.records import choose_key, read_records
+from gensim_pu.text.formats.records import read_table
 
 _BATCH_ROWS = 4096
 
@@ -39,9 +38,7 @@ def read(frame: Any, options: ReadOptions) -> Iterator[Document]:
     else:
         frame = frame.collect() if _is_instance(frame, "polars", "LazyFrame") else frame
         names, rows = frame.columns, frame.iter_rows()
-    key, keys = choose_key("the frame", names, column), metadata_keys(names)
-    records = (dict(zip(keys, row, strict=True)) for row in rows)
-    yield from read_records("", enumerate(records, 1), key, "row")
+    yield from read_table("", names, rows, column)
 
 
 def _name(label: Any) -> str:

@@ -21,8 +21,17 @@ from gensim_pu.text.formats.columns import (
 Records = Iterable[tuple[int, dict[str, Any]]]
 
 
-def choose_key(source: str, names: Sequence[str], column: str | int | None) -> str:
-    """The metadata key or path of the text, in a table whose rows all have these names."""
+def read_table(
+    file: str, names: Sequence[str], rows: Iterable[Sequence[Any]], column: str | int | None
+) -> Iterator[Document]:
+    """A document for each row of a table whose rows all have these names."""
+    key, keys = _choose_key(file or "the frame", names, column), metadata_keys(names)
+    records = (dict(zip(keys, row, strict=True)) for row in rows)
+    return read_records(file, enumerate(records, 1), key, "row")
+
+
+def _choose_key(source: str, names: Sequence[str], column: str | int | None) -> str:
+    """The metadata key or path of the text."""
     places = match(names, column)
     if len(places) > 1:
         raise repeated_column(source, column, len(places))
