@@ -31,6 +31,7 @@ from gensim_pu.prior import Prior
 from gensim_pu.settings import checked
 from gensim_pu.text import Splitter, TextProcessor, WordLookup
 from gensim_pu.vectors.embedding import embed, texts_to_embed
+from gensim_pu.vectors.tokens import embed_tokens
 
 logger = logging.getLogger(__name__)
 
@@ -816,6 +817,50 @@ class PUModel(SaveLoad):
         lookup = self._lookup()
         sentences = lookup.processor.using(tokenizer).sentences(texts_to_embed(texts))
         return embed(self.wv, sentences, lookup)
+
+    def embed_tokens(
+        self, sentence: str | Iterable[str], window: int = 1, *, tokenizer: Splitter | None = None
+    ) -> np.ndarray:
+        """Compute one row of features for each token of a sentence, ready for a tagger.
+
+        A row joins the unit vectors of the tokens before, of the token itself, and of the tokens
+        after, from left to right. Beside neighbours, the token's own vector is doubled, so that a
+        regularised tagger leans on it most. Places past the sentence's ends hold zeros.
+
+        Parameters
+        ----------
+        sentence : list of str, or str
+            A token list gives exactly one row for each token. Tokens are looked up as typed, so
+            "Dakar" finds "dakar", and phrases are not joined. A string is split by
+            :meth:`tokenize`, and gives one row for each token that this returns.
+        window : int, default 1
+            The number of neighbours on each side, from 0 to 100.
+        tokenizer : callable, optional
+            Your own function from a string to its tokens, which a loaded model needs again.
+
+        Returns
+        -------
+        numpy.ndarray of shape (n_tokens, (2 * window + 1) * vector_size)
+            The features, in float32.
+
+        Warns
+        -----
+        UserWarning
+            The first time that a token has no vector and gets zeros, as punctuation does if the
+            training left it out. With ``subwords=True``, most unseen words have a vector.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu import PUModel
+        >>> model = PUModel.from_texts(datapath("lee_background.cor"), vector_size=10)
+        >>> model.embed_tokens(["Fires", "near", "Sydney"]).shape
+        (3, 30)
+        """
+        self._state.trained("embed_tokens")
+        if isinstance(sentence, str):
+            sentence = self.tokenize(sentence, tokenizer=tokenizer)
+        return embed_tokens(self.wv, sentence, window, self._lookup())
 
     def tokenize(self, text: str, *, tokenizer: Splitter | None = None) -> list[str]:
         """Split a text into the keys that it would have had in training.
