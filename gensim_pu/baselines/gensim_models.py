@@ -131,9 +131,11 @@ class CBOWModel(_GensimModel):
         The words to keep. With it, sentences may also be its ids or bags of words.
     encoding : str, optional
         The encoding of the corpus's files. The default is UTF-8.
-    preset : {"tuned"}, optional
-        "tuned" suits a small corpus: ``window=15``, ``sample=1e-4``, ``epochs=15``,
-        ``add_contexts=True`` and ``center=True``. An explicit option wins over it.
+    preset : {"syntax", "tuned"}, optional
+        Both suit a small corpus. "syntax" is tuned for synonyms and tagging: ``window=3``,
+        ``epochs=40``, ``negative=10`` and ``center=True``. "tuned" is skip-gram's recipe for
+        topics: ``window=15``, ``sample=1e-4``, ``epochs=15``, ``add_contexts=True`` and
+        ``center=True``. An explicit option wins over a preset.
     workers : int, optional
         Threads. The default is every core, but results repeat exactly only with 1.
     **options
@@ -162,7 +164,11 @@ class CBOWModel(_GensimModel):
     CBOWModel<vocab=12, vector_size=10>
     """
 
-    _presets = {None: {"sg": 0}, "tuned": _TUNED}
+    _presets = {
+        None: {"sg": 0},
+        "tuned": _TUNED,
+        "syntax": {"window": 3, "epochs": 40, "negative": 10, "center": True},
+    }
 
 
 class FastTextModel(_GensimModel):
@@ -188,8 +194,13 @@ class FastTextModel(_GensimModel):
     workers : int, optional
         Threads. The default is every core, but results repeat exactly only with 1.
     **options
-        Any argument of gensim's ``FastText``, with gensim's defaults. Also ``phrases``, and the
-        reading options of :class:`~gensim_pu.TextReader`.
+        Any argument of gensim's ``FastText``, with gensim's defaults. Also the option below,
+        ``phrases``, and the reading options of :class:`~gensim_pu.TextReader`.
+
+    Other Parameters
+    ----------------
+    center : bool, default False
+        Whether to subtract the vocabulary's mean vector, from the vectors of unseen words too.
 
     Attributes
     ----------
@@ -209,5 +220,18 @@ class FastTextModel(_GensimModel):
 
     _presets = {None: {}, "tuned": {"sg": 1, "window": 15, "sample": 1e-4, "epochs": 5}}
 
-    def _train(self, corpus: _Sentences, *_: Any, **options: Any) -> Any:
-        return FastText(corpus, **options).wv
+    def _train(
+        self, corpus: _Sentences, add_contexts: bool = False, center: bool = False, **options: Any
+    ) -> Any:
+        if add_contexts:
+            raise TypeError(
+                "FastTextModel cannot add context vectors, since n-grams have none: leave out "
+                "add_contexts, or use SkipGramModel or CBOWModel"
+            )
+        wv = FastText(corpus, **options).wv
+        if center:
+            # A word's vector is a mean of rows of the other two arrays, so it moves as they do.
+            mean = wv.vectors.mean(axis=0)
+            for vectors in (wv.vectors, wv.vectors_vocab, wv.vectors_ngrams):
+                vectors -= mean
+        return wv

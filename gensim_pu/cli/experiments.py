@@ -51,7 +51,7 @@ def _size(text: str) -> int:
     metavar="LIST",
     callback=_names,
     help="[default: glove,skip-gram,pu-paper,skip-gram-tuned,svd,pu]  Also: pu-subwords, cbow, "
-    "cbow-tuned, fasttext, fasttext-tuned, svd-dirichlet, ppmi, lsa.",
+    "cbow-syntax, cbow-tuned, fasttext, fasttext-tuned, svd-dirichlet, ppmi, lsa.",
 )
 @click.option(
     "--sizes",

@@ -40,6 +40,7 @@ METHODS: dict[str, tuple[Any, dict[str, Any]]] = {
     "svd-dirichlet": (baselines.SVDModel, {"preset": "dirichlet"}),
     "ppmi": (baselines.PPMIModel, {}),
     "lsa": (baselines.LSAModel, {"document_length": 150}),
+    "cbow-syntax": (baselines.CBOWModel, {"preset": "syntax"}),
 }
 DEFAULT_METHODS = tuple(METHODS)[:6]
 

@@ -16,10 +16,12 @@ _TITLES = {
     "similarity": "Word similarity (mean Spearman × 100)",
     "3CosAdd": "Analogies (3CosAdd, % right)",
     "categories": "Odd word out (% right)",
+    "relatives": "Relatives (mean reciprocal rank × 100)",
+    "tagging": "Tagging (% right)",
 }
 # Okabe and Ito's colours, which colour-blind readers can tell apart, in the order of METHODS.
 _COLOURS = ("#999999", "#E69F00", "#56B4E9", "#D55E00", "#009E73", "#0072B2", "#CC79A7")
-_MARKERS = "v^osDoP<>X*hpd"
+_MARKERS = "v^osDoP<>X*hpdH8"
 
 
 def draw(scores: Sequence[ExperimentScore], folder: Path) -> list[Path]:

@@ -149,8 +149,8 @@ def run_experiments(
     - "glove" and "skip-gram" are ``GloVeModel`` and ``SkipGramModel`` with ``preset="paper"``. With
       "pu-paper" they are the paper's three methods, at 300 dimensions and a window of 15.
     - "svd", "ppmi", "cbow" and "fasttext" are those models at their defaults.
-    - "skip-gram-tuned", "cbow-tuned", "fasttext-tuned" and "svd-dirichlet" have the preset that
-      their names end in.
+    - "skip-gram-tuned", "cbow-syntax", "cbow-tuned", "fasttext-tuned" and "svd-dirichlet" have the
+      preset that their names end in. "cbow-syntax" is CBOW tuned for synonyms and tagging.
     - "lsa" is ``LSAModel`` with ``document_length=150``.
 
     Examples

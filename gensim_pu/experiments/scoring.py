@@ -29,7 +29,7 @@ class ExperimentScore:
         The value of the swept setting, or None outside a sweep.
     test_set : str
         The test set's name. For analogies, the task is added to it.
-    task : {"similarity", "3CosAdd", "3CosMul", "categories"}
+    task : {"similarity", "3CosAdd", "3CosMul", "categories", "relatives", "tagging"}
         What was scored. Analogies are answered in both ways.
     score : float or None
         The score, on a scale of 1, or None if too few items are covered.
