@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 import click
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def test_sets_option(required: bool = True) -> Callable[[Verb], Verb]:
-    text = "A file of word pairs, analogies or topics, or a folder of them. May be repeated."
+    text = "A test set's file, such as word pairs, or a folder of them. May be repeated."
     names = "-t", "--test-set", "test_sets"
     return click.option(*names, metavar="PATH", multiple=True, required=required, help=text)
 
@@ -51,9 +51,24 @@ _rule_options = [
 columns_option = click.option(
     "--columns",
     metavar="A,B,SCORE",
-    help="The word and score columns of a wide file of pairs, by name or number.",
+    help="The columns of a wide file of pairs, by name or number. For a tagged file, WORD,TAG.",
+)
+task_option = click.option(
+    "--task",
+    "tasks",
+    type=click.Choice(["similarity", "analogies", "categories", "relatives", "tagging"]),
+    multiple=True,
+    help="The kind of all the test sets or, if repeated, of each in turn.  "
+    "[default: one of the first three, by the rows]",
+)
+training_option = click.option(
+    "--training",
+    metavar="FILE",
+    help="Tagged sentences for the tagger to learn from.  [default: some of the test set's]",
 )
 _file_options = [
+    task_option,
+    training_option,
     columns_option,
     click.option("--encoding", metavar="NAME", help="The test sets' encoding.  [default: UTF-8]"),
 ]
@@ -64,7 +79,11 @@ layout_options = option_group(_file_options, "layout", dict)
 
 
 def read_test_sets(
-    paths: Iterable[str], columns: str | None = None, encoding: str | None = None
+    paths: Sequence[str],
+    columns: str | None = None,
+    encoding: str | None = None,
+    tasks: Sequence[str | None] = (),
+    training: str | None = None,
 ) -> list[TestSet]:
     from gensim_pu._utils.files import find_files
     from gensim_pu.evaluation import read_test_set
@@ -74,5 +93,22 @@ def read_test_sets(
         names = [
             int(name) if name.strip().isdigit() else name.strip() for name in columns.split(",")
         ]
-    files = find_files(paths) if paths else []
-    return [read_test_set(file, columns=names, encoding=encoding) for file in files]
+    if len(tasks) < 2:
+        task_of = dict.fromkeys(find_files(paths) if paths else [], tasks[0] if tasks else None)
+    elif len(tasks) == len(paths):
+        given = zip(paths, tasks, strict=True)
+        task_of = {file: task for path, task in given for file in find_files(path)}
+    else:
+        raise click.UsageError(f"Give --task once, or once for each test set ({len(paths)}).")
+    if training is not None and tasks and "tagging" not in tasks:
+        raise click.UsageError("--training is for --task tagging.")
+    return [
+        read_test_set(
+            file,
+            task=task,
+            columns=names,
+            training=training if task in (None, "tagging") else None,
+            encoding=encoding,
+        )
+        for file, task in task_of.items()
+    ]

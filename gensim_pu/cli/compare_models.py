@@ -43,6 +43,7 @@ def command(
     Examples:
       gensim-pu compare-models news.model word2vec.kv -t wordsim353.tsv
       gensim-pu compare-models a.model b.model c.model -t tests/ --reference a.model
+      gensim-pu compare-models a.model b.model -t synonyms.txt --task relatives
     """
     from gensim_pu.evaluation import compare_models
 

@@ -25,16 +25,19 @@ def command(
     layout: dict[str, Any],
     as_json: bool,
 ) -> None:
-    """Score vectors on word pairs, analogies or topics.
+    """Score vectors on pairs, analogies, topics, relatives or tags.
 
-    MODEL is a saved model or a file of vectors. TEST_SETS are files or folders, and each file's
-    kind is recognised from its rows. Scores are on a scale of 1, with 95% intervals.
+    MODEL is a saved model or a file of vectors. TEST_SETS are files or folders. Word pairs,
+    analogies and topics are recognised from their rows, whereas relatives and tagged sentences need
+    --task. Scores are on a scale of 1, with 95% intervals.
 
     \b
     Examples:
       gensim-pu evaluate news.model wordsim353.tsv questions-words.txt
       gensim-pu evaluate news.model questions-words.txt --details --method 3CosMul
       gensim-pu evaluate vectors.txt SimLex-999.txt --columns word1,word2,SimLex999
+      gensim-pu evaluate news.model synonyms.txt --task relatives
+      gensim-pu evaluate news.model test.tsv --task tagging --training train.tsv
     """
     from gensim_pu import evaluation
 

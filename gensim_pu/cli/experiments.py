@@ -23,7 +23,9 @@ from gensim_pu.cli._scoring import (
     columns_option,
     paired_test_option,
     read_test_sets,
+    task_option,
     test_sets_option,
+    training_option,
     unknown_option,
 )
 
@@ -63,6 +65,8 @@ def _size(text: str) -> int:
     "--sweeps", metavar="LIST", callback=_names, help="Or none.  [default: rho,regularization]"
 )
 @click.option("--sweep-size", metavar="TOKENS", help="Sweep on this cut.  [default: the whole]")
+@task_option
+@training_option
 @columns_option
 @unknown_option
 @paired_test_option
@@ -76,6 +80,8 @@ def command(
     corpus: tuple[str, ...],
     test_sets: tuple[str, ...],
     output: str,
+    tasks: tuple[str, ...],
+    training: str | None,
     columns: str | None,
     read_corpus: ReadCorpus,
     force: bool,
@@ -104,7 +110,7 @@ def command(
         given["sizes"] = [_size(size) for size in given["sizes"]]
     if "sweep_size" in given:
         given["sweep_size"] = _size(given["sweep_size"])
-    tests = read_test_sets(test_sets, columns)
+    tests = read_test_sets(test_sets, columns, tasks=tasks, training=training)
     results = run_experiments(read_corpus(corpus), tests, output, progress=show_progress(), **given)
     print_result(as_json, results)
     if not as_json:

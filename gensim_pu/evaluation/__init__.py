@@ -12,9 +12,17 @@ from gensim_pu.evaluation.compare import (
     evaluate,
 )
 from gensim_pu.evaluation.reading import read_test_set
+from gensim_pu.evaluation.relatives import evaluate_relatives
 from gensim_pu.evaluation.results import Result
 from gensim_pu.evaluation.similarity import evaluate_similarity
-from gensim_pu.evaluation.testsets import Analogies, Categories, WordPairs
+from gensim_pu.evaluation.tagging import evaluate_tagging
+from gensim_pu.evaluation.testsets import (
+    Analogies,
+    Categories,
+    Relatives,
+    TaggedSentences,
+    WordPairs,
+)
 from gensim_pu.evaluation.translation import Translation, translate_test_set
 
 __all__ = [
@@ -26,8 +34,10 @@ __all__ = [
     "Comparison",
     "Difference",
     "ModelResult",
+    "Relatives",
     "Result",
     "Table",
+    "TaggedSentences",
     "Translation",
     "WordPairs",
     "compare_models",
@@ -35,7 +45,9 @@ __all__ = [
     "evaluate_analogies",
     "evaluate_categories",
     "evaluate_classification",
+    "evaluate_relatives",
     "evaluate_similarity",
+    "evaluate_tagging",
     "read_test_set",
     "translate_test_set",
 ]

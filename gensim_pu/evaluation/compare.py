@@ -11,6 +11,7 @@ from gensim_pu.evaluation.analogy import analogy_results
 from gensim_pu.evaluation.categories import category_results
 from gensim_pu.evaluation.outcomes import holm, paired_test
 from gensim_pu.evaluation.reading import TestSets, as_test_sets
+from gensim_pu.evaluation.relatives import relative_results
 from gensim_pu.evaluation.results import (
     COLUMNS,
     ItemResults,
@@ -19,6 +20,7 @@ from gensim_pu.evaluation.results import (
     summarise,
 )
 from gensim_pu.evaluation.similarity import similarity_results
+from gensim_pu.evaluation.tagging import tagging_results
 from gensim_pu.evaluation.testsets import TestSet
 from gensim_pu.evaluation.vector_index import VectorIndex
 
@@ -33,6 +35,8 @@ _SCORERS: dict[str, Callable[[Sequence[VectorIndex], Any, ScoringRules], list[It
     "similarity": similarity_results,
     "analogies": analogy_results,
     "categories": category_results,
+    "relatives": relative_results,
+    "tagging": tagging_results,
 }
 
 
@@ -101,9 +105,9 @@ class Difference:
         From Student's t for the difference over its standard error, with both models scored on the
         same 1,000 resamples.
     p_wilcoxon : float
-        From Wilcoxon's signed-rank test on each word pair's squared error in rank, or on the
-        numbers of right answers. It asks which model wins more items, which is close to the score
-        but not the same.
+        From Wilcoxon's signed-rank test on each word pair's squared error in rank, on the
+        reciprocal ranks, or on the numbers of right answers. It asks which model wins more items,
+        which is close to the score but not the same.
     winner : str or None
         The name of the better model, or None if there is no clear difference.
 
@@ -206,7 +210,8 @@ def evaluate(
 
     A word is known if it is in the vocabulary, as written or as the tokeniser reads it, so "New
     York" finds ``new_york``. Vectors that a model makes from the spelling of other words are not
-    used.
+    used. Tagging differs: whatever ``unknown`` and ``case_insensitive`` say, it scores every token
+    by the rules of :func:`~gensim_pu.evaluation.evaluate_tagging`.
 
     Parameters
     ----------
@@ -214,10 +219,10 @@ def evaluate(
         The vectors, or any model that has them as ``wv``. Pass a ``PUModel`` itself to have test
         words read by its tokeniser.
     test_sets : path, test set, list or dict
-        A file, a folder of files, a :class:`~gensim_pu.evaluation.WordPairs`,
-        :class:`~gensim_pu.evaluation.Analogies` or :class:`~gensim_pu.evaluation.Categories`, or a
+        A file, a folder of files, a test set such as :class:`~gensim_pu.evaluation.WordPairs`, or a
         list of these. A dictionary gives each file or test set a name. Files are read by
-        :func:`~gensim_pu.evaluation.read_test_set`.
+        :func:`~gensim_pu.evaluation.read_test_set`, which must be told the kind of a file of
+        relatives or tagged sentences.
     method : {"3CosAdd", "3CosMul"}, default "3CosAdd"
         How analogies are answered, as in :func:`~gensim_pu.evaluation.evaluate_analogies`.
     unknown : {"skip", "wrong"}, default "skip"
@@ -230,7 +235,7 @@ def evaluate(
     encoding : str, optional
         The encoding of a test set's file. The default is UTF-8.
     seed : int, default 1
-        The seed of the bootstrap's resamples, and of the odd-word-out questions.
+        The seed of the bootstrap's resamples, the odd-word-out questions and the tagger's draws.
 
     Returns
     -------
@@ -274,8 +279,9 @@ def compare_models(
     """Score several models on the same items, and test which differences are clear.
 
     Unless ``unknown="wrong"``, the models are scored on the items that all of them cover, and
-    answer analogies from the words that they share. The tests measure the luck of the test set, not
-    that of the corpus.
+    find analogies and relatives among the words that they share. Taggers learn from the same
+    sentences, and are scored on every token. The tests measure the luck of the test set, not that
+    of the corpus.
 
     Parameters
     ----------
@@ -304,7 +310,7 @@ def compare_models(
     encoding : str, optional
         The encoding of a test set's file. The default is UTF-8.
     seed : int, default 1
-        The seed of the bootstrap's resamples, and of the odd-word-out questions.
+        The seed of the bootstrap's resamples, the odd-word-out questions and the tagger's draws.
 
     Returns
     -------
@@ -405,7 +411,7 @@ def _differences(
 
 def _summarise(test_set: TestSet, results: ItemResults, seed: int) -> Result:
     return summarise(
-        test_set.name, test_set.task, results, len(test_set) - len(results.known), seed
+        test_set.name, test_set.task, results, test_set._size - len(results.known), seed
     )
 
 

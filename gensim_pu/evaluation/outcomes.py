@@ -57,7 +57,7 @@ class Correlation(Outcomes):
 
 
 class Accuracy(Outcomes):
-    """The share of right answers. A unit is a group of questions that are not independent."""
+    """The mean of marks from 0 to 1. A unit is a group of questions that are not independent."""
 
     def __init__(self, right: ArrayLike, groups: ArrayLike) -> None:
         units = np.unique(groups, return_inverse=True)[1]
@@ -69,9 +69,14 @@ class Accuracy(Outcomes):
         return (weights @ self.unit_scores) / (weights @ self._sizes)
 
     def interval(self, seed: int) -> tuple[float, float]:
-        # Resamples of all wrong or all right never vary, so those take the exact binomial bound.
-        bound = 0.025 ** (1 / len(self.unit_scores))
-        return {0.0: (0.0, 1 - bound), 1.0: (bound, 1.0)}.get(self.score) or super().interval(seed)
+        if np.ptp(self.unit_scores / self._sizes) > 1e-12:
+            return super().interval(seed)
+        # Resamples of one unit, or of units that all score the same, never vary. So those take the
+        # exact binomial bounds of Clopper and Pearson, with a trial for each unit.
+        right, wrong = len(self._sizes) * self.score, len(self._sizes) * (1 - self.score)
+        low = stats.beta.ppf(0.025, right, wrong + 1) if right else 0
+        high = stats.beta.ppf(0.975, right + 1, wrong) if wrong else 1
+        return float(low), float(high)
 
 
 class PairedTest(NamedTuple):
@@ -90,7 +95,8 @@ def paired_test(first: Outcomes, second: Outcomes, resampled_differences: Floats
     """Two-sided tests of whether two models score the same."""
     gains = first.unit_scores - second.unit_scores
     n_differing = np.count_nonzero(gains)
-    bounds = interval(resampled_differences)
+    # One unit says nothing about how a difference varies.
+    bounds = interval(resampled_differences) if len(gains) > 1 else (-1.0, 1.0)
     if n_differing < 2:
         return PairedTest(bounds, 1.0, 1.0)
     # Counting resamples cannot give a p-value under 1 / RESAMPLES, which a correction for many

@@ -5,10 +5,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from gensim_pu._utils.files import FilePath
+from gensim_pu._utils.files import FilePath, content_suffix
 from gensim_pu._utils.messages import argument, warn
 from gensim_pu.evaluation.layout import GROUP_HEADINGS, TOPIC_LIST, Columns, Layout
 from gensim_pu.evaluation.lines import SECTION, split_lines
+from gensim_pu.evaluation.relative_rows import parse_relatives
+from gensim_pu.evaluation.tagged_rows import parse_tagged
 from gensim_pu.text.delimited import NUMBER, Row
 
 Items = list[tuple[Any, ...]]
@@ -18,14 +20,56 @@ _SHAPES = {2: "a topic and a word", 3: "two words and a score", 4: "the four wor
 _ROWS = "rows are 'word word score' or 'a b c d'"
 _HINT = "Analogies follow a ': section' line; topics have columns headed 'topic' and 'word'"
 _TOPICS = "For topics, write 'topic: word, word, ...', or head two columns 'topic' and 'word'"
+_DECLARED = re.compile(
+    r'\s*"?# *task: *(relatives|tagging)[\s,;"]*?$', re.IGNORECASE | re.MULTILINE
+)
 
 
 def parse_items(
     path: FilePath, text: str, task: str | None = None, columns: Columns | None = None
 ) -> tuple[str, Items]:
     """The task, which is recognised unless it is given, and the items."""
+    # Relatives and tagged words have the shape of topics, so they are never guessed.
+    if not task and (declared := _DECLARED.match(text)):
+        task = declared[1].lower()
+    if task == "tagging" or (not task and content_suffix(path) == ".conllu"):
+        return "tagging", parse_tagged(path, text, columns)
+    if task == "relatives":
+        if columns is not None:
+            warn(f"{path} holds relatives, so {argument('columns')} does not apply to it")
+        return task, parse_relatives(path, text)
     rows = split_lines(path, text)
     layout = Layout(rows)
+    holds_pairs = layout.scores and len(layout.words) == 2
+    is_guess = not (task or layout.named or layout.has_sections or holds_pairs)
+    try:
+        found, items = _parse_table(path, rows, layout, task, columns)
+    except ValueError as error:
+        if is_guess:
+            raise ValueError(f"{error}. {_other_kinds()}") from None
+        raise
+    if is_guess and found == "categories" and _is_unlike_topics(items):
+        warn(f"{path} is read as words by topic, but does not look like them. {_other_kinds()}")
+    return found, items
+
+
+def _other_kinds() -> str:
+    return (
+        f"For relatives or tagged sentences, give {argument('task', 'relatives')} or "
+        f"{argument('task', 'tagging')}, or start the file with '# task: relatives' or "
+        "'# task: tagging'"
+    )
+
+
+def _is_unlike_topics(items: Items) -> bool:
+    """In tagged text the rows repeat, and a list of relatives has a topic for every few words."""
+    n_topics, n_words = (len({item[at] for item in items}) for at in (0, 1))
+    return len(items) >= 50 and (len(set(items)) < 0.8 * len(items) or n_words < 3 * n_topics)
+
+
+def _parse_table(
+    path: FilePath, rows: list[Row], layout: Layout, task: str | None, columns: Columns | None
+) -> tuple[str, Items]:
     first, found = layout.first, task or _recognise(layout)
     if columns is not None and found != "similarity":
         warn(f"{path} holds {found}, so {argument('columns')} does not apply to it")
@@ -36,7 +80,9 @@ def parse_items(
     may_be_topics = found == "analogies" and not (is_plain or layout.named or layout.in_section)
     may_be_pairs = found != "similarity" and layout.scores and len(layout.words) > 2
     if not task and (may_be_topics or may_be_pairs):
-        warn(f"{first} is taken to start {found}: check that. {_HINT}; in Python, task= settles it")
+        warn(
+            f"{first} is taken to start {found}: check that. {_HINT}; {argument('task')} settles it"
+        )
     for row in layout.titles:
         if len(row.cells) > 1 or len(row.text.split()) == layout.width:
             warn(f"{row} is skipped as a title: mend it if it is an item, or put '# ' before it")

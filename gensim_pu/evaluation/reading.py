@@ -4,19 +4,27 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import PurePath
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 from gensim_pu._utils.files import FilePath, find_files, is_compressed, is_path
+from gensim_pu._utils.messages import argument
 from gensim_pu._utils.validation import check_choice
 from gensim_pu.evaluation.layout import Columns
 from gensim_pu.evaluation.lines import read_text
 from gensim_pu.evaluation.parsing import parse_items
-from gensim_pu.evaluation.testsets import Analogies, Categories, TestSet, WordPairs
+from gensim_pu.evaluation.testsets import (
+    Analogies,
+    Categories,
+    Relatives,
+    TaggedSentences,
+    TestSet,
+    WordPairs,
+)
 
-Kind = TypeVar("Kind", WordPairs, Analogies, Categories)
+Kind = TypeVar("Kind", WordPairs, Analogies, Categories, Relatives, TaggedSentences)
 TestSets = FilePath | TestSet | Iterable[FilePath | TestSet] | Mapping[str, FilePath | TestSet]
 
-_KINDS: dict[str, type[TestSet]] = {kind.task: kind for kind in (WordPairs, Analogies, Categories)}
+_KINDS: dict[str, type[TestSet]] = {kind.task: kind for kind in get_args(TestSet)}
 
 
 def read_test_set(
@@ -24,11 +32,12 @@ def read_test_set(
     *,
     task: str | None = None,
     columns: Columns | None = None,
+    training: FilePath | None = None,
     encoding: str | None = None,
 ) -> TestSet:
-    """Read word pairs, analogies or a word list by topic from a file.
+    """Read word pairs, analogies, topics, relatives or tagged sentences from a file.
 
-    The kind is recognised from the rows:
+    Three kinds are recognised from the rows:
 
     - Word pairs are ``tiger cat 7.35``.
     - Analogies are ``boy girl king queen`` or ``boy : girl :: king : queen``, with or without
@@ -41,21 +50,31 @@ def read_test_set(
     numbers, blank rows and decimal commas are allowed. A line that starts with ``#`` is a comment,
     so quote a word that starts with one.
 
+    The other two look like topics, so name them with ``task``, or with a first line of
+    ``# task: relatives`` or ``# task: tagging``:
+
+    - Relatives are ``big: large, huge``, with any of those separators.
+    - Tagged sentences have a word and its tag on each line, and a blank line between sentences. A
+      ``.conllu`` file needs no ``task``.
+
     Parameters
     ----------
     path : str or path-like
         The file, which may be compressed. The limit is 50 million characters.
-    task : {"similarity", "analogies", "categories"}, optional
+    task : {"similarity", "analogies", "categories", "relatives", "tagging"}, optional
         The kind of test set, in place of the one that is recognised.
     columns : sequence of str or int, optional
         For a file of pairs with several columns of numbers, the two word columns and the score
-        column. Give names from the header, or numbers from 1.
+        column. For tagged sentences, the columns of the word and the tag, which by default are the
+        first two, or "form" and "upos" in CoNLL-U. Give names from the header, or numbers from 1.
+    training : str or path-like, optional
+        For tagged sentences, a second file of the same layout for the tagger to learn from.
     encoding : str, optional
         The file's encoding. The default is UTF-8, with or without a byte order mark.
 
     Returns
     -------
-    WordPairs, Analogies or Categories
+    WordPairs, Analogies, Categories, Relatives or TaggedSentences
         The test set, named after the file.
 
     Raises
@@ -74,7 +93,16 @@ def read_test_set(
     check_choice("task", task, (None, *_KINDS))
     task, items = parse_items(path, read_text(path, encoding), task, columns)
     name = PurePath(path).stem
-    return _KINDS[task](items, PurePath(name).stem if is_compressed(path) else name)
+    found = _KINDS[task](items, PurePath(name).stem if is_compressed(path) else name)
+    if training is None:
+        return found
+    if not isinstance(found, TaggedSentences):
+        raise ValueError(
+            f"{argument('training')} is for tagged sentences, but {path} is read as {task}: "
+            f"add {argument('task', 'tagging')}"
+        )
+    learned = read_test_set(training, task=task, columns=columns, encoding=encoding)
+    return replace(found, training=learned.items)
 
 
 def as_kind(source: FilePath | Kind, kind: type[Kind], encoding: str | None) -> Kind:
@@ -114,6 +142,7 @@ def _test_sets_in(source: Any, encoding: str | None) -> list[TestSet]:
     if isinstance(source, TestSet):
         return [source]
     if not is_path(source):
-        raise TypeError(f"a test set is a path, WordPairs, Analogies or Categories: {source!r}")
+        kinds = ", ".join(kind.__name__ for kind in _KINDS.values())
+        raise TypeError(f"a test set is a path, or one of {kinds}: {source!r}")
     files = find_files(source) if os.path.isdir(source) else [source]
     return [read_test_set(file, encoding=encoding) for file in files]

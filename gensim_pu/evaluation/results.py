@@ -24,11 +24,12 @@ class Result:
     ----------
     test_set : str
         The test set's name.
-    task : {"similarity", "analogies", "categories"}
+    task : {"similarity", "analogies", "categories", "relatives", "tagging"}
         The kind of test set.
     score : float or None
-        Spearman's correlation for word pairs, and otherwise the share of right answers. In a table
-        of many results, it is None where too few items are covered.
+        Spearman's correlation for word pairs, the mean reciprocal rank for relatives, and otherwise
+        the share of right answers. In a table of many results, it is None where too few items are
+        covered.
     interval : (float, float) or None
         The score's 95% interval, from 1,000 bootstrap resamples of the test set.
     coverage : float
@@ -36,7 +37,7 @@ class Result:
     n_scored : int
         The number of items behind the score.
     n_items : int
-        The number of usable items: pairs, questions, or the words of a list by topic.
+        The number of usable items: pairs, questions, listed words, or tagged tokens.
     n_dropped : int
         The number of further items that no model could use, such as a word paired with itself.
 
@@ -105,7 +106,10 @@ class Result:
         return repr(self.to_table())
 
     def _note(self) -> str:
-        return f"Left out for repeating a word: {self.n_dropped:,}" if self.n_dropped else ""
+        reason = "repeating a word"
+        if self.task == "relatives":
+            reason += ", or having no relative that starts with other letters"
+        return f"Left out for {reason}: {self.n_dropped:,}" if self.n_dropped else ""
 
 
 class ItemResults(NamedTuple):

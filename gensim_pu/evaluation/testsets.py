@@ -1,4 +1,4 @@
-"""The three kinds of test set, as plain data."""
+"""The kinds of test set, as plain data."""
 
 import math
 import re
@@ -38,13 +38,21 @@ class _Items:
                 return tuple(kind(value) for kind, value in fields)
         except (TypeError, ValueError):
             pass
-        raise ValueError(f"{self.name}: each item must be {self._shape}, not {item!r}")
+        raise self._not_an_item(item)
+
+    def _not_an_item(self, item: Any) -> ValueError:
+        return ValueError(f"{self.name}: each item must be {self._shape}, not {item!r:.200}")
 
     def __len__(self) -> int:
         return len(self.items)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name!r}: {len(self):,} items>"
+
+    @property
+    def _size(self) -> int:
+        """The number of the things that results count."""
+        return len(self.items)
 
     @property
     def words(self) -> list[str]:
@@ -205,4 +213,114 @@ class Categories(_Items):
         return map(_line, [("topic", "word"), *self.items])
 
 
-TestSet = WordPairs | Analogies | Categories
+class Relatives(_Items):
+    """A test set that gives each word its relatives, such as its synonyms.
+
+    A thesaurus or a wordnet is a good source. Relatives hold in one direction, so list a pair under
+    both of its words to ask about both.
+
+    Parameters
+    ----------
+    items : sequence of tuple of str
+        Each is a word, followed by its relatives. A word that stands alone is only a rival.
+    name : str, default "test set"
+        The name under which results are listed.
+
+    Attributes
+    ----------
+    items : tuple of tuple
+        The items, whose number ``len`` gives.
+    name : str
+        The test set's name.
+    task : str
+        Always "relatives".
+
+    Examples
+    --------
+    >>> from gensim_pu.evaluation import Relatives
+    >>> Relatives([("big", "large", "huge"), ("fast", "quick")]).words
+    ['big', 'large', 'huge', 'fast', 'quick']
+    """
+
+    task = "relatives"
+    _shape = "(word, relative, relative, ...)"
+    _words = slice(None)
+
+    def _checked(self, item: Any) -> tuple[Any, ...]:
+        if not _are_strings(item):
+            raise self._not_an_item(item)
+        return tuple(map(str, item))
+
+    def _lines(self) -> Iterator[str]:
+        yield f"# task: {self.task}"
+        yield from map(_line, self.items)
+
+
+@dataclass(frozen=True, repr=False)
+class TaggedSentences(_Items):
+    """A test set of sentences in which each word has a tag, such as its part of speech.
+
+    Parameters
+    ----------
+    items : sequence of sequence of (str, str)
+        The sentences, each as pairs of a word and its tag.
+    name : str, default "test set"
+        The name under which results are listed.
+    training : sequence of sequence of (str, str), optional
+        Other sentences for a tagger to learn from, which ``save`` does not write. By default, it
+        learns from some of ``items``, and is scored on the others.
+
+    Attributes
+    ----------
+    items : tuple of tuple
+        The sentences, whose number ``len`` gives.
+    name : str
+        The test set's name.
+    training : tuple of tuple
+        The sentences to learn from, if there are any.
+    task : str
+        Always "tagging".
+
+    Examples
+    --------
+    >>> from gensim_pu.evaluation import TaggedSentences
+    >>> TaggedSentences([[("cats", "NOUN"), ("sleep", "VERB")], [("run", "VERB")]]).words
+    ['cats', 'sleep', 'run']
+    """
+
+    training: Sequence[tuple[Any, ...]] = ()
+
+    task = "tagging"
+    _shape = "[(word, tag), (word, tag), ...]"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "training", tuple(map(self._checked, self.training)))
+
+    def _checked(self, item: Any) -> tuple[Any, ...]:
+        is_sentence = isinstance(item, list | tuple) and item
+        if not is_sentence or not all(_are_strings(pair) and len(pair) == 2 for pair in item):
+            raise self._not_an_item(item)
+        return tuple((str(word), str(tag)) for word, tag in item)
+
+    @property
+    def _size(self) -> int:
+        return sum(map(len, self.items))
+
+    @property
+    def words(self) -> list[str]:
+        """The distinct words of the sentences, in order of first use."""
+        return list(dict.fromkeys(word for sentence in self.items for word, _ in sentence))
+
+    def _lines(self) -> Iterator[str]:
+        yield f"# task: {self.task}"
+        for sentence in self.items:
+            yield from map(_line, sentence)
+            yield ""
+
+
+def _are_strings(item: Any) -> bool:
+    return isinstance(item, list | tuple) and bool(item) and all(isinstance(x, str) for x in item)
+
+
+TestSet = WordPairs | Analogies | Categories | Relatives | TaggedSentences

@@ -11,7 +11,7 @@ from gensim_pu._utils.files import FilePath
 from gensim_pu._utils.messages import warn
 from gensim_pu.evaluation.lines import read_text, split_lines
 from gensim_pu.evaluation.reading import as_test_sets
-from gensim_pu.evaluation.testsets import Categories, TestSet
+from gensim_pu.evaluation.testsets import Categories, Relatives, TaggedSentences, TestSet
 from gensim_pu.text.delimited import WORD_HEADINGS, column_kinds
 from gensim_pu.text.spelling import lower_case
 
@@ -24,7 +24,7 @@ class Translation:
 
     Attributes
     ----------
-    test_set : WordPairs, Analogies or Categories
+    test_set : WordPairs, Analogies, Categories or Relatives
         The items that were kept, under the original's name.
     n_untranslated : int
         Items with a word that has no translation.
@@ -85,12 +85,13 @@ def translate_test_set(
     """Translate a test set word by word, keeping its scores, sections and topics.
 
     An item is dropped if a word has no translation, becomes several words, or becomes the same as
-    another. A translation may have other senses than the word that people rated, so use the result
-    to compare models, not languages.
+    another. In a list of relatives, such a relative is dropped alone while another is left. A
+    translation may have other senses than the word that people rated, so use the result to compare
+    models, not languages.
 
     Parameters
     ----------
-    test_set : str, path-like, WordPairs, Analogies or Categories
+    test_set : str, path-like, WordPairs, Analogies, Categories or Relatives
         The test set, or its file.
     translations : str, path-like, dict or callable
         A bilingual word list, as a dictionary or a file of two columns with the test set's language
@@ -118,12 +119,16 @@ def translate_test_set(
     (('tijger', 'kat', 7.35),)
     """
     (source,) = as_test_sets([test_set], encoding)
+    if isinstance(source, TaggedSentences):
+        raise TypeError(f"{source.name} has sentences, which cannot be translated word by word")
     translate = _translator(translations, encoding)
     new = {word: _checked(word, translate(word)) for word in source.words}
     kept = []
     listed: set[str] = set()
     dropped: Counter[str] = Counter()
     for item in source.items:
+        if isinstance(source, Relatives):
+            item = _translatable_relatives(item, new)
         old = item[source._words]
         words = [new[word] for word in old]
         keys = set(map(lower_case, words))
@@ -150,6 +155,15 @@ def translate_test_set(
         dropped["several"],
         dropped["repeated"],
     )
+
+
+def _translatable_relatives(item: tuple[str, ...], new: dict[str, str]) -> tuple[str, ...]:
+    """The word with the relatives that become distinct single words, or else the whole item."""
+    kept = {lower_case(new[item[0]]): item[0]}
+    for relative in item[1:]:
+        if len(new[relative].split()) == 1:
+            kept.setdefault(lower_case(new[relative]), relative)
+    return tuple(kept.values()) if len(kept) > 1 else item
 
 
 def _translator(

@@ -27,7 +27,7 @@ class VectorIndex:
     """
 
     def __init__(self, vectors: Any, case_insensitive: bool = True) -> None:
-        processor = view_of(vectors).processor if isinstance(vectors, PUModel) else None
+        self.processor = view_of(vectors).processor if isinstance(vectors, PUModel) else None
         self.wv = vectors = vectors_of(vectors, "wv", sparse=True)
         self.matrix = vectors.vectors
         self.is_sparse = sparse.issparse(self.matrix)
@@ -38,7 +38,7 @@ class VectorIndex:
         self.canonical_rows = np.array(
             [self.key_to_row.setdefault(k, i) for i, k in enumerate(self.keys)]
         )
-        self._lookup = WordLookup(self.key_to_row, processor)
+        self._lookup = WordLookup(self.key_to_row, self.processor)
 
     def key(self, word: str, *, dotless: bool = False) -> str:
         if self.case_insensitive:

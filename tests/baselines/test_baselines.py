@@ -166,3 +166,20 @@ def test_gensim_is_given_all_of_a_long_sentence():
     line = [[f"w{i % 500}" for i in range(10_000)] + ["x", "y", "z"] * 300]
     wv = SkipGramModel(line, vector_size=8, sample=0, epochs=1, workers=1).wv
     assert wv.similarity("x", "y") > 0.9
+
+
+def test_cbow_for_syntax_is_gensims_with_a_narrow_window_and_centred():
+    ours = CBOWModel(TEXT, preset="syntax", workers=1).wv.vectors
+    theirs = Word2Vec(TEXT, window=3, epochs=40, negative=10, workers=1).wv.vectors
+    assert np.array_equal(ours, theirs - theirs.mean(axis=0))
+
+
+def test_fasttext_centres_known_and_unseen_words_alike(tmp_path):
+    make = partial(FastTextModel, TEXT, vector_size=8, bucket=500, workers=1)
+    plain, centred = make().wv, make(center=True).wv
+    centred.save(str(tmp_path / "centred.kv"))
+    words = ["aaa1", "aaa99"]
+    for wv in (centred, type(centred).load(str(tmp_path / "centred.kv"))):
+        assert np.allclose(wv[words], plain[words] - plain.vectors.mean(axis=0), atol=1e-6)
+    with pytest.raises(TypeError, match="leave out add_contexts"):
+        make(add_contexts=True)

@@ -156,3 +156,11 @@ def test_test_sets_come_as_a_folder_or_by_name(keyed, write):
     wv, path = keyed("ab", np.eye(2)), write("a b 1\n")
     assert evaluate(wv, path.parent)[0].test_set == "set"
     assert evaluate(wv, {"mine": path})[0].test_set == "mine"
+
+
+def test_questions_that_share_their_target_pair_get_a_wide_interval(keyed):
+    words = ["boy", "girl", "king", "queen", "duke"]
+    wv = keyed(words, [[1, 0], [1, 1], [-1, 0], [-1, 1], [-1, -1]])
+    questions = Analogies([("boy", "girl", "king", "queen"), ("girl", "boy", "king", "queen")])
+    result = evaluate_analogies(wv, questions)
+    assert result.score == 0.5 and result.interval[0] < 0.01 and result.interval[1] > 0.99
