@@ -8,6 +8,7 @@ from typing import Any
 
 _EXTRAS = {
     "dask": ("distributed",),
+    "floret": ("mmh3",),
     "pandas": ("pandas",),
     "report": ("jinja2", "matplotlib", "sklearn"),
     "sklearn": ("sklearn",),

@@ -25,9 +25,15 @@ def command(model: str, output: str, format: str | None, force: bool, as_json: b
     projector        .tsv       for TensorFlow's projector, with .metadata.tsv
 
     \b
+    For a model trained with --subwords, these also keep unseen words:
+    fasttext                    a .bin model for fastText and gensim
+    floret           .floret    for spacy init vectors --mode floret
+
+    \b
     Examples:
       gensim-pu export news.model -o news.vec.gz
       gensim-pu export news.model --format glove -o glove.txt
+      gensim-pu export subwords.model --format fasttext -o news.bin
     """
     from gensim_pu.export.formats import export_vectors, output_files
     from gensim_pu.vectors import vectors_of

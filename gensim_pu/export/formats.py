@@ -13,8 +13,11 @@ from gensim.models import KeyedVectors
 from gensim_pu._utils.files import FilePath, content_suffix, is_compressed, local_path
 from gensim_pu._utils.messages import argument, first_few, warn
 from gensim_pu._utils.writing import check_writable, writing
+from gensim_pu.export.fasttext import write_fasttext
+from gensim_pu.export.floret import write_floret
 from gensim_pu.text.delimited import spreadsheet_text
 from gensim_pu.vectors.keyed import plain_vectors, vectors_of
+from gensim_pu.vectors.subwords import SubwordKeyedVectors
 
 _FORMAT_OF_SUFFIX = {
     ".txt": "word2vec",
@@ -24,7 +27,9 @@ _FORMAT_OF_SUFFIX = {
     ".kv": "keyedvectors",
     ".npz": "npz",
     ".tsv": "projector",
+    ".floret": "floret",
 }
+_SUBWORD_FORMATS = ("fasttext", "floret")
 # The words that a format's reader would split, shorten or skip, and how to say so.
 _UNFIT_WORDS = {
     "word2vec": (r"[ \n]", "hold a space or a line feed"),
@@ -32,15 +37,17 @@ _UNFIT_WORDS = {
     "glove": (r"[ \n]", "hold a space or a line feed"),
     "npz": (r"\x00\Z", "end in a NUL"),
     "projector": (r"[\t\n\r]|^[\s\ufeff]*$", "are blank, or hold a tab or a line end"),
+    "fasttext": (r"\x00", "hold a NUL"),
 }
 
 
 def export_vectors(vectors: Any, path: FilePath, *, format: str | None = None) -> list[str]:
     """Write word vectors in a format that other programs read.
 
-    Every format keeps the order of the rows and the exact float32 values. An export holds no
-    tokeniser, phrases or vectors for unseen words. A local file is replaced only once the new one
-    is whole.
+    The fasttext and floret formats are for a model with ``subwords=True``, and give unseen words
+    vectors close to the model's. The others hold the vocabulary alone, in its order and with the
+    exact float32 values. No export holds the tokeniser or the phrases. A local file is replaced
+    only once the new one is whole.
 
     Parameters
     ----------
@@ -59,6 +66,10 @@ def export_vectors(vectors: Any, path: FilePath, *, format: str | None = None) -
           are known, ``counts``.
         - ``"projector"`` (``.tsv``), for TensorFlow's embedding projector. The words go to
           ``NAME.metadata.tsv``.
+        - ``"fasttext"`` (no suffix chooses it), for ``fasttext.load_model`` and gensim's
+          ``load_facebook_vectors``.
+        - ``"floret"`` (``.floret``), for ``spacy init vectors --mode floret``. It needs the
+          ``floret`` extra.
 
     Returns
     -------
@@ -69,7 +80,14 @@ def export_vectors(vectors: Any, path: FilePath, *, format: str | None = None) -
     ------
     ValueError
         If the format is unknown, the model is untrained, or the format cannot store a word. The
-        word2vec and GloVe formats cannot store a word that holds a space.
+        word2vec and GloVe formats cannot store a word that holds a space. The fasttext and floret
+        formats refuse vectors without subwords.
+
+    Warns
+    -----
+    UserWarning
+        If the vectors have subwords and the format drops them. Export ``model.wv.to_plain()`` if
+        that is what you want.
 
     Examples
     --------
@@ -89,10 +107,11 @@ def export_vectors(vectors: Any, path: FilePath, *, format: str | None = None) -
             "these vectors have a row with no word, which gensim leaves where a file repeats a "
             "word; convert that file with 'gensim-pu export', which keeps the distinct words"
         )
-    wv = plain_vectors(wv)
+    _check_subwords(wv, format)
+    plain = plain_vectors(wv)
     if format in _UNFIT_WORDS:
         pattern, fault = _UNFIT_WORDS[format]
-        if unfit := list(filter(re.compile(pattern).search, wv.index_to_key)):
+        if unfit := list(filter(re.compile(pattern).search, plain.index_to_key)):
             raise ValueError(
                 f"{len(unfit)} word(s) {fault}, which the {format} format cannot store "
                 f"({first_few(unfit)}): export as keyedvectors, or replace such white space with "
@@ -102,7 +121,7 @@ def export_vectors(vectors: Any, path: FilePath, *, format: str | None = None) -
         warn(f"the vectors for {files[0]} hold NaN or infinity")
     for file in filter(local_path, files):
         check_writable(file)
-    _WRITERS[format](wv, *files)
+    _WRITERS[format](wv if format in _SUBWORD_FORMATS else plain, *files)
     return files
 
 
@@ -122,6 +141,21 @@ def _chosen_format(path: FilePath, format: str | None) -> str:
         problem = f"unknown format {format!r}" if format else f"the name {path} tells no format"
         raise ValueError(f"{problem}: set {argument('format')} to one of {', '.join(_WRITERS)}")
     return chosen
+
+
+def _check_subwords(wv: KeyedVectors, format: str) -> None:
+    has_subwords = isinstance(wv, SubwordKeyedVectors)
+    if format in _SUBWORD_FORMATS and not has_subwords:
+        raise ValueError(
+            f"the {format} format is for a PUModel with subwords, and these vectors are not from "
+            "one: train with subwords=True (--subwords), or export as word2vec, which spaCy and "
+            "fastText also read"
+        )
+    if has_subwords and format not in _SUBWORD_FORMATS:
+        warn(
+            f"the {format} format holds no vectors for unseen words: to keep them, set "
+            f"{argument('format')} to fasttext, or to floret for spaCy"
+        )
 
 
 def _write_word2vec(wv: KeyedVectors, file: str, binary: bool = False, header: bool = True) -> None:
@@ -174,4 +208,6 @@ _WRITERS: dict[str, Callable[..., None]] = {
     "keyedvectors": _write_keyed_vectors,
     "npz": _write_npz,
     "projector": _write_projector,
+    "fasttext": write_fasttext,
+    "floret": write_floret,
 }
