@@ -3,9 +3,14 @@
 from libc.math cimport sqrtf
 from libc.stdint cimport int64_t
 
-cdef extern from "../solver/lanes.h" nogil:
+cdef extern from "../solver/walks.h" nogil:
     enum: STRIDE
-    double dot(int64_t width, const float *a, const float *b)
+    ctypedef struct Walks:
+        double (*dot)(int64_t width, const float *a, const float *b) noexcept nogil
+    const Walks *WALKS
+    int usable_walks()
+
+cdef Walks walks = WALKS[usable_walks() - 1]
 
 WIDTH_MULTIPLE = STRIDE
 
@@ -36,11 +41,11 @@ def descend(
         for cell in range(rows.shape[0]):
             i, j = rows[cell], columns[cell]
             w, h = &vectors[0, i, 0], &vectors[1, j, 0]
-            error = dot(width, w, h) + biases[0, i] + biases[1, j] - targets[cell]
+            error = walks.dot(width, w, h) + biases[0, i] + biases[1, j] - targets[cell]
             loss += weights[cell] * error * error
             step = rate * weights[cell] * error
-            word_step = adapted(step, dot(width, h, h) / size, &squares[0, i, 0])
-            context_step = adapted(step, dot(width, w, w) / size, &squares[1, j, 0])
+            word_step = adapted(step, walks.dot(width, h, h) / size, &squares[0, i, 0])
+            context_step = adapted(step, walks.dot(width, w, w) / size, &squares[1, j, 0])
             for t in range(width):
                 old = w[t]
                 w[t] = old - word_step * h[t]

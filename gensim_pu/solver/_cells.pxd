@@ -26,6 +26,19 @@ cdef inline CompactCell compact(int32_t column, float target, float weight) noex
     return cell
 
 
+cdef inline uint32_t code_of(CompactCell *cell) noexcept nogil:
+    """The cell's last 32 bits, which hold its weight and its target."""
+    return cell.high << 16 | cell.low
+
+
+cdef inline float coded_target(uint32_t code) noexcept nogil:
+    return <int32_t>(code & 2047) * <float>(1.0 / 128)
+
+
+cdef inline float coded_weight(uint32_t code) noexcept nogil:
+    return <int32_t>(code >> 11 & 2047) * <float>(1.0 / 2047)
+
+
 cdef inline int32_t column_of(Cell *cell) noexcept nogil:
     if Cell is CompactCell:
         return cell.high >> 6
@@ -35,14 +48,14 @@ cdef inline int32_t column_of(Cell *cell) noexcept nogil:
 
 cdef inline float target_of(Cell *cell) noexcept nogil:
     if Cell is CompactCell:
-        return <int32_t>(cell.low & 2047) * <float>(1.0 / 128)
+        return coded_target(code_of(cell))
     else:
         return cell.target
 
 
 cdef inline float weight_of(Cell *cell) noexcept nogil:
     if Cell is CompactCell:
-        return <int32_t>((cell.high & 63) << 5 | cell.low >> 11) * <float>(1.0 / 2047)
+        return coded_weight(code_of(cell))
     else:
         return cell.weight
 

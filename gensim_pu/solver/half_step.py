@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gensim_pu._utils.threads import Pool, spans
-from gensim_pu.solver._descent import aligned_empty, descend, pack_contexts
+from gensim_pu.solver._descent import INSTRUCTIONS, aligned_empty, descend, pack_contexts
 from gensim_pu.solver.cells import Block, Cells
 
 # A step is limited by memory reads, so a table too large for the cache is rounded to 16 bits.
@@ -23,7 +23,7 @@ class FixedSide:
     """The contexts g_j = (h_j, 1) in the eigenbasis of G = sum g g^T.
 
     There G is diagonal, so the unobserved cells couple no two coordinates. `contexts` is the
-    table of lanes.h: its rows are padded with zeros, and end in the context's bias b'.
+    table of walks.h: its rows are padded with zeros, and end in the context's bias b'.
     """
 
     contexts: np.ndarray
@@ -87,6 +87,7 @@ def improve_rows(
             rotated,
             steps,
             relaxation,
+            INSTRUCTIONS[-1],
         )
         np.matmul(rotated, fixed.basis.T, out=improved[block.rows])
         return loss

@@ -1,48 +1,8 @@
-/* The two walks over a row's cells, eight cells and sixteen coordinates at a time.
- *
- * `n` is a multiple of LANES, and `columns` is readable for AHEAD entries past it.
- * Cell j's context g_j is row columns[j] of the table.
- *
- *   add_cell_terms  With p_j = g_j . x and r_j = pull_j - excess_j p_j, adds sum r_j g_j to
- *                   `gradient`. Returns sum p_j (excess_j p_j - 2 pull_j).
- *   cell_curvature  Returns sum excess_j (g_j . direction)^2.
- *
- * On x86-64 each is compiled twice, and the AVX2 copy is chosen at run time.
- */
-#include <stdint.h>
-#include <string.h>
-
-#define LANES 8
-#define STRIDE 16
-#define AHEAD 16
-
-/* `width` is a multiple of STRIDE. A packed row keeps the top 16 bits of each float: of every
- * sixteen, the first eight in the high halves of eight words, and the rest in their low halves. */
-typedef struct {
-    const uint32_t *words;
-    int64_t width;
-    int packed;
-} Table;
-
-#define ROW(column) (table.words + (table.width >> packed) * (column))
-#define TERMS (int64_t n, const int32_t *columns, const float *pull, const float *excess, \
-    Table table, const float *x, float *gradient)
-#define CURVATURE (int64_t n, const int32_t *columns, const float *excess, Table table, const float *x)
-#define DOT (int64_t width, const float *a, const float *b)
-
-/* clang-cl, which poses as Microsoft's compiler, has GCC's extensions but not its name. */
-#if defined(__GNUC__) || defined(__clang__)
-#define GNU_EXTENSIONS
-#endif
-
-#if defined(GNU_EXTENSIONS) && !defined(GENSIM_PU_PLAIN_LOOPS)
-
-#define HAS_VECTORS 1
+/* The walks in portable vector types of eight floats, for GCC and Clang. See walks.h. */
 
 typedef float lanes __attribute__((vector_size(32), aligned(4), may_alias));
 typedef uint32_t bits __attribute__((vector_size(32), aligned(4), may_alias));
 
-#define prefetch __builtin_prefetch
 #define INLINE static inline __attribute__((always_inline))
 #define AT(pointer) (*(lanes *)(pointer))
 #define FIRST(g) (packed ? (lanes)(*(bits *)(g + at) & 0xFFFF0000) : AT(g + at))
@@ -92,7 +52,8 @@ INLINE double terms_body(
         for (int j = 0; j < LANES; j++) later[j] = ROW(columns[cell + AHEAD + j]);
         EACH_STRIDE {
             /* Memory is the limit. A steady trickle of requests is much faster than a burst. */
-            for (int j = 0; j < LANES; j++) prefetch(later[j] + at);
+            if (at % LINE == 0)
+                for (int j = 0; j < LANES; j++) prefetch(later[j] + at);
             lanes first = AT(gradient + t), second = AT(gradient + t + LANES);
             EACH(ADD_CONTEXT)
             AT(gradient + t) = first, AT(gradient + t + LANES) = second;
@@ -121,90 +82,3 @@ INLINE double dot_body DOT
     for (int64_t t = 0; t < width; t += LANES) sum += AT(a + t) * AT(b + t);
     return TOTAL(sum);
 }
-
-#else /* Compilers without vector types. */
-
-#define HAS_VECTORS 0
-#define prefetch(address)
-
-static float coordinate(const uint32_t *g, int64_t t, int packed)
-{
-    uint32_t word = g[packed ? t / STRIDE * LANES + t % LANES : t];
-    float value;
-    if (packed) word = t % STRIDE < LANES ? word & 0xFFFF0000 : word << 16;
-    memcpy(&value, &word, sizeof value);
-    return value;
-}
-
-static float context_dot(const uint32_t *g, const float *x, int64_t width, int packed)
-{
-    float sum = 0;
-    for (int64_t t = 0; t < width; t++) sum += coordinate(g, t, packed) * x[t];
-    return sum;
-}
-
-static double terms_body(
-    int64_t n, const int32_t *columns, const float *pull, const float *excess,
-    Table table, const float *x, float *gradient, const int packed)
-{
-    double loss = 0;
-    for (int64_t cell = 0; cell < n; cell++) {
-        const uint32_t *g = ROW(columns[cell]);
-        float predicted = context_dot(g, x, table.width, packed);
-        float residual = pull[cell] - excess[cell] * predicted;
-        loss -= predicted * (residual + pull[cell]);
-        for (int64_t t = 0; t < table.width; t++) gradient[t] += residual * coordinate(g, t, packed);
-    }
-    return loss;
-}
-
-static double curvature_body(
-    int64_t n, const int32_t *columns, const float *excess, Table table, const float *x,
-    const int packed)
-{
-    double curvature = 0;
-    for (int64_t cell = 0; cell < n; cell++) {
-        double change = context_dot(ROW(columns[cell]), x, table.width, packed);
-        curvature += excess[cell] * change * change;
-    }
-    return curvature;
-}
-
-static double dot_body DOT { return context_dot((const uint32_t *)a, b, width, 0); }
-
-#endif
-
-#if defined(GNU_EXTENSIONS) && defined(__x86_64__)
-
-/* __builtin_cpu_supports would need a runtime library that Microsoft's linker is not given. */
-static int has_avx2_and_fma(void)
-{
-    const uint32_t fma = 1 << 12, xgetbv = 1 << 27, avx = 1 << 28, avx2 = 1 << 5, wide_state = 6;
-    uint32_t a, b, c, d;
-    __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(1), "c"(0));
-    if (!(c & fma) || !(c & xgetbv) || !(c & avx)) return 0;
-    /* The system must also save the wide registers when it switches threads. */
-    __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
-    if ((a & wide_state) != wide_state) return 0;
-    __asm__ volatile("cpuid" : "=a"(a), "=b"(b), "=c"(c), "=d"(d) : "a"(7), "c"(0));
-    return (b & avx2) != 0;
-}
-
-#define DISPATCH(name, parameters, call)                                                          \
-    __attribute__((target("avx2,fma"))) static double name##_avx2 parameters { return call; }     \
-    static double name##_base parameters { return call; }                                         \
-    static double (*name) parameters = name##_base;                                               \
-    __attribute__((constructor)) static void choose_##name(void)                                  \
-    {                                                                                             \
-        if (has_avx2_and_fma()) name = name##_avx2;                                               \
-    }
-#else
-#define DISPATCH(name, parameters, call) static double name parameters { return call; }
-#endif
-
-/* A constant for `packed` lets the compiler drop the other layout from the loops. */
-#define BY_LAYOUT(body, ...) (table.packed ? body(__VA_ARGS__, 1) : body(__VA_ARGS__, 0))
-
-DISPATCH(add_cell_terms, TERMS, BY_LAYOUT(terms_body, n, columns, pull, excess, table, x, gradient))
-DISPATCH(cell_curvature, CURVATURE, BY_LAYOUT(curvature_body, n, columns, excess, table, x))
-DISPATCH(dot, DOT, dot_body(width, a, b))

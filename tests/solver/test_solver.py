@@ -40,7 +40,9 @@ def epochs(objective, cells, rows, columns, n, tol=0.0, pool=None):
 @pytest.mark.parametrize("rho", [0, 0.0625, 1])
 @pytest.mark.parametrize("size", [1, 14, 15, 16, 33])
 @pytest.mark.parametrize("packed", [False, True])
-def test_a_step_and_its_objective_equal_the_oracles(rho, size, packed, monkeypatch):
+@pytest.mark.parametrize("instructions", half_step.INSTRUCTIONS)
+def test_a_step_and_its_objective_equal_the_oracles(rho, size, packed, instructions, monkeypatch):
+    monkeypatch.setattr(half_step, "INSTRUCTIONS", [instructions])
     if packed:
         monkeypatch.setattr(half_step, "PACKED_FROM_BYTES", 0)
     objective, cells, rows, columns = case(size, (23, 90), size, rho)
