@@ -18,6 +18,8 @@ from gensim_pu.counts import CONTEXTS, CountSettings
 MAX_VECTOR_SIZE = 4096
 MAX_WINDOW = 1000
 MOST_REGULARIZATION = 2**-8
+# Every fit has one of these contexts, whose columns are the model's context vectors.
+WINDOWS = ("window", "stems")
 
 PRESETS: dict[str, dict[str, Any]] = {
     "paper": {
@@ -35,7 +37,14 @@ PRESETS: dict[str, dict[str, Any]] = {
         "epochs": 15,
         "center": False,
         "balance": False,
-    }
+    },
+    "syntax": {
+        "contexts": ("stems", "positions", "frames"),
+        "syntax_weight": 0.9,
+        "rho": 0.04,
+        "epochs": 10,
+        "regularization": 2**-9,
+    },
 }
 
 _CHOICES = {
@@ -60,6 +69,7 @@ _REAL_RANGES = {
     "x_max": (1e-6, math.inf),
     "weight_exponent": (0, 2),
     "tol": (0, 1),
+    "syntax_weight": (0.1, 10),
 }
 _OPTIONAL = ("max_final_vocab", "sample", "shift", "regularization", "x_max")
 
@@ -75,7 +85,8 @@ class Settings:
     window: int = 5
     min_count: int = 5
     max_final_vocab: int | None = None
-    contexts: tuple[str, ...] = tuple(name for name in CONTEXTS if CONTEXTS[name].default)
+    contexts: tuple[str, ...] = ("passage", "stems", "positions")
+    syntax_weight: float = 1.0
     window_weight: str = "harmonic"
     sample: float | None = None
     subsampling: str = "weight"
@@ -86,7 +97,7 @@ class Settings:
     regularization: float | None = None
     x_max: float | None = None
     weight_exponent: float = 0.5
-    epochs: int = 6
+    epochs: int = 4
     tol: float = 1e-4
     center: bool = True
     balance: bool = True
@@ -129,6 +140,16 @@ class Settings:
         return select_vocabulary(text, self.min_count, self.max_final_vocab)
 
     @property
+    def has_stems(self) -> bool:
+        """This also chooses how factors become vectors, so models without stems keep their way."""
+        return "stems" in self.contexts
+
+    @property
+    def spelling_rule(self) -> int:
+        """Its number in `vectors.spelling.RULES`."""
+        return 3 if "frames" in self.contexts else 2 if self.has_stems else 1
+
+    @property
     def penalties(self) -> tuple[float, float]:
         """`rho` and `regularization`, which the solver takes together."""
         assert self.regularization is not None, "for_corpus comes first"
@@ -158,14 +179,28 @@ def check_suits_bags(given: Mapping[str, Any]) -> None:
     advice = "word order, which bags of words lack; leave it out, or pass lists of tokens"
     if given.get("contexts", ("window",)) != ("window",):
         raise ValueError(f"contexts={given['contexts']} needs {advice}")
+    if given.get("preset") == "syntax":
+        raise ValueError(f"preset='syntax' needs {advice}")
+    if "syntax_weight" in given:
+        raise ValueError(f"syntax_weight needs {advice}")
     if "window_weight" in given:
         raise ValueError(f"window_weight (or shrink_windows) needs {advice}")
 
 
+def check_syntax_weight(settings: Settings) -> None:
+    """For a `syntax_weight` that the user gave."""
+    if settings.syntax_weight != 1 and all(CONTEXTS[name].topical for name in settings.contexts):
+        raise ValueError(
+            f"syntax_weight weighs the contexts that carry grammar, and {settings.contexts} has "
+            "none; leave it out, or add 'positions' to contexts"
+        )
+
+
 def _checked_contexts(value: Any) -> tuple[str, ...]:
     names = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-    if "window" not in names or any(name not in list(CONTEXTS) for name in names):
+    if not any(name in names for name in WINDOWS) or any(n not in list(CONTEXTS) for n in names):
+        others = [name for name in CONTEXTS if name not in WINDOWS]
         raise ValueError(
-            f"contexts must list 'window' and any of {list(CONTEXTS)[1:]}; got {value!r}"
+            f"contexts must list 'window' or 'stems', and any of {others}; got {value!r}"
         )
     return tuple(name for name in CONTEXTS if name in names)

@@ -1,16 +1,19 @@
 """The shared contexts that make two words close."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
+from gensim.models import KeyedVectors
 
 from gensim_pu._utils.table import Table
 from gensim_pu._utils.threads import serial_blas
 from gensim_pu._utils.validation import check_int
 from gensim_pu.analysis.inputs import AnalysisInput, check_model
 from gensim_pu.corpus.concordance import Concordance
-from gensim_pu.counts import saved_kinds
+from gensim_pu.counts import context_of, keep_probabilities, saved_kinds
+from gensim_pu.counts.tokens import stem_of
 from gensim_pu.model import PUModel, view_of
 from gensim_pu.solver import Cells
 from gensim_pu.text import WordLookup
@@ -24,6 +27,9 @@ _TOKENS_A_WINDOW_STEP = 4
 _ANY_DISTANCE = 2**40
 _MARGIN = 3
 
+# For each saved kind of context, the two words' rows.
+ByKind = dict[str, np.ndarray]
+
 
 class SharedContext(NamedTuple):
     """A word that is found near both of two words.
@@ -31,7 +37,8 @@ class SharedContext(NamedTuple):
     Attributes
     ----------
     context : str
-        The word that both have nearby.
+        The word that both have nearby. Where the contexts are stems, it is the commonest such word
+        of its stem, and the next three figures are the stem's.
     share : float
         Its part of all that the two words have in common: the product of their PPMI values, each
         weighted by its confidence in the fit, with less weight on function words.
@@ -158,38 +165,42 @@ def explain(
         check_model(corpus, settings)
         fit, processor, text = view.fit, view.processor, None
         a, b = map(WordLookup(fit.vocabulary.index, processor).require, (a, b))
+        wv = fit.keyed_vectors(workers)
         ppmi = evidence = _predicted(fit, [fit.vocabulary.index[word] for word in (a, b)])
     else:
         source = AnalysisInput.read(corpus, None, settings)
         processor, text = source.processor, source.text
         a, b = map(source.lookup().require, (a, b))
-        fit, ppmi, evidence = _counted(source, a, b, workers)
-    wv, words = fit.keyed_vectors(workers), fit.vocabulary.words
+        wv, fit, ppmi, evidence = _counted(source, a, b, workers)
+    words = fit.vocabulary.words
     similarity = float(wv.similarity(*map(WordLookup(wv.key_to_index, processor).require, (a, b))))
     concordance = None if text is None else Concordance(text)
     reach = _TOKENS_A_WINDOW_STEP * fit.settings.window if text and text.ordered else _ANY_DISTANCE
 
-    # Each context's term in the dot product of the two words' rows, over the kinds of context.
-    # Function words stand next to everything, so they are weighed down as subsampling does.
-    overlap = (evidence[0] * evidence[1]).sum(axis=0, dtype=np.float64) * fit.keep
+    overlap, strongest = _by_word(fit, ppmi, evidence)
     overlap[[words.index(a), words.index(b)]] = 0
-    shares = overlap / max(overlap.sum(), 1e-30)
-    rows: list[SharedContext] = []
-    for j in np.argsort(-shares, kind="stable"):
-        if len(rows) == topn or shares[j] == 0:
+    # The words of one stem share its evidence, so one of them stands for all.
+    stems = list(map(stem_of, words)) if fit.stems else words
+    order = np.argsort(-overlap, kind="stable")[: np.count_nonzero(overlap)].tolist()
+    total = sum({stems[j]: overlap[j] for j in reversed(order)}.values())
+    rows: dict[str, SharedContext] = {}
+    for j in order:
+        if len(rows) == topn:
             break
-        row = SharedContext(words[j], float(shares[j]), *ppmi[:, :, j].max(axis=1).tolist())
+        if stems[j] in rows:
+            continue
+        row = SharedContext(words[j], float(overlap[j] / total), *strongest[:, j].tolist())
         if concordance is not None:
             found = (concordance.together(word, words[j], reach, _MARGIN) for word in (a, b))
             counts, quotations = zip(*found, strict=True)
             if not all(counts):
                 continue
             row = SharedContext._make([*row[:4], *counts, *quotations])
-        rows.append(row)
+        rows[stems[j]] = row
 
     n_columns = 4 if text is None else 8 if text.ordered else 6
     return Explanation(
-        rows,
+        rows.values(),
         similarity,
         columns=SharedContext._fields[:n_columns],
         title=f"The cosine of {a!r} and {b!r} is {similarity:.3f}.",
@@ -197,31 +208,52 @@ def explain(
     )
 
 
-def _predicted(fit: Fit, rows: list[int]) -> np.ndarray:
-    """The PPMI that the factors give, by word, kind of context and context."""
-    words = fit.words[rows]
+def _by_word(fit: Fit, ppmi: ByKind, evidence: ByKind) -> tuple[np.ndarray, np.ndarray]:
+    """Each context word's term in the dot product of the two rows, and each row's highest PPMI."""
+    words, syntax_weight = fit.vocabulary.words, fit.settings.syntax_weight
+    overlap, strongest = np.zeros(len(words)), np.zeros((2, len(words)))
+    for kind in ppmi:
+        places, shape = fit.places_of(kind, words), (2, len(fit.names_of(kind)), -1)
+        has_columns = places >= 0
+        overlap += has_columns * evidence[kind].reshape(shape).prod(axis=0).sum(axis=1)[places]
+        highest = ppmi[kind].reshape(shape).max(axis=2) / context_of(kind).scale(syntax_weight)
+        strongest = np.maximum(strongest, has_columns * highest[:, places])
+    # Function words stand next to everything, so they are weighed down as subsampling does.
+    keep = fit.keep
+    if "stems" in fit.stems:
+        stem_keep = keep_probabilities(fit.stems["stems"].counts, fit.settings.sample or 0)
+        keep = stem_keep[fit.places_of("stems", words)]
+    return overlap * keep, strongest
+
+
+def _predicted(fit: Fit, rows: list[int]) -> ByKind:
+    """The PPMI that the factors give."""
+    words, kinds = fit.words[rows], saved_kinds(fit.contexts)
     with serial_blas:
-        kinds = [
-            words[:, :-1] @ contexts[:, :-1].T + words[:, -1:] + contexts[:, -1]
-            for contexts in map(fit.contexts.__getitem__, saved_kinds(fit.contexts))
-        ]
-    return np.stack(kinds, axis=1).clip(0)
+        return {
+            kind: (words[:, :-1] @ contexts[:, :-1].T + words[:, -1:] + contexts[:, -1]).clip(0)
+            for kind, contexts in zip(kinds, map(fit.contexts.__getitem__, kinds), strict=True)
+        }
 
 
 def _counted(
     corpus: AnalysisInput, a: str, b: str, workers: int | None
-) -> tuple[Fit, np.ndarray, np.ndarray]:
-    """The fit, the PPMI as `_predicted` lays it out, and PPMI times confidence."""
+) -> tuple[KeyedVectors, Fit, ByKind, ByKind]:
+    """The vectors, the fit as the text is counted now, the PPMI, and PPMI times confidence."""
     text, settings, fit = corpus.text, corpus.settings, corpus.fit
     vocabulary = fit.vocabulary if fit else settings.vocabulary_of(text)
     with workspace_for(text, vocabulary, settings, Resources(workers)) as workspace:
         counted = CountedText.of(text, vocabulary, settings, workspace)
         fit = fit or last(counted.solve(settings))
     rows = vocabulary.index[a], vocabulary.index[b]
-    lines = np.array([_row(counted.problem.by_row, row) for row in rows])
-    kinds = [lines[..., counted.columns[kind]] for kind in saved_kinds(counted.columns)]
-    ppmi, confidence = np.stack(kinds, axis=2).swapaxes(0, 1)
-    return fit, ppmi, ppmi * confidence
+    ppmi, confidence = np.stack([_row(counted.problem.by_row, row) for row in rows], axis=1)
+    spans = {kind: counted.columns[kind] for kind in saved_kinds(counted.columns)}
+    return (
+        fit.keyed_vectors(workers),
+        replace(fit, stems=counted.stems, settings=settings.for_corpus(text.n_tokens)),
+        {kind: ppmi[:, span] for kind, span in spans.items()},
+        {kind: ppmi[:, span] * confidence[:, span] for kind, span in spans.items()},
+    )
 
 
 def _row(cells: Cells, row: int) -> np.ndarray:

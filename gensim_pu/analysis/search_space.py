@@ -13,7 +13,7 @@ SEARCHED = ("rho", "window", "vector_size", "contexts")
 def steps_from(start: Settings, ordered: bool, labelled: bool) -> dict[str, list[Any]]:
     """The default grid: values just below and above those of `start`."""
     # The held-out score sees only topic, so it would drop a context that carries grammar.
-    others = list(CONTEXTS)[1:] if ordered else []
+    others = ["passage", "positions"] if ordered else []
     kinds = [name for name in others if labelled or CONTEXTS[name].topical]
     return {
         "rho": [min(start.rho * factor, 1.0) for factor in (0.5, 2, 4)],

@@ -121,7 +121,14 @@ _settings_options = [
     click.option("--min-count", type=int, help="Leave out words seen less often.  [default: 5]"),
     click.option("--epochs", type=int, help="Most sweeps of the solver."),
     click.option("--rho", type=float, help="Weight of pairs never seen.  [default: 0.0625]"),
-    click.option("--preset", metavar="NAME", help="'paper' gives the published settings."),
+    click.option(
+        "--preset",
+        metavar="NAME",
+        help="'syntax' suits synonyms and tagging; 'paper' is the published method.",
+    ),
+    click.option(
+        "--syntax-weight", type=float, help="Weight of grammar against topic.  [default: 1]"
+    ),
     click.option(
         "--subwords",
         is_flag=True,

@@ -42,7 +42,10 @@ class Vocabulary:
 
     def counts_in(self, text: EncodedText) -> np.ndarray:
         """How often each word occurs in `text`."""
-        rows = self.rows_of(text)[:-1]
+        return self.counts_by(self.rows_of(text), text)
+
+    def counts_by(self, rows_of: np.ndarray, text: EncodedText) -> np.ndarray:
+        rows = rows_of[:-1]
         return np.bincount(rows[rows >= 0], text.counts[rows >= 0], len(self))
 
     def to_state(self) -> dict[str, Any]:
@@ -124,6 +127,13 @@ def select_from_counts(
             f"the vocabulary would have {len(kept):,} words, and the limit is {MAX_VOCABULARY:,}; "
             "raise min_count, or set max_final_vocab"
         )
-    kept.sort(key=words.__getitem__)
-    kept.sort(key=tallies.__getitem__, reverse=True)
-    return Vocabulary([words[i] for i in kept], counts[kept].astype(np.int64), threshold)
+    return by_falling_count(words, counts, kept, threshold)
+
+
+def by_falling_count(
+    words: Sequence[str], counts: np.ndarray, kept: list[int], min_count: int = 1
+) -> Vocabulary:
+    """The vocabulary of the words at the places `kept`."""
+    order = np.array(sorted(kept, key=words.__getitem__), np.intp)
+    order = order[np.argsort(-counts[order], kind="stable")]
+    return Vocabulary([words[i] for i in order.tolist()], counts[order].astype(np.int64), min_count)

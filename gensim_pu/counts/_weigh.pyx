@@ -60,25 +60,27 @@ def ppmi_cells(
     bint positive_only,
     float x_max,
     float exponent,
+    float scale,
     int32_t first_column,
 ):
     """`(indptr, cells)`, with PMI = log(count * row factor * column factor).
 
-    A cell's target is max(PMI, 0), and its weight is min(1, (count / x_max) ** exponent).
+    A cell's target is scale * max(PMI, 0), and its weight is min(1, (count / x_max) ** exponent).
     """
     cdef int64_t n_rows = indptr.shape[0] - 1, row, at, kept = 0
     kept_indptr_array = np.zeros(n_rows + 1, np.int64)
     cells_array = np.empty(counts.shape[0], COMPACT_CELL)
     cdef int64_t[::1] kept_indptr = kept_indptr_array
     cdef CompactCell[::1] cells = cells_array
-    cdef float ratio, share, one = 1, half = 0.5
+    cdef float ratio, target, share, one = 1, half = 0.5
     with nogil:
         for row in range(n_rows):
             for at in range(indptr[row], indptr[row + 1]):
                 ratio = counts[at] * row_factors[row] * column_factors[columns[at]]
                 share = min(one, counts[at] / x_max)
                 share = sqrtf(share) if exponent == half else powf(share, exponent)
-                cells[kept] = compact(first_column + columns[at], logf(max(ratio, one)), share)
+                target = scale * logf(max(ratio, one))
+                cells[kept] = compact(first_column + columns[at], target, share)
                 kept += (ratio > one) | (not positive_only)
             kept_indptr[row + 1] = kept
     return kept_indptr_array, cells_array[:kept]

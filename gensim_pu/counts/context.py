@@ -7,7 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from gensim_pu.corpus import Vocabulary
 from gensim_pu.counts.shards import Shard
+from gensim_pu.counts.tokens import Tokens
 
 # CSR arrays in SciPy's order: int64 sums, int32 columns, int64 row offsets.
 Sums = tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -27,6 +29,7 @@ class CountSettings(NamedTuple):
     observed: str
     x_max: float
     weight_exponent: float
+    syntax_weight: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +37,8 @@ class ColumnKind:
     """One block of columns, with counts Q_ij = sums_ij * row_scales[i] * column_scales[j].
 
     `counter(shard)` gives the function that counts a span of rows in that shard. Its sums are
-    integers, so they add up across shards to the same bits in any order.
+    integers, so they add up across shards to the same bits in any order. If its columns stand for
+    `stems`, each of those has the same number of columns, side by side.
     """
 
     name: str
@@ -43,6 +47,7 @@ class ColumnKind:
     column_scales: np.ndarray
     reach: int = 1
     floor: float = 0.0
+    stems: Vocabulary | None = None
 
     @property
     def n_columns(self) -> int:
@@ -51,19 +56,25 @@ class ColumnKind:
 
 @dataclass(frozen=True)
 class Context:
-    """One value of `contexts=`. Its functions take each word's count and its subsampling weight.
+    """One value of `contexts=`.
 
-    `columns` gives its kinds of column, and `size` the observed cells and the columns to expect,
-    for the memory plan. `saved` names the kinds that have one column a word: those are saved,
-    and serve new words and `explain`. The others belong to one text and could reveal it, so they
-    are solved again after loading. `tune` can score a `topical` context without labels.
+    `columns` gives its kinds of column. `size` takes each word's count and subsampling weight, and
+    gives the observed cells and the columns to expect, for the memory plan.
+
+    `saved` names the kinds whose columns stand for words or stems. Those are saved, and serve new
+    words and `explain`. The others belong to one text and could reveal it, so they are solved again
+    after loading. A context that goes `by_stem` also sees the words that are too rare for a row.
     """
 
-    columns: Callable[[np.ndarray, np.ndarray, CountSettings], list[ColumnKind]]
+    columns: Callable[[Tokens, CountSettings], list[ColumnKind]]
     size: Callable[[np.ndarray, np.ndarray, CountSettings], tuple[float, float]]
     saved: tuple[str, ...] = ()
     topical: bool = True
-    default: bool = True
+    by_stem: bool = False
+
+    def scale(self, syntax_weight: float) -> float:
+        """The factor on its PPMI. Only the ratio matters, and a cell's range forbids scaling up."""
+        return (1 if self.topical else syntax_weight) / max(syntax_weight, 1)
 
 
 def sums_of(matrix: sparse.csr_array) -> Sums:

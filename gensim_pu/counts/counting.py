@@ -1,6 +1,6 @@
 """Runs the kinds of context over a text, block of rows by block of rows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,18 +14,23 @@ from gensim_pu.counts.bags import bag_kind, bag_lengths
 from gensim_pu.counts.context import ColumnKind, CountSettings, Sums, sums_of
 from gensim_pu.counts.contexts import CONTEXTS
 from gensim_pu.counts.shards import MAX_SHARD_IDS, Shard, cut_shards, row_stream
+from gensim_pu.counts.subsampling import keep_probabilities
+from gensim_pu.counts.tokens import EDGE, Tokens, with_rare_words
 
 BLOCK_COST = 300_000
 
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """How a text will be counted. `blocks` of rows do not depend on the number of threads."""
+    """How a text will be counted. `blocks` of rows do not depend on the number of threads.
 
-    text: EncodedText
-    rows_of: np.ndarray
+    Each kind's PPMI is multiplied by its entry in `scales`.
+    """
+
+    tokens: Tokens
     keep: np.ndarray
     kinds: list[ColumnKind]
+    scales: list[float]
     blocks: list[slice]
     settings: CountSettings
 
@@ -36,23 +41,29 @@ class Plan:
         vocabulary: Vocabulary,
         settings: CountSettings,
         keep: np.ndarray | None = None,
+        known: Mapping[str, Vocabulary] | None = None,
+        is_closed: bool = False,
     ) -> "Plan":
-        """`keep` overrides the subsampling probabilities that the text itself would give."""
+        """`keep` overrides the text's own subsampling. `Tokens` explains the last two."""
         rows_of, n_words = vocabulary.rows_of(text), len(vocabulary)
-        counts = vocabulary.counts_in(text)
+        counts = vocabulary.counts_by(rows_of, text)
         if keep is None:
             keep = keep_probabilities(counts, settings.sample)
         weights = keep if settings.subsampling == "weight" else np.ones(n_words)
-        if text.ordered:
-            contexts = (CONTEXTS[name] for name in settings.contexts)
-            kinds = [kind for each in contexts for kind in each.columns(counts, weights, settings)]
-        else:
-            kinds = [bag_kind(weights, settings.window)]
+        contexts = [CONTEXTS[name] for name in settings.contexts] if text.ordered else []
+        ids_of, rare = rows_of, np.empty(0, np.intp)
+        if any(context.by_stem for context in contexts):
+            ids_of, rare = with_rare_words(rows_of, text, vocabulary)
+        tokens = Tokens(text, vocabulary, ids_of, rare, counts, weights, known or {}, is_closed)
+        kinds, scales = ([], []) if text.ordered else ([bag_kind(weights, settings.window)], [1.0])
+        for context in contexts:
+            kinds += context.columns(tokens, settings)
+            scales += [context.scale(settings.syntax_weight)] * (len(kinds) - len(scales))
         met = 2 * settings.window * counts if text.ordered else bag_lengths(text, rows_of, n_words)
         costs = 2 * counts + np.minimum(met, n_words) + 32
         # A block clears arrays as long as the vocabulary, so it must do at least that much work.
         blocks = balanced_spans(costs, max(BLOCK_COST, 2 * n_words))
-        return cls(text, rows_of, keep, kinds, blocks, settings)
+        return cls(tokens, keep, kinds, scales, blocks, settings)
 
     @property
     def columns(self) -> dict[str, slice]:
@@ -60,13 +71,30 @@ class Plan:
         edges = np.cumsum([0, *(kind.n_columns for kind in self.kinds)]).tolist()
         return {kind.name: slice(*edges[at : at + 2]) for at, kind in enumerate(self.kinds)}
 
+    @property
+    def stems(self) -> dict[str, Vocabulary]:
+        return {kind.name: kind.stems for kind in self.kinds if kind.stems is not None}
+
+    @property
+    def edge_columns(self) -> list[int]:
+        """The columns that stand for no word, but for a sentence's start or end."""
+        found = []
+        for kind, names in self.stems.items():
+            span = self.columns[kind]
+            found += (
+                np.arange(span.start, span.stop).reshape(len(names), -1)[names.index[EDGE]].tolist()
+            )
+        return found
+
     def without_floors(self) -> "Plan":
         return replace(self, kinds=[replace(kind, floor=0.0) for kind in self.kinds])
 
     def shards(self, size: int = MAX_SHARD_IDS) -> Iterator[Shard]:
-        deleting = self.keep if self.settings.subsampling == "delete" else None
-        stream = row_stream(self.text, self.rows_of, deleting, self.settings.seed)
-        reach = max(kind.reach for kind in self.kinds) if self.text.ordered else None
+        tokens, deleting = self.tokens, None
+        if self.settings.subsampling == "delete":
+            deleting = np.append(self.keep, np.ones(len(tokens.rare)))
+        stream = row_stream(tokens.text, tokens.ids_of, deleting, self.settings.seed)
+        reach = max(kind.reach for kind in self.kinds) if tokens.text.ordered else None
         return cut_shards(stream, len(self.keep), reach, size)
 
 
@@ -82,14 +110,6 @@ class Counts:
     def to_sparse(self) -> sparse.csr_array:
         blocks = [as_sparse(fetch(), self.kind.n_columns) for fetch in self.blocks]
         return sparse.csr_array(sparse.vstack(blocks, format="csr"))
-
-
-def keep_probabilities(counts: np.ndarray, sample: float) -> np.ndarray:
-    """min(1, sqrt(t / f)). A `sample` of 0 is off, and one of 1 or more is a count."""
-    if sample == 0:
-        return np.ones(len(counts))
-    threshold = sample if sample >= 1 else sample * counts.sum()
-    return np.minimum(1, np.sqrt(threshold / np.maximum(counts, 1e-300)))
 
 
 def count(

@@ -6,19 +6,20 @@ import numpy as np
 from scipy import sparse
 
 from gensim_pu.counts.context import ColumnKind, Context, CountSettings, Sums, sums_of
-from gensim_pu.counts.shards import Shard
+from gensim_pu.counts.shards import Shard, has_row
+from gensim_pu.counts.tokens import Tokens
 from gensim_pu.counts.window import FLOOR
 
 PASSAGE_TOKENS = 300
 
 
-def _columns(counts: np.ndarray, keep: np.ndarray, settings: CountSettings) -> list[ColumnKind]:
+def _columns(tokens: Tokens, settings: CountSettings) -> list[ColumnKind]:
     """Each occurrence counts p_i in the column of its run of `length` tokens."""
     length = PASSAGE_TOKENS
-    n_passages = max(1, -(-int(counts.sum()) // length))
+    n_passages = max(1, -(-int(tokens.counts.sum()) // length))
 
     def counter(shard: Shard) -> Callable[[slice], Sums]:
-        passages = np.cumsum(shard.ids[shard.owned] >= 0, dtype=np.int32)
+        passages = np.cumsum(has_row(shard.ids[shard.owned], len(tokens.counts)), dtype=np.int32)
         passages += shard.tokens_before % length - 1
         passages //= length
         passages += shard.tokens_before // length
@@ -31,7 +32,7 @@ def _columns(counts: np.ndarray, keep: np.ndarray, settings: CountSettings) -> l
 
         return count
 
-    return [ColumnKind("passage", counter, keep, np.ones(n_passages), floor=FLOOR)]
+    return [ColumnKind("passage", counter, tokens.weights, np.ones(n_passages), floor=FLOOR)]
 
 
 def _size(counts: np.ndarray, keep: np.ndarray, settings: CountSettings) -> tuple[float, float]:

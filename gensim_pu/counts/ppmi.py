@@ -75,6 +75,7 @@ def ppmi_cells(
                 settings.observed == "positive",
                 settings.x_max,
                 settings.weight_exponent,
+                plan.scales[at],
                 columns[at].start,
             )
             parts.append(cells)

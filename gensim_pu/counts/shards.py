@@ -17,7 +17,8 @@ _EDGE = np.array([END], np.int32)
 class Shard:
     """`ids[owned]` is this shard's part of the stream; the ids around it are only contexts.
 
-    Word i stands at `positions[first[i]:first[i + 1]]`.
+    Word i stands at `positions[first[i]:first[i + 1]]`. `tokens_before` counts only such words,
+    which have a row.
     """
 
     ids: np.ndarray
@@ -28,10 +29,14 @@ class Shard:
     is_last: bool
 
 
+def has_row(ids: np.ndarray, n_words: int) -> np.ndarray:
+    return ids.view(np.uint32) < n_words  # END wraps around.
+
+
 def row_stream(
     text: EncodedText, rows_of: np.ndarray, keep: np.ndarray | None = None, seed: int = 0
 ) -> Iterator[np.ndarray]:
-    """The text's chunks without the words that have no row.
+    """The text's chunks without the words that `rows_of` drops.
 
     With `keep`, a token of row i also survives only with probability `keep[i]`.
     """
@@ -62,7 +67,7 @@ def cut_shards(
         carried = max(stop - overlap, 1)
         pieces = [_EDGE, ids[carried:-1].copy()]
         yield indexed(ids, stop, is_last=False)
-        tokens_before += int(np.count_nonzero(ids[start:stop] >= 0))
+        tokens_before += int(np.count_nonzero(has_row(ids[start:stop], n_words)))
         start = stop - carried + 1
     ids = np.concatenate([*pieces, _EDGE])
     del pieces

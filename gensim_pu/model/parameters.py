@@ -8,7 +8,7 @@ from gensim_pu._utils.threads import resolve_workers
 from gensim_pu._utils.validation import check_flag
 from gensim_pu.corpus import EncodedText
 from gensim_pu.model.arguments import check_leftovers
-from gensim_pu.settings import Settings, check_suits_bags
+from gensim_pu.settings import Settings, check_suits_bags, check_syntax_weight
 from gensim_pu.training.memory import parse_bytes
 from gensim_pu.training.workspace import Resources
 
@@ -56,8 +56,11 @@ class Parameters:
     def settings_for(self, text: EncodedText) -> Settings:
         """Bags of words have the window alone, and refuse a setting that needs word order."""
         if text.ordered:
+            if "syntax_weight" in self.explicit:
+                check_syntax_weight(self.settings)
             return self.settings
-        check_suits_bags({name: getattr(self.settings, name) for name in self.explicit})
+        given = {name: getattr(self.settings, name) for name in self.explicit}
+        check_suits_bags({**given, "preset": self.preset})
         return replace(self.settings, contexts=("window",))
 
     def to_state(self) -> dict[str, Any]:

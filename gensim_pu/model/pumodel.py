@@ -65,13 +65,16 @@ class PUModel(SaveLoad):
         of dimensions: fewer if ``vector_size`` is less, more if the prior cannot fill the rest.
     rho : float, default 0.0625
         The weight of each unobserved pair of a word and a context, from 0 to 1.
-    preset : {None, "paper"}, default None
+    preset : {None, "syntax", "paper"}, default None
+        ``"syntax"`` is for synonyms and tagging, best with ``subwords=True``. It has the contexts
+        stems, positions and frames, a ``syntax_weight`` of 0.9, a ``rho`` of 0.04, a
+        ``regularization`` of ``2**-9`` and 10 epochs.
         ``"paper"`` selects the settings of Jiang, Yu, Hsieh and Chang (NAACL 2018). They delete
         most tokens of a corpus of under about 100,000, so add ``sample=0`` there.
     window : int, default 5
         The largest distance between a word and its context, up to 1,000. Paper: 15.
     min_count : int, default 5
-        Rarer words get no vector, and are deleted before windows are taken.
+        Rarer words get no vector. They still lend their stems to the words around them.
     max_final_vocab : int, optional
         Raises ``min_count`` until at most this many words are left.
     trim_rule : callable, optional
@@ -82,10 +85,16 @@ class PUModel(SaveLoad):
         or bags of words. Words are counted again, and the dictionary is not changed.
     encoding : str, default "utf-8"
         The encoding of ``corpus_file``. A UTF-8 byte order mark is dropped.
-    contexts : sequence of str, default ("window", "neighbours", "passage")
-        The kinds of context, which must include ``"window"``. ``"neighbours"`` are the two words
-        on each side, and carry grammar. A ``"passage"`` is a run of 300 tokens across sentence
-        ends, and carries topic, so it makes the order of the sentences matter. Paper: window only.
+    contexts : sequence of str, default ("passage", "stems", "positions")
+        The kinds of context, which must include ``"window"`` or ``"stems"``. Three carry topic:
+        the ``"window"`` of nearby words, their ``"stems"`` (the first five letters), and the
+        ``"passage"``, a run of 300 tokens across sentence ends that makes the order of the
+        sentences matter. Three carry grammar: the stems at the four nearest ``"positions"``, pairs
+        of those as ``"frames"``, and the two ``"neighbours"`` on each side as whole words. Paper:
+        window only.
+    syntax_weight : float, default 1.0
+        The weight of the contexts that carry grammar against those that carry topic, from 0.1 to
+        10. More gives neighbours that can stand in for a word, and less gives those of its topic.
     window_weight : {"harmonic", "linear", "uniform"}, default "harmonic"
         Distance d weighs ``1 / d``, ``(window + 1 - d) / window``, or 1. Paper: ``"linear"``.
     shrink_windows : bool, optional
@@ -111,15 +120,15 @@ class PUModel(SaveLoad):
         falls from 20 at 2 million tokens to 5 at 20 million. Paper: 10.
     weight_exponent : float, default 0.5
         The power in that weight, from 0 to 2. Paper: 0.75.
-    epochs : int, default 6
+    epochs : int, default 4
         The most sweeps of the solver. The corpus is not read again for them. Paper: 15.
     tol : float, default 1e-4
         Training stops once an epoch lowers the objective by less than this share of it.
     center : bool, default True
         Subtract the mean vector. Paper: False.
     balance : bool, default True
-        Rescale the word and context factors to each other before they are combined. False gives
-        their plain sum. Paper: False.
+        Rescale the word and context factors to each other. False gives the plain word factors, plus
+        the context factors if there is a ``"window"``. Paper: False.
     subwords : bool, default False
         Blend each vector with what its spelling suggests, and give vectors to unseen words.
         ``wv`` is then a :class:`SubwordKeyedVectors`.
@@ -189,8 +198,8 @@ class PUModel(SaveLoad):
 
     A sentence may also be a tuple, a generator, a NumPy array of strings or a ``TaggedDocument``.
     ``TextCorpus`` and ``WikiCorpus`` are read through ``get_texts()``. In a bag of words, the
-    document is the window and the only kind of context, so ``window_weight``, ``shrink_windows``
-    and other ``contexts`` are refused, as are weights that are not counts.
+    document is the window and the only kind of context, so other ``contexts`` and the settings
+    that need word order are refused, as are weights that are not counts.
 
     The limits are 5 million words in the vocabulary, 50 million distinct tokens in the text, a
     million characters in a token of ``corpus_file``, and 10,000 distinct words and 10 million
@@ -217,6 +226,7 @@ class PUModel(SaveLoad):
     min_count: Parameter[int] = Parameter()
     max_final_vocab: Parameter[int | None] = Parameter()
     contexts: Parameter[tuple[str, ...]] = Parameter()
+    syntax_weight: Parameter[float] = Parameter()
     window_weight: Parameter[str] = Parameter()
     shrink_windows: Parameter[bool | None] = Parameter()
     sample: Parameter[float | None] = Parameter()
@@ -264,6 +274,7 @@ class PUModel(SaveLoad):
         dictionary: Any = None,
         encoding: str | None = None,
         contexts: Sequence[str] | None = None,
+        syntax_weight: float | None = None,
         window_weight: str | None = None,
         shrink_windows: bool | None = None,
         sample: float | None = None,

@@ -90,7 +90,9 @@ class Join:
         # corpus side has leaned on spelling already.
         span = slice(max(len(corpus), _SAMPLE_WORDS))
         with serial_blas:
-            spelled = with_subwords(words[span], counts[span], vectors[span], Pool())
+            spelled = with_subwords(
+                words[span], counts[span], vectors[span], Pool(), corpus.spelling_rule
+            )
         return filled(spelled, words, counts, vectors)
 
     def place(self, word: str, vector: np.ndarray, count: int, n_words: int) -> np.ndarray:

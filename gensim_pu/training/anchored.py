@@ -13,7 +13,7 @@ from gensim_pu.corpus import EncodedText, Vocabulary
 from gensim_pu.counts import Counts, Plan, count, keep_probabilities, ppmi_cells
 from gensim_pu.settings import Settings
 from gensim_pu.solver import Cells, FixedSide, improve_rows
-from gensim_pu.training.fit import Fit
+from gensim_pu.training.fit import Fit, carried
 from gensim_pu.training.workspace import Workspace
 
 # A factor grows like the fourth root of its word's count. Undoing that in both parts, averaging
@@ -26,8 +26,9 @@ def anchored_fits(
 ) -> Iterator[Fit]:
     """`vocabulary` has the total counts. A fit's loss is the objective on the new text alone."""
     pool, store, shard_size = workspace
-    in_text, old = vocabulary.counts_in(text), _carried_over(anchor, vocabulary, settings)
-    plan = Plan.of(text, vocabulary, settings.counting(text.n_tokens), old.keep)
+    keep = keep_probabilities(vocabulary.counts, settings.sample or 0)
+    plan = Plan.of(text, vocabulary, settings.counting(text.n_tokens), keep, anchor.stems)
+    in_text, old = plan.tokens.counts, _carried_over(anchor, plan, settings)
     counts = count(plan, pool, store, shard_size)
     sums = _column_sums(counts, old, in_text, vocabulary.counts)
     cells = ppmi_cells(counts, plan, pool, store, column_sums=[*sums.values()])
@@ -35,6 +36,12 @@ def anchored_fits(
 
     has_cells = cells.row_sizes > 0
     shares = np.where(old.placed, has_cells * in_text / vocabulary.counts, 1)
+    column_shares = {
+        part.kind.name: shares
+        if part.kind.stems is None
+        else part.column_sums / sums[part.kind.name].clip(1e-30)
+        for part in counts
+    }
     # A pair that a small batch lacks may well be in the earlier text, so its zero weighs less.
     rho, regularization = settings.penalties
     rho *= in_text.sum() / vocabulary.counts.sum()
@@ -51,7 +58,7 @@ def anchored_fits(
         own_contexts, _ = improved(by_column, own_contexts, fit.words)
         contexts = {kind: own_contexts[span] for kind, span in plan.columns.items()}
         for kind in contexts.keys() & old.contexts.keys():
-            contexts[kind] = _blend(old.contexts[kind], contexts[kind], shares)
+            contexts[kind] = _blend(old.contexts[kind], contexts[kind], column_shares[kind])
         own_words, loss = improved(cells, own_words, np.vstack([*contexts.values()]))
         finished = bool(epoch == settings.epochs or fit.loss - loss < settings.tol * loss)
         words = _blend(old.words, own_words, shares)
@@ -61,25 +68,31 @@ def anchored_fits(
             return
 
 
-def _carried_over(anchor: Fit, vocabulary: Vocabulary, settings: Settings) -> Fit:
-    """The anchor with one row for each of these words, which is zero for a new word."""
+def _carried_over(anchor: Fit, plan: Plan, settings: Settings) -> Fit:
+    """The anchor with the plan's words and stems. The new ones have zeros."""
     anchor = Fit.from_state(anchor.to_state())  # Only the saved contexts carry over.
-    old_rows = vocabulary.rows_in(anchor.vocabulary)
+    vocabulary, stems = plan.tokens.vocabulary, plan.stems
 
-    def carried(old: np.ndarray) -> np.ndarray:
-        new = np.asarray(old[old_rows])
-        new[old_rows < 0] = 0
-        return new
+    def by_word(values: np.ndarray) -> np.ndarray:
+        return carried(values, anchor.vocabulary, vocabulary)
+
+    def by_kind(values: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+        return {
+            kind: carried(values[kind], anchor.names_of(kind), stems.get(kind, vocabulary))
+            for kind in plan.columns
+            if kind in values
+        }
 
     return replace(
         anchor,
-        vocabulary=Vocabulary(vocabulary.words, carried(anchor.vocabulary.counts)),
+        vocabulary=Vocabulary(vocabulary.words, by_word(anchor.vocabulary.counts)),
         settings=settings,
-        words=carried(anchor.words),
-        contexts={kind: carried(factors) for kind, factors in anchor.contexts.items()},
-        column_sums={kind: carried(sums) for kind, sums in anchor.column_sums.items()},
-        keep=keep_probabilities(vocabulary.counts, settings.sample or 0),
-        placed=carried(anchor.placed),
+        words=by_word(anchor.words),
+        contexts=by_kind(anchor.contexts),
+        column_sums=by_kind(anchor.column_sums),
+        keep=plan.keep,
+        placed=by_word(anchor.placed),
+        stems=stems,
     )
 
 
@@ -90,7 +103,7 @@ def _column_sums(
     scale = totals / np.maximum(old.vocabulary.counts + in_text, 1)
     sums = {part.kind.name: part.column_sums for part in counts}
     for kind in sums.keys() & old.column_sums.keys():
-        sums[kind] = (old.column_sums[kind] + sums[kind]) * scale
+        sums[kind] = (old.column_sums[kind] + sums[kind]) * (1 if kind in old.stems else scale)
     return sums
 
 

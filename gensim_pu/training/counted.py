@@ -21,7 +21,7 @@ from gensim_pu.training.workspace import Workspace
 logger = logging.getLogger(__name__)
 
 # Sound factors have a length near 1.
-COLLAPSED_LENGTH = 0.05
+COLLAPSED_LENGTH = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +32,7 @@ class CountedText:
     problem: Problem
     columns: dict[str, slice]
     column_sums: dict[str, np.ndarray]
+    stems: dict[str, Vocabulary]
     keep: np.ndarray
     n_tokens: int
     pool: Pool
@@ -53,7 +54,9 @@ class CountedText:
             *cells.shape,
         )
         problem = Problem.of(cells, pool, store)
-        return cls(vocabulary, problem, plan.columns, sums, plan.keep, text.n_tokens, pool)
+        return cls(
+            vocabulary, problem, plan.columns, sums, plan.stems, plan.keep, text.n_tokens, pool
+        )
 
     def solve(self, settings: Settings, start: Fit | None = None) -> Iterator[Fit]:
         settings, pool = settings.for_corpus(self.n_tokens), self.pool
@@ -61,9 +64,7 @@ class CountedText:
         rho, regularization = settings.penalties
         epochs = run_epochs(
             self.problem,
-            *starting_factors(
-                self.problem, self.vocabulary, self.columns, self.column_sums, settings, pool, start
-            ),
+            *starting_factors(self, settings, start),
             pool,
             rho=rho,
             regularization=regularization,
@@ -86,6 +87,7 @@ class CountedText:
                 placed,
                 factors.loss,
                 factors.finished,
+                stems=self.stems,
             )
 
 

@@ -1,7 +1,7 @@
 """A fit's state after a whole epoch, and the vectors that follow from it."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +11,8 @@ from gensim.models import KeyedVectors
 from gensim_pu._utils.threads import serial_blas, thread_pool
 from gensim_pu.corpus import Vocabulary
 from gensim_pu.counts import saved_kinds
-from gensim_pu.settings import Settings
+from gensim_pu.counts.tokens import stem_of
+from gensim_pu.settings import WINDOWS, Settings
 from gensim_pu.vectors import Projection, SubwordKeyedVectors, make_keyed_vectors, with_subwords
 
 
@@ -21,7 +22,8 @@ class Fit:
 
     `placed` marks the words that have a usable context. Rotating all the factors rotates
     the vectors alike. `finished` says that no further epoch follows. `unsaved_gram` is H^T H
-    for the contexts whose factors are not saved.
+    for the contexts whose factors are not saved. `stems` names the columns of the saved kinds
+    that do not have one for each word.
     """
 
     vocabulary: Vocabulary
@@ -34,6 +36,7 @@ class Fit:
     loss: float
     finished: bool = True
     unsaved_gram: np.ndarray | None = None
+    stems: dict[str, Vocabulary] = field(default_factory=dict)
 
     @property
     def left_out(self) -> list[str]:
@@ -62,11 +65,24 @@ class Fit:
         if not self.settings.subwords:
             return make_keyed_vectors(*self._placed_words(), vectors)
         with thread_pool(workers) as pool:
-            return with_subwords(*self._placed_words(), vectors, pool)
+            return with_subwords(*self._placed_words(), vectors, pool, self.settings.spelling_rule)
 
     def context_vectors(self) -> KeyedVectors:
-        vectors = self.contexts["window"][self.placed, :-1]
-        return make_keyed_vectors(*self._placed_words(), vectors)
+        kind = next(kind for kind in WINDOWS if kind in self.contexts)
+        columns = self.places_of(kind, self.vocabulary.words)[self.placed]
+        return make_keyed_vectors(*self._placed_words(), self.contexts[kind][columns, :-1])
+
+    def names_of(self, kind: str) -> Vocabulary:
+        """The words or stems that a saved kind's columns stand for."""
+        return self.stems.get(kind, self.vocabulary)
+
+    def places_of(self, kind: str, words: Iterable[str]) -> np.ndarray:
+        """Where each word, or its stem, stands in `names_of(kind)`, or -1."""
+        index, names = (
+            self.names_of(kind).index,
+            map(stem_of, words) if kind in self.stems else words,
+        )
+        return np.array([index.get(name, -1) for name in names])
 
     def to_state(self) -> dict[str, Any]:
         kinds = saved_kinds(self.contexts)
@@ -82,6 +98,7 @@ class Fit:
             "placed": self.placed,
             "loss": self.loss,
             "unsaved_gram": self._other_gram(),
+            "stems": {kind: names.to_state() for kind, names in self.stems.items()},
         }
 
     @classmethod
@@ -96,10 +113,15 @@ class Fit:
             placed=state["placed"],
             loss=state["loss"],
             unsaved_gram=state["unsaved_gram"],
+            stems={
+                kind: Vocabulary.from_state(names) for kind, names in state.get("stems", {}).items()
+            },
         )
 
-    def _factors(self, rows: np.ndarray | slice) -> tuple[np.ndarray, np.ndarray]:
-        return self.words[rows, :-1], self.contexts["window"][rows, :-1]
+    def _factors(self, rows: np.ndarray | slice) -> tuple[np.ndarray, np.ndarray | None]:
+        # The column of a word's own stem would let its spelling into its vector.
+        own_columns = self.contexts.get("window")
+        return self.words[rows, :-1], None if own_columns is None else own_columns[rows, :-1]
 
     def _gram_of(self, kinds: Iterable[str]) -> np.ndarray:
         gram = np.zeros((self.words.shape[1] - 1,) * 2)
@@ -116,3 +138,11 @@ class Fit:
     def _placed_words(self) -> tuple[list[str], np.ndarray]:
         rows = np.flatnonzero(self.placed)
         return [self.vocabulary.words[row] for row in rows.tolist()], self.vocabulary.counts[rows]
+
+
+def carried(values: np.ndarray, old: Vocabulary, new: Vocabulary) -> np.ndarray:
+    """`values`, of which each of `old`'s names has equally many, for `new`'s. The rest are zero."""
+    places = new.rows_in(old)
+    moved = np.asarray(values.reshape(len(old), -1)[places])
+    moved[places < 0] = 0
+    return moved.reshape(-1, *values.shape[1:])

@@ -22,7 +22,7 @@ def infer_vector(fit: Fit, word: str, text: EncodedText) -> np.ndarray:
     n_uses = text.count_of(word)
     with thread_pool(1) as pool:
         cells = _cells_of(fit, word, n_uses, text, pool)
-        if not cells.row_sizes.any():
+        if cells is None:
             raise ValueError(
                 f"no known word stands near {word!r} more often than chance in these sentences; "
                 "pass more of them"
@@ -30,12 +30,12 @@ def infer_vector(fit: Fit, word: str, text: EncodedText) -> np.ndarray:
         penalties = fit.settings.penalties
         row = np.zeros((1, fit.words.shape[1]), np.float32)
         row, _ = improve_rows(cells, row, _fixed_side(fit, pool), *penalties, pool, _STEPS)
-        vector = fit.projection(row[0, :-1], np.zeros_like(row[0, :-1]))
+        vector = fit.projection(row[0, :-1])
     return blend_new_word(fit.spelled, word, n_uses, vector) if fit.settings.subwords else vector
 
 
-def _cells_of(fit: Fit, word: str, n_uses: int, text: EncodedText, pool: Pool) -> Cells:
-    """The word's cells. It gets a new row after the vocabulary, even if the fit knows it."""
+def _cells_of(fit: Fit, word: str, n_uses: int, text: EncodedText, pool: Pool) -> Cells | None:
+    """The word's cells, if a word stands near it. It gets a new row, even if the fit knows it."""
     n_words = len(fit.vocabulary)
     counts = np.append(fit.vocabulary.counts, n_uses)
     keep = np.append(fit.keep, keep_probabilities(counts, fit.settings.sample or 0)[-1])
@@ -43,19 +43,27 @@ def _cells_of(fit: Fit, word: str, n_uses: int, text: EncodedText, pool: Pool) -
     # With so few sentences, no token is deleted and a pair seen once gets full weight (x_max=1).
     # At its usual weight, the unobserved cells would outweigh it.
     settings = replace(fit.settings, contexts=contexts, subsampling="weight", x_max=1)
-    vocabulary = Vocabulary([*fit.vocabulary.words, word], counts)
-    plan = Plan.of(text, vocabulary, settings.counting(text.n_tokens), keep)
+    # Every other word of these sentences counts as rare, and so lends its spelling.
+    vocabulary = Vocabulary([*fit.vocabulary.words, word], counts, text.n_tokens + 1)
+    counting = settings.counting(text.n_tokens)
+    plan = Plan.of(text, vocabulary, counting, keep, fit.stems, is_closed=True)
     plan = replace(plan, blocks=[slice(n_words, n_words + 1)])
     parts = count(plan, pool)
     # The word is not its own context: a column sum of 0 drops that cell.
-    sums = [np.append(fit.column_sums[part.kind.name], 0) for part in parts]
-    return ppmi_cells(parts, plan, pool, column_sums=sums).last_row()
+    sums = [_with_own_column(fit, kind, fit.column_sums[kind]) for kind in plan.columns]
+    cells = ppmi_cells(parts, plan, pool, column_sums=sums).last_row()
+    ((columns, _, _),) = cells.rows(np.array([0]))
+    return cells if np.setdiff1d(columns, plan.edge_columns).size else None
+
+
+def _with_own_column(fit: Fit, kind: str, values: np.ndarray) -> np.ndarray:
+    """Where the columns stand for words, the new word has one too."""
+    return values if kind in fit.stems else np.concatenate([values, np.zeros_like(values[:1])])
 
 
 def _fixed_side(fit: Fit, pool: Pool) -> FixedSide:
     if fit not in _fixed_sides:
-        own_column = np.zeros_like(fit.words[:1])
-        kinds = [fit.contexts[kind] for kind in saved_kinds(fit.contexts)]
-        contexts = np.vstack([part for factors in kinds for part in (factors, own_column)])
+        kinds = saved_kinds(fit.contexts)
+        contexts = np.vstack([_with_own_column(fit, kind, fit.contexts[kind]) for kind in kinds])
         _fixed_sides[fit] = FixedSide.of(contexts, pool)
     return _fixed_sides[fit]

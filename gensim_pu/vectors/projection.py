@@ -4,11 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gensim_pu._utils.linalg import normalised
 from gensim_pu.settings import Settings, ramp
 
 # Similar w means similar contexts, and adding h also brings together words that co-occur.
 # A little of h helps similarity, and more harms analogies.
 CONTEXT_SHARE = 0.22
+# Words should not be neighbours for being equally rare, but a tagger has a use for their rarity.
+FREQUENCY_DAMPING = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,12 +26,12 @@ class Projection:
     def of(
         cls,
         words: np.ndarray,
-        contexts: np.ndarray,
+        contexts: np.ndarray | None,
         context_gram: np.ndarray,
         counts: np.ndarray,
         settings: Settings,
     ) -> "Projection":
-        """`contexts` are the window's, and `context_gram` is H^T H over all kinds of context."""
+        """`contexts` are the window's, if any. `context_gram` is H^T H over all kinds."""
         of_word = of_context = np.eye(words.shape[1])
         if settings.balance:
             # (W T, H / T) fits the cells equally well for any T. This T gives both one Gram matrix.
@@ -37,10 +40,14 @@ class Projection:
             square = inverse_root @ _power(root @ _conditioned(context_gram) @ root, 0.5)
             square = square @ inverse_root
             of_word, of_context = _power(square, 0.5), CONTEXT_SHARE * _power(square, -0.5)
-        vectors = words @ of_word.astype(np.float32) + contexts @ of_context.astype(np.float32)
         mean = np.zeros(words.shape[1], np.float32)
+        vectors = cls(of_word.astype(np.float32), of_context.astype(np.float32), mean)(
+            words, contexts
+        )
         if settings.center:
-            weights = np.sqrt(counts)
+            # With stems, the words' directions are centred, and else the vectors themselves.
+            lengths = np.linalg.norm(vectors, axis=1).clip(1e-30)
+            weights = 1 / lengths if settings.has_stems else np.sqrt(counts)
             mean = (weights / weights.sum()).astype(np.float32) @ vectors
             if not np.all(np.linalg.norm(vectors - mean, axis=1) > 1e-6 * np.linalg.norm(mean)):
                 mean[:] = 0  # A word at the very centre would have no direction.
@@ -51,12 +58,16 @@ class Projection:
                 _conditioned(vectors.T @ vectors), (spectrum_power(counts.sum()) - 1) / 2
             )
             shape /= np.trace(shape) / len(shape)
+            if settings.has_stems:
+                axis = _frequency_axis(vectors, shape, counts)
+                shape -= FREQUENCY_DAMPING * np.outer(shape @ axis, axis)
         parts = (part @ shape for part in (of_word, of_context, mean))
         return cls(*(part.astype(np.float32) for part in parts))
 
-    def __call__(self, words: np.ndarray, contexts: np.ndarray) -> np.ndarray:
+    def __call__(self, words: np.ndarray, contexts: np.ndarray | None = None) -> np.ndarray:
         vectors = words @ self.of_word
-        vectors += contexts @ self.of_context
+        if contexts is not None:
+            vectors += contexts @ self.of_context
         vectors -= self.mean
         return vectors
 
@@ -64,6 +75,13 @@ class Projection:
 def spectrum_power(n_tokens: float) -> float:
     """The power that singular values are raised to: more text makes weak directions trustworthy."""
     return 1 - 0.55 * ramp(n_tokens, 7e5, 2e7)
+
+
+def _frequency_axis(vectors: np.ndarray, shape: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """The direction of `vectors @ shape` that goes most with log frequency, or zeros."""
+    logs = np.log(counts / counts.max())
+    weights = (logs - logs.mean()) / np.linalg.norm(vectors, axis=1).clip(1e-30)
+    return normalised(weights.astype(np.float32) @ vectors @ shape)
 
 
 def _conditioned(gram: np.ndarray) -> np.ndarray:

@@ -1,21 +1,40 @@
 """Spelling as evidence: the character n-grams of each word."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-SHORTEST, LONGEST = 3, 6
+LONGEST = 6
+_START, _END = "\x02", "\x03"
 # A longer token is spelled by its two ends, so that a stray blob of text costs no more than a word.
 MAX_LETTERS = 100
 
 
-def ngrams(word: str) -> list[str]:
+class Rule(NamedTuple):
+    """How spelling is used. Saved vectors name theirs by its number, so a rule never changes.
+
+    An n-gram at either end of a word weighs `edge_weight` times more. A word seen f times counts
+    f / (f + `half_trusted_count`) in the regression. An unseen word leans by `rare_lean` in the
+    mean direction of the rarest known words, which helps a tagger but blurs its neighbours.
+    """
+
+    shortest: int
+    edge_weight: float
+    half_trusted_count: int
+    rare_lean: float = 0.0
+
+
+RULES = {1: Rule(3, 1.0, 10), 2: Rule(2, 1.4, 0), 3: Rule(2, 1.4, 0, 0.5)}
+
+
+def ngrams(word: str, shortest: int = 3) -> list[str]:
     """The distinct n-grams of a word between boundary marks, in a fixed order."""
     if len(word) > MAX_LETTERS:
         word = word[: MAX_LETTERS // 2] + word[-MAX_LETTERS // 2 :]
-    marked = f"\x02{word}\x03"
-    lengths = range(SHORTEST, LONGEST + 1)
+    marked = f"{_START}{word}{_END}"
+    lengths = range(shortest, LONGEST + 1)
     return [*{marked[at : at + n]: None for n in lengths for at in range(len(marked) - n + 1)}]
 
 
@@ -32,16 +51,19 @@ class Spellings:
     shared: np.ndarray
 
     @classmethod
-    def of(cls, words: list[str]) -> "Spellings":
+    def of(cls, words: list[str], rule: Rule) -> "Spellings":
         index: dict[str, int] = {}
         columns, indptr = [], [0]
         for word in words:
-            columns += [index.setdefault(ngram, len(index)) for ngram in ngrams(word)]
+            columns += [
+                index.setdefault(ngram, len(index)) for ngram in ngrams(word, rule.shortest)
+            ]
             indptr.append(len(columns))
         indices, offsets = np.array(columns, np.int32), np.array(indptr, np.int32)
         n_words = np.bincount(indices, minlength=len(index))
         # Squared, so that a shared stem counts for far more than a shared ending.
         rarity = np.log((len(words) + 1) / n_words).astype(np.float32) ** 2
+        rarity[[ngram[0] == _START or ngram[-1] == _END for ngram in index]] *= rule.edge_weight
         features = sparse.csr_array((rarity[indices], indices, offsets), (len(words), len(index)))
         features.sort_indices()
         features.data /= np.repeat(np.sqrt(features.power(2).sum(axis=1)), np.diff(offsets))

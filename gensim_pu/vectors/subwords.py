@@ -14,14 +14,12 @@ from scipy import sparse
 from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.threads import Pool, spans
 from gensim_pu.vectors.keyed import filled
-from gensim_pu.vectors.spelling import Spellings, ngrams
+from gensim_pu.vectors.spelling import RULES, Spellings, ngrams
 
 _RIDGE = 3.0
 _STEPS = 5
 # A word seen f times keeps f / (f + HALF_OWN_COUNT) of its own direction.
 _HALF_OWN_COUNT = 80
-# Its target in the regression is scaled by f / (f + HALF_TRUSTED_COUNT).
-_HALF_TRUSTED_COUNT = 10
 # A known word helps to fit the prediction from its own spelling. A new word does not, so each of
 # its uses counts this many times in the blend.
 _INFERRED_USE_WORTH = 20
@@ -51,6 +49,7 @@ class SubwordKeyedVectors(KeyedVectors):
     spelling_weights: np.ndarray
     spelling_mean: np.ndarray
     spelling_norm: float
+    spelling_rule: int = 1  # Vectors that were saved without one have the first.
     # The n-gram index is rebuilt on demand. In a slot, it stays out of whatever is saved.
     if not TYPE_CHECKING:
         __slots__ = ("_cache",)
@@ -124,40 +123,43 @@ class SubwordKeyedVectors(KeyedVectors):
         return dict(vars(self))
 
     def _spelled_direction(self, key: Any) -> np.ndarray | None:
-        columns = self._known_ngrams(key)
-        if not columns:
+        if not self._known_ngrams(key):  # Almost any two letters are in some word.
             return None
+        columns = self._known_ngrams(key, RULES[self.spelling_rule].shortest)
         spellings, by_ngram = self._spellings()
         overlaps = by_ngram[columns].T @ spellings.rarity[columns]
         rows = np.flatnonzero(overlaps)
         return normalised(np.einsum("i,ij->j", overlaps[rows], self.spelling_weights[rows]))
 
-    def _known_ngrams(self, key: Any) -> list[int]:
+    def _known_ngrams(self, key: Any, shortest: int = 3) -> list[int]:
         if not isinstance(key, str):
             return []
         index = self._spellings()[0].index
-        return [index[ngram] for ngram in ngrams(key) if ngram in index]
+        return [index[ngram] for ngram in ngrams(key, shortest) if ngram in index]
 
     def _spellings(self) -> tuple[Spellings, sparse.csr_array]:
         if getattr(self, "_cache", [None])[0] is not self.spelled_words:
-            spellings = Spellings.of(self.spelled_words)
+            spellings = Spellings.of(self.spelled_words, RULES[self.spelling_rule])
             self._cache = self.spelled_words, spellings, spellings.features.T.tocsr()
         return self._cache[1:]
 
 
 def with_subwords(
-    words: list[str], counts: np.ndarray, vectors: np.ndarray, pool: Pool
+    words: list[str], counts: np.ndarray, vectors: np.ndarray, pool: Pool, rule: int
 ) -> SubwordKeyedVectors:
     # The mean direction says nothing about spelling, so it is left out of the regression.
     mean = normalised(vectors).mean(axis=0, dtype=np.float64).astype(np.float32)
-    trust = (counts / (counts + _HALF_TRUSTED_COUNT)).astype(np.float32)[:, None]
+    trust = (counts / (counts + RULES[rule].half_trusted_count)).astype(np.float32)[:, None]
     weights, predicted = _regress(
-        Spellings.of(words), trust * normalised(normalised(vectors) - mean), pool
+        Spellings.of(words, RULES[rule]), trust * normalised(normalised(vectors) - mean), pool
     )
     blended = _blend(vectors, predicted, counts[:, None], mean)
+    if lean := RULES[rule].rare_lean:
+        mean = mean + lean * normalised(normalised(vectors[counts < 2 * counts.min()]).mean(axis=0))
     keyed = filled(SubwordKeyedVectors(vectors.shape[1]), words, counts, blended)
     keyed.spelled_words, keyed.spelling_weights, keyed.spelling_mean = list(words), weights, mean
     keyed.spelling_norm = float(np.median(np.linalg.norm(vectors, axis=1)))
+    keyed.spelling_rule = rule
     return keyed
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from gensim_pu._utils.block_store import BlockStore
 from gensim_pu._utils.threads import Pool, thread_pool
 from gensim_pu.corpus import DROPPED, END, EncodedText, Vocabulary, encoded
-from gensim_pu.counts import Plan, count, ppmi_cells
+from gensim_pu.counts import CONTEXTS, Plan, count, ppmi_cells
 from gensim_pu.counts.bags import bag_lengths
 from gensim_pu.counts.passage import PASSAGE_TOKENS
 from gensim_pu.counts.shards import row_stream
@@ -30,9 +30,8 @@ def planned(sentences, ordered=True, **options):
     words = [f"w{row}" for row in range(N_WORDS)]
     ids = np.array([word for sentence in sentences for word in [*sentence, END]])
     text = EncodedText.from_ids(words, ids, ordered)
-    return Plan.of(
-        text, Vocabulary(words, text.counts), Settings(**options).counting(text.n_tokens)
-    )
+    settings = Settings(**{"contexts": ["window", "neighbours", "passage"], **options})
+    return Plan.of(text, Vocabulary(words, text.counts), settings.counting(text.n_tokens))
 
 
 def dense(plan, **options):
@@ -50,7 +49,7 @@ def test_counts_equal_the_oracles(sentences, window, weighting, sample):
     plan = planned(sentences, window=window, window_weight=weighting, sample=sample)
     counts, whole = dense(plan.without_floors()), np.ones(N_WORDS)
     with np.errstate(divide="ignore"):
-        keep = oracle.keep_probabilities(plan.text.counts, sample)
+        keep = oracle.keep_probabilities(plan.tokens.text.counts, sample)
     expected = {
         "window": oracle.window_counts(sentences, keep, window, weighting),
         "left": oracle.window_counts(sentences, whole, 2, sides=[-1]),
@@ -103,7 +102,7 @@ def test_the_floor_never_empties_a_row():
 @pytest.mark.parametrize("longest", [5, 400])
 def test_shards_threads_and_disk_change_no_bit(ordered, subsampling, longest, monkeypatch):
     sentences = zipf_sentences(4000 // longest, longest)
-    options = {"sample": 0.003, "subsampling": subsampling}
+    options = {"sample": 0.003, "subsampling": subsampling, "contexts": list(CONTEXTS)}
     whole = count(planned(sentences, ordered, **options), Pool())
     monkeypatch.setattr(encoded, "CHUNK_IDS", 37)
     plan = planned(sentences, ordered, **options)
@@ -128,7 +127,9 @@ def test_columns_stay_in_order_in_a_large_vocabulary():
     ids = np.random.default_rng(0).integers(0, len(words), 40_000)
     ids[::2] = 0
     text = EncodedText.from_ids(words, np.append(ids, END))
-    plan = Plan.of(text, Vocabulary(words, text.counts), Settings(window=1, sample=0))
+    plan = Plan.of(
+        text, Vocabulary(words, text.counts), Settings(window=1, sample=0, contexts=["window"])
+    )
     matrix = count(plan, Pool())[0].to_sparse()
     neighbours = np.unique(ids[1::2])
     np.testing.assert_array_equal(matrix.indices[: matrix.indptr[1]], neighbours)
@@ -137,4 +138,7 @@ def test_columns_stay_in_order_in_a_large_vocabulary():
 def test_a_words_cost_follows_its_own_bags(monkeypatch):
     monkeypatch.setattr(encoded, "CHUNK_IDS", 7)
     plan = planned([list(range(20)), *[[28, 29]] * 50], ordered=False)
-    assert bag_lengths(plan.text, plan.rows_of, N_WORDS).tolist() == [21] * 20 + [0] * 8 + [150] * 2
+    assert (
+        bag_lengths(plan.tokens.text, plan.tokens.ids_of, N_WORDS).tolist()
+        == [21] * 20 + [0] * 8 + [150] * 2
+    )

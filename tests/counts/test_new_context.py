@@ -8,7 +8,6 @@ from gensim.test.utils import datapath
 
 from gensim_pu import PUModel, TextReader
 from gensim_pu.analysis import explain
-from gensim_pu.analysis.search_space import steps_from
 from gensim_pu.counts import CONTEXTS
 from gensim_pu.counts.context import Context
 from gensim_pu.counts.window import near_kind
@@ -16,9 +15,9 @@ from gensim_pu.model import view_of
 
 
 @pytest.mark.parametrize("saved", [("before",), ()])
-def test_one_entry_is_enough_to_fit_save_update_infer_explain_and_tune(monkeypatch, saved):
+def test_one_entry_is_enough_to_fit_save_update_infer_and_explain(monkeypatch, saved):
     context = Context(
-        lambda counts, keep, settings: [near_kind("before", keep, 9, "uniform", right=False)],
+        lambda tokens, settings: [near_kind("before", tokens, 9, "uniform", right=False)],
         lambda counts, keep, settings: (counts.sum(), len(counts)),
         saved,
     )
@@ -30,7 +29,6 @@ def test_one_entry_is_enough_to_fit_save_update_infer_explain_and_tune(monkeypat
     )
     assert not np.allclose(model.wv.vectors, plain.wv.vectors, atol=0.01)
     assert model.estimate_memory()["cells"] > plain.estimate_memory()["cells"]
-    assert {"window"} in steps_from(view_of(model).settings, True, False)["contexts"]
     assert len(explain(model, "police", "fire", topn=3)) == 3
 
     loaded = pickle.loads(pickle.dumps(model))

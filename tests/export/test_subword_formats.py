@@ -66,7 +66,7 @@ def unseen_words(wv):
 
 def random_subwords(words, offset=0):
     vectors = np.random.default_rng(0).normal(offset, size=(len(words), 6)).astype(np.float32)
-    return with_subwords(words, np.full(len(words), 50), vectors, Pool())
+    return with_subwords(words, np.full(len(words), 50), vectors, Pool(), 2)
 
 
 @pytest.fixture(scope="module")

@@ -56,7 +56,7 @@ def test_gensims_idiom_equals_update(grown, more, frozen):
 
 
 def test_epochs_follow_the_batch_unless_they_were_given(corpus, more):
-    for given, batch, expected in [(None, more, 2), (None, corpus, 6), (4, more, 4)]:
+    for given, batch, expected in [(None, more, 2), (None, corpus, 4), (5, more, 5)]:
         model = PUModel(corpus, vector_size=8, epochs=given, tol=0)
         before = len(model.loss_history)
         model.update(batch)

@@ -14,7 +14,7 @@ from gensim_pu.training.new_words import infer_vector
 from gensim_pu.training.pipeline import fit_epochs, last
 from gensim_pu.training.workspace import Resources
 from gensim_pu.vectors import subwords
-from gensim_pu.vectors.spelling import Spellings, ngrams
+from gensim_pu.vectors.spelling import RULES, Spellings, ngrams
 
 
 def fit(text, settings):
@@ -45,10 +45,11 @@ def test_ngrams_mark_the_ends_and_are_bounded():
 
 def test_the_regression_equals_a_dense_solve(monkeypatch):
     monkeypatch.setattr(subwords, "_STEPS", 30)
-    spellings = Spellings.of(["walk", "walks", "walked", "talk", "talked", "a", "zebra"])
+    spellings = Spellings.of(["walk", "walks", "walked", "talk", "talked", "a", "zebra"], RULES[2])
     targets = np.random.default_rng(0).standard_normal((7, 4), np.float32)
     marks = spellings.features.toarray() > 0
-    features = marks * np.log(8 / marks.sum(axis=0)) ** 2
+    at_an_end = np.array([not ngram.isalpha() for ngram in spellings.index])
+    features = marks * np.log(8 / marks.sum(axis=0)) ** 2 * np.where(at_an_end, 1.4, 1)
     features /= np.linalg.norm(features, axis=1, keepdims=True)
     kernel = features @ features.T
     expected = np.linalg.solve(kernel + subwords._RIDGE * np.eye(7), targets)

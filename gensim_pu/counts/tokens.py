@@ -1,0 +1,105 @@
+"""The ids that a text is counted in, and their stems."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from gensim_pu.corpus import DROPPED, EncodedText, Vocabulary
+from gensim_pu.corpus.vocabulary import by_falling_count
+
+STEM_LETTERS = 5
+# The stem of the place beyond a sentence's first or last token.
+EDGE = "\n"
+_is_spelled = regex.compile(r"[\p{L}\p{M}\u200c\u200d'’-]+").fullmatch
+
+
+def stem_of(word: str) -> str:
+    """A word's first letters. Numbers, codes and joined phrases stay whole.
+
+    Saved models rely on this rule, so it never changes.
+    """
+    return word[:STEM_LETTERS] if word.isalpha() or _is_spelled(word) else word
+
+
+class Stems(NamedTuple):
+    """`of_id` gives each id's place in `names`, or `len(names)`. Its last entry is for `END`."""
+
+    names: Vocabulary
+    of_id: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    """What a kind of context is told of the text. A vocabulary word's id is its row.
+
+    The `rare` words, given by their ids in `text`, follow the rows. They get no vector, but keep
+    their place in the sentence and lend their stems. `counts` and `weights` go by row.
+
+    `known` holds an earlier fit's stems, by kind. If `is_closed`, no others are added.
+    """
+
+    text: EncodedText
+    vocabulary: Vocabulary
+    ids_of: np.ndarray
+    rare: np.ndarray
+    counts: np.ndarray
+    weights: np.ndarray
+    known: Mapping[str, Vocabulary]
+    is_closed: bool
+
+    def as_words(self) -> np.ndarray:
+        """Like `Stems.of_id`, where each vocabulary word stands for itself."""
+        n_words = len(self.vocabulary)
+        return np.minimum(np.arange(n_words + len(self.rare) + 1, dtype=np.int32), n_words)
+
+    def stems(self, kind: str, least: int = 0) -> Stems:
+        """The stems that `least` tokens have, and `EDGE`.
+
+        By default they are those that reach `min_count`, and those of the vocabulary's words.
+        """
+        index, of_id, counts = self._all_stems
+        names = self.known.get(kind)
+        if names is None or not self.is_closed:
+            chosen = counts >= max(least, self.vocabulary.min_count, 1)
+            chosen[index[EDGE]] = True
+            if not least:
+                chosen[of_id[: len(self.vocabulary)]] = True
+            names = _with_known(index, counts, chosen, names)
+        places = np.full(len(index) + 1, len(names), np.int32)
+        places[[index.get(name, -1) for name in names.words]] = np.arange(len(names))
+        return Stems(names, places[of_id])
+
+    @cached_property
+    def _all_stems(self) -> tuple[dict[str, int], np.ndarray, np.ndarray]:
+        index: dict[str, int] = {}
+        rare = map(self.text.words.__getitem__, self.rare.tolist())
+        stems = map(stem_of, [*self.vocabulary.words, *rare, EDGE])
+        of_id = np.array([index.setdefault(stem, len(index)) for stem in stems])
+        counts = np.bincount(of_id, np.concatenate([self.counts, self.text.counts[self.rare], [0]]))
+        return index, of_id, counts.astype(np.int64)
+
+
+def with_rare_words(
+    rows_of: np.ndarray, text: EncodedText, vocabulary: Vocabulary
+) -> tuple[np.ndarray, np.ndarray]:
+    """`Tokens.ids_of` and `Tokens.rare`. A frequent word without a row was ruled out on purpose."""
+    rare = np.flatnonzero((rows_of[:-1] == DROPPED) & (text.counts < vocabulary.min_count))
+    ids_of = rows_of.copy()
+    ids_of[rare] = len(vocabulary) + np.arange(len(rare))
+    return ids_of, rare
+
+
+def _with_known(
+    index: dict[str, int], counts: np.ndarray, chosen: np.ndarray, known: Vocabulary | None
+) -> Vocabulary:
+    if known is not None:
+        index = dict(index)
+        places = [index.setdefault(name, len(index)) for name in known.words]
+        counts, chosen = (np.pad(part, (0, len(index) - len(part))) for part in (counts, chosen))
+        counts[places] += known.counts
+        chosen[places] = True
+    return by_falling_count(list(index), counts, np.flatnonzero(chosen).tolist())
