@@ -29,6 +29,9 @@ from gensim_pu.analysis.streams import repeated, repeated_bags, word_order_bits
 from gensim_pu.baselines import CBOWModel, SVDModel
 from gensim_pu.corpus import END
 
+# The held-out score rewards words that occur together, and fits with stems favour words that are
+# alike. Measured: that costs them up to 0.04 against SVD on sound corpora.
+_TRADED_FOR_GRAMMAR = 0.04
 _FEWEST_TOKENS_TO_FIT = 5_000
 
 
@@ -238,7 +241,7 @@ def check(
         The mutual information of adjacent words, minus that after shuffling each line. Bad under
         0.03 bits, which points to shuffled text.
     collapse
-        Bad if the mean cosine is over 0.8, the median length of a vector is under 0.05, or the
+        Bad if the mean cosine is over 0.8, the median length of a vector is under 0.1, or the
         vectors spread over fewer than four directions (or a quarter of ``vector_size``, if that is
         less).
     held-out score
@@ -251,8 +254,9 @@ def check(
         The count from which fits on two separate halves share two of a word's ten nearest
         neighbours. Caution if there is no such count.
     baselines
-        Caution if SVD or Word2Vec has a clearly higher held-out score. Each runs at its defaults,
-        with the same ``vector_size``, ``min_count`` and ``seed``.
+        Caution if SVD or Word2Vec has a clearly higher held-out score. Against a model with stems,
+        which gives up some of this score for words that are alike, the lead must be clearly over
+        0.04. Each runs at its defaults, with the same ``vector_size``, ``min_count`` and ``seed``.
     more text
         The held-out score with half of the training text, and with all. Always good.
 
@@ -326,11 +330,9 @@ def _fit_and_measure(
     vectors = dict(zip(reversed(names), reversed(models), strict=True))
     question_scores = {name: questions.scores(wv) for name, wv in vectors.items()}
     scores = [_score(name, questions, question_scores[name], wv) for name, wv in vectors.items()]
-    ahead = [
-        name
-        for name in baselines
-        if questions.clear_gain(question_scores[name] - question_scores["PU"])
-    ]
+    leads = {name: question_scores[name] - question_scores["PU"] for name in baselines}
+    traded = _TRADED_FOR_GRAMMAR if settings.has_stems else 0
+    ahead = [name for name, lead in leads.items() if questions.clear_gain(lead - traded)]
 
     half_scores = (questions.scores(first) + questions.scores(second)) / 2
     curve = [

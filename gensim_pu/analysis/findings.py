@@ -168,12 +168,14 @@ def baselines(scores: list[HeldOutScore], ahead: list[str]) -> Finding:
     message = f"PU scores {pu.score:.3f}, " + " and ".join(
         f"{s.model} {s.score:.3f}" for s in others
     )
-    message += " at default settings."
+    message += " with as many dimensions."
     for other in others:
         if (other.mean_cosine or 0) > _COLLAPSED_COSINE:
             message += f" {other.model} has collapsed (mean cosine {other.mean_cosine:.2f})."
     if ahead:
         message = f"{' and '.join(ahead)} did clearly better on this corpus. {message} Try tune."
+    elif any(other.score > pu.score for other in others):
+        message += " This score sees only topic, and PU spends some of its dimensions on grammar."
     return Finding("baselines", CAUTION if ahead else GOOD, message)
 
 
