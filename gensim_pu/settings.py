@@ -40,6 +40,7 @@ PRESETS: dict[str, dict[str, Any]] = {
     },
     "syntax": {
         "contexts": ("stems", "positions", "frames"),
+        "vector_size": 150,
         "syntax_weight": 0.9,
         "rho": 0.04,
         "epochs": 10,
@@ -141,7 +142,7 @@ class Settings:
 
     @property
     def has_stems(self) -> bool:
-        """This also chooses how factors become vectors, so models without stems keep their way."""
+        """This also chooses the solver's order and the projection, so other fits keep theirs."""
         return "stems" in self.contexts
 
     @property

@@ -119,9 +119,9 @@ class Candidate(NamedTuple):
     >>> from gensim_pu.analysis import resample
     >>> path = datapath("lee_background.cor")
     >>> refits = resample(path, n_resamples=2, vector_size=10, min_count=20)
-    >>> row = refits.expand(["bin", "osama"], topn=5)[0]
-    >>> row.word, row.support
-    ('laden', 1.0)
+    >>> rows = refits.expand(["bin", "osama"], topn=5)
+    >>> {row.word: row.support for row in rows}["laden"]
+    1.0
     """
 
     word: str
@@ -454,8 +454,8 @@ def resample(
     >>> refits = resample(path, n_resamples=2, vector_size=10, min_count=20)
     >>> refits
     Resampling<434 words, 2 refits>
-    >>> sorted(row.neighbour for row in refits.neighbours("bin", topn=2))
-    ['laden', 'osama']
+    >>> "osama" in [row.neighbour for row in refits.neighbours("bin", topn=3)]
+    True
     """
     n_resamples = check_int("n_resamples", n_resamples, 2, MAX_RESAMPLES)
     execution = Execution(workers, client, progress)

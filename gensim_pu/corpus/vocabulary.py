@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, repeat
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from gensim.utils import keep_vocab_item
@@ -14,6 +15,10 @@ from gensim_pu.corpus.encoded import END, EncodedText
 
 DROPPED = -2
 MAX_VOCABULARY = 5_000_000
+
+# A fit asks for its table several times, and making one looks up every distinct token.
+_row_tables: "WeakKeyDictionary[Vocabulary, WeakKeyDictionary[EncodedText, np.ndarray]]"
+_row_tables = WeakKeyDictionary()
 
 TrimRule = Callable[[str, int, int], int]
 
@@ -42,10 +47,7 @@ class Vocabulary:
 
     def counts_in(self, text: EncodedText) -> np.ndarray:
         """How often each word occurs in `text`."""
-        return self.counts_by(self.rows_of(text), text)
-
-    def counts_by(self, rows_of: np.ndarray, text: EncodedText) -> np.ndarray:
-        rows = rows_of[:-1]
+        rows = self.rows_of(text)[:-1]
         return np.bincount(rows[rows >= 0], text.counts[rows >= 0], len(self))
 
     def to_state(self) -> dict[str, Any]:
@@ -57,8 +59,13 @@ class Vocabulary:
 
     def rows_of(self, text: EncodedText) -> np.ndarray:
         """A table from the text's ids to rows, or `DROPPED`. The last entry keeps `END`."""
-        rows = map(self.index.get, text.words, repeat(DROPPED))
-        return np.fromiter(chain(rows, [END]), np.int32, len(text.words) + 1)
+        tables = _row_tables.setdefault(self, WeakKeyDictionary())
+        if text not in tables:
+            rows = map(self.index.get, text.words, repeat(DROPPED))
+            table = np.fromiter(chain(rows, [END]), np.int32, len(text.words) + 1)
+            table.flags.writeable = False
+            tables[text] = table
+        return tables[text]
 
 
 def select_vocabulary(

@@ -46,7 +46,7 @@ class Plan:
     ) -> "Plan":
         """`keep` overrides the text's own subsampling. `Tokens` explains the last two."""
         rows_of, n_words = vocabulary.rows_of(text), len(vocabulary)
-        counts = vocabulary.counts_by(rows_of, text)
+        counts = vocabulary.counts_in(text)
         if keep is None:
             keep = keep_probabilities(counts, settings.sample)
         weights = keep if settings.subsampling == "weight" else np.ones(n_words)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -75,10 +76,10 @@ class Tokens:
 
     @cached_property
     def _all_stems(self) -> tuple[dict[str, int], np.ndarray, np.ndarray]:
-        index: dict[str, int] = {}
         rare = map(self.text.words.__getitem__, self.rare.tolist())
-        stems = map(stem_of, [*self.vocabulary.words, *rare, EDGE])
-        of_id = np.array([index.setdefault(stem, len(index)) for stem in stems])
+        stems = list(map(stem_of, [*self.vocabulary.words, *rare, EDGE]))
+        index = dict(zip(dict.fromkeys(stems), count(), strict=False))
+        of_id = np.fromiter(map(index.__getitem__, stems), np.intp, len(stems))
         counts = np.bincount(of_id, np.concatenate([self.counts, self.text.counts[self.rare], [0]]))
         return index, of_id, counts.astype(np.int64)
 

@@ -16,7 +16,7 @@ from gensim_pu.vectors import SubwordKeyedVectors
 
 # Longer n-grams mostly repeat what these say, and are the ones that a vocabulary lacks. In a table
 # of the same size, unseen words come out closer to the model's without them.
-SHORTEST, LONGEST = 3, 5
+SHORTEST, LONGEST = 2, 5
 _ROWS_PER_KEY = 6
 # So that a tiny vocabulary has room too.
 _MIN_ROWS = 2**15

@@ -67,8 +67,8 @@ class PUModel(SaveLoad):
         The weight of each unobserved pair of a word and a context, from 0 to 1.
     preset : {None, "syntax", "paper"}, default None
         ``"syntax"`` is for synonyms and tagging, best with ``subwords=True``. It has the contexts
-        stems, positions and frames, a ``syntax_weight`` of 0.9, a ``rho`` of 0.04, a
-        ``regularization`` of ``2**-9`` and 10 epochs.
+        stems, positions and frames, 150 dimensions, a ``syntax_weight`` of 0.9, a ``rho`` of 0.04,
+        a ``regularization`` of ``2**-9`` and 10 epochs.
         ``"paper"`` selects the settings of Jiang, Yu, Hsieh and Chang (NAACL 2018). They delete
         most tokens of a corpus of under about 100,000, so add ``sample=0`` there.
     window : int, default 5
@@ -1024,7 +1024,7 @@ class PUModel(SaveLoad):
 
     @property
     def cv(self) -> KeyedVectors:
-        """The window's context vectors, as ``KeyedVectors``, which are empty before training."""
+        """Each word's vector as a context, or its stem's. They are empty before training."""
         with self._lock:
             if (fit := self._state.training.fit) is None:
                 return KeyedVectors(self.vector_size)

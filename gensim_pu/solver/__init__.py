@@ -5,6 +5,6 @@
 """
 
 from gensim_pu.solver.cells import Cells
-from gensim_pu.solver.epochs import Factors, Problem, run_epochs
+from gensim_pu.solver.epochs import Factors, Order, Problem, run_epochs
 from gensim_pu.solver.half_step import FixedSide, improve_rows
 from gensim_pu.solver.spectral import corner_height, spectral_start

@@ -33,6 +33,7 @@ cdef extern from "walks.h" nogil:
         double (*dot)(int64_t width, const float *a, const float *b) noexcept nogil
     const Walks *WALKS
     int usable_walks()
+    void prefetch(const void *address)
 
 # The versions of the walks that this processor can run. The last is the fastest.
 INSTRUCTIONS = tuple([WALKS[at].name.decode() for at in range(usable_walks())])
@@ -92,6 +93,7 @@ def descend(
             # Only the first loop reads cells, so that the others can use vector instructions.
             for at in range(n):
                 cell = &cells[indptr[row] + at]
+                prefetch(cell + 256)
                 columns[at] = column_of(cell)
                 if Cell is CompactCell:
                     codes[at] = code_of(cell)

@@ -50,13 +50,12 @@ AVX512 INLINE double wide_terms(
     int64_t n, const int32_t *columns, const float *pull, const float *excess,
     Table table, const float *x, float *gradient, const int packed)
 {
-    double loss = 0;
+    lanes terms = {0};
     for (int64_t cell = 0; cell < n; cell += LANES) {
         const uint32_t *g[LANES], *later[LANES];
         lanes dots = wide_dots(g, columns + cell, table, x, packed);
         lanes residuals = AT(pull + cell) - AT(excess + cell) * dots;
-        lanes terms = dots * (residuals + AT(pull + cell));
-        loss -= TOTAL(terms);
+        terms -= dots * (residuals + AT(pull + cell));
         __m512 r[LANES];
         EACH_CELL r[j] = _mm512_set1_ps(residuals[j]), later[j] = ROW(columns[cell + AHEAD + j]);
         EACH_STRIDE {
@@ -67,19 +66,18 @@ AVX512 INLINE double wide_terms(
             _mm512_storeu_ps(gradient + t, sums[0] + sums[1]);
         }
     }
-    return loss;
+    return TOTAL(terms);
 }
 
 AVX512 INLINE double wide_curvature(
     int64_t n, const int32_t *columns, const float *excess, Table table, const float *x,
     const int packed)
 {
-    double curvature = 0;
+    lanes terms = {0};
     for (int64_t cell = n - LANES; cell >= 0; cell -= LANES) {
         const uint32_t *g[LANES];
         lanes dots = wide_dots(g, columns + cell, table, x, packed);
-        lanes terms = AT(excess + cell) * dots * dots;
-        curvature += TOTAL(terms);
+        terms += AT(excess + cell) * dots * dots;
     }
-    return curvature;
+    return TOTAL(terms);
 }

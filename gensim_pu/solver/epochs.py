@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 
 import numpy as np
 
 from gensim_pu._utils.block_store import BlockStore, release_freed_memory
-from gensim_pu._utils.threads import Pool
+from gensim_pu._utils.threads import Pool, spans
 from gensim_pu.solver.cells import Cells
 from gensim_pu.solver.half_step import FixedSide, improve_rows, ridges_of
 
@@ -14,6 +15,16 @@ from gensim_pu.solver.half_step import FixedSide, improve_rows, ridges_of
 # faster, since the other side moves next.
 RELAXATION = 1.5
 _LARGE_FACTORS_BYTES = 2**26
+_PENALTY_ROWS = 2**14
+
+
+class Order(Enum):
+    """Which side an epoch ends on. Where only the rows are wanted, ending on them saves a step."""
+
+    ROWS_FIRST = auto()
+    COLUMNS_FIRST = auto()
+    # The same, after a start that has just solved the columns.
+    COLUMNS_SOLVED = auto()
 
 
 @dataclass(frozen=True)
@@ -48,6 +59,7 @@ def run_epochs(
     regularization: float,
     epochs: int,
     tol: float,
+    order: Order = Order.ROWS_FIRST,
 ) -> Iterator[Factors]:
     """Yields fresh arrays after each epoch, until one gains less than `tol` of the objective."""
 
@@ -57,12 +69,25 @@ def run_epochs(
             release_freed_memory()
         return improve_rows(cells, moving, side, rho, regularization, pool, relaxation=RELAXATION)
 
-    row_ridges = ridges_of(problem.by_row, regularization).astype(np.float64)
+    def penalty(cells: Cells, factors: np.ndarray) -> float:
+        ridges = ridges_of(cells, regularization).astype(np.float64)
+        parts = pool.map(
+            lambda part: ridges[part] @ np.einsum("ij,ij->i", factors[part], factors[part]),
+            spans(len(factors), _PENALTY_ROWS),
+        )
+        return float(sum(parts))
+
     latest = Factors(rows, columns, np.inf, finished=False)
     for epoch in range(1, epochs + 1):
-        rows, _ = half(problem.by_row, rows, columns)
-        columns, loss = half(problem.by_column, columns, rows)
-        loss = float(loss) + float(row_ridges @ np.einsum("ij,ij->i", rows, rows))
+        if order is Order.ROWS_FIRST:
+            rows, _ = half(problem.by_row, rows, columns)
+            columns, loss = half(problem.by_column, columns, rows)
+            loss = float(loss) + penalty(problem.by_row, rows)
+        else:
+            if epoch > 1 or order is Order.COLUMNS_FIRST:
+                columns, _ = half(problem.by_column, columns, rows)
+            rows, loss = half(problem.by_row, rows, columns)
+            loss = float(loss) + penalty(problem.by_column, columns)
         if not np.isfinite(loss):
             raise ValueError("the objective overflowed float32; scale the matrix's values down")
         loss = max(loss, 0.0)

@@ -41,12 +41,11 @@ INLINE double terms_body(
     int64_t n, const int32_t *columns, const float *pull, const float *excess,
     Table table, const float *x, float *gradient, const int packed)
 {
-    double loss = 0;
+    lanes terms = {0};
     for (int64_t cell = 0; cell < n; cell += LANES) {
         EIGHT_DOTS
         lanes residuals = AT(pull + cell) - AT(excess + cell) * dots;
-        lanes terms = dots * (residuals + AT(pull + cell));
-        loss -= TOTAL(terms);
+        terms -= dots * (residuals + AT(pull + cell));
         EACH(RESIDUAL)
         const uint32_t *later[LANES];
         for (int j = 0; j < LANES; j++) later[j] = ROW(columns[cell + AHEAD + j]);
@@ -59,21 +58,20 @@ INLINE double terms_body(
             AT(gradient + t) = first, AT(gradient + t + LANES) = second;
         }
     }
-    return loss;
+    return TOTAL(terms);
 }
 
 INLINE double curvature_body(
     int64_t n, const int32_t *columns, const float *excess, Table table, const float *x,
     const int packed)
 {
-    double curvature = 0;
+    lanes terms = {0};
     /* Backwards, since the last contexts of the first walk are still in the cache. */
     for (int64_t cell = n - LANES; cell >= 0; cell -= LANES) {
         EIGHT_DOTS
-        lanes terms = AT(excess + cell) * dots * dots;
-        curvature += TOTAL(terms);
+        terms += AT(excess + cell) * dots * dots;
     }
-    return curvature;
+    return TOTAL(terms);
 }
 
 INLINE double dot_body DOT

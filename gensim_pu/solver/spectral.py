@@ -22,13 +22,22 @@ _JITTER = 1e-3
 
 
 def spectral_start(
-    problem: Problem, vector_size: int, rho: float, regularization: float, seed: int, pool: Pool
+    problem: Problem,
+    vector_size: int,
+    rho: float,
+    regularization: float,
+    seed: int,
+    pool: Pool,
+    is_quick: bool = False,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Factors for the rows, which are zero, and for the columns."""
+    """Factors for the rows, which are zero, and for the columns.
+
+    `is_quick` takes less time to find the same directions, but may give them other signs.
+    """
     n_rows, n_columns = problem.by_row.shape
     landmarks, corner = _corner(problem, corner_height(vector_size))
     rank = min(vector_size, len(landmarks))
-    directions = eigh(_row_products(corner, pool), driver="evd")[1][:, -rank:]
+    directions = _leading_directions(_row_products(corner, pool), rank, is_quick)
 
     rows = np.random.default_rng(seed).random((n_rows, vector_size + 1), np.float32)
     rows -= 0.5
@@ -44,6 +53,13 @@ def spectral_start(
 
 def corner_height(vector_size: int) -> int:
     return min(max(_CORNER_ROWS, 3 * vector_size), _MAX_CORNER_ROWS)
+
+
+def _leading_directions(products: np.ndarray, rank: int, is_quick: bool) -> np.ndarray:
+    n = len(products)
+    if is_quick and 6 * rank <= n:
+        return eigh(products, subset_by_index=(n - rank, n - 1), driver="evx")[1]
+    return eigh(products, driver="evd")[1][:, -rank:]
 
 
 def _corner(problem: Problem, height: int) -> tuple[np.ndarray, np.ndarray]:

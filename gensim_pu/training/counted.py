@@ -13,7 +13,7 @@ from gensim_pu._utils.threads import Pool
 from gensim_pu.corpus import EncodedText, Vocabulary
 from gensim_pu.counts import Plan, count, ppmi_cells
 from gensim_pu.settings import MOST_REGULARIZATION, Settings
-from gensim_pu.solver import Problem, run_epochs
+from gensim_pu.solver import Order, Problem, run_epochs
 from gensim_pu.training.fit import Fit
 from gensim_pu.training.start import starting_factors
 from gensim_pu.training.workspace import Workspace
@@ -62,6 +62,7 @@ class CountedText:
         settings, pool = settings.for_corpus(self.n_tokens), self.pool
         has_cells = _at_least_two(self.problem.by_row.row_sizes > 0)
         rho, regularization = settings.penalties
+        order = Order.COLUMNS_FIRST if start else Order.COLUMNS_SOLVED
         epochs = run_epochs(
             self.problem,
             *starting_factors(self, settings, start),
@@ -70,6 +71,7 @@ class CountedText:
             regularization=regularization,
             epochs=settings.epochs,
             tol=settings.tol,
+            order=order if settings.has_stems else Order.ROWS_FIRST,
         )
         for factors in epochs:
             # Cells whose targets are all 0 may leave a word exactly where it started.

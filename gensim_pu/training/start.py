@@ -22,7 +22,9 @@ def starting_factors(
     problem, vocabulary, pool = counted.problem, counted.vocabulary, counted.pool
     penalties = settings.penalties
     if earlier is None:
-        return spectral_start(problem, settings.vector_size, *penalties, settings.seed, pool)
+        return spectral_start(
+            problem, settings.vector_size, *penalties, settings.seed, pool, settings.has_stems
+        )
 
     words = carried(earlier.words, earlier.vocabulary, vocabulary)
     contexts = np.zeros((problem.by_row.shape[1], words.shape[1]), np.float32)

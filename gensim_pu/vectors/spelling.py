@@ -26,7 +26,7 @@ class Rule(NamedTuple):
     rare_lean: float = 0.0
 
 
-RULES = {1: Rule(3, 1.0, 10), 2: Rule(2, 1.4, 0), 3: Rule(2, 1.4, 0, 0.5)}
+RULES = {1: Rule(3, 1.0, 10), 2: Rule(2, 1.4, 0), 3: Rule(2, 1.4, 0, 0.75)}
 
 
 def ngrams(word: str, shortest: int = 3) -> list[str]:

@@ -149,13 +149,18 @@ def with_subwords(
 ) -> SubwordKeyedVectors:
     # The mean direction says nothing about spelling, so it is left out of the regression.
     mean = normalised(vectors).mean(axis=0, dtype=np.float64).astype(np.float32)
-    trust = (counts / (counts + RULES[rule].half_trusted_count)).astype(np.float32)[:, None]
+    # A word that only a prior has counts 0.
+    trust = counts / np.maximum(counts + RULES[rule].half_trusted_count, 1)
     weights, predicted = _regress(
-        Spellings.of(words, RULES[rule]), trust * normalised(normalised(vectors) - mean), pool
+        Spellings.of(words, RULES[rule]),
+        trust.astype(np.float32)[:, None] * normalised(normalised(vectors) - mean),
+        pool,
     )
     blended = _blend(vectors, predicted, counts[:, None], mean)
     if lean := RULES[rule].rare_lean:
-        mean = mean + lean * normalised(normalised(vectors[counts < 2 * counts.min()]).mean(axis=0))
+        mean = mean + lean * normalised(
+            normalised(vectors[counts <= 2 * counts.min()]).mean(axis=0)
+        )
     keyed = filled(SubwordKeyedVectors(vectors.shape[1]), words, counts, blended)
     keyed.spelled_words, keyed.spelling_weights, keyed.spelling_mean = list(words), weights, mean
     keyed.spelling_norm = float(np.median(np.linalg.norm(vectors, axis=1)))

@@ -16,8 +16,9 @@ VARIANTS = {
     "defaults": {},
     "subwords": {"subwords": True},
     "window-alone": {"contexts": ["window"]},
-    "no-neighbours": {"contexts": ["window", "passage"]},
-    "no-passages": {"contexts": ["window", "neighbours"]},
+    "whole-words": {"contexts": ["window", "neighbours", "passage"]},
+    "no-positions": {"contexts": ["stems", "passage"]},
+    "no-passages": {"contexts": ["stems", "positions"]},
     "no-balance": {"balance": False},
 }
 

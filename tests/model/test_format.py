@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from gensim_pu import PUModel
+from gensim_pu.model import view_of
 
 FILES = {
     f"{folder.name}/{name}": expected
@@ -33,3 +34,12 @@ def test_a_saved_model_answers_as_it_did_and_can_grow(name):
     changes = model.update([["b1", "rare", "b2", "b3"]] * 4)
     assert changes.new_words == ["rare"] and changes.stability > 0.9
     assert changes.recounted == expected["holds_text"]
+
+
+@pytest.mark.parametrize("name", [name for name in FILES if name < "format_4"])
+def test_a_model_from_before_stems_keeps_its_contexts(name):
+    model = PUModel.load(Path(__file__).parent / name)
+    contexts, epochs = model.contexts, model.epochs
+    model.update([["b1", "rare", "b2", "b3"]] * 4)
+    assert (model.contexts, model.epochs, model.syntax_weight) == (contexts, epochs, 1)
+    assert "window" in contexts and not view_of(model).fit.stems

@@ -8,7 +8,16 @@ from scipy import sparse
 from gensim_pu import factorize
 from gensim_pu._utils.block_store import BlockStore
 from gensim_pu._utils.threads import Pool, thread_pool
-from gensim_pu.solver import Cells, FixedSide, Problem, half_step, improve_rows, run_epochs
+from gensim_pu.solver import (
+    Cells,
+    FixedSide,
+    Order,
+    Problem,
+    half_step,
+    improve_rows,
+    run_epochs,
+    spectral_start,
+)
 from gensim_pu.solver import cells as cells_module
 
 REGULARIZATION = 0.01
@@ -31,10 +40,10 @@ def step(objective, cells, rows, columns, **options):
     return improve_rows(cells, rows, fixed, objective.rho, REGULARIZATION, Pool(), **options)
 
 
-def epochs(objective, cells, rows, columns, n, tol=0.0, pool=None):
+def epochs(objective, cells, rows, columns, n, tol=0.0, pool=None, order=Order.ROWS_FIRST):
     pool = pool or Pool()
     options = {"rho": objective.rho, "regularization": REGULARIZATION, "epochs": n, "tol": tol}
-    return list(run_epochs(Problem.of(cells, pool), rows, columns, pool, **options))
+    return list(run_epochs(Problem.of(cells, pool), rows, columns, pool, **options, order=order))
 
 
 @pytest.mark.parametrize("rho", [0, 0.0625, 1])
@@ -84,10 +93,11 @@ def test_the_papers_columnwise_descent_reaches_the_same_objective(rho):
     size=st.integers(1, 20),
     rho=st.sampled_from([0, 2**-14, 0.0625, 1]),
     density=st.floats(0, 1),
+    order=st.sampled_from(Order),
 )
-def test_the_objective_is_the_oracles_and_never_rises(seed, shape, size, rho, density):
+def test_the_objective_is_the_oracles_and_never_rises(seed, shape, size, rho, density, order):
     objective, cells, rows, columns = case(seed, shape, size, rho, density)
-    history = epochs(objective, cells, rows, columns, 12)
+    history = epochs(objective, cells, rows, columns, 12, order=order)
     true = [objective(factors.rows, factors.columns) for factors in history]
     losses = [factors.loss for factors in history]
     np.testing.assert_allclose(losses, true, rtol=1e-4, atol=1e-4)
@@ -164,3 +174,10 @@ def test_factorize_is_not_thrown_by_a_large_mean():
     matrix.data = (left[matrix.row] * right[matrix.col]).sum(axis=1) + 1000
     result = factorize(matrix, 8, rho=0, regularization=1e-8)
     assert result.loss_history[-1] < 0.2 * matrix.data.var() * matrix.nnz
+
+
+def test_the_quick_start_finds_the_same_directions():
+    _, cells, *_ = case(shape=(80, 120))
+    problem = Problem.of(cells, Pool())
+    full, quick = (spectral_start(problem, 5, 0.1, 0.01, 1, Pool(), q)[1] for q in (False, True))
+    np.testing.assert_allclose(quick @ quick.T, full @ full.T, atol=0.01 * (full**2).sum(1).max())
