@@ -2,7 +2,6 @@
 
 cimport cython
 from cpython.unicode cimport (
-    Py_UNICODE_ISSPACE,
     PyUnicode_Check,
     PyUnicode_DATA,
     PyUnicode_GET_LENGTH,
@@ -10,13 +9,44 @@ from cpython.unicode cimport (
     PyUnicode_READ,
     PyUnicode_Substring,
 )
-from libc.stdint cimport int32_t, int64_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 import numpy as np
+
+cdef extern from *:
+    """
+    #if defined(_MSC_VER) && !defined(__clang__)
+    #define prefetch(address)
+    #else
+    #define prefetch __builtin_prefetch
+    #endif
+    """
+    void prefetch(const void* address) nogil
+    # It only reads constant tables.
+    bint is_space "Py_UNICODE_ISSPACE" (Py_UCS4 character) nogil
 
 cdef enum:
     END = -1
     FREE = -1
+    LOOK_AHEAD = 16
+
+# A str keeps its code points in the narrowest of these that holds them all.
+ctypedef fused code_point:
+    uint8_t
+    uint16_t
+    uint32_t
+
+cdef struct Token:
+    uint64_t hash
+    int32_t start
+    int32_t stop
+
+cdef packed struct Slot:
+    uint64_t hash
+    int32_t word_id
+
+TOKEN = np.dtype([("hash", np.uint64), ("start", np.int32), ("stop", np.int32)])
+SLOT = np.dtype([("hash", np.uint64), ("word_id", np.int32)])
 
 cdef uint64_t BLANK = 0xCBF29CE484222325
 
@@ -78,6 +108,54 @@ def sum_sentence_hashes(chunks, const uint64_t[::1] word_hashes, bint ordered):
     return total
 
 
+def open_token_of(str text):
+    """What follows the last white space: a token that may go on in the next piece of a file."""
+    cdef Py_ssize_t start = len(text)
+    while start and not is_space(text[start - 1]):
+        start -= 1
+    return text[start:]
+
+
+def split_lines(str text):
+    """Splits as `str.split` does, without the GIL, and leaves out the open token.
+
+    Returns the text, and for `Encoder.add_lines` the hash and the span of each token in it.
+    A line feed counts as a token that starts at `END`.
+    """
+    cdef Py_ssize_t length = len(text), n_tokens
+    cdef unsigned int kind = PyUnicode_KIND(text)
+    cdef void* data = PyUnicode_DATA(text)
+    cdef Token[::1] tokens = np.empty(length + 1, TOKEN)
+    with nogil:
+        if kind == 1:
+            n_tokens = find_tokens(<uint8_t*>data, length, &tokens[0])
+        elif kind == 2:
+            n_tokens = find_tokens(<uint16_t*>data, length, &tokens[0])
+        else:
+            n_tokens = find_tokens(<uint32_t*>data, length, &tokens[0])
+    return text, tokens[:n_tokens]
+
+
+cdef Py_ssize_t find_tokens(
+    const code_point* text, Py_ssize_t length, Token* tokens
+) noexcept nogil:
+    cdef uint64_t state = BLANK
+    cdef Py_ssize_t i, start = 0, n_tokens = 0
+    for i in range(length):
+        if not is_space(text[i]):
+            state = absorb(state, text[i])
+            continue
+        if i > start:
+            tokens[n_tokens] = Token(scramble(state), start, i)
+            n_tokens += 1
+        if text[i] == c"\n":
+            tokens[n_tokens] = Token(0, END, END)
+            n_tokens += 1
+        state = BLANK
+        start = i + 1
+    return n_tokens
+
+
 @cython.final
 cdef class Encoder:
     """Numbers tokens as they first appear, and hands each full chunk of ids to `deliver`.
@@ -87,8 +165,7 @@ cdef class Encoder:
     """
 
     cdef readonly list words
-    cdef int32_t[::1] slots
-    cdef uint64_t[::1] hashes
+    cdef Slot[::1] slots
     cdef int64_t[::1] tallies
     cdef int32_t[::1] chunk
     cdef Py_ssize_t filled
@@ -98,9 +175,8 @@ cdef class Encoder:
 
     def __init__(self, deliver, Py_ssize_t chunk_size):
         self.words = []
-        self.slots = np.full(2048, FREE, np.int32)
-        self.hashes = np.zeros(512, np.uint64)
-        self.tallies = np.zeros(512, np.int64)
+        self.slots = free_slots(2048)
+        self.tallies = np.zeros(1024, np.int64)
         self.chunk = np.empty(chunk_size, np.int32)
         self.deliver = deliver
 
@@ -113,26 +189,18 @@ cdef class Encoder:
             place += 1
         self.end_sentence()
 
-    def add_lines(self, str text):
-        """Splits as `str.split` does and skips blank lines. Returns the last token if it is open."""
-        cdef unsigned int kind = PyUnicode_KIND(text)
-        cdef void* data = PyUnicode_DATA(text)
-        cdef uint64_t state = BLANK
-        cdef Py_ssize_t i, start = 0
-        cdef Py_UCS4 character
-        for i in range(PyUnicode_GET_LENGTH(text)):
-            character = PyUnicode_READ(kind, data, i)
-            if not Py_UNICODE_ISSPACE(character):
-                state = absorb(state, <uint64_t>character)
-                continue
-            if i > start:
-                self.add_token(text, start, i - start, scramble(state))
+    def add_lines(self, str text, const Token[::1] tokens):
+        """Takes what `split_lines` returns, for each piece in order, and skips blank lines."""
+        cdef Py_ssize_t i
+        for i in range(tokens.shape[0]):
+            # The slots of a large corpus do not fit in the cache.
+            if i + LOOK_AHEAD < tokens.shape[0]:
+                prefetch(&self.slots[tokens[i + LOOK_AHEAD].hash & (self.slots.shape[0] - 1)])
+            if tokens[i].start != END:
+                self.add_token(text, tokens[i].start, tokens[i].stop, tokens[i].hash)
                 self.in_line = True
-            if character == "\n" and self.in_line:
+            elif self.in_line:
                 self.end_sentence()
-            state = BLANK
-            start = i + 1
-        return text[start:]
 
     def finish(self):
         """Delivers the last chunk, and returns each word's count."""
@@ -153,39 +221,55 @@ cdef class Encoder:
         return 0
 
     cdef int flush(self) except -1:
+        cdef const int32_t[::1] ids = self.chunk
+        cdef int64_t[::1] tallies = self.tallies
+        cdef Py_ssize_t i
+        # In a loop of their own, the additions wait for memory side by side.
+        for i in range(self.filled):
+            if ids[i] != END:
+                tallies[ids[i]] += 1
         self.deliver(np.array(self.chunk[: self.filled]))
         self.filled = 0
         return 0
 
     cdef inline int add_token(
-        self, object text, Py_ssize_t start, Py_ssize_t length, uint64_t token_hash
+        self, object text, Py_ssize_t start, Py_ssize_t stop, uint64_t token_hash
     ) except -1:
-        cdef Py_ssize_t slot = self.slot_of(token_hash)
-        cdef int32_t word_id = self.slots[slot]
+        cdef int32_t word_id = self.slot_of(token_hash).word_id
         if word_id == FREE:
-            word_id = len(self.words)
             # This gives a plain str also for a subclass, such as NumPy's.
-            self.words.append(PyUnicode_Substring(text, start, start + length))
-            self.slots[slot] = word_id
-            self.hashes[word_id] = token_hash
-            if word_id + 1 == self.hashes.shape[0]:
-                self.grow()
-        self.tallies[word_id] += 1
+            word_id = self.add_word(PyUnicode_Substring(text, start, stop), token_hash)
         return self.emit(word_id)
 
+    cdef int32_t add_word(self, object word, uint64_t word_hash) except -1:
+        cdef int32_t word_id = len(self.words)
+        if word_id == self.tallies.shape[0]:
+            self.grow()
+        self.words.append(word)
+        self.slot_of(word_hash)[0] = Slot(word_hash, word_id)
+        return word_id
+
     cdef int grow(self) except -1:
-        cdef int32_t word_id, n_words = self.hashes.shape[0]
-        self.hashes = np.pad(self.hashes, (0, n_words))
-        self.tallies = np.pad(self.tallies, (0, n_words))
-        self.slots = np.full(2 * self.slots.shape[0], FREE, np.int32)
-        for word_id in range(n_words):
-            self.slots[self.slot_of(self.hashes[word_id])] = word_id
+        """Doubles the room, so that at least half of the slots stay free."""
+        cdef Slot[::1] old = self.slots
+        cdef Py_ssize_t i
+        self.tallies = np.pad(self.tallies, (0, self.tallies.shape[0]))
+        self.slots = free_slots(2 * old.shape[0])
+        for i in range(old.shape[0]):
+            if old[i].word_id != FREE:
+                self.slot_of(old[i].hash)[0] = old[i]
         return 0
 
-    cdef inline Py_ssize_t slot_of(self, uint64_t word_hash) noexcept:
+    cdef inline Slot* slot_of(self, uint64_t word_hash) noexcept:
         """The slot that holds this word, or the free one where it belongs."""
         cdef uint64_t mask = self.slots.shape[0] - 1
-        cdef uint64_t slot = word_hash & mask
-        while self.slots[slot] != FREE and self.hashes[self.slots[slot]] != word_hash:
-            slot = (slot + 1) & mask
-        return slot
+        cdef uint64_t at = word_hash & mask
+        while self.slots[at].hash != word_hash and self.slots[at].word_id != FREE:
+            at = (at + 1) & mask
+        return &self.slots[at]
+
+
+cdef free_slots(Py_ssize_t size):
+    slots = np.zeros(size, SLOT)
+    slots["word_id"] = FREE
+    return slots

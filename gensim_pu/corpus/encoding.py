@@ -26,11 +26,13 @@ def encode(
     encoding: str | None = None,
     store: BlockStore | None = None,
     progress: bool = False,
+    workers: int | None = 1,
 ) -> EncodedText:
     """Any gensim corpus, or a file of one sentence a line, as ids. Encoded text passes through.
 
     With a `dictionary`, sentences may also be its ids or bags of words, and tokens that it lacks
-    are left out. The ids go on `store`, by default in memory.
+    are left out. The ids go on `store`, by default in memory. `workers` help to split a file, and
+    change nothing in the result.
     """
     if (sentences is None) == (corpus_file is None):
         given = "neither" if sentences is None else "both"
@@ -43,7 +45,7 @@ def encode(
         text = sentences
     else:
         with tqdm(desc="reading", unit=" tokens", unit_scale=True, disable=not progress) as bar:
-            text = _read(sentences, corpus_file, id_to_word, encoding, store, bar)
+            text = _read(sentences, corpus_file, id_to_word, encoding, store, bar, workers)
     if id_to_word is not None:
         text = text.restricted_to(set(id_to_word.values()), store)
         logger.info("left out %i tokens that are not in the dictionary", text.n_unknown)
@@ -57,6 +59,7 @@ def _read(
     encoding: str | None,
     store: BlockStore,
     bar: tqdm,
+    workers: int | None,
 ) -> EncodedText:
     stored: list[StoredBlock] = []
 
@@ -75,7 +78,7 @@ def _read(
     if corpus_file is None:
         ordered = read_sentences(sentences, id_to_word, encoder)
     else:
-        read_file(corpus_file, encoding, encoder)
+        read_file(corpus_file, encoding, encoder, workers)
         ordered = True
     counts = encoder.finish()
     text = EncodedText(words, counts, encoder.n_sentences, tuple(stored), ordered)

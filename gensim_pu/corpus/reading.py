@@ -76,6 +76,7 @@ def read_corpus(
     dictionary: Any = None,
     store: BlockStore | None = None,
     progress: bool = False,
+    workers: int | None = 1,
     **options: Any,
 ) -> Corpus:
     """Reads a new corpus. `options` are those of `split_corpus`."""
@@ -83,7 +84,13 @@ def read_corpus(
         raise TypeError("phrases= is not for corpus_file; pass the path in the corpus's place")
     source, processor, encoding = split_corpus(source, **options)
     text = encode(
-        source, corpus_file, dictionary, encoding=encoding, store=store, progress=progress
+        source,
+        corpus_file,
+        dictionary,
+        encoding=encoding,
+        store=store,
+        progress=progress,
+        workers=workers,
     )
     return Corpus(text, processor)
 

@@ -19,12 +19,10 @@ def with_first_text(
 ) -> tuple[ModelState, Size]:
     """A model that starts again on this corpus. `source` and `options` are for `read_corpus`."""
     inputs = state.inputs.starting_again(trim_rule=trim_rule, dictionary=dictionary)
-    progress, store = state.parameters.resources.progress, state.new_store()
+    options, store = _resources(state) | options, state.new_store()
     try:
         with closing(state.new_store()) as scratch:
-            corpus = read_corpus(
-                *source, dictionary=inputs.dictionary, store=scratch, progress=progress, **options
-            )
+            corpus = read_corpus(*source, dictionary=inputs.dictionary, store=scratch, **options)
             inputs = replace(inputs, processor=corpus.processor)
             fresh = ModelState(state.parameters, inputs, TrainingState(), store)
             return _with_batch(fresh, corpus.text), _size(corpus.text)
@@ -76,10 +74,15 @@ def with_frequencies(
 @contextmanager
 def reading(state: ModelState, *source: Any, **options: Any) -> Iterator[EncodedText]:
     """Text that is split as the model's was. It lasts until the block ends."""
-    inputs, progress = state.inputs, state.parameters.resources.progress
-    options = {"dictionary": inputs.dictionary, "progress": progress, **options}
+    inputs = state.inputs
+    options = {"dictionary": inputs.dictionary, **_resources(state), **options}
     with closing(state.new_store()) as scratch:
         yield read_more(inputs.processor, *source, store=scratch, **options)
+
+
+def _resources(state: ModelState) -> dict[str, Any]:
+    resources = state.parameters.resources
+    return {"progress": resources.progress, "workers": resources.workers}
 
 
 def _with_batch(state: ModelState, batch: EncodedText) -> ModelState:

@@ -3,6 +3,7 @@ import copy
 import gzip
 import lzma
 import pickle
+import threading
 from collections import Counter
 from pathlib import Path
 
@@ -42,18 +43,58 @@ def test_sentences_come_back(sentences):
     assert decoded(encode(sentences)) == sentences
 
 
-@given(st.text("ab猫😀 \t\n\x0c\x1c\x85\xa0\u2028\u200b", max_size=40), st.integers(1, 5))
-@settings(deadline=None)
-def test_a_file_is_split_as_str_split_does_wherever_pieces_end(tmp_path_factory, content, size):
+def assert_same_text(found, expected):
+    assert (found.words, found.fingerprint) == (expected.words, expected.fingerprint)
+    assert np.array_equal(found.ids(), expected.ids())
+    assert np.array_equal(found.counts, expected.counts)
+
+
+@given(
+    st.text("abé猫😀 \t\n\x0c\x1c\x85\xa0\u2028\u200b", max_size=40),
+    st.integers(1, 50),
+    st.integers(1, 3),
+)
+@settings(deadline=None, derandomize=True)
+def test_a_file_is_split_as_str_split_does_wherever_pieces_end(
+    tmp_path_factory, content, size, workers
+):
     path = tmp_path_factory.getbasetemp() / "pieces.txt"
     path.write_text(content, "utf-8")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(files, "PIECE_CHARACTERS", size)
         patch.setattr(encoding, "CHUNK_IDS", size)
-        text = encode(corpus_file=path)
+        text = encode(corpus_file=path, workers=workers)
     expected = [line.split() for line in content.split("\n") if line.split()]
     assert decoded(text) == expected
-    assert text.fingerprint == encode(expected).fingerprint
+    assert_same_text(text, encode(expected))
+
+
+@pytest.mark.parametrize(("size", "workers"), [(97, 1), (97, 2), (4096, 8), (2**16, None)])
+def test_a_file_of_many_words_and_every_kind_of_space(tmp_path, monkeypatch, size, workers):
+    random = np.random.default_rng(size)
+    spaces = [c for c in map(chr, range(0x3001)) if c.isspace() and c != "\r"]
+    words = [f"{'aé猫😀'[rank % 4]}{rank}" for rank in random.zipf(1.1, 20_000)]
+    content = "".join(map(str.__add__, words, random.choice(spaces, len(words))))
+    (tmp_path / "c.txt").write_text(content, "utf-8")
+    monkeypatch.setattr(files, "PIECE_CHARACTERS", size)
+    text = encode(corpus_file=tmp_path / "c.txt", workers=workers)
+    expected = [line.split() for line in content.split("\n") if line.split()]
+    assert text.words == list(dict.fromkeys(words))
+    assert text.counts.tolist() == list(Counter(words).values())
+    assert list(text.sentences()) == expected
+    assert_same_text(text, encode(expected))
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_fault_far_into_a_file_is_named_and_leaves_no_thread(tmp_path, monkeypatch, workers):
+    monkeypatch.setattr(files, "PIECE_CHARACTERS", 16)
+    monkeypatch.setattr(files, "MAX_TOKEN_CHARACTERS", 40)
+    path, threads = tmp_path / "c.txt", threading.active_count()
+    for fault, message in [(b"\xff", "line 101"), (b"x" * 80, "no white space")]:
+        path.write_bytes(b"the cat\n" * 100 + fault + b" sat\n" * 100)
+        with pytest.raises(ValueError, match=message):
+            encode(corpus_file=path, workers=workers)
+        assert threading.active_count() == threads
 
 
 def test_the_table_grows_and_a_long_sentence_stays_whole():
