@@ -11,7 +11,6 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 import scipy.linalg  # noqa: F401  (loads SciPy's BLAS, so that the controller finds it)
-from joblib import cpu_count
 from threadpoolctl import LibController, ThreadpoolController
 
 from gensim_pu._utils.validation import check_int
@@ -27,6 +26,8 @@ MAX_WORKERS = 32
 def resolve_workers(workers: int | None) -> int:
     """The number of threads to run. None and -1 mean every core that this process may use."""
     if workers is None or workers == -1:
+        from joblib import cpu_count  # It is slow to import, and a query has no use for it.
+
         return min(cpu_count(), MAX_WORKERS)
     return min(check_int("workers (or -1 for all cores)", workers, 1), MAX_WORKERS)
 

@@ -3,7 +3,9 @@
 ``--help`` imports every verb, so verbs import gensim and NumPy inside their functions.
 """
 
+import atexit
 import difflib
+import gc
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -66,4 +68,6 @@ def main(args: Sequence[str] | None = None) -> None:
     # A console that cannot show a word must not end the run.
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Python's last search for garbage, through all of SciPy, would take longer than a query.
+    atexit.register(gc.freeze)
     cli.main(args, prog_name="gensim-pu")

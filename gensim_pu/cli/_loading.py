@@ -3,11 +3,11 @@
 from typing import Any
 
 
-def load(path: str) -> Any:
-    """A `PUModel`, another gensim model, or `KeyedVectors`."""
+def load(path: str, *, vectors_only: bool = False) -> Any:
+    """A `PUModel` or what a query needs of it, another gensim model, or `KeyedVectors`."""
     from gensim_pu.vectors.loading import load_model_or_vectors
 
-    return load_model_or_vectors(path, allow_bin_pickle=True)
+    return load_model_or_vectors(path, allow_bin_pickle=True, vectors_only=vectors_only)
 
 
 def load_with_keys(path: str, words: tuple[str, ...]) -> tuple[Any, list[str]]:
@@ -15,6 +15,6 @@ def load_with_keys(path: str, words: tuple[str, ...]) -> tuple[Any, list[str]]:
     from gensim_pu.model import lookup_of
     from gensim_pu.vectors import vectors_of
 
-    model = load(path)
+    model = load(path, vectors_only=True)
     wv, lookup = vectors_of(model, path), lookup_of(model)
     return wv, [lookup.require(word, spelled=wv) for word in words]

@@ -53,6 +53,7 @@ def command(
         same = (path for path in models if os.path.abspath(path) == os.path.abspath(reference))
         options["reference"] = next(same, reference)
     tests = read_test_sets(test_sets, **layout)
-    comparison = compare_models({path: load(path) for path in models}, tests, **rules, **options)
+    loaded = {path: load(path, vectors_only=True) for path in models}
+    comparison = compare_models(loaded, tests, **rules, **options)
     differences = [{**vars(row), "verdict": row.verdict} for row in comparison.differences]
     print_result(as_json, {"scores": comparison.scores, "differences": differences}, comparison)

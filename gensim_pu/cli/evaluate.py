@@ -42,7 +42,7 @@ def command(
     from gensim_pu import evaluation
 
     tests = read_test_sets(test_sets, **layout)
-    wv = load(model)
+    wv = load(model, vectors_only=True)
     results: Any = evaluation.evaluate(wv, tests, **rules)
     if all(result.score is None for result in results):
         raise ValueError(f"{model} knows too few of the test words: check language and spelling")

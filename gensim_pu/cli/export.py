@@ -40,7 +40,7 @@ def command(model: str, output: str, format: str | None, force: bool, as_json: b
 
     for path in output_files(output, format):
         check_output(path, force, inputs=[model])
-    wv = vectors_of(load(model), model)
+    wv = vectors_of(load(model, vectors_only=True), model)
     files = export_vectors(wv, output, format=format)
     facts = {"files": files, "words": len(wv), "vector_size": wv.vector_size}
     print_result(as_json, facts, f"Wrote {len(wv):,} words to {' and '.join(files)}")

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from gensim_pu._utils.threads import serial_blas
-from gensim_pu.model import PUModel, view_of
+from gensim_pu.model import processor_of
 from gensim_pu.text import WordLookup
 from gensim_pu.text.spelling import lower_case
 from gensim_pu.vectors import vectors_of
@@ -27,7 +27,7 @@ class VectorIndex:
     """
 
     def __init__(self, vectors: Any, case_insensitive: bool = True) -> None:
-        self.processor = view_of(vectors).processor if isinstance(vectors, PUModel) else None
+        self.processor = processor_of(vectors)
         self.wv = vectors = vectors_of(vectors, "wv", sparse=True)
         self.matrix = vectors.vectors
         self.is_sparse = sparse.issparse(self.matrix)

@@ -62,13 +62,19 @@ class CachedVectors:
 
     @classmethod
     def from_state(cls, state: dict[str, Any], source: object) -> "CachedVectors":
-        kind: Any = SubwordKeyedVectors if state["subwords"] else KeyedVectors
-        keyed = kind.__new__(kind)
-        vars(keyed).update(state["attributes"], norms=None)
-        keyed.key_to_index = {word: row for row, word in enumerate(keyed.index_to_key)}
-        if isinstance(source, Vocabulary) and _checksum(keyed) == state["checksum"]:
-            mark_untrained(keyed)
-        return cls(keyed, vars(_with_locks(keyed)), source, state["checksum"])
+        keyed = keyed_from_state(state, is_trained=not isinstance(source, Vocabulary))
+        return cls(keyed, vars(keyed), source, state["checksum"])
+
+
+def keyed_from_state(state: dict[str, Any], is_trained: bool) -> KeyedVectors:
+    """The vectors in the state of a `CachedVectors`."""
+    kind: Any = SubwordKeyedVectors if state["subwords"] else KeyedVectors
+    keyed = kind.__new__(kind)
+    vars(keyed).update(state["attributes"], norms=None)
+    keyed.key_to_index = {word: row for row, word in enumerate(keyed.index_to_key)}
+    if not is_trained and _checksum(keyed) == state["checksum"]:
+        mark_untrained(keyed)
+    return _with_locks(keyed)
 
 
 def _with_locks(keyed: KeyedVectors) -> KeyedVectors:

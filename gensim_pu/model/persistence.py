@@ -17,10 +17,11 @@ In format 1 the first pickle holds the head itself, the arrays follow, and nothi
 
 import errno
 import io
+import math
 import os
 import pickle
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from functools import reduce
 from operator import getitem
@@ -184,8 +185,13 @@ def needs_its_file(state: Saved) -> bool:
     return "head" in state or "arrays" in state
 
 
-def read_rest(state: Saved, file: IO[bytes], source: Any, mmap: str | None) -> tuple[Saved, bool]:
-    """The whole state, and whether its arrays have checksums. Mapped ones are not checked."""
+def read_rest(
+    state: Saved, file: IO[bytes], source: Any, mmap: str | None, places: Collection[KeyPath]
+) -> tuple[Saved, bool]:
+    """The state, and whether its arrays have checksums. Mapped ones are not checked.
+
+    Only the arrays under `places` are read, and the others are left as None.
+    """
     name = name_of(source)
     path = None if hasattr(source, "read") else local_path(source)
     if check_choice("mmap", mmap, _MMAP_MODES) and (path is None or is_compressed(path)):
@@ -198,14 +204,31 @@ def read_rest(state: Saved, file: IO[bytes], source: Any, mmap: str | None) -> t
         size, crc = state["head"]
         state, is_checked = _read_head(file, size, crc, name, mmap)
     for entry in state.pop("arrays"):
-        if entry["side_file"] is None:
-            if any(file.read(int.from_bytes(file.read(1), "little"))):  # Padding is zeros.
-                raise _damaged(name)
+        is_inside = entry["side_file"] is None
+        if is_inside and any(file.read(int.from_bytes(file.read(1), "little"))):
+            raise _damaged(name)  # Padding is zeros.
+        if not is_under(entry["keys"], places):
+            if is_inside:
+                _skip(file, math.prod(entry["shape"]) * np.dtype(entry["dtype"]).itemsize)
+            continue
+        if is_inside:
             array = _read_array(file, entry, name, mmap, is_checked)
         else:
             array = _read_side_file(name, entry, mmap, is_checked)
         reduce(getitem, entry["keys"][:-1], state)[entry["keys"][-1]] = array
     return state, is_checked
+
+
+def is_under(keys: KeyPath, places: Collection[KeyPath]) -> bool:
+    return any(keys[: len(place)] == place for place in places)
+
+
+def _skip(file: IO[bytes], size: int) -> None:
+    if file.seekable():
+        file.seek(size, os.SEEK_CUR)
+        return
+    while piece := file.read(min(size, 2**20)):
+        size -= len(piece)
 
 
 def _read_head(file: Any, size: int, crc: int, name: str, mmap: str | None) -> tuple[Saved, bool]:

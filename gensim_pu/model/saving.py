@@ -12,14 +12,16 @@ from gensim.utils import SaveLoad
 from gensim_pu._utils.files import is_path
 from gensim_pu._utils.messages import warn
 from gensim_pu.model import persistence
-from gensim_pu.model.cached_vectors import CachedVectors
+from gensim_pu.model.cached_vectors import CachedVectors, keyed_from_state
 from gensim_pu.model.persistence import FORMAT_VERSION, KeyPath, Saved
 from gensim_pu.model.state import ModelState
+from gensim_pu.text import TextProcessor
 
 logger = logging.getLogger(__name__)
 
 # Where the arrays of the attributes that `separately` may name are found among the saved keys.
 _PLACES = {"wv": ("wv",), "vectors": ("wv",), "cv": ("learned", "space")}
+_FOR_QUERIES = [("wv",), ("sources", "processor")]
 
 
 class Snapshot(NamedTuple):
@@ -28,6 +30,13 @@ class Snapshot(NamedTuple):
     state: ModelState
     wv: CachedVectors
     attributes: dict[str, Any]
+
+
+class SavedVectors(NamedTuple):
+    """All that a query needs of a saved model: its vectors, and how it splits typed words."""
+
+    wv: KeyedVectors
+    processor: TextProcessor | None
 
 
 def to_state(snapshot: Snapshot, include_text: bool) -> Saved:
@@ -51,6 +60,12 @@ def from_state(saved: Saved) -> Snapshot:
     state = ModelState.from_state(saved)
     wv = CachedVectors.from_state(saved["wv"], state.training.source_of_vectors)
     return Snapshot(state, wv, saved["attributes"] | dict.fromkeys(saved["names_of_wv"], wv.keyed))
+
+
+def _vectors_from_state(saved: Saved) -> SavedVectors:
+    wv = keyed_from_state(saved["wv"], is_trained=saved["learned"]["space"] is not None)
+    processor = saved["sources"]["processor"]
+    return SavedVectors(wv, processor and TextProcessor.from_state(processor))
 
 
 def save(
@@ -85,18 +100,19 @@ def save(
     def goes_beside(keys: KeyPath, array: np.ndarray) -> bool:
         if separately is None:
             return array.size >= max(sep_limit, 1)
-        return any(keys[: len(place)] == place for place in places)
+        return persistence.is_under(keys, places)
 
     persistence.write(target, model_class, saved, protocol, goes_beside)
     logger.info("saved %s", persistence.name_of(target))
 
 
-def load(model_class: Any, source: Any, mmap: str | None) -> Any:
+def load(model_class: Any, source: Any, mmap: str | None, *, vectors_only: bool = False) -> Any:
+    """The model or, with `vectors_only`, its `SavedVectors` if they can be read by themselves."""
     logger.info("loading %s object from %s", model_class.__name__, persistence.name_of(source))
     missing = None
     while True:
         try:
-            return _load_once(model_class, source, mmap)
+            return _load_once(model_class, source, mmap, vectors_only)
         except persistence.MissingSideFileError as error:
             # Another process may have saved since we opened the main file, and removed the old side
             # files. If the same one is missing twice, that is not the cause.
@@ -105,7 +121,7 @@ def load(model_class: Any, source: Any, mmap: str | None) -> Any:
             missing = error.filename
 
 
-def _load_once(model_class: Any, source: Any, mmap: str | None) -> Any:
+def _load_once(model_class: Any, source: Any, mmap: str | None, vectors_only: bool) -> Any:
     with persistence.opened(source) as (model, file):
         if not isinstance(model, model_class):
             loader = KeyedVectors if isinstance(model, KeyedVectors) else type(model)
@@ -115,8 +131,12 @@ def _load_once(model_class: Any, source: Any, mmap: str | None) -> Any:
                 f"{model_class.__name__}{fix}"
             )
         if saved := vars(model).pop("_unread", None):
-            state, is_checked = persistence.read_rest(saved, file, source, mmap)
-            model.__setstate__(state)
+            places = _FOR_QUERIES if vectors_only else [()]
+            state, is_checked = persistence.read_rest(saved, file, source, mmap, places)
+            if vectors_only:
+                model = _vectors_from_state(state)
+            else:
+                model.__setstate__(state)
             if not is_checked and not mmap and not model.wv.vectors.any(axis=1).all():
                 warn(
                     f"{persistence.name_of(source)} has vectors of zeros. Unless you set them, the "

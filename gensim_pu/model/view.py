@@ -7,6 +7,7 @@ from gensim.models import KeyedVectors
 
 from gensim_pu.corpus import EncodedText, read_more
 from gensim_pu.model.pumodel import PUModel
+from gensim_pu.model.saving import SavedVectors
 from gensim_pu.model.state import ModelState
 from gensim_pu.settings import Settings
 from gensim_pu.text import Splitter, TextProcessor, WordLookup
@@ -65,7 +66,14 @@ def lookup_of(model: PUModel | KeyedVectors | Any) -> WordLookup:
     """Finds typed words in any model or vectors, by the model's own tokeniser if it has one."""
     if isinstance(model, PUModel):
         return model._lookup()
-    return WordLookup(getattr(model, "wv", model).key_to_index)
+    return WordLookup(getattr(model, "wv", model).key_to_index, processor_of(model))
+
+
+def processor_of(model: Any) -> TextProcessor | None:
+    """How a model split its text, where that is known."""
+    if isinstance(model, PUModel):
+        return model._state.inputs.processor
+    return model.processor if isinstance(model, SavedVectors) else None
 
 
 def restore_tokenizer(model: PUModel, tokenizer: Splitter) -> None:

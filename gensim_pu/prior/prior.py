@@ -132,7 +132,8 @@ class Prior:
 def _source_of(prior: Any) -> KeyedSource | EncoderSource:
     if is_path(prior):
         try:
-            return KeyedSource(vectors_of(load_model_or_vectors(prior), os.fspath(prior)))
+            loaded = load_model_or_vectors(prior, vectors_only=True)
+            return KeyedSource(vectors_of(loaded, os.fspath(prior)))
         except (FileNotFoundError, IsADirectoryError) as error:
             raise type(error)(
                 f"the prior must be a file of word vectors ({error.strerror}: {error.filename}). "

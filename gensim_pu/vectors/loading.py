@@ -18,7 +18,7 @@ from typing import IO, Any
 import numpy as np
 from gensim.models import KeyedVectors
 from gensim.models.fasttext import FastTextKeyedVectors
-from gensim.utils import SaveLoad
+from gensim.utils import SaveLoad, unpickle
 
 from gensim_pu._utils.files import FilePath, content_suffix, local_path, open_binary
 from gensim_pu._utils.messages import first_few, warn
@@ -36,15 +36,20 @@ _NOT_UTF8 = "is not UTF-8: mend it, or load the file with gensim's encoding= or 
 _UNREADABLE = "it is cut short, damaged or of another kind"
 
 
-def load_model_or_vectors(path: FilePath, *, allow_bin_pickle: bool = False) -> Any:
-    """The saved model if the file holds one, and otherwise `KeyedVectors`."""
+def load_model_or_vectors(
+    path: FilePath, *, allow_bin_pickle: bool = False, vectors_only: bool = False
+) -> Any:
+    """The saved model if the file holds one, and otherwise `KeyedVectors`.
+
+    With `vectors_only`, no more is read of a `PUModel` than its `wv` and its tokeniser.
+    """
     logger.info("reading word vectors from %s", path)
     if (local := local_path(path)) and local.is_fifo():
         raise ValueError(f"{path} is a pipe, which can be read only once: save it as a file")
     with open_binary(path) as file:
         start = file.read(2**16)
     try:
-        loaded = _read(path, start, allow_bin_pickle)
+        loaded = _read(path, start, allow_bin_pickle, vectors_only)
         wv = getattr(loaded, "wv", loaded)
         if not isinstance(wv, KeyedVectors):
             raise ValueError(f"it holds a {type(loaded).__name__}, which has no word vectors")
@@ -66,7 +71,7 @@ def is_pickle(path: FilePath) -> bool:
     return False
 
 
-def _read(path: FilePath, start: bytes, allow_bin_pickle: bool) -> Any:
+def _read(path: FilePath, start: bytes, allow_bin_pickle: bool, vectors_only: bool) -> Any:
     suffix, local = content_suffix(path), local_path(path)
     if _PICKLE_START.match(start):
         if suffix in TEXT_SUFFIXES or suffix == ".bin" and not allow_bin_pickle:
@@ -75,7 +80,7 @@ def _read(path: FilePath, start: bytes, allow_bin_pickle: bool) -> Any:
                 "If you trust it, load it yourself and pass its KeyedVectors"
             )
         # With "./" before it, gensim does not take a name with a colon for a URI.
-        return SaveLoad.load(os.path.join(os.curdir, local) if local else path)
+        return _read_pickle(os.path.join(os.curdir, local) if local else path, vectors_only)
     if suffix == ".npz":
         raise ValueError("it is for numpy.load: give the model that it was exported from")
     if start.startswith((b"PK\x03\x04", b"\x1f\x8b")):
@@ -97,6 +102,15 @@ def _read(path: FilePath, start: bytes, allow_bin_pickle: bool) -> Any:
             if suffix == ".bin":
                 return _keyed(path, *rows)
     return _read_text(path, *shape)
+
+
+def _read_pickle(name: FilePath, vectors_only: bool) -> Any:
+    """The two steps of `SaveLoad.load`. The second reads the arrays that the pickle lacks."""
+    found = unpickle(name)
+    if vectors_only and hasattr(found, "_load_vectors"):
+        return found._load_vectors(name)
+    found._load_specials(name, None, *SaveLoad._adapt_by_suffix(name))
+    return found
 
 
 def _read_text(path: FilePath, n_words: int | None = None, size: int = 0) -> KeyedVectors:
