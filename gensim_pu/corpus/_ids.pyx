@@ -165,6 +165,7 @@ cdef class Encoder:
     """
 
     cdef readonly list words
+    cdef int32_t n_ids
     cdef Slot[::1] slots
     cdef int64_t[::1] tallies
     cdef int32_t[::1] chunk
@@ -185,19 +186,25 @@ cdef class Encoder:
         for token in tokens:
             if not PyUnicode_Check(token):
                 raise NotAString(place, token)
-            self.add_token(token, 0, PyUnicode_GET_LENGTH(token), hash_word(token))
+            self.make_room(1)
+            self.add_token(self.id_of(hash_word(token)), token, 0, PyUnicode_GET_LENGTH(token))
             place += 1
         self.end_sentence()
 
     def add_lines(self, str text, const Token[::1] tokens):
         """Takes what `split_lines` returns, for each piece in order, and skips blank lines."""
-        cdef Py_ssize_t i
-        for i in range(tokens.shape[0]):
-            # The slots of a large corpus do not fit in the cache.
-            if i + LOOK_AHEAD < tokens.shape[0]:
-                prefetch(&self.slots[tokens[i + LOOK_AHEAD].hash & (self.slots.shape[0] - 1)])
-            if tokens[i].start != END:
-                self.add_token(text, tokens[i].start, tokens[i].stop, tokens[i].hash)
+        cdef Py_ssize_t i, n_tokens = tokens.shape[0]
+        cdef int32_t[::1] ids = np.empty(n_tokens, np.int32)
+        self.make_room(n_tokens)
+        with nogil:
+            for i in range(n_tokens):
+                # The slots of a large corpus do not fit in the cache.
+                if i + LOOK_AHEAD < n_tokens:
+                    prefetch(&self.slots[tokens[i + LOOK_AHEAD].hash & (self.slots.shape[0] - 1)])
+                ids[i] = END if tokens[i].start == END else self.id_of(tokens[i].hash)
+        for i in range(n_tokens):
+            if ids[i] != END:
+                self.add_token(ids[i], text, tokens[i].start, tokens[i].stop)
                 self.in_line = True
             elif self.in_line:
                 self.end_sentence()
@@ -233,21 +240,25 @@ cdef class Encoder:
         return 0
 
     cdef inline int add_token(
-        self, object text, Py_ssize_t start, Py_ssize_t stop, uint64_t token_hash
+        self, int32_t word_id, object text, Py_ssize_t start, Py_ssize_t stop
     ) except -1:
-        cdef int32_t word_id = self.slot_of(token_hash).word_id
-        if word_id == FREE:
+        if word_id == len(self.words):
             # This gives a plain str also for a subclass, such as NumPy's.
-            word_id = self.add_word(PyUnicode_Substring(text, start, stop), token_hash)
+            self.words.append(PyUnicode_Substring(text, start, stop))
         return self.emit(word_id)
 
-    cdef int32_t add_word(self, object word, uint64_t word_hash) except -1:
-        cdef int32_t word_id = len(self.words)
-        if word_id == self.tallies.shape[0]:
+    cdef inline int32_t id_of(self, uint64_t word_hash) noexcept nogil:
+        """A new word gets the next id. There must be room for it."""
+        cdef Slot* slot = self.slot_of(word_hash)
+        if slot.word_id == FREE:
+            slot[0] = Slot(word_hash, self.n_ids)
+            self.n_ids += 1
+        return slot.word_id
+
+    cdef inline int make_room(self, Py_ssize_t n_new) except -1:
+        while self.n_ids + n_new > self.tallies.shape[0]:
             self.grow()
-        self.words.append(word)
-        self.slot_of(word_hash)[0] = Slot(word_hash, word_id)
-        return word_id
+        return 0
 
     cdef int grow(self) except -1:
         """Doubles the room, so that at least half of the slots stay free."""
@@ -260,7 +271,7 @@ cdef class Encoder:
                 self.slot_of(old[i].hash)[0] = old[i]
         return 0
 
-    cdef inline Slot* slot_of(self, uint64_t word_hash) noexcept:
+    cdef inline Slot* slot_of(self, uint64_t word_hash) noexcept nogil:
         """The slot that holds this word, or the free one where it belongs."""
         cdef uint64_t mask = self.slots.shape[0] - 1
         cdef uint64_t at = word_hash & mask
