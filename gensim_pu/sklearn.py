@@ -27,6 +27,8 @@ from joblib import wrap_non_picklable_objects  # noqa: E402
 from sklearn.base import BaseEstimator, TransformerMixin  # noqa: E402
 from sklearn.utils.validation import check_is_fitted  # noqa: E402
 
+from gensim_pu.vectors.fragments import Fragments  # noqa: E402
+
 __all__ = ["PUVectorizer"]
 
 _MODEL_PARAMETERS = (
@@ -36,6 +38,10 @@ _SCRIPT_PARAMETERS = ("word_chars", "replace", "segment")
 _TOKEN_PARAMETERS = ("language", "lowercase", "strip_marks", *_SCRIPT_PARAMETERS)
 # Each principal axis of the training texts is stretched by its deviation to this power.
 _EMPHASIS = 0.4
+# Classes of texts differ in topic, so the contexts that carry grammar are left out.
+_CONTEXTS = ("passage", "stems")
+# A word's focus starts from this many pairs of texts with this cosine, and has this floor.
+_PRIOR_PAIRS, _PRIOR_COSINE, _LEAST_COSINE = 4, 0.05, 0.001
 
 
 class PUVectorizer(TransformerMixin, BaseEstimator):
@@ -51,8 +57,8 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         Unlabelled texts to learn from as well, in any form that :meth:`fit` takes. They are read
         at every fit, so a generator is refused.
     model : PUModel, model or KeyedVectors, optional
-        Trained vectors to use. ``fit`` then only weighs the words, so a search over a classifier
-        is quick. Training parameters are refused beside it. Use it for any setting of
+        Trained vectors to use. ``fit`` then trains none, so a search over a classifier is
+        quicker. Training parameters are refused beside it. Use it for any setting of
         :class:`~gensim_pu.PUModel` that is not listed here.
     vector_size : int, default 250
         The number of dimensions, and so of features.
@@ -62,7 +68,7 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         Rarer words get no vector.
     rho : float, default 0.0625
         The weight of each unobserved pair of a word and a context, from 0 to 1.
-    epochs : int, default 6
+    epochs : int, default 4
         The most sweeps of the solver.
     subwords : bool, default False
         Blend each vector with what its spelling suggests, and give vectors to unseen words.
@@ -100,11 +106,11 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
 
     Notes
     -----
-    A text's word vectors are summed, each times its count to the power 0.75, its inverse document
-    frequency, and its burstiness: the number of texts that would hold the word by chance, over the
-    number that do. The sum is scaled to unit length, and the mean of the training texts is taken
-    off. Each principal axis of the training texts is then stretched by its deviation to the power
-    0.4, and the result is scaled to unit length again.
+    A text is described twice. Its word vectors are summed, with most weight on the words that
+    occur in texts like one another. Given 100 training texts or more, its runs of four letters are
+    also reduced by latent semantic analysis, which keeps apart the words of one topic. The two are
+    joined, and projected on the principal axes of the training texts. Each axis is stretched by
+    its deviation to the power 0.4, and the result is scaled to unit length.
 
     Examples
     --------
@@ -216,16 +222,25 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         texts, extra = _as_list(X), self._extra()
         vectors = self._trained if self.model is None else self._wrapped
         wv, processor = vectors(texts, extra)
-        words = _counted(wv, processor, texts + extra)
+        sentences = list(processor.sentences(texts + extra))
+        # Rounding can turn the axes, so everything is summed in an order of the texts' own.
+        order = sorted(range(len(sentences)), key=lambda row: _digest(sentences[row]))
+        sentences = [sentences[row] for row in order]
+        words = _counted(wv, sentences)
         if words.counts.nnz == 0:
             raise ValueError("no text has a word of the vocabulary: check its language and case")
 
         # Pickles hold these attributes, so their names never change.
         self.wv_, self.word_weights_ = wv, _word_weights(words)[: len(wv)]
         self._processor_state, self._splitter = processor.to_state(), processor.tokenizer.tokenizer
-        sums = self._sums(words)
-        self._mean, self._stretch = _main_directions(sums[sums.any(axis=1)])
-        return self._vectors(sums[: len(texts)])
+        fragments = Fragments.of(sentences, wv.vector_size, self.seed)
+        self._fragments = None if fragments is None else vars(fragments)
+        parts = self._parts(words, sentences)
+        known = parts[0].any(axis=1)
+        self._part_means = [_mean(part[known]) for part in parts]
+        rows = self._joined(parts)
+        self._mean, self._stretch = _main_directions(rows[known], wv.vector_size)
+        return self._vectors(rows[np.argsort(order)[: len(texts)]])
 
     def transform(self, X: Any) -> np.ndarray:
         """Compute a vector for each text.
@@ -239,8 +254,8 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         Returns
         -------
         numpy.ndarray of shape (n_texts, vector_size)
-            One float32 row of unit length for each text. Words without a vector are skipped, and a
-            text with no word left gets zeros.
+            One float32 row of unit length for each text. A text in which no word has a vector gets
+            zeros.
 
         Examples
         --------
@@ -252,7 +267,9 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         """
         check_is_fitted(self)
         processor = TextProcessor.from_state(self._processor_state).using(self._splitter)
-        return self._vectors(self._sums(_counted(self.wv_, processor, _as_list(texts_to_embed(X)))))
+        sentences = list(processor.sentences(_as_list(texts_to_embed(X))))
+        parts = self._parts(_counted(self.wv_, sentences), sentences)
+        return self._vectors(parts[0] if self._part_means is None else self._joined(parts))
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """Return the names of the output's columns.
@@ -292,7 +309,8 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         function = state.pop("_model_splitter", None)
-        super().__setstate__(dict.fromkeys(_SCRIPT_PARAMETERS) | state)  # Old pickles lack them.
+        lacking_in_old_pickles = *_SCRIPT_PARAMETERS, "_fragments", "_part_means"
+        super().__setstate__(dict.fromkeys(lacking_in_old_pickles) | state)
         if function:
             restore_tokenizer(self.model, pickle.loads(function))
 
@@ -303,9 +321,17 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         tags.transformer_tags.preserves_dtype = []
         return tags
 
-    def _sums(self, words: WordCounts) -> np.ndarray:
+    def _parts(self, words: WordCounts, sentences: list[list[str]]) -> list[np.ndarray]:
         # Most of a vocabulary is rare words, so the median is a fair weight for an unseen one.
-        return words.sums(self.word_weights_, float(np.median(self.word_weights_)))
+        sums = words.sums(self.word_weights_, float(np.median(self.word_weights_)))
+        if self._fragments is None:
+            return [sums]
+        return [sums, Fragments(**self._fragments).vectors(sentences)]
+
+    def _joined(self, parts: list[np.ndarray]) -> np.ndarray:
+        """The parts side by side, with an equal say. A text with no known word gets zeros."""
+        rows = np.hstack([_centred(*pair) for pair in zip(parts, self._part_means, strict=True)])
+        return normalised(rows) * parts[0].any(axis=1, keepdims=True)
 
     def _vectors(self, sums: np.ndarray) -> np.ndarray:
         centred = np.where(sums.any(axis=1, keepdims=True), sums - self._mean, 0)
@@ -321,7 +347,7 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
     def _trained(self, texts: list[Any], extra: list[Any]) -> tuple[KeyedVectors, TextProcessor]:
         names = (*_MODEL_PARAMETERS, *_TOKEN_PARAMETERS, "tokenizer", "phrases")
         arguments = without_none(**{name: getattr(self, name) for name in names})
-        with PUModel.from_texts(_shuffled(texts) + extra, **arguments) as model:
+        with PUModel.from_texts(_shuffled(texts) + extra, contexts=_CONTEXTS, **arguments) as model:
             return model.wv, lookup_of(model).processor
 
     def _wrapped(self, texts: list[Any], extra: list[Any]) -> tuple[KeyedVectors, TextProcessor]:
@@ -366,8 +392,8 @@ def _as_list(texts: Any) -> list[Any]:
     return list(texts.texts())
 
 
-def _counted(wv: KeyedVectors, processor: TextProcessor, texts: list[Any]) -> WordCounts:
-    return WordCounts.of(wv, processor.sentences(texts), WordLookup(wv.key_to_index).row_of)
+def _counted(wv: KeyedVectors, sentences: list[list[str]]) -> WordCounts:
+    return WordCounts.of(wv, sentences, WordLookup(wv.key_to_index).row_of)
 
 
 def _shuffled(texts: list[Any]) -> list[Any]:
@@ -375,25 +401,45 @@ def _shuffled(texts: list[Any]) -> list[Any]:
 
     Passages run across texts, so rows sorted by label would leak it into the vectors.
     """
-    return sorted(texts, key=lambda text: hashlib.blake2b(ascii(str(text)).encode()).digest())
+    return sorted(texts, key=_digest)
+
+
+def _digest(text: Any) -> bytes:
+    return hashlib.blake2b(ascii(str(text)).encode()).digest()
 
 
 def _word_weights(words: WordCounts) -> np.ndarray:
-    """IDF times burstiness: a word that tells the topic recurs in the few texts that have it."""
-    counts = words.counts
-    n_texts, n_words = counts.shape
-    holding = np.bincount(counts.indices, minlength=n_words)
-    occurrences = np.bincount(counts.indices, counts.data, minlength=n_words)
-    holding_by_chance = -n_texts * np.expm1(-occurrences / n_texts)
-    return words.idf() * (holding_by_chance + 2) / (holding + 2)
+    """The root of IDF times focus, which is the mean cosine of two texts that hold the word."""
+    idf = words.idf()
+    texts = words.sums(idf)
+    texts = _centred(texts, _mean(texts[texts.any(axis=1)]))
+    holds = (words.counts.copy() > 0).astype(np.float32)  # Comparing sorts the cells in place.
+    holding = holds.sum(axis=0, dtype=np.float64)
+    # For n unit vectors, |sum|^2 - n adds up the cosines of their n (n - 1) pairs.
+    cosines = np.square(holds.T @ texts).sum(axis=1) - holding
+    focus = (cosines + _PRIOR_PAIRS * _PRIOR_COSINE) / (holding * (holding - 1) + _PRIOR_PAIRS)
+    return np.sqrt(idf * np.maximum(focus, _LEAST_COSINE))
 
 
-def _main_directions(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The rows' mean, and a matrix that stretches the directions in which they differ most."""
-    n_rows, size = rows.shape
+def _mean(rows: np.ndarray) -> np.ndarray:
     # Count one extra text of zeros, so that centring a very few texts does not cancel them.
-    mean = rows.sum(axis=0, dtype=np.float64) / (n_rows + 1)
+    return rows.sum(axis=0, dtype=np.float64) / (len(rows) + 1)
+
+
+def _centred(rows: np.ndarray, mean: np.ndarray) -> np.ndarray:
+    """Unit rows without their mean. Rows of zeros stay so."""
+    return normalised(np.where(rows.any(axis=1, keepdims=True), rows - mean, 0))
+
+
+def _main_directions(rows: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
+    """The rows' mean, and a matrix that keeps and stretches the `size` axes of most variance."""
+    mean = _mean(rows)
     centred = rows - mean
+    # Where the texts span too few axes, the rest come from the word vectors, which stand first.
+    ridge = np.diag(np.arange(rows.shape[1]) < size) / size
     with serial_blas:
-        variances, axes = np.linalg.eigh(centred.T @ centred + np.eye(size) / size)
-        return mean, (axes * variances ** (_EMPHASIS / 2)) @ axes.T
+        variances, axes = np.linalg.eigh(centred.T @ centred + ridge)
+    variances, axes = variances[::-1][:size], axes[:, ::-1][:, :size]
+    # An axis has no sign of its own, and libraries choose differently.
+    signs = np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(size)])
+    return mean, axes * signs * variances ** (_EMPHASIS / 2)

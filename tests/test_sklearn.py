@@ -51,11 +51,25 @@ def test_fit_and_transform_agree_through_clone_pickle_and_row_order():
     assert not unknown.any()
 
 
-def test_a_word_that_recurs_in_its_texts_weighs_more():
-    texts = [f"{text} once again again again" for text in TEXTS[:20]] + TEXTS[20:]
+def test_a_word_of_one_topic_weighs_more_than_one_as_common_in_both():
+    texts = [f"{text} water" for text in TEXTS[:40]] + TEXTS[40:]
+    texts[::5] = [f"{text} often" for text in texts[::5]]
     vectorizer = PUVectorizer(vector_size=4).fit(texts)
     weight = dict(zip(vectorizer.wv_.index_to_key, vectorizer.word_weights_, strict=True))
-    assert weight["again"] > 2 * weight["once"]
+    assert weight["water"] > 2 * weight["often"]
+
+
+def test_an_unseen_form_of_a_word_counts_by_its_letters():
+    vectorizer = PUVectorizer(vector_size=8).fit(TEXTS)
+    sea, school, query = vectorizer.transform(["göl deniz", "göl kitap", "göl denizde"])
+    assert query @ sea > query @ school
+    assert query @ sea > vectorizer.transform(["göl"])[0] @ sea
+
+
+@pytest.mark.parametrize("texts", [["göl"], ["göl", "okul"], ["göl", "göl", ""]])
+def test_a_very_few_texts_keep_every_dimension_of_the_word_vectors(texts):
+    vectorizer = PUVectorizer(model=PUModel.from_texts(TEXTS, vector_size=4)).fit(texts)
+    assert np.linalg.matrix_rank(vectorizer.transform(TOPICS[0] + TOPICS[1])) == 4
 
 
 def test_grid_search():
