@@ -6,7 +6,7 @@ import dataclasses
 import html
 from collections.abc import Iterable, Sequence
 from numbers import Integral, Real
-from typing import Any, TypeVar, overload
+from typing import Any, ClassVar, TypeVar, overload
 
 from gensim_pu._utils.validation import require_extra
 
@@ -174,6 +174,34 @@ class Table(Sequence[Row]):
         if not self._rows:
             return "(no rows)"
         return f"... and {len(self) - n_shown:,} more rows" if n_shown < len(self) else ""
+
+
+class GrownRow:
+    """Gives a released named tuple more attributes, while it unpacks and compares as before.
+
+    Derive from this and then from the named tuple, and list the attributes in `_added`, with the
+    values that rows from older pickles get. `_replace` sets them, and `Table(columns=)` shows them.
+    """
+
+    _added: ClassVar[dict[str, Any]]
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self._added:
+            raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+        return self._added[name]
+
+    def _replace(self, **changes: Any) -> Any:
+        added = {name: changes.pop(name) for name in self._added if name in changes}
+        row = super()._replace(**changes)  # type: ignore[misc]
+        vars(row).update(vars(self) | added)
+        return row
+
+    def _asdict(self) -> dict[str, Any]:
+        return super()._asdict() | vars(self)  # type: ignore[misc]
+
+    def __repr__(self) -> str:
+        added = "".join(f", {name}={value!r}" for name, value in vars(self).items())
+        return f"{super().__repr__()[:-1]}{added})"
 
 
 def format_value(value: Any) -> str:

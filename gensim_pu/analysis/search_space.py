@@ -7,23 +7,37 @@ from typing import Any
 from gensim_pu.counts import CONTEXTS
 from gensim_pu.settings import MAX_VECTOR_SIZE, MAX_WINDOW, Settings, checked
 
-SEARCHED = ("rho", "window", "vector_size", "contexts")
+# A trial always shows these, and the others only where they are searched.
+ALWAYS_SHOWN = ("rho", "window", "vector_size", "contexts")
+SEARCHED = (*ALWAYS_SHOWN, "syntax_weight", "subwords", "min_count")
 
 
 def steps_from(start: Settings, ordered: bool, labelled: bool) -> dict[str, list[Any]]:
-    """The default grid: values just below and above those of `start`."""
-    # The held-out score sees only topic, so it would drop a context that carries grammar.
-    others = ["passage", "positions"] if ordered else []
-    kinds = [name for name in others if labelled or CONTEXTS[name].topical]
-    return {
-        "rho": [min(start.rho * factor, 1.0) for factor in (0.5, 2, 4)],
-        "window": [max(start.window // 2, 1), min(start.window * 2, MAX_WINDOW)],
-        "vector_size": [
-            max(start.vector_size // 2, 1),
-            min(start.vector_size * 2, MAX_VECTOR_SIZE),
-        ],
-        "contexts": [set(start.contexts) ^ {kind} for kind in kinds],
+    """The default grid: the steps from `start` that gain on some corpus and task."""
+    steps: dict[str, list[Any]] = {
+        "rho": [min(start.rho * 3, 1.0)],
+        "window": [max(start.window // 2, 1), min(start.window * 3, MAX_WINDOW)],
+        "vector_size": [min(start.vector_size * 2, MAX_VECTOR_SIZE)],
     }
+    if not ordered:
+        return steps
+    # The held-out score sees only topic, so it would drop whatever carries grammar.
+    switches = [{"passage"}, {"frames"}, {"passage", "frames"}] if labelled else [{"passage"}]
+    steps["contexts"] = [set(start.contexts) ^ kinds for kinds in switches]
+    if labelled and _has_grammar(start):
+        weight = start.syntax_weight
+        steps["syntax_weight"] = [max(weight / 4, 0.1), min(weight * 2, 10)]
+    return steps
+
+
+def changed(start: Settings, **changes: Any) -> Settings:
+    settings = replace(start, **changes)
+    # A model refuses a weight for contexts that it lacks.
+    return settings if _has_grammar(settings) else replace(settings, syntax_weight=1)
+
+
+def _has_grammar(settings: Settings) -> bool:
+    return not all(CONTEXTS[name].topical for name in settings.contexts)
 
 
 def alternatives(start: Settings, grid: Mapping[str, Iterable[Any]]) -> list[dict[str, Any]]:
@@ -36,10 +50,15 @@ def alternatives(start: Settings, grid: Mapping[str, Iterable[Any]]) -> list[dic
             raise TypeError(f"grid[{name!r}] must be a list of values to try; got {values!r}")
         distinct = dict.fromkeys(checked(name, value) for value in values)
         changes += [{name: value} for value in distinct if value != getattr(start, name)]
+    if "syntax_weight" in grid and not _has_grammar(start):
+        raise ValueError(
+            f"{start.contexts} has no context that carries grammar, so leave syntax_weight out of "
+            "grid"
+        )
     if not changes:
         raise ValueError(
-            f"there is nothing to try: leave one of {list(SEARCHED)} unset, or give other values "
-            "in grid"
+            f"there is nothing to try: leave one of {list(ALWAYS_SHOWN)} unset, or give other "
+            "values in grid"
         )
     return changes
 
@@ -48,5 +67,6 @@ def group_by_counts(candidates: Iterable[Settings]) -> list[list[Settings]]:
     """Groups that can be solved from the same counts, in the order of their first members."""
     groups: dict[Settings, list[Settings]] = {}
     for settings in candidates:
-        groups.setdefault(replace(settings, rho=0, vector_size=1), []).append(settings)
+        counted = replace(settings, rho=0, vector_size=1, subwords=False)
+        groups.setdefault(counted, []).append(settings)
     return list(groups.values())

@@ -128,8 +128,6 @@ def evaluate_classification(
     ['vectors', 'TF-IDF', 'LSA', 'vectors + TF-IDF']
     """
     require_extra("sklearn", "evaluate_classification")
-    from sklearn.linear_model import LogisticRegression
-
     check_int("labels_per_class", labels_per_class, 1)
     check_int("draws", draws, 1)
     check_int("seed", seed, 0)
@@ -155,12 +153,7 @@ def evaluate_classification(
     results = []
     for per_class, samples in ((labels_per_class, few), (None, [train])):
         for name, matrix in features.items():
-            classifier = LogisticRegression(C=10, max_iter=1000)
-            with serial_blas:
-                guesses = [
-                    classifier.fit(matrix[s], classes[s]).predict(matrix[test]) for s in samples
-                ]
-            f1 = _MacroF1(classes[test], guesses)
+            f1 = _classified(matrix, classes, samples, test)
             results.append(
                 ClassificationResult(name, per_class, len(samples[0]), f1.score, f1.interval(seed))
             )
@@ -217,6 +210,16 @@ def _features(
     with serial_blas:
         lsa.fit(tfidf[train])
 
+    vectors = _text_vectors(index, documents, train)
+    return {
+        "vectors": vectors,
+        "TF-IDF": tfidf,
+        "LSA": normalised(lsa.transform(tfidf)),
+        "vectors + TF-IDF": sparse.hstack([vectors, tfidf], format="csr"),
+    }
+
+
+def _text_vectors(index: VectorIndex, documents: list[list[str]], train: Indices) -> np.ndarray:
     if index.is_sparse:
         raise TypeError("classification needs dense vectors: use SVDModel in place of PPMIModel")
     keys = index.keys_of(word for document in documents for word in document)
@@ -225,10 +228,41 @@ def _features(
         raise ValueError("no word of these texts has a vector: check the language, or tokenizer=")
     # The same weights as TF-IDF's. Words that only the test texts have weigh as the rarest.
     sums = words.sums(words.idf(train), damping=lambda counts: 1 + np.log(counts))
-    vectors = normalised(sums - sums[train].mean(axis=0))
-    return {
-        "vectors": vectors,
-        "TF-IDF": tfidf,
-        "LSA": normalised(lsa.transform(tfidf)),
-        "vectors + TF-IDF": sparse.hstack([vectors, tfidf], format="csr"),
-    }
+    return normalised(sums - sums[train].mean(axis=0))
+
+
+def _classified(features: Any, classes: Indices, samples: list[Indices], test: Indices) -> Outcomes:
+    """How a classifier that learns from each of `samples` in turn does on `test`."""
+    from sklearn.linear_model import LogisticRegression
+
+    classifier = LogisticRegression(C=10, max_iter=1000)
+    with serial_blas:
+        guesses = [classifier.fit(features[s], classes[s]).predict(features[test]) for s in samples]
+    return _MacroF1(classes[test], guesses)
+
+
+class FewLabels:
+    """One split of labelled texts, on which many sets of vectors are scored alike.
+
+    Classifiers learn from draws of ten texts a class out of one half, and are scored on the other.
+    """
+
+    def __init__(
+        self,
+        texts: Iterable[Text],
+        labels: Iterable[Any],
+        tokenizer: Callable[[str], list[str]],
+        seed: int,
+    ) -> None:
+        self._documents, names = _labelled(texts, labels, tokenizer)
+        self._classes = classes = np.unique(names, return_inverse=True)[1]
+        rows, random = np.arange(len(names)), np.random.default_rng(seed)
+        self._test = _draw(rows, classes, lambda size: size // 2, random)
+        if len(set(classes[self._test])) < 2:
+            raise ValueError(f"labels needs two classes of 2 texts or more: {Counter(names)}")
+        self._train = np.setdiff1d(rows, self._test)
+        self._samples = [_draw(self._train, classes, lambda _: 10, random) for _ in range(10)]
+
+    def outcomes(self, wv: Any) -> Outcomes:
+        vectors = _text_vectors(VectorIndex(wv), self._documents, self._train)
+        return _classified(vectors, self._classes, self._samples, self._test)

@@ -1,17 +1,23 @@
+import pickle
+
 import numpy as np
 import pytest
 
 import gensim_pu
 from gensim_pu import PUModel, TextReader
+from gensim_pu.analysis.search_space import changed, steps_from
 from gensim_pu.evaluation import WordPairs
+from gensim_pu.settings import Settings
 from gensim_pu.training.counted import CountedText
+
+PAIRS = WordPairs([("x", "y", 1)])
 
 
 def test_settings_stay_without_a_clear_gain_and_counts_are_reused(corpus, small, monkeypatch):
     counted, count = [], CountedText.of
     monkeypatch.setattr(CountedText, "of", lambda *args: counted.append(args[2]) or count(*args))
     found = gensim_pu.tune(corpus, **small)
-    assert len(counted) < len(found.trials)
+    assert len(counted[:-1]) < len(found.trials)  # The last count is for the final model.
     assert {trial.vector_size for trial in found.trials} == {16}
     assert all(
         len({t.settings[k] for t in found.trials}) > 1 for k in ("rho", "window", "contexts")
@@ -40,7 +46,42 @@ def test_on_a_test_set(corpus):
     assert found.model.vector_size == 12
     assert found.trials[1].score > 0.7
     with pytest.raises(ValueError, match="covers too little"):
-        gensim_pu.tune(corpus, test_sets=WordPairs([("x", "y", 1)]), vector_size=2, epochs=1)
+        gensim_pu.tune(corpus, test_sets=PAIRS, vector_size=2, epochs=1)
+
+
+def test_further_settings_are_shown_while_a_trial_unpacks_as_eight(corpus, small):
+    grid = {"syntax_weight": [0.5], "subwords": [True], "min_count": [2]}
+    found = pickle.loads(pickle.dumps(gensim_pu.tune(corpus, grid=grid, **small)))
+    assert [len(tuple(trial)) for trial in found.trials[:4]] == [8] * 4
+    assert [trial.syntax_weight for trial in found.trials[:4]] == [1, 0.5, 1, 1]
+    for trial in found.trials[1:4]:
+        assert sum(trial.settings[name] == value for name, (value,) in grid.items()) == 1
+        assert trial._asdict().keys() == set(found.trials.columns)
+    for name in grid:
+        assert found.settings[name] == getattr(found.model, name)
+        assert name in str(found) and name in repr(found.trials[0])
+
+
+def test_grammar_is_weighed_only_where_it_can_be_judged_and_is_there():
+    start = Settings(syntax_weight=2)
+    assert steps_from(start, ordered=True, labelled=True)["syntax_weight"] == [0.5, 4]
+    assert "syntax_weight" not in steps_from(start, ordered=True, labelled=False)
+    topical = changed(start, contexts=["stems"])
+    assert topical.syntax_weight == 1
+    assert "syntax_weight" not in steps_from(topical, ordered=True, labelled=True)
+
+
+def test_on_labels(corpus):
+    pytest.importorskip("sklearn")
+    texts = [f"Noun{topic}x{i % 3} verb{topic}x{i % 5}" for topic in range(8) for i in range(15)]
+    labels = np.repeat(range(8), 15)
+    found = gensim_pu.tune(
+        corpus, texts=texts, labels=labels, vector_size=1, grid={"vector_size": [12]}
+    )
+    assert found.model.vector_size == 12
+    assert found.trials[1].score > 0.9 and found.trials[1].gain > found.trials[1].noise > 0
+    with pytest.raises(ValueError, match="two classes"):
+        gensim_pu.tune(corpus, texts=texts[:15], labels=labels[:15])
 
 
 def test_the_model_keeps_the_readers_tokeniser(corpus_file, small):
@@ -63,6 +104,10 @@ def test_bags(corpus, as_bags, small):
         ({"grid": {}}, ValueError, "nothing to try"),
         ({"documents": [0, 1] * 1200}, ValueError, "at least 10 documents"),
         ({"test_sets": "missing.tsv"}, OSError, "missing.tsv"),
+        ({"labels": [0, 1]}, TypeError, "both texts and labels"),
+        ({"texts": ["a"], "labels": [0], "test_sets": PAIRS}, TypeError, "either test_sets"),
+        ({"test_sets": PAIRS, "grid": {"min_count": [9]}}, ValueError, "cannot judge"),
+        ({"contexts": ["stems"], "grid": {"syntax_weight": [2]}}, ValueError, "carries grammar"),
     ],
 )
 def test_bad_input(corpus, arguments, error, message):

@@ -40,6 +40,15 @@ def test_check_prints_the_verdict_first(tmp_path):
     assert run("check", tmp_path / "a.txt").stdout.startswith("Do not trust these vectors.")
 
 
+def test_tune_reads_the_kind_of_test_set_that_it_is_told(corpus_file, tmp_path):
+    rows = [f"noun{t}x{i}\tverb{t}x{i}\n" for t in range(8) for i in range(12)]
+    (tmp_path / "alike.tsv").write_text("".join(rows))
+    fixed = ["--window", 3, "--rho", 0.1, "-t", tmp_path / "alike.tsv", "--task", "relatives"]
+    found = run_json("tune", corpus_file, *SMALL, *fixed)
+    assert {trial["syntax_weight"] for trial in found["trials"]} == {0.25, 1, 2}
+    assert "syntax_weight" in found["settings"]
+
+
 def test_tune_saves_its_model(corpus_file, tmp_path):
     arguments = ["tune", corpus_file, *SMALL, "--window", 3, "-o", tmp_path / "m"]
     found = run_json(*arguments)
@@ -104,6 +113,7 @@ def test_compare_corpora_by_files(corpus, other_corpus, tmp_path):
     [
         ("check", "either CORPUS or --model"),
         ("check {models}/bare", "write --model"),
+        ("tune {corpus} --task tagging", "need --test-set"),
         ("tune {corpus} -t {models}/none.tsv", "none.tsv"),
         ("check --model {models}/bare", "does not hold its text"),
         ("check --model {models}/with_text --rho 0.5", "--rho is for CORPUS"),

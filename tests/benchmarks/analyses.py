@@ -1,16 +1,19 @@
 """Measures the analyses against known answers: python tests/benchmarks/analyses.py --help."""
 
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import click
 import numpy as np
+import smart_open
+from vectorizer import read
 
 from gensim_pu import PUModel, tune
 from gensim_pu.analysis import compare_corpora, resample
 from gensim_pu.analysis.documents import split_documents
 from gensim_pu.corpus import encode
-from gensim_pu.evaluation import evaluate
+from gensim_pu.evaluation import evaluate, evaluate_classification, read_test_set
 
 FILE = click.Path(exists=True, dir_okay=False)
 
@@ -95,6 +98,42 @@ def tuning(corpus, test_sets):
         for m in (model, found.model)
     )
     click.echo(f"{found}\nmean score {before:.2f} -> {after:.2f}, in {seconds / fit:.1f} fits")
+
+
+@main.command()
+@click.argument("corpus", type=FILE)
+@click.argument("test_set", type=FILE)
+@click.option("--task", help="The kind of test set.")
+@click.option("--training", type=FILE, help="Tagged sentences to learn from.")
+@click.option("--tokens", default=500_000, help="Use this much of the corpus.")
+def tuning_on_items(corpus, test_set, task, training, tokens):
+    """Tune on a random half of a test set, and score the model on the other half."""
+    with smart_open.open(corpus, encoding="utf-8") as lines:
+        text = [line.split() for line in lines]
+    text = text[: np.searchsorted(np.cumsum([len(line) for line in text]), tokens)]
+    whole = read_test_set(test_set, task=task, training=training)
+    order = np.random.default_rng(0).permutation(len(whole))
+    seen, unseen = (replace(whole, items=[whole.items[i] for i in order[h::2]]) for h in (0, 1))
+    (model, fit), (found, seconds) = timed(PUModel, text), timed(tune, text, test_sets=seen)
+    before, after = (100 * evaluate(m, unseen)[0].score for m in (model, found.model))
+    click.echo(f"{found}\nother half {before:.2f} -> {after:.2f}, in {seconds / fit:.1f} fits")
+
+
+@main.command()
+@click.argument("train", type=FILE)
+@click.argument("test", type=FILE)
+def tuning_on_labels(train, test):
+    """Tune on lines of `label<TAB>text`, and classify other texts with ten labels a class."""
+    (labels, texts), (test_labels, test_texts) = read(train), read(test)
+    # Passages run across lines, so a file that is sorted by label would leak it.
+    corpus = [texts[row] for row in np.random.default_rng(0).permutation(len(texts))]
+    found = tune(corpus, texts=texts, labels=labels)
+    given = {"test_texts": test_texts, "test_labels": test_labels, "draws": 10}
+    before, after = (
+        100 * evaluate_classification(model, texts, labels, **given)[0].score
+        for model in (PUModel.from_texts(corpus), found.model)
+    )
+    click.echo(f"{found}\ntest texts {before:.2f} -> {after:.2f}")
 
 
 if __name__ == "__main__":
