@@ -17,6 +17,7 @@ MAX_COMPACT_COLUMNS = 2**26
 
 BLOCK_CELLS = 200_000
 TRANSPOSE_CELLS = 4_000_000
+_TRANSPOSE_PASSES = 12
 # Rotating a row costs about as much as visiting this many cells.
 _ROW_COST = 48
 
@@ -72,11 +73,16 @@ class Cells:
         block = Block(slice(0, 1), self.blocks[-1].fetch)
         return Cells((1, self.shape[1]), [block], self.row_sizes[-1:], self.dtype)
 
-    def transposed(self, pool: Pool, store: BlockStore) -> "Cells":
-        """Each group of columns is gathered in one pass over the rows, which bounds memory."""
+    def transposed(self, pool: Pool, store: BlockStore, room: int = 0) -> "Cells":
+        """Each group of columns is gathered in one pass over the rows, which bounds memory.
+
+        Groups grow into `room` bytes, or the passes would take time quadratic in the cells.
+        """
         sizes = self._column_sizes(pool)
         spans = balanced_spans(sizes + _ROW_COST, BLOCK_CELLS)
-        n_groups = -(-int(sizes.sum()) // (TRANSPOSE_CELLS * pool.workers)) * pool.workers
+        n_cells, n_fitting = int(sizes.sum()), room // (self.dtype.itemsize * pool.workers)
+        group_cells = max(TRANSPOSE_CELLS, min(n_cells // _TRANSPOSE_PASSES + 1, n_fitting))
+        n_groups = -(-n_cells // (group_cells * pool.workers)) * pool.workers
         per_group = -(-len(spans) // max(n_groups, 1))
 
         def gather(group: list[slice]) -> list[Block]:

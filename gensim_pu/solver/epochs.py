@@ -35,8 +35,10 @@ class Problem:
     by_column: Cells
 
     @classmethod
-    def of(cls, cells: Cells, pool: Pool, store: BlockStore | None = None) -> "Problem":
-        return cls(cells, cells.transposed(pool, store or BlockStore()))
+    def of(
+        cls, cells: Cells, pool: Pool, store: BlockStore | None = None, room: int = 0
+    ) -> "Problem":
+        return cls(cells, cells.transposed(pool, store or BlockStore(), room))
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,8 @@ class CountedText:
             cells.row_sizes.sum(),
             *cells.shape,
         )
-        problem = Problem.of(cells, pool, store)
+        # The shard's ids and positions are gone, so their room is free.
+        problem = Problem.of(cells, pool, store, room=8 * shard_size)
         return cls(
             vocabulary, problem, plan.columns, sums, plan.stems, plan.keep, text.n_tokens, pool
         )

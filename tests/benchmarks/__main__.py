@@ -40,7 +40,8 @@ EPILOG = "\b\n" + "\n".join(f"{name:9} {section.__doc__}" for name, section in S
     type=click.IntRange(1),
     help="A whole fit's time is the median of this many runs, or of as many as take 30 seconds.",
 )
-@click.option("--max-memory", default="800MiB", help="The memory section's budget.")
+@click.option("--relatives", type=FILE, help="A list of relatives, for ALIKE in the cbow section.")
+@click.option("--max-memory", default="800MiB", help="For the memory and budget sections.")
 @click.option(
     "--shape-scale",
     default=1.0,

@@ -7,6 +7,7 @@ import corpora
 import trials
 from measuring import isolated, median_run
 
+from gensim_pu.settings import Settings
 from gensim_pu.training.memory import parse_bytes
 
 MIB = 2**20
@@ -27,6 +28,7 @@ class Bench:
     repeats: int
     max_memory: str
     shape_scale: float
+    relatives: str | None
     _costs: dict = field(default_factory=dict)
 
     def cost(self, trial, **options):
@@ -74,6 +76,18 @@ def skipgram(bench):
         if ours.found["SIM"] >= max(peer.found["SIM"], with_contexts):
             break
     yield _against("PUModel", default, peer)
+
+
+def cbow(bench):
+    """Time to reach tuned CBOW's scores: our defaults, with as few epochs as reach all of them."""
+    peer = bench.cost(trials.tuned_cbow, relatives=bench.relatives)
+    yield _against("CBOW, tuned", peer, peer) | {"ALIKE": peer.found["ALIKE"]}
+    for epochs in range(1, Settings().epochs + 1):
+        ours = bench.cost(trials.pu_model, epochs=epochs, relatives=bench.relatives)
+        yield _against(f"PUModel, epochs={epochs}", ours, peer) | {"ALIKE": ours.found["ALIKE"]}
+        scores = [name for name in ("SIM", "ALIKE") if peer.found[name] is not None]
+        if scores and all(ours.found[name] >= peer.found[name] for name in scores):
+            break
 
 
 def fasttext(bench):
@@ -131,6 +145,11 @@ def scaling(bench):
     yield {"tokens": bench.n_tokens, **_growth(bench.cost(trials.pu_model), small)}
 
 
+def budget(bench):
+    """One fit under --max-memory and nothing else, for a corpus too large for the others."""
+    yield _usage(bench.cost(trials.pu_model, max_memory=bench.max_memory))
+
+
 def shapes(bench):
     """Awkward shapes at a quarter of their size and in full, where linear growth is 4."""
     path = str(bench.scratch / "shape.txt")
@@ -145,7 +164,10 @@ def shapes(bench):
 
 SECTIONS = {
     section.__name__: section
-    for section in (stages, word2vec, fasttext, workers, memory, scaling, kernel, shapes, skipgram)
+    for section in (
+        *(stages, word2vec, fasttext, workers, memory, budget, scaling),
+        *(kernel, shapes, cbow, skipgram),
+    )
 }
 
 

@@ -29,12 +29,13 @@ PIPELINE_STAGES = {
 }
 
 
-def pu_model(corpus, workers, test_sets=(), **options):
+def pu_model(corpus, workers, test_sets=(), relatives=None, **options):
     model_class = gensim_pu.PUModel  # The lazy import happens here, off the clock.
     with measured() as cost:
         model = model_class(corpus_file=corpus, workers=workers, **options)
         vectors = model.wv
     cost.found = {"SIM": _similarity(vectors, test_sets), "epochs": len(model.loss_history)}
+    cost.found["ALIKE"] = _alike(vectors, relatives)
     return cost
 
 
@@ -67,7 +68,7 @@ def pu_stages(corpus, workers, **options):
             patches.enter_context(patch(f"gensim_pu.training.counted.{name}", function))
         patches.enter_context(patch.object(counted, "run_epochs", watched_epochs))
         wall, cpu = time.perf_counter(), time.process_time()
-        text = watched("reading", encode)(corpus_file=corpus)
+        text = watched("reading", encode)(corpus_file=corpus, workers=workers)
         vocabulary = settings.vocabulary_of(text)
         fit = pipeline.last(pipeline.fit_epochs(text, vocabulary, settings, Resources(workers)))
         watched("vectors", fit.keyed_vectors)(workers)
@@ -137,6 +138,15 @@ def word2vec(corpus, workers, test_sets=(), **options):
     return cost
 
 
+def tuned_cbow(corpus, workers, test_sets=(), relatives=None):
+    """The settings of `CBOWModel(preset="syntax")`, through `corpus_file`."""
+    with threadpool_limits(1, "blas"), measured() as cost:
+        wv = Word2Vec(corpus_file=corpus, workers=workers, window=3, epochs=40, negative=10).wv
+    wv.vectors -= wv.vectors.mean(axis=0)
+    cost.found = {"SIM": _similarity(wv, test_sets), "ALIKE": _alike(wv, relatives)}
+    return cost
+
+
 def fasttext(corpus, workers, test_sets=()):
     with threadpool_limits(1, "blas"), measured() as cost:
         model = FastText(corpus_file=corpus, workers=workers)
@@ -149,3 +159,9 @@ def _similarity(vectors, test_sets):
 
     scores = [100 * evaluate_similarity(vectors, path).score for path in test_sets]
     return mean(scores) if scores else None
+
+
+def _alike(vectors, relatives):
+    from gensim_pu.evaluation import evaluate_relatives
+
+    return relatives and 100 * evaluate_relatives(vectors, relatives).score

@@ -113,12 +113,13 @@ def test_tol_stops_early_and_marks_the_last_epoch():
 
 
 @pytest.mark.parametrize("on_disk", [False, True])
-def test_transposing_in_groups_gives_the_transpose(on_disk, monkeypatch):
+@pytest.mark.parametrize("room", [0, 10**6])
+def test_transposing_in_groups_gives_the_transpose(on_disk, room, monkeypatch):
     monkeypatch.setattr(cells_module, "BLOCK_CELLS", 200)
-    monkeypatch.setattr(cells_module, "TRANSPOSE_CELLS", 60)
+    monkeypatch.setattr(cells_module, "TRANSPOSE_CELLS", 20)
     objective, cells, *_ = case()
     with thread_pool(3) as pool:
-        targets, weights = cells.transposed(pool, BlockStore(on_disk)).to_sparse()
+        targets, weights = cells.transposed(pool, BlockStore(on_disk), room).to_sparse()
     np.testing.assert_array_equal(targets.toarray(), objective.targets.T)
     np.testing.assert_array_equal(weights, objective.weights.T[objective.observed.T])
 
