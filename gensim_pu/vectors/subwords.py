@@ -18,6 +18,7 @@ from gensim_pu.vectors.spelling import RULES, Spellings, ngrams
 
 _RIDGE = 3.0
 _STEPS = 5
+_COMMON_NGRAM_WORDS = 16
 # A word seen f times keeps f / (f + HALF_OWN_COUNT) of its own direction.
 _HALF_OWN_COUNT = 80
 # A known word helps to fit the prediction from its own spelling. A new word does not, so each of
@@ -126,10 +127,19 @@ class SubwordKeyedVectors(KeyedVectors):
         if not self._known_ngrams(key):  # Almost any two letters are in some word.
             return None
         columns = self._known_ngrams(key, RULES[self.spelling_rule].shortest)
-        spellings, by_ngram = self._spellings()
-        overlaps = by_ngram[columns].T @ spellings.rarity[columns]
-        rows = np.flatnonzero(overlaps)
-        return normalised(np.einsum("i,ij->j", overlaps[rows], self.spelling_weights[rows]))
+        return normalised(np.sum([self._ngram_vector(column) for column in columns], axis=0))
+
+    def _ngram_vector(self, column: int) -> np.ndarray:
+        """Its row of N^T a, times its rarity. Those that add up many words are remembered."""
+        (spellings, by_ngram), remembered = self._spellings(), self._cache[3]
+        if column in remembered:
+            return remembered[column]
+        words = slice(*by_ngram.indptr[column : column + 2])
+        shares = spellings.rarity[column] * by_ngram.data[words]
+        vector = np.einsum("i,ij->j", shares, self.spelling_weights[by_ngram.indices[words]])
+        if len(shares) >= _COMMON_NGRAM_WORDS:
+            remembered[column] = vector
+        return vector
 
     def _known_ngrams(self, key: Any, shortest: int = 3) -> list[int]:
         if not isinstance(key, str):
@@ -140,8 +150,13 @@ class SubwordKeyedVectors(KeyedVectors):
     def _spellings(self) -> tuple[Spellings, sparse.csr_array]:
         if getattr(self, "_cache", [None])[0] is not self.spelled_words:
             spellings = Spellings.of(self.spelled_words, RULES[self.spelling_rule])
-            self._cache = self.spelled_words, spellings, spellings.features.T.tocsr()
-        return self._cache[1:]
+            self._cache: tuple[Any, ...] = (
+                self.spelled_words,
+                spellings,
+                spellings.features.T.tocsr(),
+                {},
+            )
+        return self._cache[1:3]
 
 
 def with_subwords(
