@@ -146,6 +146,10 @@ class Settings:
         return "stems" in self.contexts
 
     @property
+    def has_grammar(self) -> bool:
+        return not all(CONTEXTS[name].topical for name in self.contexts)
+
+    @property
     def spelling_rule(self) -> int:
         """Its number in `vectors.spelling.RULES`."""
         return 3 if "frames" in self.contexts else 2 if self.has_stems else 1
@@ -190,7 +194,7 @@ def check_suits_bags(given: Mapping[str, Any]) -> None:
 
 def check_syntax_weight(settings: Settings) -> None:
     """For a `syntax_weight` that the user gave."""
-    if settings.syntax_weight != 1 and all(CONTEXTS[name].topical for name in settings.contexts):
+    if settings.syntax_weight != 1 and not settings.has_grammar:
         raise ValueError(
             f"syntax_weight weighs the contexts that carry grammar, and {settings.contexts} has "
             "none; leave it out, or add 'positions' to contexts"

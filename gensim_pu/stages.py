@@ -10,7 +10,7 @@ from gensim.interfaces import CorpusABC
 from scipy import sparse
 
 from gensim_pu._utils.threads import thread_pool
-from gensim_pu._utils.validation import without_none
+from gensim_pu._utils.validation import check_choice, without_none
 from gensim_pu.corpus import EncodedText, Vocabulary, read_corpus, split_options
 from gensim_pu.counts import Plan, count, window_counts
 from gensim_pu.counts.counting import add_sums, as_sparse, scaled
@@ -66,7 +66,8 @@ def cooccurrence_matrix(
         The number of threads. The default is all cores. It does not change the result.
     **options
         ``preset``, ``min_count``, ``max_final_vocab``, ``window``, ``window_weight``, ``sample``,
-        ``subsampling``, ``seed``, ``dictionary`` and ``encoding``, as in :class:`PUModel`.
+        ``subsampling``, ``seed``, ``dictionary`` and ``encoding``, as in :class:`PUModel`. The only
+        preset here is ``"paper"``.
         ``phrases``, and the options for reading and splitting text, as in
         :meth:`PUModel.from_texts`.
 
@@ -219,6 +220,7 @@ def _read(
             f"unexpected argument {name!r}; this stage takes preset, {', '.join(accepted)} and "
             "the options for reading a corpus"
         )
+    check_choice("preset", options.get("preset"), (None, "paper"))  # Others need more contexts.
     settings = Settings.resolve(**options, contexts=("window",))
     text = read_corpus(sentences, corpus_file, **reading).text
     if not text.ordered:

@@ -76,7 +76,10 @@ class AnalysisInput:
 
     def train(self, changes: Mapping[str, Any], **resources: Any) -> PUModel:
         """A new model of this text, which splits later text as this one was split."""
-        chosen, defaults = asdict(replace(self.settings, **changes)), asdict(Settings())
+        changed = replace(self.settings, **changes)
+        chosen, defaults = asdict(changed), asdict(Settings())
+        if not changed.has_grammar:  # It may have come from a preset, and a model would refuse it.
+            del chosen["syntax_weight"]
         settings = {name: value for name, value in chosen.items() if value != defaults[name]}
         return PUModel(Corpus(self.text, self.processor), **settings, **resources)
 

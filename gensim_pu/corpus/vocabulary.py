@@ -1,14 +1,14 @@
 """The words that get a row."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, repeat
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from gensim.utils import keep_vocab_item
+from gensim.utils import RULE_DISCARD, RULE_KEEP
 
 from gensim_pu._utils.messages import argument
 from gensim_pu.corpus.encoded import END, EncodedText
@@ -27,12 +27,14 @@ TrimRule = Callable[[str, int, int], int]
 class Vocabulary:
     """Words by falling count, ties in code point order. A word's position is its row.
 
-    `min_count` is the threshold in force, which `max_final_vocab` may have raised.
+    `min_count` is the threshold in force, which `max_final_vocab` may have raised. `discards_rare`
+    says that a `trim_rule` discarded some word under it by name.
     """
 
     words: list[str]
     counts: np.ndarray
     min_count: int = 1
+    discards_rare: bool = False
 
     def __len__(self) -> int:
         return len(self.words)
@@ -51,11 +53,18 @@ class Vocabulary:
         return np.bincount(rows[rows >= 0], text.counts[rows >= 0], len(self))
 
     def to_state(self) -> dict[str, Any]:
-        return {"words": self.words, "counts": self.counts, "min_count": self.min_count}
+        return {
+            "words": self.words,
+            "counts": self.counts,
+            "min_count": self.min_count,
+            "discards_rare": self.discards_rare,
+        }
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> "Vocabulary":
-        return cls(state["words"], state["counts"], state["min_count"])
+        return cls(
+            state["words"], state["counts"], state["min_count"], state.get("discards_rare", False)
+        )
 
     def rows_of(self, text: EncodedText) -> np.ndarray:
         """A table from the text's ids to rows, or `DROPPED`. The last entry keeps `END`."""
@@ -116,11 +125,15 @@ def select_from_counts(
     """As in gensim, `max_final_vocab` raises `min_count`, and `trim_rule` has the last word."""
     threshold = raised_min_count(counts, min_count, max_final_vocab)
     tallies = counts.tolist()
+    discards_rare = False
     if trim_rule is None:
         kept = np.flatnonzero(counts >= max(threshold, 1)).tolist()
     else:
         seen = np.flatnonzero(counts).tolist()
-        kept = [i for i in seen if keep_vocab_item(words[i], tallies[i], threshold, trim_rule)]
+        ruled = {i: trim_rule(words[i], tallies[i], threshold) for i in seen}
+        allowed = [i for i in seen if ruled[i] != RULE_DISCARD]
+        kept = [i for i in allowed if ruled[i] == RULE_KEEP or tallies[i] >= threshold]
+        discards_rare = any(ruled[i] == RULE_DISCARD and tallies[i] < threshold for i in seen)
     if len(kept) < 2:
         fix = "raise max_final_vocab" if threshold > min_count else "lower min_count"
         raise ValueError(
@@ -134,7 +147,7 @@ def select_from_counts(
             f"the vocabulary would have {len(kept):,} words, and the limit is {MAX_VOCABULARY:,}; "
             "raise min_count, or set max_final_vocab"
         )
-    return by_falling_count(words, counts, kept, threshold)
+    return replace(by_falling_count(words, counts, kept, threshold), discards_rare=discards_rare)
 
 
 def by_falling_count(

@@ -87,8 +87,13 @@ class Tokens:
 def with_rare_words(
     rows_of: np.ndarray, text: EncodedText, vocabulary: Vocabulary
 ) -> tuple[np.ndarray, np.ndarray]:
-    """`Tokens.ids_of` and `Tokens.rare`. A frequent word without a row was ruled out on purpose."""
-    rare = np.flatnonzero((rows_of[:-1] == DROPPED) & (text.counts < vocabulary.min_count))
+    """`Tokens.ids_of` and `Tokens.rare`, without the words that were ruled out on purpose.
+
+    A frequent word without a row is one of those. Rare ones are not on record, so if there are any,
+    all rare words are left out.
+    """
+    limit = 0 if vocabulary.discards_rare else vocabulary.min_count
+    rare = np.flatnonzero((rows_of[:-1] == DROPPED) & (text.counts < limit))
     ids_of = rows_of.copy()
     ids_of[rare] = len(vocabulary) + np.arange(len(rare))
     return ids_of, rare

@@ -64,7 +64,7 @@ class PUModel(SaveLoad):
         plus the prior's size if that is less. The corpus is then still fitted in its usual number
         of dimensions: fewer if ``vector_size`` is less, more if the prior cannot fill the rest.
     rho : float, default 0.0625
-        The weight of each unobserved pair of a word and a context, from 0 to 1.
+        The weight of each unobserved pair of a word and a context, from 0 to 1. Syntax: 0.04.
     preset : {None, "syntax", "paper"}, default None
         ``"syntax"`` is for synonyms and tagging, best with ``subwords=True``. It has the contexts
         stems, positions and frames, 150 dimensions, a ``syntax_weight`` of 0.9, a ``rho`` of 0.04,
@@ -79,7 +79,8 @@ class PUModel(SaveLoad):
         Raises ``min_count`` until at most this many words are left.
     trim_rule : callable, optional
         A function of ``(word, count, min_count)`` that returns gensim's ``RULE_KEEP``,
-        ``RULE_DISCARD`` or ``RULE_DEFAULT``.
+        ``RULE_DISCARD`` or ``RULE_DEFAULT``. A discarded word is deleted from the text. If one is
+        under ``min_count``, so are all such words.
     dictionary : gensim.corpora.Dictionary or mapping of int to str, optional
         Other words of the corpus are left out. With it, the corpus may also be ``doc2idx`` lists
         or bags of words. Words are counted again, and the dictionary is not changed.
@@ -301,6 +302,7 @@ class PUModel(SaveLoad):
         comment: Any = None,
         **leftovers: Any,
     ) -> None:
+        # By identity, so that a rho of 0.0625 that was typed overrides a preset's.
         passed, declared = locals(), inspect.signature(PUModel.__init__).parameters
         given = {
             name: passed[name]

@@ -194,7 +194,9 @@ class TrainingState:
         assert learned.vocabulary is not None
         return replace(
             learned,
-            vocabulary=replace(learned.vocabulary, min_count=listed.min_count),
+            vocabulary=replace(
+                learned.vocabulary, min_count=listed.min_count, discards_rare=listed.discards_rare
+            ),
             absent=tuple(word for word in listed.words if word not in learned.vocabulary.index),
         )
 

@@ -90,6 +90,7 @@ class Fit:
             "vocabulary": self.vocabulary.words,
             "counts": self.vocabulary.counts,
             "min_count": self.vocabulary.min_count,
+            "discards_rare": self.vocabulary.discards_rare,
             "settings": asdict(self.settings),
             "words": self.words,
             "contexts": {kind: self.contexts[kind] for kind in kinds},
@@ -104,7 +105,12 @@ class Fit:
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> "Fit":
         return cls(
-            Vocabulary(state["vocabulary"], state["counts"], state["min_count"]),
+            Vocabulary(
+                state["vocabulary"],
+                state["counts"],
+                state["min_count"],
+                state.get("discards_rare", False),
+            ),
             Settings(**state["settings"]),
             words=state["words"],
             contexts=state["contexts"],

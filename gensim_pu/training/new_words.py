@@ -49,7 +49,7 @@ def _cells_of(fit: Fit, word: str, n_uses: int, text: EncodedText, pool: Pool) -
     plan = Plan.of(text, vocabulary, counting, keep, fit.stems, is_closed=True)
     plan = replace(plan, blocks=[slice(n_words, n_words + 1)])
     parts = count(plan, pool)
-    # The word is not its own context: a column sum of 0 drops that cell.
+    # Where the columns are words, a column sum of 0 keeps the word from being its own context.
     sums = [_with_own_column(fit, kind, fit.column_sums[kind]) for kind in plan.columns]
     cells = ppmi_cells(parts, plan, pool, column_sums=sums).last_row()
     ((columns, _, _),) = cells.rows(np.array([0]))

@@ -11,9 +11,9 @@ from gensim.utils import RULE_DEFAULT, RULE_DISCARD
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gensim_pu import PUModel, TextReader
+from gensim_pu import PUModel, TextReader, ppmi_matrix
 from gensim_pu._utils.threads import Pool
-from gensim_pu.analysis import explain
+from gensim_pu.analysis import explain, tune
 from gensim_pu.corpus import encode, select_vocabulary
 from gensim_pu.counts import CONTEXTS, Plan, count, ppmi_cells
 from gensim_pu.counts.tokens import EDGE, stem_of
@@ -148,12 +148,23 @@ def test_a_words_own_spelling_does_not_shape_its_vector(news, preset):
     assert wv.similarity("policer", "firex") > 0.999
 
 
-def test_a_word_that_was_ruled_out_is_no_context(news):
+@pytest.mark.parametrize("times", [2, 9])
+def test_a_word_that_was_ruled_out_is_no_context(news, times):
     def rule(word, count, min_count):
-        return RULE_DISCARD if word == "the" else RULE_DEFAULT
+        return RULE_DISCARD if word.startswith("quokka") else RULE_DEFAULT
 
-    ruled = PUModel(news, trim_rule=rule, vector_size=8)
-    assert all("the" not in names.index for names in view_of(ruled).fit.stems.values())
+    text = news + [["the", "quokka", "and", "quokkas", "or", "quokkary"]] * times
+    assert "quokk" in view_of(PUModel(text, vector_size=8)).fit.stems["stems"].index
+    ruled = pickle.loads(pickle.dumps(PUModel(text, trim_rule=rule, vector_size=8)))
+    ruled.train(text)
+    assert all("quokk" not in names.index for names in view_of(ruled).fit.stems.values())
+
+
+def test_a_preset_is_refused_or_kept_where_its_contexts_are_missing(news):
+    with pytest.raises(ValueError, match="preset"):
+        ppmi_matrix(news, preset="syntax")
+    options = {"preset": "syntax", "contexts": ["stems"], "vector_size": 8, "epochs": 1}
+    assert tune(news, grid={"window": [2]}, **options).model.rho == 0.04
 
 
 @pytest.mark.parametrize("preset", [None, "syntax"])
