@@ -155,7 +155,7 @@ class Pool:
         try:
             for item in items:
                 pending.append(self._executor.submit(function, item))
-                if len(pending) > 2 * self.workers:
+                if len(pending) > 4 * self.workers:
                     yield pending.popleft().result()
             while pending:
                 yield pending.popleft().result()

@@ -13,7 +13,7 @@ from gensim_pu._utils.validation import check_int
 from gensim_pu.analysis.inputs import AnalysisInput, check_model
 from gensim_pu.corpus.concordance import Concordance
 from gensim_pu.counts import context_of, keep_probabilities, saved_kinds
-from gensim_pu.counts.tokens import stem_of
+from gensim_pu.counts.tokens import stems_of
 from gensim_pu.model import PUModel, view_of
 from gensim_pu.solver import Cells
 from gensim_pu.text import WordLookup
@@ -180,7 +180,7 @@ def explain(
     overlap, strongest = _by_word(fit, ppmi, evidence)
     overlap[[words.index(a), words.index(b)]] = 0
     # The words of one stem share its evidence, so one of them stands for all.
-    stems = list(map(stem_of, words)) if fit.stems else words
+    stems = stems_of(words) if fit.stems else words
     order = np.argsort(-overlap, kind="stable")[: np.count_nonzero(overlap)].tolist()
     total = sum({stems[j]: overlap[j] for j in reversed(order)}.values())
     rows: dict[str, SharedContext] = {}

@@ -19,14 +19,13 @@ def _columns(tokens: Tokens, settings: CountSettings) -> list[ColumnKind]:
     n_passages = max(1, -(-int(tokens.counts.sum()) // length))
 
     def counter(shard: Shard) -> Callable[[slice], Sums]:
-        passages = np.cumsum(has_row(shard.ids[shard.owned], len(tokens.counts)), dtype=np.int32)
-        passages += shard.tokens_before % length - 1
-        passages //= length
-        passages += shard.tokens_before // length
+        seen = np.cumsum(has_row(shard.ids[shard.owned], len(tokens.counts)), dtype=np.int32)
+        earlier, begun = divmod(shard.tokens_before, length)
 
         def count(rows: slice) -> Sums:
             first = shard.first[rows.start : rows.stop + 1]
-            columns = passages[shard.positions[first[0] : first[-1]] - shard.owned.start]
+            places = shard.positions[first[0] : first[-1]] - shard.owned.start
+            columns = (seen[places] + (begun - 1)) // length + earlier
             parts = np.ones(len(columns), np.int64), columns, (first - first[0]).astype(np.int32)
             return sums_of(sparse.csr_array(parts, shape=(len(first) - 1, n_passages)))
 

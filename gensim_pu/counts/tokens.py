@@ -1,9 +1,9 @@
 """The ids that a text is counted in, and their stems."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
@@ -18,12 +18,13 @@ EDGE = "\n"
 _is_spelled = regex.compile(r"[\p{L}\p{M}\u200c\u200d'’-]+").fullmatch
 
 
-def stem_of(word: str) -> str:
-    """A word's first letters. Numbers, codes and joined phrases stay whole.
+def stems_of(words: Iterable[str]) -> list[str]:
+    """Each word's first letters. Numbers, codes and joined phrases stay whole.
 
     Saved models rely on this rule, so it never changes.
     """
-    return word[:STEM_LETTERS] if word.isalpha() or _is_spelled(word) else word
+    n = STEM_LETTERS
+    return [w[:n] if len(w) > n and (w.isalpha() or _is_spelled(w)) else w for w in words]
 
 
 class Stems(NamedTuple):
@@ -77,7 +78,7 @@ class Tokens:
     @cached_property
     def _all_stems(self) -> tuple[dict[str, int], np.ndarray, np.ndarray]:
         rare = map(self.text.words.__getitem__, self.rare.tolist())
-        stems = list(map(stem_of, [*self.vocabulary.words, *rare, EDGE]))
+        stems = stems_of(chain(self.vocabulary.words, rare, [EDGE]))
         index = dict(zip(dict.fromkeys(stems), count(), strict=False))
         of_id = np.fromiter(map(index.__getitem__, stems), np.intp, len(stems))
         counts = np.bincount(of_id, np.concatenate([self.counts, self.text.counts[self.rare], [0]]))

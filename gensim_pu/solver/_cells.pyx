@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from libc.math cimport sqrt
 from libc.stdint cimport int64_t
 
 
@@ -17,6 +18,28 @@ def unpack(Cell[::1] cells):
             columns[at] = column_of(&cells[at])
             targets[at], weights[at] = target_of(&cells[at]), weight_of(&cells[at])
     return arrays
+
+
+def spread_rows(
+    const int64_t[::1] indptr,
+    Cell[::1] cells,
+    const int64_t[::1] rows,
+    const int32_t[::1] place_of,
+    float[:, ::1] out,
+    float[::1] lengths,
+):
+    """Writes each cell's weight times target to `out`, at its column's place, and the rows' norms."""
+    cdef int64_t line, at
+    cdef float value
+    cdef double energy
+    with nogil:
+        for line in range(rows.shape[0]):
+            energy = 0
+            for at in range(indptr[rows[line]], indptr[rows[line] + 1]):
+                value = target_of(&cells[at]) * weight_of(&cells[at])
+                out[line, place_of[column_of(&cells[at])]] = value
+                energy += value * value
+            lengths[line] = sqrt(energy)
 
 
 def tally_columns(Cell[::1] cells, int64_t[::1] tally):

@@ -11,7 +11,8 @@ import numpy as np
 from scipy.linalg import eigh
 
 from gensim_pu._utils.threads import Pool, spans
-from gensim_pu.solver.cells import Cells
+from gensim_pu.solver._cells import spread_rows
+from gensim_pu.solver.cells import Block, Cells
 from gensim_pu.solver.epochs import Problem
 from gensim_pu.solver.half_step import FixedSide, improve_rows
 
@@ -35,14 +36,17 @@ def spectral_start(
     `is_quick` takes less time to find the same directions, but may give them other signs.
     """
     n_rows, n_columns = problem.by_row.shape
-    landmarks, corner = _corner(problem, corner_height(vector_size))
+    landmarks, corner = _corner(problem, corner_height(vector_size), pool)
     rank = min(vector_size, len(landmarks))
-    directions = _leading_directions(_row_products(corner, pool), rank, is_quick)
-
-    rows = np.random.default_rng(seed).random((n_rows, vector_size + 1), np.float32)
-    rows -= 0.5
-    rows *= _JITTER
-    rows[:, -1] = 0
+    products = _row_products(corner, pool)
+    # The noise comes first, since it lets the other thread run and the eigensolver does not.
+    rows, directions = pool.map(
+        lambda task: task(),
+        [
+            lambda: _noise(n_rows, vector_size, seed),
+            lambda: _leading_directions(products, rank, is_quick),
+        ],
+    )
     rows[landmarks, :rank] += directions * np.sqrt(len(landmarks))
     columns = np.zeros((n_columns, vector_size + 1), np.float32)
     fixed = FixedSide.of(rows, pool)
@@ -55,6 +59,14 @@ def corner_height(vector_size: int) -> int:
     return min(max(_CORNER_ROWS, 3 * vector_size), _MAX_CORNER_ROWS)
 
 
+def _noise(n_rows: int, vector_size: int, seed: int) -> np.ndarray:
+    rows = np.random.default_rng(seed).random((n_rows, vector_size + 1), np.float32)
+    rows -= 0.5
+    rows *= _JITTER
+    rows[:, -1] = 0
+    return rows
+
+
 def _leading_directions(products: np.ndarray, rank: int, is_quick: bool) -> np.ndarray:
     n = len(products)
     if is_quick and 6 * rank <= n:
@@ -62,7 +74,7 @@ def _leading_directions(products: np.ndarray, rank: int, is_quick: bool) -> np.n
     return eigh(products, driver="evd")[1][:, -rank:]
 
 
-def _corner(problem: Problem, height: int) -> tuple[np.ndarray, np.ndarray]:
+def _corner(problem: Problem, height: int, pool: Pool) -> tuple[np.ndarray, np.ndarray]:
     """The fullest rows, and weight times target where they meet the fullest columns."""
     rows, row_tapers = _fullest(problem.by_row, height)
     columns, column_tapers = _fullest(problem.by_column, 3 * height)
@@ -70,13 +82,19 @@ def _corner(problem: Problem, height: int) -> tuple[np.ndarray, np.ndarray]:
     place = np.full(problem.by_row.shape[1], len(columns), np.int32)
     place[columns] = np.arange(len(columns))
     corner = np.zeros((len(rows), len(columns) + 1), np.float32)
-    for line, taper, (cells, targets, weights) in zip(
-        corner, row_tapers, problem.by_row.rows(rows), strict=True
-    ):
-        values = targets * weights
-        line[place[cells]] = values * (taper / max(np.linalg.norm(values), 1e-15))
-    corner = corner[:, :-1]
-    return rows, corner * (column_tapers / np.linalg.norm(corner, axis=0).clip(1e-9) ** 0.5)
+    lengths = np.zeros(len(rows), np.float32)
+
+    def fill(block: Block) -> None:
+        lines = slice(*np.searchsorted(rows, [block.rows.start, block.rows.stop]))
+        if lines.start < lines.stop:
+            within = (rows[lines] - block.rows.start).astype(np.int64)
+            spread_rows(*block.fetch(), within, place, corner[lines], lengths[lines])
+            corner[lines] *= (row_tapers[lines] / lengths[lines].clip(1e-15))[:, None]
+
+    pool.run(fill, problem.by_row.blocks)
+    kept = corner[:, :-1]
+    kept *= column_tapers / np.einsum("ij,ij->j", kept, kept).clip(1e-18) ** 0.25
+    return rows, kept
 
 
 def _fullest(cells: Cells, n: int) -> tuple[np.ndarray, np.ndarray]:

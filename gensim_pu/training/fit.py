@@ -11,7 +11,7 @@ from gensim.models import KeyedVectors
 from gensim_pu._utils.threads import serial_blas, thread_pool
 from gensim_pu.corpus import Vocabulary
 from gensim_pu.counts import saved_kinds
-from gensim_pu.counts.tokens import stem_of
+from gensim_pu.counts.tokens import stems_of
 from gensim_pu.settings import WINDOWS, Settings
 from gensim_pu.vectors import Projection, SubwordKeyedVectors, make_keyed_vectors, with_subwords
 
@@ -80,7 +80,7 @@ class Fit:
         """Where each word, or its stem, stands in `names_of(kind)`, or -1."""
         index, names = (
             self.names_of(kind).index,
-            map(stem_of, words) if kind in self.stems else words,
+            stems_of(words) if kind in self.stems else words,
         )
         return np.array([index.get(name, -1) for name in names])
 

@@ -46,10 +46,13 @@ class Projection:
         )
         if settings.center:
             # With stems, the words' directions are centred, and else the vectors themselves.
-            lengths = np.linalg.norm(vectors, axis=1).clip(1e-30)
+            lengths = _lengths(vectors)
             weights = 1 / lengths if settings.has_stems else np.sqrt(counts)
             mean = (weights / weights.sum()).astype(np.float32) @ vectors
-            if not np.all(np.linalg.norm(vectors - mean, axis=1) > 1e-6 * np.linalg.norm(mean)):
+            size = np.linalg.norm(mean)
+            if (
+                np.linalg.norm(vectors[lengths <= 2 * size + 1e-30] - mean, axis=1) <= 1e-6 * size
+            ).any():
                 mean[:] = 0  # A word at the very centre would have no direction.
         shape = np.eye(words.shape[1])
         if settings.balance:
@@ -80,8 +83,12 @@ def spectrum_power(n_tokens: float) -> float:
 def _frequency_axis(vectors: np.ndarray, shape: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """The direction of `vectors @ shape` that goes most with log frequency, or zeros."""
     logs = np.log(counts / counts.max())
-    weights = (logs - logs.mean()) / np.linalg.norm(vectors, axis=1).clip(1e-30)
+    weights = (logs - logs.mean()) / _lengths(vectors)
     return normalised(weights.astype(np.float32) @ vectors @ shape)
+
+
+def _lengths(vectors: np.ndarray) -> np.ndarray:
+    return np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(1e-30)
 
 
 def _conditioned(gram: np.ndarray) -> np.ndarray:

@@ -16,7 +16,7 @@ from gensim_pu._utils.threads import Pool
 from gensim_pu.analysis import explain, tune
 from gensim_pu.corpus import encode, select_vocabulary
 from gensim_pu.counts import CONTEXTS, Plan, count, ppmi_cells
-from gensim_pu.counts.tokens import EDGE, stem_of
+from gensim_pu.counts.tokens import EDGE, stems_of
 from gensim_pu.model import view_of
 from gensim_pu.settings import Settings
 
@@ -24,6 +24,10 @@ WORDS = ["a", "of", "walked", "walker", "walkers", "talked", "talker", "x12345",
 some_sentences = st.lists(st.lists(st.sampled_from(WORDS), max_size=12), max_size=8).map(
     lambda sentences: [*sentences, ["a", "of"] * 3]
 )
+
+
+def stem_of(word):
+    return stems_of([word])[0]
 
 
 def planned(sentences, **options):
