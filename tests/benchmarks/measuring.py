@@ -47,6 +47,16 @@ def median_run(repeats, trial, *arguments, **options):
     return sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
 
 
+def median_pair(repeats, first, second):
+    """Runs two functions in turn, so that both meet the same load. Gives the pair of median ratio."""
+    pairs = []
+    while (
+        len(pairs) < repeats and sum(a.seconds + b.seconds for a, b in pairs) < 2 * ENOUGH_SECONDS
+    ):
+        pairs.append((first(), second()))
+    return sorted(pairs, key=lambda pair: pair[1].seconds / pair[0].seconds)[len(pairs) // 2]
+
+
 def _status_bytes(name):
     lines = Path("/proc/self/status").read_text().splitlines()
     return 1024 * int(dict(line.split(":", 1) for line in lines)[name].split()[0])

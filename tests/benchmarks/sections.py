@@ -1,11 +1,12 @@
 """The benchmark's sections. Each yields the rows of one table, ratios included."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import corpora
 import trials
-from measuring import isolated, median_run
+from measuring import isolated, median_pair, median_run
 
 from gensim_pu.settings import Settings
 from gensim_pu.training.memory import parse_bytes
@@ -56,9 +57,11 @@ def stages(bench):
 
 def word2vec(bench):
     """File to vectors, against gensim's Word2Vec. Both at their defaults."""
-    peer = bench.cost(trials.word2vec)
+    given = bench.corpus, bench.workers, bench.test_sets
+    runs = (partial(isolated, trial, *given) for trial in (trials.word2vec, trials.pu_model))
+    peer, ours = median_pair(bench.repeats, *runs)
     yield _against("Word2Vec", peer, peer)
-    yield _against("PUModel", bench.cost(trials.pu_model), peer)
+    yield _against("PUModel", ours, peer)
 
 
 def skipgram(bench):
@@ -115,9 +118,9 @@ def kernel(bench):
 
 def workers(bench):
     """File to vectors on more threads."""
-    alone = bench.cost(trials.pu_model, workers=1)
-    for count in sorted({1, 2, bench.workers}):
-        cost = bench.cost(trials.pu_model, workers=count)
+    runs = (partial(isolated, trials.pu_model, bench.corpus, n) for n in (1, bench.workers))
+    alone, together = median_pair(bench.repeats, *runs)
+    for count, cost in ((1, alone), (bench.workers, together)):
         yield {"workers": count, **_usage(cost), "speed-up": alone.seconds / cost.seconds}
 
 
