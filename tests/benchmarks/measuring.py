@@ -48,7 +48,7 @@ def median_run(repeats, trial, *arguments, **options):
 
 
 def median_pair(repeats, first, second):
-    """Runs two functions in turn, so that both meet the same load. Gives the pair of median ratio."""
+    """The pair of median ratio, from two functions that run in turn and so meet the same load."""
     pairs = []
     while (
         len(pairs) < repeats and sum(a.seconds + b.seconds for a, b in pairs) < 2 * ENOUGH_SECONDS
