@@ -1174,7 +1174,7 @@ class PUModel(SaveLoad):
         if "_unread" in vars(self):
             self.__dict__ = vars(saving.load(type(self), fname, mmap))
 
-    def _load_vectors(self, fname: Any) -> Any:
+    def __load_vectors__(self, fname: Any) -> Any:
         """Called in place of `_load_specials` by a reader that needs only the vectors."""
         is_read = "_unread" not in vars(self)
         return self if is_read else saving.load(type(self), fname, None, vectors_only=True)

@@ -107,8 +107,8 @@ def _read(path: FilePath, start: bytes, allow_bin_pickle: bool, vectors_only: bo
 def _read_pickle(name: FilePath, vectors_only: bool) -> Any:
     """The two steps of `SaveLoad.load`. The second reads the arrays that the pickle lacks."""
     found = unpickle(name)
-    if vectors_only and hasattr(found, "_load_vectors"):
-        return found._load_vectors(name)
+    if vectors_only and hasattr(found, "__load_vectors__"):
+        return found.__load_vectors__(name)
     found._load_specials(name, None, *SaveLoad._adapt_by_suffix(name))
     return found
 
