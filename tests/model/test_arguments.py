@@ -106,6 +106,7 @@ def test_the_model_is_one_class_whose_settings_an_editor_can_see():
 
 def test_nothing_outside_the_model_package_uses_its_private_names(model):
     private = {name for name in {*vars(model), *vars(PUModel)} if re.match("_[a-z]", name)}
+    private -= set(vars(SaveLoad))  # Those are gensim's hooks, which any loader calls.
     package = Path(gensim_pu.__file__).parent
     for path in set(package.rglob("*.py")) - set(package.glob("model/*.py")):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
