@@ -12,6 +12,7 @@ from pathlib import Path, PurePath
 
 import numpy as np
 import pytest
+import smart_open
 from compatibility.samples import sentences
 from gensim.corpora import Dictionary
 
@@ -28,7 +29,8 @@ pytestmark = pytest.mark.filterwarnings("ignore:Trying to unpickle estimator")
 def unpickle(name):
     if name == "results.pkl" and sys.platform == "win32":
         pytest.skip("it holds a PosixPath, which Python cannot open on Windows")
-    return pickle.loads(Path(name).read_bytes())
+    with smart_open.open(name, "rb") as file:
+        return pickle.load(file)
 
 
 def ask_vectors(wv):
