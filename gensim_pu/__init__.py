@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from gensim_pu.training.memory import NotEnoughMemory
     from gensim_pu.vectors import SubwordKeyedVectors
 
-__version__ = "0.1.0"
+__version__ = "1.0.0.dev0"
 __all__ = [
     "Changes",
     "CorpusNotFoundError",
