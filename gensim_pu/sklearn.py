@@ -16,8 +16,9 @@ from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.threads import serial_blas
 from gensim_pu._utils.validation import require_extra, without_none
 from gensim_pu.corpus import as_texts
+from gensim_pu.documents import TextReader
 from gensim_pu.model import PUModel, lookup_of, restore_tokenizer, view_of
-from gensim_pu.text import Splitter, TextProcessor, TextReader, Tokenizer, WordLookup
+from gensim_pu.text import Splitter, TextProcessor, Tokenizer, WordLookup
 from gensim_pu.vectors import vectors_of
 from gensim_pu.vectors.embedding import WordCounts, texts_to_embed
 

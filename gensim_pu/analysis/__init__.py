@@ -1,11 +1,11 @@
 """How far to trust vectors, and the evidence behind them. No analysis needs labelled data."""
 
-from gensim_pu.analysis.checking import Check, CurvePoint, check
-from gensim_pu.analysis.comparison import WordShift, compare_corpora
+from gensim_pu.analysis.checks.findings import Finding, HeldOutScore
+from gensim_pu.analysis.checks.frequency_bands import Band
+from gensim_pu.analysis.checks.interface import Check, CurvePoint, check
 from gensim_pu.analysis.explanation import Explanation, SharedContext, explain
-from gensim_pu.analysis.findings import Finding, HeldOutScore
-from gensim_pu.analysis.reliability import Band
-from gensim_pu.analysis.resampling import (
+from gensim_pu.analysis.settings_search.interface import Trial, Tuning, tune
+from gensim_pu.analysis.stability.interface import (
     Candidate,
     Expansion,
     Neighbour,
@@ -13,16 +13,16 @@ from gensim_pu.analysis.resampling import (
     Similarity,
     resample,
 )
-from gensim_pu.analysis.study.axes import Association, Axis, Positions, Projection
-from gensim_pu.analysis.study.changes import WordChange
-from gensim_pu.analysis.study.concordance import WordUse
-from gensim_pu.analysis.study.interface import Study
-from gensim_pu.analysis.study.regression import GroupNeighbours, Regression, TermEffect
-from gensim_pu.analysis.study.scoring import DocumentScore, GroupScore, Scores
-from gensim_pu.analysis.study.search import SearchHit, SearchHits
-from gensim_pu.analysis.study.senses import Sense, Senses
-from gensim_pu.analysis.study.trajectory import Trajectory, TrajectoryPoint
-from gensim_pu.analysis.tuning import Trial, Tuning, tune
+from gensim_pu.study.axes import Association, Axis, Positions, Projection
+from gensim_pu.study.changes import WordChange
+from gensim_pu.study.comparison import WordShift, compare_corpora
+from gensim_pu.study.concordance import WordUse
+from gensim_pu.study.interface import Study
+from gensim_pu.study.regression import GroupNeighbours, Regression, TermEffect
+from gensim_pu.study.scoring import DocumentScore, GroupScore, Scores
+from gensim_pu.study.search import SearchHit, SearchHits
+from gensim_pu.study.senses import Sense, Senses
+from gensim_pu.study.trajectory import Trajectory, TrajectoryPoint
 
 __all__ = [
     "Association",

@@ -14,7 +14,7 @@ from gensim_pu.cli import _options
 if TYPE_CHECKING:
     from gensim_pu.analysis.inputs import AnalysisInput
     from gensim_pu.corpus import EncodedText
-    from gensim_pu.text import TextReader
+    from gensim_pu.documents import TextReader
 
 #: The parameters that say how to read a CORPUS.
 READING = (
@@ -183,7 +183,7 @@ resamples_option = click.option(
 
 def listed_words(words: tuple[str, ...], word_list: str | None) -> list[str]:
     """The words of --word and of --word-list, which has the corpus's --encoding."""
-    from gensim_pu.text.word_lists import read_word_list
+    from gensim_pu.documents.word_lists import read_word_list
 
     encoding = click.get_current_context().params["encoding"]
     return [*words, *(() if word_list is None else read_word_list(word_list, encoding))]

@@ -15,7 +15,7 @@ from gensim_pu._utils.validation import require_extra
 from gensim_pu.cli._reading import make_reader, parse_conditions, parse_replacements
 
 if TYPE_CHECKING:
-    from gensim_pu.text import TextReader
+    from gensim_pu.documents import TextReader
 
 Verb = Callable[..., Any]
 ReadCorpus = Callable[[str | Iterable[str]], "TextReader"]

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from gensim_pu.text import TextReader
+    from gensim_pu.documents import TextReader
 
 _ORDERS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
 _CONDITION = re.compile(r"\s*(.+?)\s*(<=|>=|!=|==|=|<|>)\s*(.*?)\s*", re.DOTALL)
@@ -34,7 +34,7 @@ def parse_conditions(_: click.Context, __: click.Parameter, given: tuple[str, ..
 
 def _compare(sign: str, bound: str, value: Any) -> bool:
     """Numbers are compared as numbers, and anything else, such as ISO dates, as text."""
-    from gensim_pu.text.metadata import as_number, comparable
+    from gensim_pu.documents.metadata import as_number, comparable
 
     text, bound = comparable(value), comparable(bound)
     if sign == "!=":
@@ -60,7 +60,7 @@ def parse_replacements(_: click.Context, __: click.Parameter, given: tuple[str, 
 def make_reader(
     corpus: str | Iterable[str], where: Iterable[dict[str, Any]] = (), **options: Any
 ) -> TextReader:
-    from gensim_pu.text import TextReader
+    from gensim_pu.documents import TextReader
 
     reader = TextReader(corpus, **options)
     for wanted in where:

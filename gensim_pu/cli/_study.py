@@ -38,8 +38,8 @@ class StudySource:
     def open(self, *, only_chosen: bool = False, **running: Any) -> Study:
         """All the documents are fitted unless `only_chosen`, so a saved study answers the same."""
         from gensim_pu.analysis import Study
-        from gensim_pu.analysis.study.saving import is_study
         from gensim_pu.model import PUModel
+        from gensim_pu.study.saving import is_study
         from gensim_pu.vectors.loading import is_pickle
 
         running.update(workers=self.workers, progress=_options.show_progress())

@@ -46,7 +46,7 @@ def command(
       gensim-pu expand notes.txt -w fever -w cough -w nausea
       gensim-pu expand notes.txt --word-list symptoms.txt -n 100 --json
     """
-    from gensim_pu.analysis.resampling import find_seeds, resample
+    from gensim_pu.analysis.stability.interface import find_seeds, resample
 
     seeds = _analysis.listed_words(words, word_list)
     if not seeds:

@@ -12,7 +12,7 @@ from gensim_pu.cli._output import check_output, flat_table, print_result
 from gensim_pu.cli._reading import make_reader
 
 if TYPE_CHECKING:
-    from gensim_pu.text import TextReader
+    from gensim_pu.documents import TextReader
 
 _OTHER_OPTIONS = [
     click.option("--other-format", metavar="NAME", help="OTHER's format."),
@@ -59,8 +59,8 @@ def command(
       gensim-pu lexicon pairs.csv pairs.csv --column swahili --other-column english -o words.tsv
       gensim-pu lexicon wolof/ english/ --key verse -o words.tsv
     """
+    from gensim_pu.documents.formats.columns import MissingColumnError
     from gensim_pu.lexicon import Lexicon, check_table_name
-    from gensim_pu.text.formats.columns import MissingColumnError
 
     ours = read_corpus(own, **reading)
     given = {name.removeprefix("other_"): value for name, value in for_other.items()}
@@ -87,7 +87,7 @@ def _other_reader(
     other: str, ours: "TextReader", reading: dict[str, Any], given: dict[str, Any]
 ) -> "TextReader":
     from gensim_pu._utils.files import find_files
-    from gensim_pu.text.formats import format_of
+    from gensim_pu.documents.formats import format_of
 
     files = find_files(other)
     if files == ours.files and not given.keys() & {"column", "tier"}:

@@ -33,10 +33,10 @@ def command(
       gensim-pu preview letters/
       gensim-pu preview speeches.csv --column text --where party=Whig
     """
-    from gensim_pu.text import TextProcessor
+    from gensim_pu.corpus.splitting import processor_of_reader
 
     reader = read_corpus(corpus)
-    processor = TextProcessor.of(reader)
+    processor = processor_of_reader(reader)
     assert processor is not None
     counts: Counter[str] = Counter()
     first, n_texts = [], 0

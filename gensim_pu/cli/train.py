@@ -89,8 +89,8 @@ def command(
 
 
 def _warn_of_faults(model: "PUModel") -> None:
-    from gensim_pu.analysis.findings import GOOD, worst_first
-    from gensim_pu.analysis.text_checks import text_findings
+    from gensim_pu.analysis.checks.findings import GOOD, worst_first
+    from gensim_pu.analysis.checks.text import text_findings
     from gensim_pu.model import view_of
 
     view = view_of(model)

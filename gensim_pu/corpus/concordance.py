@@ -11,7 +11,8 @@ import regex
 
 from gensim_pu.corpus.encoded import END, EncodedText
 from gensim_pu.corpus.token_spans import TokenSpans
-from gensim_pu.text import Document, TextProcessor
+from gensim_pu.documents import Document
+from gensim_pu.text import TextProcessor
 
 Span = tuple[int, int]
 

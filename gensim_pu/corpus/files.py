@@ -9,7 +9,7 @@ from gensim_pu._utils.files import is_path, read_pieces
 from gensim_pu._utils.messages import warn
 from gensim_pu._utils.threads import resolve_workers, thread_pool
 from gensim_pu.corpus._ids import Encoder, open_token_of, split_lines
-from gensim_pu.text.formats import TEXT, format_of
+from gensim_pu.documents.formats import TEXT, format_of
 
 PIECE_CHARACTERS = 2**16
 MAX_TOKEN_CHARACTERS = 1_000_000

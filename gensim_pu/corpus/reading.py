@@ -17,8 +17,10 @@ from gensim_pu._utils.validation import without_none
 from gensim_pu.corpus.encoded import EncodedText
 from gensim_pu.corpus.encoding import encode
 from gensim_pu.corpus.sentences import sentences_of
-from gensim_pu.text import Document, Splitter, TextProcessor, TextReader, Tokenizer
-from gensim_pu.text.formats.frame import is_frame
+from gensim_pu.corpus.splitting import learn_processor, processor_of_reader, split_as
+from gensim_pu.documents import Document, TextReader
+from gensim_pu.documents.formats.frame import is_frame
+from gensim_pu.text import Splitter, TextProcessor, Tokenizer
 from gensim_pu.text.processor import is_missing
 
 _FILE_OPTIONS = ("column", "deduplicate", "format", "header", "tier", "unwrap")
@@ -109,7 +111,7 @@ def split_corpus(
     encoding = options.pop("encoding", None)
     for name in options.keys() & _FILE_OPTIONS:
         raise TypeError(f"{name}= is for a path in the corpus's place, or for TextReader")
-    processor = TextProcessor.of(source)
+    processor = processor_of_reader(source) if isinstance(source, TextReader) else None
     if hasattr(source, "__corpus__"):
         held = source.__corpus__()
         source, processor = held.text, held.processor
@@ -120,10 +122,10 @@ def split_corpus(
     if isinstance(source, EncodedText) and phrases:
         if not source.ordered or processor and processor.phrases:
             raise ValueError("phrases= needs running text whose phrases are not joined already")
-        joining, source = TextProcessor.learn(source.sentences(), phrases)
+        joining, source = learn_processor(source.sentences(), phrases)
         processor = replace(processor or joining, phrases=joining.phrases)
     elif (raw or phrases) and not isinstance(source, EncodedText):
-        processor, source = TextProcessor.learn(sentences_of(source), phrases, **options)
+        processor, source = learn_processor(sentences_of(source), phrases, **options)
     return source, processor, encoding
 
 
@@ -163,7 +165,7 @@ def read_more(
     if processor is None and tokenizer is not None:
         raise TypeError("tokenizer= is for raw texts, and this corpus is split already")
     if processor and source is not None and not isinstance(source, EncodedText):
-        source = processor.using(tokenizer).sentences(sentences_of(source))
+        source = split_as(processor.using(tokenizer), sentences_of(source))
     return encode(source, corpus_file, encoding=encoding, **options)
 
 

@@ -15,7 +15,8 @@ import numpy as np
 
 from gensim_pu.corpus.encoded import END
 from gensim_pu.corpus.word_matching import match_words
-from gensim_pu.text import Document, TextProcessor
+from gensim_pu.documents import Document
+from gensim_pu.text import TextProcessor
 from gensim_pu.text.spelling import APOSTROPHES, bare_letters
 
 _BATCH_TOKENS = 2**15

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 import regex
 
-from gensim_pu.text.document import TokenizedText
+from gensim_pu.text.pretokenized import TokenizedText
 from gensim_pu.text.spelling import APOSTROPHE_LETTERS, bare_letters
 
 # A run of letters, or one letter of a script without spaces. A token may be several of these.

@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import mode
 
 from gensim_pu._utils.messages import argument
-from gensim_pu.text.delimited import NUMBER, WORD_HEADINGS, Row, column_kinds
+from gensim_pu.documents.delimited import NUMBER, WORD_HEADINGS, Row, column_kinds
 
 Columns = Sequence[str | int]
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from gensim_pu._utils.files import FilePath, content_suffix
 from gensim_pu._utils.messages import argument, warn
+from gensim_pu.documents.delimited import NUMBER, Row
+from gensim_pu.documents.lines import SECTION, split_lines
 from gensim_pu.evaluation.layout import GROUP_HEADINGS, TOPIC_LIST, Columns, Layout
 from gensim_pu.evaluation.relative_rows import parse_relatives
 from gensim_pu.evaluation.tagged_rows import parse_tagged
-from gensim_pu.text.delimited import NUMBER, Row
-from gensim_pu.text.lines import SECTION, split_lines
 
 Items = list[tuple[Any, ...]]
 

@@ -9,6 +9,7 @@ from typing import Any, TypeVar, get_args
 from gensim_pu._utils.files import FilePath, find_files, is_compressed, is_path
 from gensim_pu._utils.messages import argument
 from gensim_pu._utils.validation import check_choice
+from gensim_pu.documents.lines import read_text
 from gensim_pu.evaluation.layout import Columns
 from gensim_pu.evaluation.parsing import parse_items
 from gensim_pu.evaluation.testsets import (
@@ -19,7 +20,6 @@ from gensim_pu.evaluation.testsets import (
     TestSet,
     WordPairs,
 )
-from gensim_pu.text.lines import read_text
 
 Kind = TypeVar("Kind", WordPairs, Analogies, Categories, Relatives, TaggedSentences)
 TestSets = FilePath | TestSet | Iterable[FilePath | TestSet] | Mapping[str, FilePath | TestSet]

@@ -3,8 +3,8 @@
 import re
 
 from gensim_pu._utils.files import FilePath
-from gensim_pu.text.delimited import WORD_HEADINGS, Row
-from gensim_pu.text.lines import split_lines
+from gensim_pu.documents.delimited import WORD_HEADINGS, Row
+from gensim_pu.documents.lines import split_lines
 
 # A comma or a colon between digits is part of a word, as in 2,4-D.
 _SEPARATOR = re.compile(r"[\t;|،、，]|(?<!\d)[,:]|[,:](?!\d)")

@@ -6,9 +6,9 @@ from statistics import mode
 
 from gensim_pu._utils.files import FilePath
 from gensim_pu._utils.messages import argument, warn
+from gensim_pu.documents.delimited import WORD_HEADINGS, Row, read_rows, typed_text
+from gensim_pu.documents.formats._token_rows import TOKEN_ID, split_row
 from gensim_pu.evaluation.layout import Columns
-from gensim_pu.text.delimited import WORD_HEADINGS, Row, read_rows, typed_text
-from gensim_pu.text.formats._token_rows import TOKEN_ID, split_row
 
 _CONLLU = ["id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"]
 _WORD_HEADINGS = {*WORD_HEADINGS, "form"}

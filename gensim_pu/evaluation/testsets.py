@@ -9,8 +9,8 @@ from typing import Any, ClassVar
 
 from gensim_pu._utils.files import FilePath
 from gensim_pu._utils.writing import writing
+from gensim_pu.documents.delimited import spreadsheet_text
 from gensim_pu.evaluation.parsing import parse_items
-from gensim_pu.text.delimited import spreadsheet_text
 
 
 @dataclass(frozen=True, repr=False)

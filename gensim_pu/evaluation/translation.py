@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 from gensim_pu._utils.files import FilePath, is_path
 from gensim_pu._utils.messages import warn
+from gensim_pu.documents.bilingual import read_bilingual
 from gensim_pu.evaluation.reading import as_test_sets
 from gensim_pu.evaluation.testsets import Categories, Relatives, TaggedSentences, TestSet
-from gensim_pu.text.bilingual import read_bilingual
 from gensim_pu.text.spelling import lower_case
 
 Translator = Callable[[str], str | None]

@@ -8,8 +8,8 @@ from math import log2
 from typing import TypeVar
 
 from gensim_pu._utils.table import Table, format_value
+from gensim_pu.documents.delimited import spreadsheet_text
 from gensim_pu.experiments.scoring import ExperimentScore
-from gensim_pu.text.delimited import spreadsheet_text
 
 Key = TypeVar("Key")
 

@@ -13,9 +13,9 @@ from gensim.models import KeyedVectors
 from gensim_pu._utils.files import FilePath, content_suffix, is_compressed, local_path
 from gensim_pu._utils.messages import argument, first_few, warn
 from gensim_pu._utils.writing import check_writable, writing
+from gensim_pu.documents.delimited import spreadsheet_text
 from gensim_pu.export.fasttext import write_fasttext
 from gensim_pu.export.floret import write_floret
-from gensim_pu.text.delimited import spreadsheet_text
 from gensim_pu.vectors.keyed import plain_vectors, vectors_of
 from gensim_pu.vectors.subwords import SubwordKeyedVectors
 

@@ -7,12 +7,12 @@ from unicodedata import normalize
 
 from gensim_pu._utils.files import is_path
 from gensim_pu._utils.messages import argument, first_few, warn
+from gensim_pu.documents.bilingual import BilingualList, read_bilingual
+from gensim_pu.documents.delimited import Row, column_kinds, spreadsheet_text
+from gensim_pu.documents.formats import CSV, SPREADSHEET, TEXT, format_of
+from gensim_pu.documents.formats.frame import is_frame
 from gensim_pu.prior.translated import VOUCHED
 from gensim_pu.text import Tokenizer
-from gensim_pu.text.bilingual import BilingualList, read_bilingual
-from gensim_pu.text.delimited import Row, column_kinds, spreadsheet_text
-from gensim_pu.text.formats import CSV, SPREADSHEET, TEXT, format_of
-from gensim_pu.text.formats.frame import is_frame
 from gensim_pu.text.processor import is_missing
 
 #: Each word's translations, with their counts.

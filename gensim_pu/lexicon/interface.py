@@ -12,6 +12,7 @@ from gensim_pu._utils.flat_csv import csv_bytes
 from gensim_pu._utils.table import Table
 from gensim_pu._utils.validation import check_choice, check_flag
 from gensim_pu._utils.writing import check_writable, writing
+from gensim_pu.documents.formats import CSV, TEXT, format_of
 from gensim_pu.lexicon.alignment import count_links
 from gensim_pu.lexicon.dictionary import Counts, as_table, read_entries
 from gensim_pu.lexicon.mismatch import warn_of_mismatch
@@ -20,7 +21,6 @@ from gensim_pu.lexicon.selection import select_translations
 from gensim_pu.prior.prior import source_of
 from gensim_pu.prior.translated import translate
 from gensim_pu.text import WordLookup, tokenize
-from gensim_pu.text.formats import CSV, TEXT, format_of
 from gensim_pu.text.spelling import lower_case
 
 

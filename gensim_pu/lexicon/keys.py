@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 
 from gensim_pu._utils.messages import first_few, warn
-from gensim_pu.text import Document, TextReader
-from gensim_pu.text.formats._bible import LEVELS
-from gensim_pu.text.metadata import comparable, no_such_key, value_of
+from gensim_pu.documents import Document, TextReader
+from gensim_pu.documents.formats._bible import LEVELS
+from gensim_pu.documents.metadata import comparable, no_such_key, value_of
 
 _VERSE = re.compile(r"(.+)[ .](\d+)[ .:](\d\S*)")
 _REFERENCE = re.compile(r"\d? ?[^\W\d]+[ .]\d+[.:]\d\S*")

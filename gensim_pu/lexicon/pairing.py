@@ -12,11 +12,12 @@ from gensim_pu._utils.files import is_path, is_stream, read_lines
 from gensim_pu._utils.messages import argument, first_few, warn
 from gensim_pu.corpus import encode
 from gensim_pu.corpus.sentences import sentences_of
+from gensim_pu.corpus.splitting import learn_processor
+from gensim_pu.documents import Document, TextReader
+from gensim_pu.documents.formats import TEXT
 from gensim_pu.lexicon.alignment import Side
 from gensim_pu.lexicon.keys import keyed_documents, with_books_of, with_merged_verses
 from gensim_pu.lexicon.mismatch import length_agreement
-from gensim_pu.text import Document, TextProcessor, TextReader
-from gensim_pu.text.formats import TEXT
 
 MAX_TOKENS = 100_000_000
 
@@ -119,7 +120,7 @@ def _split(texts: Iterable[Any], options: Options) -> Iterator[list[str]]:
             )
         return text
 
-    return TextProcessor.learn(map(unsplit, texts) if options else texts, **options)[1]
+    return learn_processor(map(unsplit, texts) if options else texts, **options)[1]
 
 
 def _encoded(sentences: Iterable[list[str]]) -> Side:
@@ -158,7 +159,7 @@ def _read(source: Any, options: Options, names: list[str]) -> _Texts:
         if names:
             raise TypeError(f"{argument('key')} needs metadata: give each side as a TextReader")
         return _Texts(_encoded(_split(sentences_of(source), options)), [])
-    processor, labels = TextProcessor.learn(source, **options)[0], []
+    processor, labels = learn_processor(source, **options)[0], []
 
     def sentences() -> Iterator[list[str]]:
         labelled = keyed_documents(source, names) if names else _located(source)

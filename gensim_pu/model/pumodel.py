@@ -18,9 +18,11 @@ from gensim.utils import SaveLoad
 from gensim_pu import __version__
 from gensim_pu._utils.validation import without_none
 from gensim_pu.corpus import Corpus, split_corpus, split_options
+from gensim_pu.corpus.splitting import split_as
 from gensim_pu.corpus.vocabulary import TrimRule
 from gensim_pu.model import arguments as word2vec
-from gensim_pu.model import notices, persistence, reading, saving, training
+from gensim_pu.model import batches as reading
+from gensim_pu.model import notices, persistence, saving, training
 from gensim_pu.model.attributes import Parameter
 from gensim_pu.model.cached_vectors import CachedVectors
 from gensim_pu.model.changes import Changes, changes_between
@@ -830,7 +832,7 @@ class PUModel(SaveLoad):
         """
         self._state.trained("embed_texts")
         lookup = self._lookup()
-        sentences = lookup.processor.using(tokenizer).sentences(texts_to_embed(texts))
+        sentences = split_as(lookup.processor.using(tokenizer), texts_to_embed(texts))
         return embed(self.wv, sentences, lookup)
 
     def embed_tokens(

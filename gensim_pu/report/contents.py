@@ -11,11 +11,15 @@ from tqdm.auto import tqdm
 from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.many_fits import Execution
 from gensim_pu._utils.threads import spans
-from gensim_pu.analysis.chance import TOPN
-from gensim_pu.analysis.checking import Baselines, Check, check_documents
-from gensim_pu.analysis.documents import split_documents
-from gensim_pu.analysis.refits import Refitter
-from gensim_pu.analysis.refitted import NeighbourArrays, RefittedVectors, refit_on_halves
+from gensim_pu.analysis.checks.interface import Baselines, Check, check_documents
+from gensim_pu.analysis.partial_fits import Refitter
+from gensim_pu.analysis.partition import split_documents
+from gensim_pu.analysis.stability.chance import TOPN
+from gensim_pu.analysis.stability.half_samples import (
+    NeighbourArrays,
+    RefittedVectors,
+    refit_on_halves,
+)
 from gensim_pu.evaluation import Result
 from gensim_pu.report.groups import GroupEntries
 from gensim_pu.report.quotations import Quotations

@@ -10,11 +10,11 @@ import numpy as np
 from gensim_pu._utils.files import base_name
 from gensim_pu._utils.messages import argument
 from gensim_pu._utils.threads import spans
-from gensim_pu.analysis.study.corpus import StudyCorpus
-from gensim_pu.analysis.study.nearest import nearest_of_words
+from gensim_pu.documents import Document
 from gensim_pu.report.quotations import MARGIN, Passage, passage_of
 from gensim_pu.report.reported_model import ReportedModel
-from gensim_pu.text import Document
+from gensim_pu.study.corpus import StudyCorpus
+from gensim_pu.study.nearest import nearest_of_words
 
 MAX_GROUPS = 50
 # Under this many uses, a group's neighbours would only repeat the words of those few passages.

@@ -14,7 +14,7 @@ import regex
 from markupsafe import Markup
 
 from gensim_pu import __version__
-from gensim_pu.analysis.chance import GRADES
+from gensim_pu.analysis.stability.chance import GRADES
 from gensim_pu.report.contents import Contents
 from gensim_pu.report.groups import FEWEST_USES
 from gensim_pu.report.quotations import rare_words

@@ -12,7 +12,8 @@ from gensim_pu._utils.files import base_name
 from gensim_pu._utils.threads import spans
 from gensim_pu.corpus import EncodedText
 from gensim_pu.corpus.concordance import Concordance, Quotation
-from gensim_pu.text import Document, TextProcessor
+from gensim_pu.documents import Document
+from gensim_pu.text import TextProcessor
 
 MARGIN = 8
 _A_WORD, _IN_ALL = 3, 60_000

@@ -10,9 +10,10 @@ from gensim_pu._utils.many_fits import Execution
 from gensim_pu._utils.messages import argument
 from gensim_pu._utils.validation import check_flag, check_int
 from gensim_pu._utils.writing import check_writable, writing
-from gensim_pu.analysis.checking import Baselines, check_baselines
-from gensim_pu.analysis.refitted import MAX_RESAMPLES
+from gensim_pu.analysis.checks.interface import Baselines, check_baselines
+from gensim_pu.analysis.stability.half_samples import MAX_RESAMPLES
 from gensim_pu.corpus.reading import peek_for_strings, with_documents
+from gensim_pu.documents import Document
 from gensim_pu.evaluation import evaluate
 from gensim_pu.lexicon import Lexicon, as_lexicon, glosses_of
 from gensim_pu.report.contents import measure
@@ -20,7 +21,6 @@ from gensim_pu.report.groups import describe_groups
 from gensim_pu.report.page import render
 from gensim_pu.report.quotations import sample_quotations
 from gensim_pu.report.reported_model import ReportedModel
-from gensim_pu.text import Document
 
 
 def write_report(

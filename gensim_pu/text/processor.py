@@ -1,15 +1,12 @@
 """What a model remembers about how its texts became tokens."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import takewhile, tee
 from typing import Any
 
 from gensim.models.phrases import FrozenPhrases, Phrases
 
 from gensim_pu._utils.messages import argument, warn
-from gensim_pu._utils.validation import without_none
-from gensim_pu.text.reader import TextReader
 from gensim_pu.text.tokenizer import Splitter, Tokenizer
 
 # A state without these is older than they are, and is split by version 1 of the rules.
@@ -22,35 +19,6 @@ class TextProcessor:
 
     tokenizer: Tokenizer = Tokenizer()
     phrases: FrozenPhrases | None = None
-
-    @classmethod
-    def learn(
-        cls, texts: Any, phrases: bool | Phrases | FrozenPhrases = False, **options: Any
-    ) -> tuple["TextProcessor", Iterator[list[str]]]:
-        """The processor for these texts, and their token lists. `options` are `tokenize`'s."""
-        given = without_none(**options)
-        if isinstance(texts, TextReader) and given:
-            raise TypeError(f"a TextReader splits its own text: pass {next(iter(given))}= to it")
-        if (processor := cls.of(texts)) is None:
-            sample, texts = _sample_and_whole(texts, is_read_twice=phrases is True)
-            processor = cls(Tokenizer(**given).decided(sample))
-        if isinstance(phrases, Phrases | FrozenPhrases):
-            processor = replace(processor, phrases=_frozen(_phrases_state(phrases)))
-        elif phrases not in (True, False):
-            raise TypeError(f"phrases= takes True, False or a gensim Phrases, not {phrases!r}")
-        elif phrases:
-            texts = list(texts) if isinstance(texts, Iterator) else texts  # It is read twice.
-            processor = replace(processor, phrases=find_phrases(processor._first(texts)))
-        return processor, processor._first(texts)
-
-    def _first(self, texts: Any) -> Iterator[list[str]]:
-        """A first corpus that is a reader splits itself, as a subclass may have its own way."""
-        return map(self._joined, texts) if isinstance(texts, TextReader) else self._each(texts)
-
-    @classmethod
-    def of(cls, sentences: Any) -> "TextProcessor | None":
-        """The processor behind a corpus, if the corpus is a `TextReader`."""
-        return cls(sentences._decided_tokenizer()) if isinstance(sentences, TextReader) else None
 
     @classmethod
     def suited_to(cls, words: Collection[str]) -> "TextProcessor":
@@ -66,31 +34,20 @@ class TextProcessor:
             return self
         return replace(self, tokenizer=self.tokenizer.using(tokenizer))
 
+    def with_phrases(self, phrases: Phrases | FrozenPhrases) -> "TextProcessor":
+        """This processor with a copy of the phrases that holds only what joining needs."""
+        return replace(self, phrases=_frozen(_phrases_state(phrases)))
+
     def tokenize(self, text: str) -> list[str]:
-        return self._joined(self.tokenizer(text))
+        return self.join_phrases(self.tokenizer(text))
 
     @property
     def can_split(self) -> bool:
         """False if the user's own function was left behind in saving."""
         return self.tokenizer.tokenizer is not _not_saved
 
-    def sentences(self, texts: Any) -> Iterator[list[str]]:
-        """One token list for each string, token list, or line of a `TextReader`."""
-        if not isinstance(texts, TextReader):
-            return self._each(texts)
-        if texts._tokenizer.is_default:
-            return map(self.tokenize, texts.texts())
-        bare = Tokenizer(tokenizer=texts._tokenizer.tokenizer)
-        processor = self.using(bare.tokenizer)
-        if not texts._tokenizer.asks_for(processor.tokenizer) and texts._tokenizer != bare:
-            raise ValueError(
-                "this reader splits text in another way than the model's training did: leave out "
-                "its options on language, letter case, marks, spellings and word boundaries, and "
-                "the model's are used"
-            )
-        return map(processor.tokenize, texts.texts())
-
-    def _each(self, texts: Iterable[Any]) -> Iterator[list[str]]:
+    def sentences(self, texts: Iterable[Any]) -> Iterator[list[str]]:
+        """One token list for each string or token list."""
         missing = []
         for position, text in enumerate(texts):
             if isinstance(text, str):
@@ -99,7 +56,7 @@ class TextProcessor:
                 missing.append(position)
                 yield []
             elif isinstance(text, list | tuple) and all(isinstance(token, str) for token in text):
-                yield self._joined(list(text))
+                yield self.join_phrases(list(text))
             else:
                 raise TypeError(
                     f"text {position} is {type(text).__name__} ({text!r:.40}), not a string: pass "
@@ -111,7 +68,7 @@ class TextProcessor:
                 f"the first is at position {missing[0]}"
             )
 
-    def _joined(self, tokens: list[str]) -> list[str]:
+    def join_phrases(self, tokens: list[str]) -> list[str]:
         return tokens if self.phrases is None else self.phrases[tokens] if tokens else []
 
     def to_state(self) -> dict[str, Any]:
@@ -133,17 +90,6 @@ class TextProcessor:
         later = {key: state[key] for key in _LATER_KEYS if key in state} or {"rules": 1}
         tokenizer = Tokenizer(*options, splitters[state["split"]], **later)
         return cls(tokenizer, state["phrases"] and _frozen(state["phrases"]))
-
-
-def _sample_and_whole(texts: Any, is_read_twice: bool) -> tuple[Iterable[Any], Any]:
-    """Texts to decide on segmenting by, and the corpus, of which nothing is used up."""
-    if isinstance(texts, Sequence) or hasattr(texts, "__array__"):
-        return list(texts), texts
-    if is_read_twice and not isinstance(texts, Iterator):
-        return texts, texts
-    # A stream of token lists has nothing to decide, and is not held back.
-    ahead, whole = tee(texts)
-    return takewhile(lambda text: isinstance(text, str) or is_missing(text), ahead), whole
 
 
 def find_phrases(sentences: Iterable[list[str]]) -> FrozenPhrases:

@@ -14,7 +14,7 @@ import regex
 
 from gensim_pu._utils.messages import argument
 from gensim_pu._utils.validation import require_extra
-from gensim_pu.text.document import TokenizedText
+from gensim_pu.text.pretokenized import TokenizedText
 
 _SAMPLE_TEXTS = 10_000
 _SAMPLE_CHARACTERS = 5_000_000

@@ -11,8 +11,8 @@ from unicodedata import normalize
 from gensim_pu._utils.messages import argument
 from gensim_pu._utils.validation import check_choice, check_flag
 from gensim_pu.text import first_rules, segmentation
-from gensim_pu.text.document import TokenizedText
 from gensim_pu.text.languages import Language, language_of
+from gensim_pu.text.pretokenized import TokenizedText
 from gensim_pu.text.spelling import (
     Replacer,
     lower_case,

@@ -8,7 +8,7 @@ from sklearn.metrics import roc_auc_score
 from gensim_pu import PUModel
 from gensim_pu._utils.linalg import normalised
 from gensim_pu.analysis import check, resample
-from gensim_pu.analysis.chance import Evidence
+from gensim_pu.analysis.stability.chance import Evidence
 
 LEE = datapath("lee_background.cor")
 

@@ -6,7 +6,9 @@ from gensim.models import KeyedVectors
 from gensim.test.utils import common_texts
 
 from gensim_pu import PUModel
-from gensim_pu.analysis import Band, check, findings, held_out_fits, resample
+from gensim_pu.analysis import Band, check, resample
+from gensim_pu.analysis.checks import against_baselines as held_out_fits
+from gensim_pu.analysis.checks import findings
 from gensim_pu.settings import Settings
 
 

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gensim_pu.analysis.documents import join_documents, split_documents
+from gensim_pu.analysis.partition import join_documents, split_documents
 from gensim_pu.corpus import END, encode
 
 texts = st.lists(st.lists(st.sampled_from("abcde"), max_size=25), min_size=1, max_size=12)

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gensim_pu._utils.linalg import also_in, nearest, normalised
-from gensim_pu.analysis.documents import split_documents
 from gensim_pu.analysis.geometry import mean_cosine
-from gensim_pu.analysis.held_out import held_out_mask, make_questions
-from gensim_pu.analysis.streams import repeated, windows
+from gensim_pu.analysis.held_out_score import held_out_mask, make_questions
+from gensim_pu.analysis.partition import split_documents
+from gensim_pu.analysis.token_streams import repeated, windows
 from gensim_pu.corpus import DROPPED, END, EncodedText, encode, select_vocabulary
 
 

@@ -196,7 +196,7 @@ def test_scheduler_option(client, corpus_file):
 
 def test_results_survive_a_worker_killed_half_way(client, corpus, small, refits, tmp_path):
     def arm():
-        from gensim_pu.analysis.refits import Refitter
+        from gensim_pu.analysis.partial_fits import Refitter
 
         fit_part, calls = Refitter.fit_part, []
 

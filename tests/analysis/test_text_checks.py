@@ -11,8 +11,8 @@ from gensim.test.utils import datapath
 
 from gensim_pu import tokenize
 from gensim_pu.analysis import check
-from gensim_pu.analysis.streams import repeated
-from gensim_pu.analysis.text_checks import examine, sample, text_findings
+from gensim_pu.analysis.checks.text import examine, sample, text_findings
+from gensim_pu.analysis.token_streams import repeated
 from gensim_pu.cli import cli
 from gensim_pu.corpus import EncodedText, encoded, read_corpus
 

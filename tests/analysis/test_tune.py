@@ -5,7 +5,7 @@ import pytest
 
 import gensim_pu
 from gensim_pu import PUModel, TextReader
-from gensim_pu.analysis.search_space import changed, steps_from
+from gensim_pu.analysis.settings_search.space import changed, steps_from
 from gensim_pu.evaluation import WordPairs
 from gensim_pu.settings import Settings
 from gensim_pu.training.counted import CountedText

@@ -13,7 +13,7 @@ from vectorizer import read
 
 from gensim_pu import PUModel, tune
 from gensim_pu.analysis import check, compare_corpora, resample
-from gensim_pu.analysis.documents import split_documents
+from gensim_pu.analysis.partition import split_documents
 from gensim_pu.corpus import encode
 from gensim_pu.evaluation import evaluate, evaluate_classification, read_test_set
 from gensim_pu.report import write_report

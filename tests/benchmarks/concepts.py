@@ -9,12 +9,12 @@ import numpy as np
 
 from gensim_pu import Document, TextReader
 from gensim_pu._utils.many_fits import Execution
-from gensim_pu.analysis.study.axes import axis, weat
-from gensim_pu.analysis.study.corpus import StudyCorpus
-from gensim_pu.analysis.study.scoring import score
-from gensim_pu.analysis.study.sense_clusters import find_senses
-from gensim_pu.analysis.study.senses import senses as sense_table
-from gensim_pu.analysis.study.uses import find_uses, uses_at
+from gensim_pu.study.axes import axis, weat
+from gensim_pu.study.corpus import StudyCorpus
+from gensim_pu.study.scoring import score
+from gensim_pu.study.sense_clusters import find_senses
+from gensim_pu.study.senses import senses as sense_table
+from gensim_pu.study.uses import find_uses, uses_at
 
 FILE = click.Path(exists=True, dir_okay=False)
 PAIRS = "war tax school navy health treaty gold children energy indians railroad peace coal court"

@@ -22,7 +22,7 @@ from pathlib import Path
 
 import numpy as np
 
-from gensim_pu.analysis.text_checks import text_findings
+from gensim_pu.analysis.checks.text import text_findings
 from gensim_pu.corpus import END, EncodedText, read_corpus
 from gensim_pu.text.spelling import without_marks
 

@@ -14,14 +14,14 @@ import numpy as np
 from gensim_pu import Document, PUModel, TextReader
 from gensim_pu._utils.many_fits import Execution
 from gensim_pu.analysis import Study
-from gensim_pu.analysis.study.bootstrap import assess_term, basis_of
-from gensim_pu.analysis.study.changes import changes
-from gensim_pu.analysis.study.columns import Column
-from gensim_pu.analysis.study.corpus import StudyCorpus
-from gensim_pu.analysis.study.inference import cosine_estimates, unit_weights
-from gensim_pu.analysis.study.regression import context_space, regress
-from gensim_pu.analysis.study.trajectory import trajectory
-from gensim_pu.analysis.study.uses import cell_sums, find_uses, unit_rows
+from gensim_pu.study.bootstrap import assess_term, basis_of
+from gensim_pu.study.changes import changes
+from gensim_pu.study.columns import Column
+from gensim_pu.study.corpus import StudyCorpus
+from gensim_pu.study.inference import cosine_estimates, unit_weights
+from gensim_pu.study.regression import context_space, regress
+from gensim_pu.study.trajectory import trajectory
+from gensim_pu.study.uses import cell_sums, find_uses, unit_rows
 
 FILE = click.Path(exists=True, dir_okay=False)
 QUESTIONS = {

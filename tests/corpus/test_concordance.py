@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from gensim_pu.corpus import END
 from gensim_pu.corpus.concordance import Concordance
 from gensim_pu.corpus.reading import read_corpus, with_documents
-from gensim_pu.text import Document, TextProcessor
-from gensim_pu.text.document import TokenizedText
+from gensim_pu.documents import Document
+from gensim_pu.text import TextProcessor
+from gensim_pu.text.pretokenized import TokenizedText
 
 
 def read(texts, saved=False, **options):

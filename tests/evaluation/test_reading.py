@@ -248,7 +248,7 @@ def test_a_guess_that_may_be_wrong_is_reported(write, text, warning):
 
 
 def test_a_file_over_the_limit_is_refused(write, monkeypatch):
-    monkeypatch.setattr("gensim_pu.text.lines.MAX_CHARACTERS", 100)
+    monkeypatch.setattr("gensim_pu.documents.lines.MAX_CHARACTERS", 100)
     with pytest.raises(ValueError, match="over 100 characters"):
         read_test_set(write(CLEAN * 3))
 

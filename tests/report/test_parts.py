@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from gensim_pu import Document
 from gensim_pu.analysis import Check, Finding
-from gensim_pu.analysis.refitted import NeighbourArrays, RefittedVectors
+from gensim_pu.analysis.stability.half_samples import NeighbourArrays, RefittedVectors
 from gensim_pu.corpus import encode
 from gensim_pu.evaluation import Table
 from gensim_pu.report import quotations, word_map

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from gensim_pu import PUModel, TextReader
+from gensim_pu.corpus.splitting import split_as
 from gensim_pu.text import TextProcessor, Tokenizer
 
 pytestmark = pytest.mark.filterwarnings("ignore:Some text", "ignore:Trying to unpickle")
@@ -72,9 +73,9 @@ def test_an_old_model_keeps_its_rules_through_an_update_and_a_save(tmp_path):
 def test_old_rules_take_a_reader_with_the_same_options(tmp_path):
     (tmp_path / "t.txt").write_text(TEXT, "utf-8")
     processor = pickle.loads(PICKLED_PROCESSOR)
-    assert list(processor.sentences(TextReader(tmp_path / "t.txt", language="fr"))) == [WORDS]
+    assert list(split_as(processor, TextReader(tmp_path / "t.txt", language="fr"))) == [WORDS]
     with pytest.raises(ValueError, match="another way"):
-        processor.sentences(TextReader(tmp_path / "t.txt", language="it"))
+        split_as(processor, TextReader(tmp_path / "t.txt", language="it"))
 
 
 def test_an_old_vectorizer_keeps_its_rules_and_can_be_cloned():

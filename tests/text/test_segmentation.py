@@ -5,8 +5,9 @@ import sys
 import pytest
 
 from gensim_pu import PUModel, TextReader, tokenize
+from gensim_pu.corpus.splitting import learn_processor
 from gensim_pu.text import TextProcessor, Tokenizer, WordLookup
-from gensim_pu.text.document import TokenizedText
+from gensim_pu.text.pretokenized import TokenizedText
 
 pytest.importorskip("icu4py")
 pytestmark = pytest.mark.filterwarnings("error:Some text", "ignore:a corpus of")
@@ -85,7 +86,7 @@ def test_deciding_reads_a_bounded_sample_and_only_once():
 
 
 def test_raw_text_after_the_sample_warns():
-    processor, _ = TextProcessor.learn([ENGLISH])
+    processor, _ = learn_processor([ENGLISH])
     with pytest.warns(UserWarning, match="segment=True"):
         assert TextProcessor.from_state(processor.to_state()).tokenize(THAI) == [THAI]
 
@@ -93,7 +94,7 @@ def test_raw_text_after_the_sample_warns():
 @pytest.mark.parametrize("phrases", [False, True])
 def test_a_stream_loses_no_text_to_the_sample(phrases):
     texts = [CHINESE, ["a", "b"], "学习中文"]
-    _, sentences = TextProcessor.learn(iter(texts), phrases)
+    _, sentences = learn_processor(iter(texts), phrases)
     assert list(sentences) == [tokenize(CHINESE), ["a", "b"], ["学习", "中文"]]
 
 
@@ -122,12 +123,12 @@ def test_a_vectorizer_segments_for_its_own_and_for_foreign_vectors():
 
 
 def test_a_segmented_phrase_is_looked_up():
-    processor, _ = TextProcessor.learn([CHINESE], True)
+    processor, _ = learn_processor([CHINESE], True)
     assert WordLookup({"学习_中文": 0}, processor).find("学习中文") == "学习_中文"
 
 
 def test_without_the_extra_there_is_no_model_but_words_are_found(monkeypatch):
-    processor, _ = TextProcessor.learn([CHINESE], True)
+    processor, _ = learn_processor([CHINESE], True)
     monkeypatch.setitem(sys.modules, "icu4py", None)
     with pytest.raises(ImportError, match=r"pip install .*\[formats\]"):
         PUModel.from_texts([THAI] * 10)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from gensim_pu import tokenize
 from gensim_pu.text import Tokenizer
-from gensim_pu.text.document import TokenizedText
+from gensim_pu.text.pretokenized import TokenizedText
 
 
 @pytest.mark.parametrize(

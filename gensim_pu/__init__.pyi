@@ -1,0 +1,31 @@
+from . import analysis as analysis
+from . import baselines as baselines
+from . import evaluation as evaluation
+from . import experiments as experiments
+from . import report as report
+from . import sklearn as sklearn
+from ._utils.files import UnreadableFileError as UnreadableFileError
+from .analysis import tune as tune
+from .corpus import CorpusNotFoundError as CorpusNotFoundError
+from .documents import Document as Document
+from .documents import TextReader as TextReader
+from .export import export_vectors as export_vectors
+from .lexicon import Gloss as Gloss
+from .lexicon import Lexicon as Lexicon
+from .model import Changes as Changes
+from .model import ModelStateError as ModelStateError
+from .model import Move as Move
+from .model import NewerFormatError as NewerFormatError
+from .model import PUModel as PUModel
+from .stages import PPMICorpus as PPMICorpus
+from .stages import WordMatrix as WordMatrix
+from .stages import cooccurrence_matrix as cooccurrence_matrix
+from .stages import ppmi_matrix as ppmi_matrix
+from .text import UnknownWordError as UnknownWordError
+from .text import tokenize as tokenize
+from .training.factorization import Factorization as Factorization
+from .training.factorization import factorize as factorize
+from .training.memory import NotEnoughMemory as NotEnoughMemory
+from .vectors import SubwordKeyedVectors as SubwordKeyedVectors
+
+__version__: str

@@ -1,0 +1,1 @@
+"""Upgrades what earlier releases stored, as it is loaded. No other code knows an old state."""

@@ -1,0 +1,72 @@
+"""Where the classes that old pickles name are now.
+
+A pickle names a class by its module. When that module is gone, Python's import system asks the
+finder here last, and gets a stand-in that looks each name up in its present home.
+"""
+
+import sys
+from functools import partial
+from importlib import import_module
+from importlib.machinery import ModuleSpec
+from pkgutil import resolve_name
+from types import ModuleType
+from typing import Any
+
+# For each present home, the released modules whose classes it has. All are under `gensim_pu`.
+_HOMES = {
+    "": ["factorization", "text.document", "text.reader"],
+    ".analysis": [
+        "analysis.checking",
+        "analysis.comparison",
+        "analysis.explanation",
+        "analysis.findings",
+        "analysis.reliability",
+        "analysis.resampling",
+        "analysis.tuning",
+    ],
+    ".evaluation": [
+        "evaluation.analogy",
+        "evaluation.categories",
+        "evaluation.classification",
+        "evaluation.compare",
+        "evaluation.results",
+        "evaluation.table",
+        "evaluation.testsets",
+        "evaluation.translation",
+    ],
+}
+_HOME_OF = {f"gensim_pu.{old}": home for home, modules in _HOMES.items() for old in modules}
+# A pickled axis holds its whole study, with whatever that had worked out so far.
+_OLD_STUDY = ("gensim_pu.analysis.study", "gensim_pu.analysis.permutation")
+# The names that are not found in their module's home.
+_RENAMED = {
+    "Score": "analysis:HeldOutScore",
+    "TokenizedText": "text.pretokenized:TokenizedText",
+}
+
+
+class _Finder:
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if name in _HOME_OF or name.startswith(_OLD_STUDY):
+            return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
+        return None
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        vars(module)["__getattr__"] = partial(_find, module.__name__)
+
+
+def _find(old_module: str, name: str) -> Any:
+    if name.startswith("__"):
+        raise AttributeError(name)
+    if name in _RENAMED:
+        return resolve_name(f"gensim_pu.{_RENAMED[name]}")
+    if old_module.startswith(_OLD_STUDY):
+        return import_module("gensim_pu._compat.study").find(name)
+    return getattr(import_module(f"gensim_pu{_HOME_OF[old_module]}"), name)
+
+
+def install() -> None:
+    sys.meta_path.append(_Finder())

@@ -1,0 +1,131 @@
+"""A second language, found without knowing either.
+
+The passages are divided into the two groups whose words differ most. Two topics or genres still
+share their commonest words, such as "the" and "of", and two languages do not.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.special import expit
+
+from gensim_pu._utils.messages import argument
+from gensim_pu.analysis.checks.findings import CAUTION, Finding
+from gensim_pu.analysis.checks.text.sample import Sample, commonest, groups_of, percent
+
+_SHORTEST_PASSAGE, _LONGEST_PASSAGE = 6, 24
+_FEWEST_TOKENS, _FEWEST_WORDS, _LEAST_SHARE = 1000, 200, 0.03
+_N_WORDS, _N_COMMON = 3000, 30
+_N_RANDOM_STARTS, _N_STEPS = 3, 15
+_MOST_SHARED = 0.08
+_SHORTER = 0.85
+
+
+class _Division(NamedTuple):
+    shared: float
+    in_smaller: np.ndarray
+
+
+def second_language(sample: Sample, random: np.random.Generator) -> Finding | None:
+    passages, starts, stops = _passages(sample)
+    division = _best_division(passages, random)
+    if division is None or division.shared > _MOST_SHARED:
+        return None
+    smaller, larger = division.in_smaller @ passages, ~division.in_smaller @ passages
+    lengths = np.array([len(word) for word in sample.folded])
+    if not (_has_function_words(smaller, lengths) or _has_function_words(larger, lengths)):
+        return None
+    share = smaller.sum() / passages.sum()
+    own, main = commonest(smaller, 4), commonest(larger, 4)
+    typical = np.argmax(division.in_smaller * (passages[:, own].sign().sum(axis=1)))
+    choosing = "TextReader.where" if argument("where").endswith("=") else argument("where")
+    message = (
+        f"About {percent(share)} of the text seems to be in another language"
+        f"{sample.example(starts[typical], stops[typical])}. Its commonest words are "
+        f"{sample.listed(own)}, and those of the rest are {sample.listed(main)}. Its words will "
+        f"be each other's neighbours whatever they mean. Leave those texts out: {choosing} "
+        "chooses texts by their metadata."
+    )
+    details = (
+        f"The {_N_COMMON} commonest words of either part are, in the median, at most "
+        f"{division.shared:.2f} times as frequent in the other."
+    )
+    return Finding("languages", CAUTION, message)._replace(details=details)
+
+
+def _passages(sample: Sample) -> tuple[csr_array, np.ndarray, np.ndarray]:
+    """The counts of words in lines and pieces of long lines, and where each starts and stops."""
+    starts, stops = sample.lines
+    n_pieces = -((starts - stops) // _LONGEST_PASSAGE)
+    line = np.repeat(np.arange(len(starts)), n_pieces)
+    piece = np.arange(len(line)) - (np.cumsum(n_pieces) - n_pieces)[line]
+    lengths = (stops - starts)[line]
+    starts, stops = (starts[line] + lengths * k // n_pieces[line] for k in (piece, piece + 1))
+
+    # Capitals and marks make no other language, and numbers and punctuation belong to none.
+    plain = groups_of(sample.folded)
+    is_word = np.array([w[:1].isalpha() and not w[-1].isdigit() for w in sample.words] + [False])
+    places = np.flatnonzero(is_word[sample.ids])
+    cells = np.searchsorted(starts, places, "right") - 1, plain[sample.ids[places]]
+    counts = csr_array((np.ones(len(places)), cells), (len(starts), len(sample.words)))
+    long = np.flatnonzero(counts.sum(axis=1) >= _SHORTEST_PASSAGE)
+    return counts[long], starts[long], stops[long]
+
+
+def _best_division(passages: csr_array, random: np.random.Generator) -> _Division | None:
+    totals = passages.sum(axis=0)
+    if totals.sum() < 2 * _FEWEST_TOKENS:
+        return None
+    common = passages[:, commonest(totals, _N_WORDS)]
+    divisions = []
+    for chosen in _two_groups(common, np.column_stack(list(_starts(common, random)))).T:
+        if 2 * (chosen @ passages).sum() > totals.sum():
+            chosen = ~chosen
+        smaller = chosen @ passages
+        # A formula that is repeated with small changes has too few words to be a language.
+        is_rich = np.count_nonzero(smaller) >= _FEWEST_WORDS
+        if is_rich and smaller.sum() >= max(_FEWEST_TOKENS, _LEAST_SHARE * totals.sum()):
+            larger = totals - smaller
+            shared = max(_shared(smaller, larger), _shared(larger, smaller))
+            divisions.append(_Division(shared, chosen))
+    return min(divisions, key=lambda division: division.shared, default=None)
+
+
+def _starts(passages: csr_array, random: np.random.Generator) -> Iterator[np.ndarray]:
+    """First guesses at one group. The columns are in order of frequency."""
+    # A small minority lacks the commonest words of the whole.
+    for n_words in 10, 100:
+        rates = passages[:, :n_words].sum(axis=1) / np.maximum(passages.sum(axis=1), 1)
+        yield rates <= np.quantile(rates, _LEAST_SHARE)
+    # A large one has one of them to itself.
+    yield passages[:, :1].sum(axis=1) > 0
+    for _ in range(_N_RANDOM_STARTS):
+        yield random.random(passages.shape[0]) < 0.5
+
+
+def _two_groups(passages: csr_array, starts: np.ndarray) -> np.ndarray:
+    """Fits a mixture of two distributions of words by EM, once for each column of `starts`."""
+    chances, totals = starts.astype(float), passages.sum(axis=0)[:, None]
+    for _ in range(_N_STEPS):
+        inside = passages.T @ chances
+        first, second = (
+            np.log((c + 0.1) / (c + 0.1).sum(axis=0)) for c in (inside, totals - inside)
+        )
+        share = chances.mean(axis=0).clip(1e-6, 1 - 1e-6)
+        chances = expit(passages @ (first - second) + np.log(share / (1 - share)))
+    return chances > 0.5
+
+
+def _has_function_words(counts: np.ndarray, lengths: np.ndarray) -> bool:
+    """Whether the commonest words are short. Without stop words, two topics share no more."""
+    rows = commonest(counts, _N_COMMON)
+    rest = np.delete(counts, rows)
+    return lengths[rows].mean() * rest.sum() < _SHORTER * (np.delete(lengths, rows) @ rest)
+
+
+def _shared(own: np.ndarray, other: np.ndarray) -> float:
+    """How frequent a group's commonest words are in the other, against their frequency at home."""
+    rows = commonest(own, _N_COMMON)
+    return float(np.median((other[rows] / other.sum()) / (own[rows] / own.sum())))

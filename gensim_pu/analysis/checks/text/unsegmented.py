@@ -1,0 +1,45 @@
+"""Text without spaces between its words, whose tokens are whole phrases."""
+
+import numpy as np
+
+from gensim_pu._utils.messages import argument
+from gensim_pu.analysis.checks.findings import BAD, CAUTION, Finding
+from gensim_pu.analysis.checks.text.sample import Sample, percent
+from gensim_pu.text import TextProcessor
+from gensim_pu.text.segmentation import maybe_unspaced, needs_segmenting
+
+_TOKENS_TO_READ = 20_000
+_LONGER_THAN_ANY_WORD = 40
+_CAUTION_SHARE, _BAD_SHARE = 0.05, 0.5
+
+
+def unsegmented(sample: Sample, processor: TextProcessor | None) -> Finding | None:
+    lengths = np.array([len(word) for word in sample.words], int)
+    characters = lengths * sample.counts
+    was_segmented = processor is not None and processor.tokenizer.segment
+    is_phrase = np.array([bool(maybe_unspaced(word)) for word in sample.words], bool)
+    if not was_segmented and is_phrase.any() and _lacks_spaces(sample):
+        least = _CAUTION_SHARE
+        remedy = f"Pass the text unsplit, with {argument('segment', True)}."
+    else:
+        is_phrase, least = lengths >= _LONGER_THAN_ANY_WORD, _BAD_SHARE
+        remedy = f"Pass a function that finds the words as {argument('tokenizer')}"
+        remedy += "" if remedy.endswith("=") else "."
+    share = characters[is_phrase].sum() / max(characters.sum(), 1)
+    if share < least:
+        return None
+    by_length = np.flatnonzero(is_phrase)[np.argsort(lengths[is_phrase], kind="stable")]
+    example = f", as in {sample.listed([by_length[len(by_length) * 3 // 4]])}" * sample.quote
+    message = (
+        f"{percent(share)} of the text has no spaces between its words, so whole phrases count as "
+        f"one word{example}. {remedy}"
+    )
+    mean = characters[is_phrase].sum() / sample.counts[is_phrase].sum()
+    details = f"Its tokens have {mean:.0f} characters on average."
+    level = BAD if share >= _BAD_SHARE else CAUTION
+    return Finding("unsegmented", level, message)._replace(details=details)
+
+
+def _lacks_spaces(sample: Sample) -> bool:
+    # Joined phrases are long on purpose.
+    return needs_segmenting([text.replace("_", " ") for text in sample.texts(_TOKENS_TO_READ)])

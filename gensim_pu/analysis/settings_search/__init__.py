@@ -1,0 +1,1 @@
+"""`tune`: a short search for better settings."""

@@ -1,0 +1,1 @@
+"""`resample`: how far neighbours and similarities depend on the sample of text."""

@@ -1,0 +1,95 @@
+"""CoNLL-U treebanks: sentences, whose tokens are their syntactic words."""
+
+from collections.abc import Iterator
+
+from gensim_pu._utils.messages import argument
+from gensim_pu.documents.document import Document
+from gensim_pu.documents.formats._token_rows import (
+    TOKEN_ID,
+    Block,
+    comment_metadata,
+    read_blocks,
+    split_row,
+)
+from gensim_pu.documents.formats.columns import MissingColumnError
+from gensim_pu.documents.formats.options import ReadOptions
+from gensim_pu.text.pretokenized import TokenizedText
+
+_FIELDS = ["id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"]
+_Row = dict[str, str]
+
+
+def read(file: str, options: ReadOptions) -> Iterator[Document]:
+    fields, metadata = _FIELDS, dict[str, str]()
+    waiting: list[Document] = []  # Nothing is given until the column is seen to hold something.
+    filled = False
+    for block in read_blocks(file, options.encoding):
+        metadata = comment_metadata([line for _, line in block if line[0] == "#"], metadata)
+        fields = metadata.pop("global.columns", "").lower().split() or fields  # CoNLL-U Plus.
+        name = _field_name(file, options.column, fields)
+        if not (rows := list(_rows(file, block, fields))):
+            continue
+        words = [row for row in rows if row.get("id", "1").isdecimal()]
+        filled = filled or any(word[name] != "_" for word in words)
+        text = TokenizedText(metadata.pop("text", "") or _surface(rows), _tokens(words, name))
+        waiting.append(Document(text, metadata, file, f"line {block[0][0]}"))
+        if filled:
+            yield from waiting
+            waiting.clear()
+    if waiting:
+        raise ValueError(
+            f"{file} has only underscores in its {name} column: get a copy that has it filled in, "
+            f"or name another with {argument('column')}"
+        )
+
+
+def _field_name(file: str, column: str | int | None, fields: list[str]) -> str:
+    name = "form" if column is None else str(column).strip().lower()
+    if name.isdecimal() and 1 <= int(name) <= len(fields):
+        return fields[int(name) - 1]
+    if name not in fields:
+        raise MissingColumnError(
+            f"{file} has no column {column or name!r}: give {argument('column')} as one of "
+            f"{', '.join(fields)}, or as a position from 1 to {len(fields)}"
+        )
+    return name
+
+
+def _rows(file: str, block: Block, fields: list[str]) -> Iterator[_Row]:
+    last_word = 0
+    for number, line in block:
+        if line[0] == "#":
+            continue
+        values = split_row(line)
+        row = dict(zip(fields, values, strict=False))
+        if len(values) != len(fields) or not TOKEN_ID.fullmatch(row.get("id", "1")):
+            raise ValueError(
+                f"{file}, line {number}, is not a CoNLL-U row of {len(fields)} fields with a "
+                f"number first: {line[:40]!r}. Mend it, or read other files of a token a line "
+                f"with {argument('format', 'conll')}"
+            )
+        if row.get("id", "").isdecimal():
+            if int(row["id"]) == 1 and last_word:
+                raise ValueError(f"{file}, line {number}, starts a sentence: add a blank line")
+            last_word = int(row["id"])
+        yield row
+
+
+def _tokens(words: list[_Row], name: str) -> Iterator[str]:
+    for word in words:
+        if word[name] != "_":
+            yield word[name]
+        elif name in ("form", "lemma"):  # A word without a lemma keeps its place in the window.
+            yield word.get("form", "_")
+
+
+def _surface(rows: list[_Row]) -> str:
+    """The sentence as written, in which a multiword token stands for its words."""
+    parts, covered = [], 0
+    for row in rows:
+        first, _, last = row.get("id", "").partition("-")
+        if "." in first or (first and int(first) <= covered):
+            continue
+        covered = int(last or covered)
+        parts += [row.get("form", "_"), "" if "SpaceAfter=No" in row.get("misc", "") else " "]
+    return "".join(parts).strip()

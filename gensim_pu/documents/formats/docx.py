@@ -1,0 +1,129 @@
+"""Word documents: paragraphs as they read with all changes accepted, and then the notes."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from zipfile import ZipFile
+
+from gensim_pu._utils.archives import check_zip
+from gensim_pu._utils.files import read_whole
+from gensim_pu.documents.document import Document
+from gensim_pu.documents.formats._markup import Element, Event, inside, parse_xml, take_text
+from gensim_pu.documents.formats.options import ReadOptions
+from gensim_pu.documents.unwrapping import squeeze
+
+# A fallback repeats a text box for older programs, and `rt` is the reading above ruby text.
+_LEFT_OUT = {"del", "movefrom", "fallback", "rt", "omath"}
+_CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "nobreakhyphen": "-"}
+_PROPERTIES = {"title": "title", "creator": "author"}
+_CONTENTS_STYLE = re.compile(r"TOC\d")  # A table of contents repeats the headings.
+
+
+@dataclass
+class _Paragraph:
+    parts: list[str] = field(default_factory=list)
+    is_contents: bool = False
+    runs_on: bool = False  # Its end was deleted.
+
+
+def read(file: str, options: ReadOptions) -> Iterator[Document]:
+    with ZipFile(read_whole(file)) as archive:
+        check_zip(archive, file)
+        package = _related_parts(archive, "", file)
+        main = package.get("officeDocument", "word/document.xml")
+        if main not in archive.namelist() or main.startswith(("xl/", "ppt/")):
+            raise ValueError(f"{file} holds no Word document: save it from Word as .docx")
+        metadata = {}
+        if "core-properties" in package:
+            metadata = _properties(_events(archive, package["core-properties"], file))
+        related = _related_parts(archive, main, file)
+        parts = {"": main} | {
+            f"{k}, ": related[k] for k in ("footnotes", "endnotes") if k in related
+        }
+        for prefix, part in parts.items():
+            paragraphs = _paragraphs(_events(archive, part, file))
+            texts = filter(None, (squeeze(text, options.unwrap) for text in paragraphs))
+            for number, text in enumerate(texts, 1):
+                yield Document(text, dict(metadata), file, f"{prefix}paragraph {number}")
+
+
+def _events(archive: ZipFile, part: str, file: str) -> Iterator[Event]:
+    with archive.open(part) as stream:
+        yield from parse_xml(stream, f"{file} ({part})")
+
+
+def _related_parts(archive: ZipFile, part: str, file: str) -> dict[str, str]:
+    """The members of the archive that a part refers to, by their kind."""
+    folder, name = posixpath.split(part)
+    listing, members = posixpath.join(folder, "_rels", f"{name}.rels"), set(archive.namelist())
+    related = {}
+    for event in _events(archive, listing, file) if listing in members else ():
+        if isinstance(event, Element) and event.name == "relationship":
+            target = posixpath.normpath(posixpath.join(folder, event.attributes["target"]))
+            if (member := target.lstrip("/")) in members:
+                related[posixpath.basename(event.attributes["type"])] = member
+    return related
+
+
+def _properties(events: Iterator[Event]) -> dict[str, str]:
+    found = {
+        _PROPERTIES[event.name]: squeeze(take_text(events))
+        for event in events
+        if isinstance(event, Element) and event.name in _PROPERTIES
+    }
+    return {key: value for key, value in found.items() if value}
+
+
+def _paragraphs(events: Iterator[Event]) -> Iterator[str]:
+    open_names: list[str] = []
+    paragraphs = [_Paragraph()]  # A text box puts paragraphs inside a paragraph.
+    carried: list[str] = []
+    for event in events:
+        if event is None:
+            if open_names.pop() == "p":
+                ended = paragraphs.pop()
+                carried += [] if ended.is_contents else ended.parts
+                if not ended.runs_on:
+                    yield "".join(carried)
+                    carried = []
+        elif isinstance(event, str):
+            continue
+        elif event.name in _LEFT_OUT:
+            take_text(events)
+        elif event.name == "t":
+            paragraphs[-1].parts.append(take_text(events))
+        elif event.name in ("ppr", "rpr", "sdtpr"):
+            settings = _settings(events)
+            if event.name == "ppr":
+                style = settings.get("pstyle", "")
+                paragraphs[-1].is_contents = bool(_CONTENTS_STYLE.fullmatch(style))
+                paragraphs[-1].runs_on = "del" in settings
+            elif _is_hidden(open_names[-1], settings):
+                take_text(events)
+                open_names.pop()
+        else:
+            open_names.append(event.name)
+            if event.name == "p":
+                paragraphs.append(_Paragraph())
+            elif event.name in _CHARACTERS:
+                paragraphs[-1].parts.append(_CHARACTERS[event.name])
+    yield "".join(carried)
+
+
+def _settings(events: Iterator[Event]) -> dict[str, str]:
+    """The properties of a paragraph, a run or a content control."""
+    settings, within = {}, inside(events)
+    for event in within:
+        if isinstance(event, Element):
+            if event.name.endswith("change"):
+                take_text(within)
+            else:
+                settings[event.name] = event.attributes.get("val", "true")
+    return settings
+
+
+def _is_hidden(name: str, settings: dict[str, str]) -> bool:
+    """Whether a run is hidden text, or a content control shows only its prompt."""
+    switch = {"r": "vanish", "sdt": "showingplchdr"}.get(name, "")
+    return settings.get(switch) in ("true", "1", "on")

@@ -1,0 +1,114 @@
+"""HTML: the visible text, by block."""
+
+import codecs
+import re
+from collections.abc import Iterator
+
+from gensim_pu._utils.files import open_binary
+from gensim_pu._utils.messages import argument
+from gensim_pu.documents.document import Document
+from gensim_pu.documents.formats._markup import PIECE, Element, Event, read_html, take_text
+from gensim_pu.documents.formats.options import ReadOptions
+from gensim_pu.documents.unwrapping import squeeze
+
+_BLOCKS = {
+    "address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details",
+    "dialog", "dir", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "h1",
+    "h2", "h3", "h4", "h5", "h6", "header", "hgroup", "hr", "legend", "li", "main", "menu", "nav",
+    "ol", "p", "pre", "section", "summary", "table", "td", "th", "tr", "ul",
+}  # fmt: skip
+_SPACED = {"button", "img", "input", "label"}
+# `head` is absent: all that belongs in it is listed, and where a page has no <body> tag the parser
+# leaves visible elements in it.
+_UNSEEN = {
+    "annotation", "audio", "canvas", "datalist", "iframe", "noembed", "noframes", "noscript", "rp",
+    "rt", "script", "select", "style", "svg", "template", "textarea", "title", "video", "xml",
+}  # fmt: skip
+# These hold nothing, though the parser may put what follows them inside.
+_VOID = {"embed", "source", "track", "wbr"}
+_HIDING_STYLE = re.compile(r"(?<![\w-])(display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
+_DECLARED = re.compile(
+    rb"""<(?:meta\s[^<>]*?charset|\?xml\s[^<>]*?encoding)\s*=\s*["']?\s*([\w.:-]+)""", re.IGNORECASE
+)
+# Browsers read these labels as wider encodings, and pages rely on it. A declaration that can be
+# read as ASCII is not in UTF-16.
+_AS_BROWSERS_READ = {
+    "ascii": "cp1252",
+    "iso8859-1": "cp1252",
+    "iso8859-9": "cp1254",
+    "tis-620": "cp874",
+    "gb2312": "gb18030",
+    "gbk": "gb18030",
+    "shift_jis": "cp932",
+    "euc_kr": "cp949",
+    "utf-16": "utf-8",
+}
+
+
+def read(file: str, options: ReadOptions) -> Iterator[Document]:
+    events = read_html(file, options.encoding or _declared_encoding(file))
+    metadata: dict[str, str] = {}
+    # Two line breaks in a row are how some pages part their paragraphs.
+    texts = (text for block in _blocks(events, metadata) for text in re.split(r"\n\s*\n", block))
+    texts = (squeeze(text, options.unwrap) for text in texts)
+    for number, text in enumerate(filter(None, texts), 1):
+        yield Document(text, dict(metadata), file, f"paragraph {number}")
+
+
+def _blocks(events: Iterator[Event], metadata: dict[str, str]) -> Iterator[str]:
+    """Each block's text, with the line breaks that a browser shows. It fills in `metadata`."""
+    parts: list[str] = []
+    open_names: list[str] = []
+    for event in events:
+        if isinstance(event, str):
+            # A line end of the source parts no paragraphs, but a word may be hyphenated at it.
+            parts.append(event if "pre" in open_names else event.replace("\n", "\r"))
+            continue
+        if event is None:
+            name = open_names.pop()
+        elif _is_unseen(event):
+            text = squeeze(take_text(events))
+            if event.name == "title" and text:
+                metadata.setdefault("title", text)
+            continue
+        else:
+            open_names.append(name := event.name)
+            if name == "br":
+                parts.append("\n")
+            elif name == "meta" and event.attributes.get("name", "").lower() == "author":
+                metadata.setdefault("author", squeeze(event.attributes.get("content", "")))
+        if name in _BLOCKS:
+            yield "".join(parts)
+            parts = []
+        elif name in _SPACED:
+            parts.append(" ")
+    yield "".join(parts)
+
+
+def _is_unseen(element: Element) -> bool:
+    if element.name in _VOID or element.name in ("html", "body"):  # A script reveals the page.
+        return False
+    return (
+        element.name in _UNSEEN
+        or element.attributes.get("hidden", "until-found") != "until-found"
+        or bool(_HIDING_STYLE.search(element.attributes.get("style", "")))
+    )
+
+
+def _declared_encoding(file: str) -> str | None:
+    with open_binary(file) as stream:
+        start = stream.read(PIECE)
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    declared = _DECLARED.search(re.sub(rb"(?s)<!--.*?(-->|$)", b"", start))
+    if not declared or start.startswith(codecs.BOM_UTF8):
+        return None
+    label = declared[1].decode()
+    try:
+        name = codecs.lookup(label.lower().removeprefix("x-").replace("windows-", "cp")).name
+    except LookupError:
+        raise ValueError(
+            f"{file} declares the unknown encoding {label!r}: name the right one, such as "
+            + argument("encoding", "utf-8")
+        ) from None
+    return _AS_BROWSERS_READ.get(name, name)

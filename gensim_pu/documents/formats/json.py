@@ -1,0 +1,114 @@
+"""JSON Lines, and a JSON file that is one array or one object."""
+
+import json
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any
+
+from gensim_pu._utils.files import (
+    check_encoding,
+    content_suffix,
+    read_lines,
+    read_pieces,
+    read_whole,
+)
+from gensim_pu._utils.messages import argument
+from gensim_pu.documents.document import Document
+from gensim_pu.documents.formats.columns import match
+from gensim_pu.documents.formats.options import ReadOptions
+from gensim_pu.documents.formats.records import Records, read_records
+
+_FORMS = (
+    'JSON Lines has one whole {"name": "value"} object on each line, and other JSON must be one '
+    "array or object"
+)
+_decode = json.JSONDecoder(strict=False).decode  # People leave tabs in strings.
+
+
+def read(file: str, options: ReadOptions) -> Iterator[Document]:
+    """A document for each object, with its other keys as metadata."""
+    # An array may be a single line, which must not be read before its size is checked.
+    if content_suffix(file) == ".json":
+        start = next(read_pieces(file, options.encoding, 100), "").strip()
+        if start.startswith("["):
+            return _read_array(file, options)
+        if start.startswith("{") and _is_one_object(file, options.encoding):
+            return _read_object(file, options)
+    return from_lines(file, read_lines(file, options.encoding), options)
+
+
+def from_lines(file: str, lines: Iterable[str], options: ReadOptions) -> Iterator[Document]:
+    """The same for a file that is open already, since a pipe can be read only once."""
+    filled = ((n, line) for n, line in enumerate(lines, 1) if line and not line.isspace())
+    first = list(islice(filled, 1))
+    if first and first[0][1].lstrip().startswith("["):
+        return _read_array(file, options)
+    return read_records(file, _lines(file, chain(first, filled)), options.column, "line")
+
+
+def _is_one_object(file: str, encoding: str | None) -> bool:
+    """JSON Lines has more than one line, and the first ends an object."""
+    lines = list(islice(filter(None, map(str.strip, read_lines(file, encoding))), 2))
+    return len(lines) == 1 or not lines[0].endswith("}")
+
+
+def _read_array(file: str, options: ReadOptions) -> Iterator[Document]:
+    return read_records(file, _items(file, options.encoding), options.column, "record")
+
+
+def _read_object(file: str, options: ReadOptions) -> Iterator[Document]:
+    """One object may wrap the rows, hold a table by its columns, or be a single row."""
+    whole, column = _whole(file, options.encoding), options.column
+    name, _, rest = str(column).partition(".")
+    lists = [key for key, value in whole.items() if isinstance(value, list) and value]
+    lists = [key for key in lists if all(isinstance(item, dict) for item in whole[key])]
+    if rest and not rest.partition(".")[0].isdecimal() and (places := match(lists, name)):
+        rows, column = whole[lists[places[0]]], rest
+    elif len(lists) == 1 and (column in lists or not match(list(whole), name)):
+        rows = whole[lists[0]]
+    elif (
+        not lists and whole and all(map(_is_column, whole.values())) and match(list(whole), column)
+    ):
+        columns = {k: v if isinstance(v, dict) else dict(enumerate(v)) for k, v in whole.items()}
+        labels = dict.fromkeys(chain.from_iterable(columns.values()))
+        rows = [{key: cells.get(label) for key, cells in columns.items()} for label in labels]
+    else:
+        rows = [whole]
+    return read_records(file, enumerate(rows, 1), column, "record")
+
+
+def _is_column(value: Any) -> bool:
+    """As pandas writes one by default, by its rows' numbers, or as a plain list."""
+    return isinstance(value, list) or isinstance(value, dict) and all(map(str.isdecimal, value))
+
+
+def _lines(file: str, lines: Iterable[tuple[int, str]]) -> Records:
+    for number, line in lines:
+        try:
+            record = _decode(line)
+        except (ValueError, RecursionError) as error:
+            cause = getattr(error, "msg", error)  # Its own line number is always 1.
+            message = f"{file}, line {number}, is not a JSON object ({cause}): {_FORMS}"
+            raise ValueError(message) from error
+        if not isinstance(record, dict):
+            raise ValueError(f"{file}, line {number}, is not a JSON object: {_FORMS}")
+        yield number, record
+
+
+def _whole(file: str, encoding: str | None) -> Any:
+    try:
+        return _decode(read_whole(file).getvalue().decode(check_encoding(encoding)))
+    except UnicodeError as error:
+        raise ValueError(
+            f"{file} is not {encoding or 'UTF-8'} text ({error}): mend that byte, or name the "
+            f"file's {argument('encoding')}"
+        ) from error
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise ValueError(f"{file} is not whole JSON ({error}): {_FORMS}") from error
+
+
+def _items(file: str, encoding: str | None) -> Records:
+    for number, item in enumerate(_whole(file, encoding), 1):
+        if not isinstance(item, dict):
+            raise ValueError(f"{file}, record {number}, is not a JSON object: {_FORMS}")
+        yield number, item

@@ -1,0 +1,294 @@
+"""A gensim corpus over users' own documents."""
+
+import copy
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from numbers import Integral
+from operator import attrgetter
+from typing import Any
+
+from gensim_pu._utils.files import FilePath, check_encoding, find_files
+from gensim_pu._utils.messages import argument
+from gensim_pu._utils.validation import check_flag, without_none
+from gensim_pu.documents.document import Document
+from gensim_pu.documents.formats import TEXT, check_options
+from gensim_pu.documents.formats.frame import is_frame
+from gensim_pu.documents.formats.options import ReadOptions
+from gensim_pu.documents.metadata import labels_of, select
+from gensim_pu.documents.source import Source, without_repeats
+from gensim_pu.text.tokenizer import Splitter, Tokenizer
+
+
+class TextReader:
+    """A corpus of documents, with one token list for each line, row, paragraph or verse.
+
+    It can be read many times, and works wherever gensim takes sentences. It reads plain text, CSV,
+    TSV, JSON, Excel and OpenDocument sheets, Parquet, CoNLL-U, CoNLL, XML, TEI, HTML, USFM, ELAN,
+    SRT, WebVTT, Word (docx) and PDF.
+
+    Parameters
+    ----------
+    source : str, path, iterable of these, or DataFrame
+        A file, folder, zip file, glob or smart_open URI, or a pandas or Polars frame. Folders and
+        zip files are read in name order, with subfolders and without hidden files, and may mix
+        formats. ``.gz``, ``.bz2`` and ``.xz`` files are unpacked.
+    column : str or int, optional
+        The text's column, which a table needs: its name in any letter case, its position from 1,
+        or a dotted path into nested JSON. With it, a plain text file is read as a table too. In
+        CoNLL-U it may be ``"lemma"``.
+    format : str, optional
+        The format of every file, as a suffix without its dot, such as ``"conllu"``. ``"text"``
+        reads any file by lines. By default each file's suffix decides.
+    encoding : str, default "utf-8-sig"
+        The files' encoding, which is never guessed. The default reads UTF-8 with or without a byte
+        order mark, or what an XML or HTML file declares.
+    header : bool, optional
+        Whether a table's first row holds names, when ``column`` is a position. By default the rows
+        decide, with a warning if they leave doubt.
+    tier : str, optional
+        The tier of an ELAN file, if it has several.
+    unwrap : bool, optional
+        Join hard-wrapped lines into paragraphs, and mend words that are hyphenated at a line's end.
+        By default this is done for PDF files alone.
+    deduplicate : bool, default False
+        Drop each text that repeats an earlier one, in any of the files. :meth:`where` comes first.
+    language : str, optional
+        A language code, as in :func:`tokenize`.
+    lowercase : bool, optional
+        Put words in lower case. By default this is done unless ``tokenizer`` is given.
+    strip_marks : bool, default False
+        Remove accents, tone marks and vowel points.
+    word_chars : str, optional
+        More characters to keep in words, as in :func:`tokenize`.
+    replace : mapping of str to str, optional
+        Spellings to map onto others, as in :func:`tokenize`.
+    segment : bool, optional
+        Find the words in scripts without spaces. By default a sample of the corpus decides.
+    tokenizer : callable, optional
+        Your own function from a string to its tokens.
+
+    Attributes
+    ----------
+    files : list of str
+        The files, in reading order.
+
+    Raises
+    ------
+    FileNotFoundError
+        If ``source`` matches nothing.
+    ImportError
+        If a format needs the ``formats`` extra, and it is not installed.
+    ValueError
+        If an option applies to none of the files. While reading, for a wrong encoding, a missing
+        column or a malformed row. The message names the file and the place.
+    UnreadableFileError
+        While reading, if a URI cannot be opened or a file is damaged.
+
+    Warns
+    -----
+    UserWarning
+        If rows lack the column, or files hold no text. They are skipped.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu import TextReader
+    >>> sentences = list(TextReader(datapath("lee_background.cor")))
+    >>> len(sentences), sentences[0][:3]
+    (300, ['hundreds', 'of', 'people'])
+    """
+
+    __module__ = "gensim_pu"  # The name in pickles, wherever this class moves.
+
+    def __init__(
+        self,
+        source: FilePath | Iterable[FilePath] | Any,
+        *,
+        column: str | int | None = None,
+        format: str | None = None,
+        encoding: str = "utf-8-sig",
+        header: bool | None = None,
+        tier: str | None = None,
+        unwrap: bool | None = None,
+        deduplicate: bool = False,
+        language: str | None = None,
+        lowercase: bool | None = None,
+        strip_marks: bool = False,
+        word_chars: str | None = None,
+        replace: Mapping[str, str] | None = None,
+        segment: bool | None = None,
+        tokenizer: Splitter | None = None,
+    ) -> None:
+        check_encoding(encoding)
+        for name, flag in without_none(header=header, unwrap=unwrap).items():
+            check_flag(name, flag)
+        scripts: Any = {"word_chars": word_chars, "replace": replace, "segment": segment}
+        self._tokenizer = Tokenizer(language, lowercase, strip_marks, tokenizer, **scripts)
+        self._decided: Tokenizer | None = None
+        self._options: dict[str, Any] = {
+            "column": _checked_column(column, header),
+            "encoding": None if encoding == "utf-8-sig" else encoding,
+            "header": header,
+            "tier": tier,
+            "unwrap": unwrap,
+        }
+        self._format = format
+        self._deduplicate = deduplicate
+        self._conditions: tuple[tuple[Any, dict[str, Any]], ...] = ()
+        self._frame = source if is_frame(source) else None
+        if self._frame is not None and format is not None:
+            raise TypeError("format= is for files, and this source is a frame")
+        self.files = find_files(source) if self._frame is None else []
+        check_options(self._source.formats, self._source.options)
+
+    def __iter__(self) -> Iterator[list[str]]:
+        return map(self._decided_tokenizer(), self.texts())
+
+    def documents(self) -> Iterator[Document]:
+        """Iterate over the texts with their metadata and their places.
+
+        Yields
+        ------
+        Document
+            One for each token list, in the same order.
+
+        Examples
+        --------
+        >>> from gensim_pu import TextReader
+        >>> with open("news.csv", "w") as file:
+        ...     for row in ["topic,text", "fire,Homes burn.", "sport,We won!"]:
+        ...         print(row, file=file)
+        >>> document = next(TextReader("news.csv", column="text").documents())
+        >>> document.text, document.metadata, document.location
+        ('Homes burn.', {'topic': 'fire'}, 'line 2')
+        """
+        documents = self._source.documents()
+        for function, wanted in self._conditions:
+            documents = select(documents, function, wanted)
+        return without_repeats(documents, attrgetter("text")) if self._deduplicate else documents
+
+    def texts(self) -> Iterator[str]:
+        """Iterate over the same texts before they are split into words.
+
+        Yields
+        ------
+        str
+            Each text, without the white space around it.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu import TextReader
+        >>> next(TextReader(datapath("lee_background.cor")).texts())
+        'Hundreds of people have been forced to vacate their homes ...'
+        """
+        if self._conditions:
+            return (document.text for document in self.documents())
+        texts = self._source.texts()
+        return without_repeats(texts, str) if self._deduplicate else texts
+
+    def labels(self, column: str | None = None) -> Iterator[str]:
+        """Iterate over one label for each text, as the analyses take in ``documents``.
+
+        Parameters
+        ----------
+        column : str, optional
+            A key of the metadata, such as another column of a table. By default the label is the
+            name of the text's file.
+
+        Yields
+        ------
+        str
+            Each text's label, in the order of :meth:`texts`. It is empty where there is no value.
+
+        Examples
+        --------
+        >>> from gensim_pu import TextReader
+        >>> with open("news.csv", "w") as file:
+        ...     for row in ["topic,text", "fire,Homes burn.", "sport,We won!"]:
+        ...         print(row, file=file)
+        >>> list(TextReader("news.csv", column="text").labels("topic"))
+        ['fire', 'sport']
+        """
+        if column is None:
+            return (document.file for document in self.documents())
+        text_column = self._options["column"]
+        if text_column is None and self._source.formats == {TEXT}:
+            raise ValueError(
+                f"labels from {column!r} need a table: name its text with {argument('column')}"
+            )
+        return labels_of(self.documents(), str(column), str(text_column))
+
+    def where(
+        self, function: Callable[[Document], Any] | None = None, /, **wanted: Any
+    ) -> "TextReader":
+        """Return a reader of the documents that meet every condition.
+
+        Parameters
+        ----------
+        function : callable, optional
+            Takes a :class:`Document`, and says whether to keep it.
+        **wanted
+            For a key of the metadata, the value that it must have, a list or range of values, or a
+            function of the value. A number equals its digits, so ``year=1999`` suits a CSV file. A
+            document without the key is left out. Write ``**{"first name": ...}`` for any other key.
+
+        Returns
+        -------
+        TextReader
+            A new reader with the same options. Reading it raises ``ValueError`` if no document has
+            one of the keys, and warns if none meets the conditions.
+
+        Examples
+        --------
+        >>> from gensim_pu import TextReader
+        >>> with open("news.csv", "w") as file:
+        ...     for row in ["year,text", "1999,Homes burn.", "2004,We won!"]:
+        ...         print(row, file=file)
+        >>> reader = TextReader("news.csv", column="text")
+        >>> list(reader.where(year=range(2000, 2010)))
+        [['we', 'won']]
+        >>> list(reader.where(lambda document: "burn" in document.text))
+        [['homes', 'burn']]
+        """
+        if not (callable(function) or function is None and wanted):
+            raise TypeError("where takes values, as in where(party='Whig'), or a function")
+        chosen = copy.copy(self)
+        chosen._conditions, chosen._decided = (*self._conditions, (function, wanted)), None
+        return chosen
+
+    @property
+    def _source(self) -> Source:
+        options = ReadOptions(**self._options)
+        return Source(self.files, self._frame, self._format, options)
+
+    def _decided_tokenizer(self) -> Tokenizer:
+        """The tokeniser, once a sample has shown whether the corpus needs segmenting."""
+        if self._decided is None:
+            chosen = self.texts() if self._conditions else None
+            with self._source.sample(chosen) as texts:
+                self._decided = self._tokenizer.decided(texts)
+        return self._decided
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_options" not in state:  # From a release that read only lines and tables.
+            options = {"column": state["_column"], "encoding": state["_encoding"]}
+            state = {**state, "_options": options, "_format": "text", "_conditions": ()}
+            state.update(_frame=None, _decided=None)
+            if type(state["_tokenizer"]) is tuple:
+                state["_tokenizer"] = Tokenizer(*state["_tokenizer"], rules=1)
+        vars(self).update(state)
+
+    def __repr__(self) -> str:
+        more = f" and {len(self.files) - 1} more" if len(self.files) > 1 else ""
+        chosen = ", filtered" if self._conditions else ""
+        return f"<TextReader of {self.files[0] if self.files else 'a frame'}{more}{chosen}>"
+
+
+def _checked_column(column: Any, header: bool | None) -> str | int | None:
+    if isinstance(column, bool) or not isinstance(column, str | Integral | None):
+        raise TypeError(f"column= takes one name from the header, or a position, not {column!r}")
+    if isinstance(column, str) and not column.strip():
+        raise ValueError(f"{argument('column')} is empty: give a name from the table's header")
+    if header is not None and column is None:
+        raise ValueError(f"{argument('header')} is for a table: give {argument('column')} too")
+    return int(column) if isinstance(column, Integral) else column

@@ -1,0 +1,206 @@
+"""What every question of a study is asked of: documents as written, as ids, and their vectors."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import compress
+from typing import Any, TypeVar
+
+import numpy as np
+from gensim.models import KeyedVectors
+
+from gensim_pu._utils.many_fits import Execution
+from gensim_pu._utils.messages import argument, first_few, warn
+from gensim_pu.analysis.inputs import AnalysisInput
+from gensim_pu.analysis.partition import Documents
+from gensim_pu.corpus import DROPPED, END, EncodedText, read_more, split_options
+from gensim_pu.corpus.concordance import Concordance
+from gensim_pu.corpus.reading import with_documents
+from gensim_pu.documents import Document
+from gensim_pu.documents.formats.frame import is_frame
+from gensim_pu.documents.metadata import select
+from gensim_pu.model import ModelStateError, PUModel, view_of
+from gensim_pu.settings import Settings
+from gensim_pu.study.columns import (
+    Bins,
+    Column,
+    Groups,
+    column_names,
+    groups_of,
+    read_column,
+    with_places,
+)
+from gensim_pu.study.search_index import SearchIndex
+from gensim_pu.text import TextProcessor, WordLookup
+from gensim_pu.vectors.keyed import make_keyed_vectors
+
+# A column marks larger units if it has this many values, each on a run of several documents.
+_FEWEST_UNITS = 5
+_SHORTEST_RUN = 3
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True, eq=False)
+class StudyCorpus:
+    """Document i is sentence i of `text`. `unit` names the column of independent units, if any."""
+
+    documents: Sequence[Document]
+    text: EncodedText
+    processor: TextProcessor | None
+    settings: Settings
+    wv: KeyedVectors
+    unit: str | None = None
+    execution: Execution = Execution()
+    _columns: dict[str, Column] = field(default_factory=dict)
+    _made: dict[Callable[..., Any], Any] = field(default_factory=dict)
+
+    @classmethod
+    def read(
+        cls,
+        source: Any,
+        unit: str | None = None,
+        model: PUModel | None = None,
+        execution: Execution = Execution(),  # noqa: B008
+        **options: Any,
+    ) -> "StudyCorpus":
+        """Fits the text with the settings in `options`, unless a `model` brings its vectors."""
+        reading, settings = split_options(options)
+        if is_frame(source) and reading.get("column") is None:
+            raise TypeError("name the frame's column of text, as in Study(frame, column='text')")
+        documents, source, reading = with_documents(source, **reading)
+        _check_units(documents, unit)
+        if model is None:
+            given = AnalysisInput.read(source, None, reading | settings, execution.progress)
+        else:
+            given = _input_of(model, source, reading, settings)
+        if model is None or model.prior is None:
+            wv = given.vectors(execution.workers)
+        else:
+            wv = _words_in_use(model.wv, given)
+        return cls(documents, given.text, given.processor, given.settings, wv, unit, execution)
+
+    @cached_property
+    def lookup(self) -> WordLookup:
+        return WordLookup(self.wv.key_to_index, self.processor)
+
+    @cached_property
+    def concordance(self) -> Concordance:
+        return Concordance(self.text, self.documents, self.processor)
+
+    @cached_property
+    def search_index(self) -> SearchIndex:
+        return SearchIndex(self.text, self.wv, self.processor)
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        """The text as rows of `wv`, with `END` after a document and `DROPPED` for other words."""
+        index = self.wv.key_to_index
+        rows = [*(index.get(word, DROPPED) for word in self.text.words), END]
+        return np.array(rows, np.int32)[self.text.ids()]
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """How often each word of `wv` occurs here, which is 0 for some of another text's model."""
+        return np.bincount(self.rows[self.rows >= 0], minlength=len(self.wv))
+
+    @cached_property
+    def stops(self) -> np.ndarray:
+        """The position after each document's `END`."""
+        return np.flatnonzero(self.rows == END) + 1
+
+    def document_at(self, positions: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.stops, positions, side="right")
+
+    @cached_property
+    def units(self) -> Documents:
+        """The text by independent units. `piece_owners` has each document's, or -1 if empty."""
+        labels = (
+            np.arange(len(self.documents)) if self.unit is None else self.column(self.unit).labels
+        )
+        has_tokens, owners = np.diff(self.stops, prepend=0) > 1, np.full(len(labels), -1, np.int32)
+        owners[has_tokens] = np.unique(labels[has_tokens], return_inverse=True)[1]
+        return Documents(self.text, self.stops, owners)
+
+    def once(self, make: Callable[["StudyCorpus"], Value]) -> Value:
+        """`make(self)`, which is kept for the next question."""
+        if make not in self._made:
+            self._made[make] = make(self)
+        return self._made[make]
+
+    def column(self, name: str) -> Column:
+        if not isinstance(name, str) or name not in self._columns:
+            self._columns[name] = read_column(self.documents, name)
+        return self._columns[name]
+
+    def groups(self, by: str, bins: Bins = None, where: Any = None) -> Groups:
+        return groups_of(self.column(by), bins, self.chosen(where))
+
+    def chosen(self, where: Callable[[Document], Any] | Mapping[str, Any] | None) -> np.ndarray:
+        """Marks the documents that `where` asks for, as in `TextReader.where`. None is all."""
+        is_chosen = np.ones(len(self.documents), bool)
+        # The command line gives a list of conditions, all of which must hold.
+        for each in () if where is None else where if isinstance(where, list) else [where]:
+            if not callable(each) and not isinstance(each, Mapping):
+                raise TypeError(
+                    "where takes values, as in {'party': 'Whig'}, or a function of a document; "
+                    f"got {type(each).__name__}"
+                )
+            function, wanted = (each, {}) if callable(each) else (None, each)
+            documents = with_places(list(compress(self.documents, is_chosen)), list(wanted))
+            found = set(map(id, select(documents, function, wanted)))
+            is_chosen[is_chosen.copy()] = [id(document) in found for document in documents]
+            if not found:
+                break
+        return is_chosen
+
+
+def _input_of(
+    model: Any, source: Any, reading: dict[str, Any], settings: dict[str, Any]
+) -> AnalysisInput:
+    if not isinstance(model, PUModel):
+        raise TypeError(
+            f"model takes a trained PUModel, as from PUModel.load; got {type(model).__name__}"
+        )
+    tokenizer = reading.pop("tokenizer", None)
+    if given := reading | settings:
+        raise TypeError(
+            f"a model brings its own settings, so {argument(min(given))} cannot be given with it"
+        )
+    view = view_of(model)
+    if view.fit is None:
+        raise ModelStateError("a study needs a trained model: call build_vocab and train")
+    return AnalysisInput.of_model(model, read_more(view.processor, source, tokenizer=tokenizer))
+
+
+def _words_in_use(joined: KeyedVectors, given: AnalysisInput) -> KeyedVectors:
+    """Without the prior's words that the text lacks, which would only cost memory."""
+    used = {*given.text.words, *given.lookup().index}
+    rows = [row for row, word in enumerate(joined.index_to_key) if word in used]
+    words = [joined.index_to_key[row] for row in rows]
+    return make_keyed_vectors(words, joined.expandos["count"][rows], joined.vectors[rows])
+
+
+def _check_units(documents: Sequence[Document], unit: str | None) -> None:
+    if unit is not None:
+        if n_missing := np.count_nonzero(~read_column(documents, unit).is_known):
+            raise ValueError(
+                f"{n_missing:,} document(s) have no {unit!r}, and each needs a unit; fill them in, "
+                "or leave them out first, with TextReader.where or 'gensim-pu study save --where'"
+            )
+        return
+    documents = with_places(documents, ["file"])
+    if larger := [name for name in column_names(documents) if _marks_runs(documents, name)]:
+        warn(
+            f"each of the {len(documents):,} documents counts as independent, but they come in "
+            f"runs that share {first_few(larger)}. That makes intervals too narrow and p-values "
+            f"too small: name the independent unit, as in {argument('unit', larger[0])}"
+        )
+
+
+def _marks_runs(documents: Sequence[Document], name: str) -> bool:
+    values = [document.metadata.get(name, "") for document in documents]
+    labels = np.array(list(map(str, values)), object)
+    n_runs = 1 + int(np.count_nonzero(labels[1:] != labels[:-1]))
+    n_values = len(set(labels))
+    return n_values >= _FEWEST_UNITS and n_runs <= min(2 * n_values, len(labels) / _SHORTEST_RUN)

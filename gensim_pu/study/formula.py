@@ -1,0 +1,212 @@
+"""From a formula to its words, and to the columns of each of its terms.
+
+formulaic expands the right side into terms, and evaluates none of it: a formula may come from
+anyone, and formulaic would run a factor as Python. The few functions are read here as text.
+"""
+
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from keyword import kwlist
+from math import prod
+from typing import Any, NamedTuple
+
+import numpy as np
+import regex
+
+from gensim_pu._utils.messages import argument, first_few
+from gensim_pu._utils.validation import require_extra
+from gensim_pu.documents.formats.columns import match
+from gensim_pu.study.columns import Column, column_names, number_of
+from gensim_pu.study.corpus import StudyCorpus
+
+MAX_COLUMNS = 400
+# The expansion of products and powers grows exponentially with these.
+_MAX_PRODUCTS = 6
+_MAX_LENGTH = 500
+# A power crosses terms, so year**2 would be plain year, though its writer means a curve.
+_CROSSING = regex.compile(r"(?<=\+[^()]*\)\s*)(?:\*\*|\^)\s*[23](?![\d.])")
+_NAME = r"(?:`(?<name>[^`]+)`|(?<name>[\w.]+))"
+_CALL = regex.compile(
+    rf"(?<function>C|factor|log)\({_NAME}\)|(?<function>poly)\({_NAME}, ?(?<degree>[1-9])\)"
+)
+_KEYWORD_IN_CALL = regex.compile(r"(?<=\w\()`?(?<name>\L<words>)`?(?=[,)])", words=kwlist)
+
+
+class Factor(NamedTuple):
+    """One column as a formula uses it. `form` is "groups", "poly" (a line at degree 1) or "log"."""
+
+    column: str
+    form: str
+    degree: int = 1
+
+
+class Term(NamedTuple):
+    name: str
+    factors: frozenset[Factor]
+
+
+class Design(NamedTuple):
+    """A term's columns, with one for every group, and each column's group or "" for none."""
+
+    values: np.ndarray
+    groups: list[str]
+
+
+def import_parser() -> None:
+    """formulaic brings pandas, which takes longer to import than a regression takes to run."""
+    if find_spec("formulaic"):
+        import_module("formulaic")
+
+
+def parse(corpus: StudyCorpus, formula: Any) -> tuple[list[str], list[Term]]:
+    """The words on the left, and the terms on the right."""
+    names = column_names(corpus.documents)
+    choices = f"The columns are {first_few(names or ['file', 'folder'], 30)}"
+    example = f"as in 'freedom ~ party + year'. {choices}"
+    if not isinstance(formula, str):
+        raise TypeError(f"formula takes a string, {example}; got {formula!r:.40}")
+    left, _, right = formula.partition("~")
+    parts = regex.findall(r"""\s*(`[^`]*`|"[^"]*"|'[^']*'(?=\s*(?:[+,]|$))|[^+,]+)""", left)
+    words = [word for part in parts if (word := _unquoted(part.strip()))]
+    if not words or not right.strip() or "~" in right:
+        raise ValueError(f"a formula has a word, one ~ and then columns, {example}")
+    terms: dict[frozenset[Factor], Term] = {}
+    for expanded in _expand(right.strip(), choices):
+        read = [
+            _factor(corpus, part.expr, part.eval_method.value == "lookup", names, choices)
+            for part in expanded.factors
+            if part.eval_method.value != "literal"
+        ]
+        if factors := frozenset(factor for _, factor in read):
+            terms.setdefault(factors, Term(":".join(name for name, _ in read), factors))
+    if not terms:
+        raise ValueError(f"the formula names no column after its ~; add one, {example}")
+    return words, list(terms.values())
+
+
+def _unquoted(word: str) -> str:
+    return word[1:-1].strip() if len(word) > 1 and word[0] == word[-1] in "`\"'" else word
+
+
+def _expand(right: str, choices: str) -> Any:
+    require_extra("formulas", "regress")
+    from formulaic import Formula, SimpleFormula
+    from formulaic.errors import FormulaicError
+
+    bare = regex.sub(r"`[^`]*`", "x", right)
+    if regex.search(r"\*\*|\^", _CROSSING.sub("", bare, count=1)):
+        raise ValueError(
+            "a formula may have one power, which crosses two or three terms, as in (a + b + c)**2. "
+            "For a curve, write poly(year, 2)"
+        )
+    if len(right) > _MAX_LENGTH or bare.count("*") > _MAX_PRODUCTS:
+        raise ValueError(
+            f"the formula is too large: it may have {_MAX_LENGTH} characters and {_MAX_PRODUCTS} "
+            "stars after its ~"
+        )
+    # formulaic takes a combining mark, such as a tone or a vowel sign, for an operator.
+    quoted = regex.sub(r"`[^`]*`(*SKIP)(*FAIL)|[\w.]*\p{M}[\w.]*", r"`\g<0>`", right)
+    # It reads a call as Python, to which a column called "class" is no name without a space.
+    quoted = _KEYWORD_IN_CALL.sub(r"`\g<name> `", quoted)
+    problem = "It may have only one part"
+    try:
+        if isinstance(expanded := Formula(quoted), SimpleFormula):
+            return expanded
+    except (FormulaicError, SyntaxError, ValueError, RecursionError) as error:
+        problem = "It needs named columns" if bare == "." else str(error).split("\n")[0].rstrip(".")
+    raise ValueError(
+        f"cannot read {right!r:.80}. {problem}. Join columns with + or *, and put a name with "
+        f"spaces or signs in backticks, as in `home town`. {choices}"
+    )
+
+
+def _factor(
+    corpus: StudyCorpus, text: str, is_name: bool, names: list[str], choices: str
+) -> tuple[str, Factor]:
+    """The factor, and how the result names it."""
+    call = None if is_name else _CALL.fullmatch(text)
+    if not is_name and call is None:
+        raise ValueError(
+            f"{text!r:.60} is not allowed in a formula, which is never run as Python. It may use "
+            f"columns, C(column), log(column) and poly(column, 2). {choices}"
+        )
+    typed = call["name"] if call else text
+    name = next((names[at] for at in match(names, typed)), typed)
+    column = corpus.column(name)
+    if call is None:
+        is_groups = column.numbers is None or len(set(column.labels) - {""}) <= 2
+        if column.numbers is None:
+            _refuse_stray_text(column)
+        return name, Factor(name, "groups" if is_groups else "poly")
+    text = f"{call['function']}({', '.join(filter(None, [name, call['degree']]))})"
+    if call["function"] in ("C", "factor"):
+        return text, Factor(name, "groups")
+    if column.numbers is None:
+        raise ValueError(f"{text} needs numbers, and {name!r} holds {first_few(_texts(column))}")
+    if call["function"] == "log" and np.nanmin(column.numbers) <= 0:
+        raise ValueError(f"{text} needs numbers above 0, and got {np.nanmin(column.numbers):g}")
+    return text, Factor(name, call["function"], int(call["degree"] or 1))
+
+
+def _texts(column: Column) -> list[str]:
+    return [label for label in dict.fromkeys(column.labels) if label and number_of(label) is None]
+
+
+def _refuse_stray_text(column: Column) -> None:
+    """One "c. 1900" would otherwise turn a column of years into a group for each year."""
+    texts = _texts(column)
+    if texts and len(set(column.labels)) > 10 * len(texts):
+        raise ValueError(
+            f"{column.name!r} holds numbers, but also {first_few(texts)}. Mend or empty those "
+            f"cells, or write C({column.name}) to make a group of each value"
+        )
+
+
+def designs(
+    corpus: StudyCorpus, terms: Sequence[Term], documents: np.ndarray, weights: np.ndarray
+) -> list[Design]:
+    """Each term's columns, with a row for each of `documents`."""
+    factors = sorted({factor for term in terms for factor in term.factors})
+    coded = {f: _coded(corpus.column(f.column), f, documents, weights) for f in factors}
+    widths = [prod(len(coded[factor].groups) for factor in term.factors) for term in terms]
+    if sum(widths) > MAX_COLUMNS:
+        widest = terms[widths.index(max(widths))].name
+        raise ValueError(
+            f"the formula needs {sum(widths):,} columns, {max(widths):,} of them for "
+            f"{widest!r}, and the limit is {MAX_COLUMNS}; use fewer terms, or columns with fewer "
+            "values"
+        )
+    return [_product([coded[factor] for factor in sorted(term.factors)]) for term in terms]
+
+
+def _coded(column: Column, factor: Factor, documents: np.ndarray, weights: np.ndarray) -> Design:
+    """Scaled so that two standard deviations of a number weigh as much as a change of group."""
+    labels, places = np.unique(column.labels[documents], return_inverse=True)
+    if len(labels) < 2:
+        raise ValueError(
+            f"{column.name!r} is {labels[0]!r} wherever the word occurs, so there is nothing to "
+            f"compare; leave it out of the formula, or choose more with {argument('where')}"
+        )
+    if factor.form == "groups" or column.numbers is None:
+        if len(labels) > MAX_COLUMNS:
+            raise ValueError(
+                f"{column.name!r} has {len(labels):,} values, and the limit is {MAX_COLUMNS}; "
+                f"choose a column with fewer. If it names the units, give it as {argument('unit')}"
+            )
+        return Design(np.eye(len(labels))[places], labels.tolist())
+    numbers = column.numbers[documents]
+    numbers = np.log(numbers) if factor.form == "log" else numbers
+    scaled = (numbers - numbers.mean()) / (np.ptp(numbers) or 1)
+    powers = np.vander(scaled, min(factor.degree + 1, len(labels)), increasing=True)
+    roots = np.sqrt(weights / weights.sum())[:, None]
+    standard = np.linalg.qr(roots * powers)[0][:, 1:] / roots
+    return Design(standard / np.sqrt(2 * standard.shape[1]), [""] * standard.shape[1])
+
+
+def _product(parts: list[Design]) -> Design:
+    values, groups = parts[0]
+    for part in parts[1:]:
+        values = (values[:, :, None] * part.values[:, None, :]).reshape(len(values), -1)
+        groups = [":".join(filter(None, (a, b))) for a in groups for b in part.groups]
+    return Design(values, groups)

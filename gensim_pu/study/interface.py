@@ -1,0 +1,498 @@
+"""`Study`: the public class, which hands each question to the module that answers it."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from gensim.models import KeyedVectors
+
+from gensim_pu._utils.files import FilePath, is_path
+from gensim_pu._utils.many_fits import Execution
+from gensim_pu._utils.table import Table
+from gensim_pu.documents import Document
+from gensim_pu.model import PUModel
+from gensim_pu.study import saving
+from gensim_pu.study.axes import Axis, Positions, axis, weat
+from gensim_pu.study.changes import changes
+from gensim_pu.study.columns import Bins
+from gensim_pu.study.concordance import WordUse, concordance
+from gensim_pu.study.corpus import StudyCorpus
+from gensim_pu.study.formula import import_parser
+from gensim_pu.study.inference import units_phrase
+from gensim_pu.study.regression import Regression, regress
+from gensim_pu.study.scoring import Scores, score
+from gensim_pu.study.search import SearchHits, search
+from gensim_pu.study.senses import Senses, senses
+from gensim_pu.study.trajectory import Trajectory, trajectory
+
+Words = str | Iterable[str]
+Where = Mapping[str, Any] | Callable[[Document], Any] | None
+
+
+class Study:
+    """Who uses a word how, and when, with intervals, tests and quotations.
+
+    A study fits vectors once, on all its documents, and then answers questions about the groups
+    that their metadata makes. Every interval and test resamples whole units.
+
+    Parameters
+    ----------
+    corpus : TextReader, path, DataFrame, or list of Document or str
+        The documents. A table's other columns are their metadata.
+    unit : str, optional
+        The column whose values are independent of each other, such as the author. Documents
+        from files also have the columns ``"file"`` and ``"folder"``. By default each document is a
+        unit, and there is a warning if the documents plainly come in larger ones.
+    model : PUModel, optional
+        A trained model whose vectors are used in place of a fit. It may come from another text,
+        or have a prior.
+    workers : int, optional
+        The threads of each fit. The default is all cores, or one on a cluster.
+    client : dask.distributed.Client, optional
+        The cluster for the refits that an axis needs.
+    progress : bool, default False
+        Whether to show progress bars.
+    **options
+        The settings of :class:`~gensim_pu.PUModel`, and for a path or raw texts the options of
+        :class:`~gensim_pu.TextReader`.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu import Document, TextReader
+    >>> from gensim_pu.analysis import Study
+    >>> texts = TextReader(datapath("lee_background.cor")).texts()
+    >>> news = [Document(text, {"home": "Australia" in text}) for text in texts]
+    >>> study = Study(news, vector_size=10)
+    >>> study
+    Study<300 documents, ... words>
+    >>> study.regress("minister ~ home")[0].p_value < 0.01
+    True
+    """
+
+    __module__ = "gensim_pu.analysis"  # The name in pickles, wherever this class moves.
+
+    def __init__(
+        self,
+        corpus: Any,
+        unit: str | None = None,
+        *,
+        model: PUModel | None = None,
+        workers: int | None = None,
+        client: Any = None,
+        progress: bool = False,
+        **options: Any,
+    ) -> None:
+        if is_path(corpus) and saving.is_study(corpus):
+            raise ValueError(f"{corpus} is a saved study: open it with Study.load")
+        execution = Execution(workers, client, progress)
+        self._corpus = StudyCorpus.read(corpus, unit, model, execution, **options)
+        import_parser()
+
+    @property
+    def wv(self) -> KeyedVectors:
+        """The vectors of all the documents together."""
+        return self._corpus.wv
+
+    @property
+    def unit(self) -> str | None:
+        """The column of independent units, or None if each document is one."""
+        return self._corpus.unit
+
+    def regress(self, formula: str, *, where: Where = None, topn: int = 8) -> Regression:
+        """Test whether groups use a word differently, with other things held equal.
+
+        This needs the ``formulas`` extra.
+
+        Parameters
+        ----------
+        formula : str
+            A word, ``~`` and columns, as in ``"freedom ~ party + year"``. The left side may be a
+            phrase, a wildcard, or words joined by ``+``. The right side may have ``a * b``,
+            ``a:b``, ``C(a)``, ``log(a)`` and ``poly(a, 3)``, and is never run as Python.
+        where : mapping or callable, optional
+            The documents to use, as in ``{"party": "Whig"}``. See :meth:`TextReader.where`.
+        topn : int, default 8
+            The nearest words to list for each group.
+
+        Returns
+        -------
+        Regression
+            A :class:`TermEffect` for each term, and each group's nearest words.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu import Document, TextReader
+        >>> from gensim_pu.analysis import Study
+        >>> texts = TextReader(datapath("lee_background.cor")).texts()
+        >>> news = [Document(text, {"home": "Australia" in text}) for text in texts]
+        >>> study = Study(news, vector_size=10)
+        >>> [row.term for row in study.regress("prime minister ~ home")]
+        ['home']
+        """
+        return regress(self._corpus, formula, where=where, topn=topn)
+
+    def trajectory(
+        self,
+        word: Words,
+        by: str,
+        anchors: Words | None = None,
+        *,
+        bins: Bins = None,
+        where: Where = None,
+        topn: int | None = None,
+    ) -> Trajectory:
+        """Follow a word from group to group, towards other words or away from them.
+
+        Parameters
+        ----------
+        word : str or list of str
+            A word, a phrase or a wildcard. Several count as one word.
+        by : str
+            The column that makes the groups, which are put in order.
+        anchors : str or list of str, optional
+            The words to compare it with. The default is those whose similarity changes most.
+        bins : int or list, optional
+            For numbers, the most groups, or their lower edges. For text, the values in order.
+        where : mapping or callable, optional
+            The documents to use, as in ``{"party": "Whig"}``. See :meth:`TextReader.where`.
+        topn : int, optional
+            How many anchors to pick, if none are given. The default is 4.
+
+        Returns
+        -------
+        Trajectory
+            A :class:`TrajectoryPoint` for each anchor and group.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu import Document, TextReader
+        >>> from gensim_pu.analysis import Study
+        >>> texts = TextReader(datapath("lee_background.cor")).texts()
+        >>> news = [Document(text, {"home": "Australia" in text}) for text in texts]
+        >>> study = Study(news, vector_size=10)
+        >>> [row.group for row in study.trajectory("minister", by="home", anchors=["sharon"])]
+        ['false', 'true']
+        """
+        return trajectory(
+            self._corpus, word, by, anchors=anchors, bins=bins, where=where, topn=topn
+        )
+
+    def changes(
+        self,
+        by: str,
+        *,
+        words: Words | None = None,
+        bins: Bins = None,
+        where: Where = None,
+        min_occurrences: int = 10,
+        alpha: float = 0.05,
+        n_permutations: int = 999,
+        topn: int = 5,
+    ) -> Table[Any]:
+        """Find the words whose use differs most across two or more groups.
+
+        It is the test of :func:`compare_corpora`, and holds nothing else equal.
+
+        Parameters
+        ----------
+        by : str
+            The column that makes the groups.
+        words : str or list of str, optional
+            The words to test. The default is all that are frequent enough.
+        bins : int or list, optional
+            For numbers, the most groups, or their lower edges. For text, the values in order.
+        where : mapping or callable, optional
+            The documents to use, as in ``{"party": "Whig"}``. See :meth:`TextReader.where`.
+        min_occurrences : int, default 10
+            A word is tested if it has this many uses in each of two groups.
+        alpha : float, default 0.05
+            The chance of any false alarm among all the words tested.
+        n_permutations : int, default 999
+            How often the units are dealt out again.
+        topn : int, default 5
+            The nearest words to list on each side.
+
+        Returns
+        -------
+        Table
+            A :class:`WordShift` for each word tested, or with more than two groups a
+            :class:`WordChange`. The clearest differences come first.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu import Document, TextReader
+        >>> from gensim_pu.analysis import Study
+        >>> texts = TextReader(datapath("lee_background.cor")).texts()
+        >>> news = [Document(text, {"home": "Australia" in text}) for text in texts]
+        >>> study = Study(news, vector_size=10)
+        >>> [row.word for row in study.changes(by="home", words=["minister"])]
+        ['minister']
+        """
+        return changes(
+            self._corpus,
+            by,
+            words=words,
+            bins=bins,
+            where=where,
+            min_occurrences=min_occurrences,
+            alpha=alpha,
+            n_permutations=n_permutations,
+            topn=topn,
+        )
+
+    def axis(self, positive: Words, negative: Words) -> Axis:
+        """Make the direction between two poles, on which words can be placed.
+
+        Parameters
+        ----------
+        positive, negative : str or list of str
+            The words of each pole, in which ``*`` is a wildcard.
+
+        Returns
+        -------
+        Axis
+            Its :meth:`~Axis.project` gives the words' scores.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu.analysis import Study
+        >>> study = Study(datapath("lee_background.cor"), vector_size=10)
+        >>> study.axis(["israel*"], ["australia", "sydney"]).negative
+        ['australia', 'sydney']
+        """
+        return axis(self._corpus, positive, negative)
+
+    def weat(
+        self,
+        x: Words,
+        y: Words,
+        a: Words,
+        b: Words,
+        by: str | None = None,
+        *,
+        bins: Bins = None,
+        where: Where = None,
+    ) -> Positions:
+        """Measure whether the words ``x`` lean more towards ``a`` than ``y`` do, against ``b``.
+
+        This is the word embedding association test. It uses the refits of :meth:`Axis.project`.
+
+        Parameters
+        ----------
+        x, y : list of str
+            The two lists of words to compare, each of two or more. ``*`` is a wildcard.
+        a, b : str or list of str
+            The two poles.
+        by : str, optional
+            The column whose groups are scored apart.
+        bins : int or list, optional
+            For numbers, the most groups, or their lower edges. For text, the values in order.
+        where : mapping or callable, optional
+            The documents to use, as in ``{"party": "Whig"}``. See :meth:`TextReader.where`.
+
+        Returns
+        -------
+        Positions
+            One :class:`Association`, or one for each group.
+        """
+        return weat(self._corpus, x, y, a, b, by, bins=bins, where=where)
+
+    def score(
+        self,
+        seeds: Words,
+        by: str | None = None,
+        *,
+        negative: Words | None = None,
+        bins: Bins = None,
+        where: Where = None,
+    ) -> Scores:
+        """Measure how much documents speak of a concept, beside what random word lists give.
+
+        Parameters
+        ----------
+        seeds : str or list of str
+            A few words of the concept, in which ``*`` is a wildcard. Related words count too.
+        by : str, optional
+            The column whose groups are scored. Without it, each document is.
+        negative : str or list of str, optional
+            The words of an opposite concept, whose score is subtracted.
+        bins : int or list, optional
+            For numbers, the most groups, or their lower edges. For text, the values in order.
+        where : mapping or callable, optional
+            The documents to use, as in ``{"party": "Whig"}``. See :meth:`TextReader.where`.
+
+        Returns
+        -------
+        Scores
+            A :class:`GroupScore` for each group, or a :class:`DocumentScore` for each document.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu import Document, TextReader
+        >>> from gensim_pu.analysis import Study
+        >>> texts = TextReader(datapath("lee_background.cor")).texts()
+        >>> news = [Document(text, {"home": "Australia" in text}) for text in texts]
+        >>> study = Study(news, vector_size=10)
+        >>> abroad, home = study.score(["israel*", "arafat"], by="home")
+        >>> abroad.score > 1 > home.score
+        True
+        """
+        return score(self._corpus, seeds, by, negative=negative, bins=bins, where=where)
+
+    def senses(
+        self, word: Words, by: str | None = None, *, bins: Bins = None, where: Where = None
+    ) -> Senses:
+        """Find a word's distinct uses, or only one if the text supports no more.
+
+        Parameters
+        ----------
+        word : str or list of str
+            A word, a phrase or a wildcard. Several count as one word.
+        by : str, optional
+            The column in whose groups the senses' shares are counted.
+        bins : int or list, optional
+            For numbers, the most groups, or their lower edges. For text, the values in order.
+        where : mapping or callable, optional
+            The documents to use, as in ``{"party": "Whig"}``. See :meth:`TextReader.where`.
+
+        Returns
+        -------
+        Senses
+            A :class:`Sense` for each sense and group, with typical words and a quotation.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu.analysis import Study
+        >>> study = Study(datapath("lee_background.cor"), vector_size=10)
+        >>> [(row.sense, row.share) for row in study.senses("qantas")]
+        [(1, 1.0)]
+        """
+        return senses(self._corpus, word, by, bins=bins, where=where)
+
+    def search(self, query: str, topn: int | None = 10, *, where: Where = None) -> SearchHits:
+        """Find the documents that best answer a query, by its words, spelling and meaning.
+
+        Parameters
+        ----------
+        query : str
+            Some words, in which ``*`` is a wildcard. Letter case and marks are ignored.
+        topn : int or None, default 10
+            The documents to list. None lists all that have any evidence.
+        where : mapping or callable, optional
+            The documents to use, as in ``{"party": "Whig"}``. See :meth:`TextReader.where`.
+
+        Returns
+        -------
+        SearchHits
+            A :class:`SearchHit` for each document, the best first, and the query's unknown words.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu.analysis import Study
+        >>> study = Study(datapath("lee_background.cor"), vector_size=10)
+        >>> "Qantas" in study.search("qantas strike", topn=1)[0].text
+        True
+        """
+        return search(self._corpus, query, topn, where)
+
+    def concordance(
+        self, word: str, topn: int | None = None, *, where: Where = None, margin: int | None = 6
+    ) -> Table[WordUse]:
+        """List the uses of a word or a phrase, as they were written.
+
+        Parameters
+        ----------
+        word : str
+            A word or a phrase, however rare, in which ``*`` is a wildcard.
+        topn : int, optional
+            List only this many uses, evenly spaced among all of them.
+        where : mapping or callable, optional
+            The documents to use, as in ``{"party": "Whig"}``. See :meth:`TextReader.where`.
+        margin : int or None, default 6
+            The words to show on each side. None shows the sentence.
+
+        Returns
+        -------
+        Table of WordUse
+            The uses, in the order of the text.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu.analysis import Study
+        >>> study = Study(datapath("lee_background.cor"), vector_size=10)
+        >>> study.concordance("hill top")[0].match
+        'Hill Top'
+        """
+        return concordance(self._corpus, word, where, topn, margin)
+
+    def save(self, path: FilePath) -> None:
+        """Save the study in one file, with its vectors and the whole text of its documents.
+
+        Dates in the metadata are saved as text, and ``wv`` loses any vectors for unseen words.
+
+        Parameters
+        ----------
+        path : str or path-like
+            The file to write or replace, or a URI.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu.analysis import Study
+        >>> study = Study(datapath("lee_background.cor"), vector_size=10)
+        >>> study.save("news.study")
+        >>> Study.load("news.study").search("qantas") == study.search("qantas")
+        True
+        """
+        saving.write(path, saving.to_state(self._corpus))
+
+    @classmethod
+    def load(
+        cls,
+        path: FilePath,
+        *,
+        workers: int | None = None,
+        client: Any = None,
+        progress: bool = False,
+    ) -> "Study":
+        """Open a saved study. The file holds no pickle, so this runs none of its author's code.
+
+        Parameters
+        ----------
+        path : str or path-like
+            What :meth:`save` wrote.
+        workers : int, optional
+            The threads of each fit. The default is all cores, or one on a cluster.
+        client : dask.distributed.Client, optional
+            The cluster for the refits that an axis needs.
+        progress : bool, default False
+            Whether to show progress bars.
+
+        Returns
+        -------
+        Study
+            It gives the answers that the saved study gave.
+        """
+        study, execution = cls.__new__(cls), Execution(workers, client, progress)
+        study._corpus = saving.from_state(saving.read(path), execution)
+        return study
+
+    def __getstate__(self) -> dict[str, Any]:
+        return saving.to_state(self._corpus)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._corpus = saving.from_state(state, Execution())
+
+    def __repr__(self) -> str:
+        size = units_phrase(None, len(self._corpus.documents))
+        if self.unit is not None:
+            size += f" in {units_phrase(self.unit, len(self._corpus.units))}"
+        return f"Study<{size}, {len(self.wv):,} words>"

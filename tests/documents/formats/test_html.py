@@ -1,0 +1,65 @@
+import pytest
+
+from gensim_pu.documents.formats import html
+from gensim_pu.documents.formats.options import ReadOptions
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, **options):
+        path = tmp_path / "sample.html"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return list(html.read(str(path), ReadOptions(**options)))
+
+    return read
+
+
+@pytest.mark.parametrize(
+    ("content", "texts"),
+    [
+        ("<div>a<p>un<b>bro</b>ken\n\nline<br>b</p>c</div>", ["a", "unbroken line b", "c"]),
+        ("<ul><li>a<li>b</ul><table><tr><td>c<td>d</table>", ["a", "b", "c", "d"]),
+        ("a<script>if (a<b) x('<p>')</script><style>p{}</style><!-- c -->b", ["ab"]),
+        ("<template><p>x</p></template><p hidden>x</p><p style='display: none'>x</p>a", ["a"]),
+        ("<title>T</title><main><p>no body tag</p></main>", ["no body tag"]),
+        ("<html><body><p>a</p></body></html><p>b</p>", ["a", "b"]),
+        ("a<br>\n<br>b<pre>c\nd\n\ne</pre>", ["a", "b", "c d", "e"]),
+        ("<p>caf&eacute; &amp; <ruby>漢<rt>kan</rt></ruby>字 wo<wbr>rd", ["café & 漢字 word"]),
+        pytest.param("<font>a " * 3000, [" ".join("a" * 3000)], id="unclosed"),
+        pytest.param("<p>ñé</p>" * 30000, ["ñé"] * 30000, id="long"),
+        ("", []),
+    ],
+)
+def test_visible_text_by_block(read, content, texts):
+    assert [document.text for document in read(content)] == texts
+
+
+def test_title_and_author_are_metadata(read):
+    head = "<head><title>A\n tale</title><meta name=author content=Awa></head>"
+    (document,) = read(head + "<svg><title>icon</title></svg><p>Text")
+    assert (document.text, document.metadata) == ("Text", {"title": "A tale", "author": "Awa"})
+
+
+@pytest.mark.parametrize(
+    ("head", "codec", "option"),
+    [
+        ("", "utf-8", None),
+        ("", "utf-16", None),
+        ("<!-- <meta charset=koi8-r> -->", "utf-8", None),
+        ("<meta charset=latin1>", "utf-8-sig", None),
+        ('<meta http-equiv=Content-Type content="text/html; charset=ISO-8859-1">', "cp1252", None),
+        ('<?xml version="1.0" encoding="windows-1252"?>', "cp1252", None),
+        ("<meta charset=utf-8>", "cp1252", "cp1252"),
+    ],
+)
+def test_encodings(read, head, codec, option):
+    assert [d.text for d in read(f"{head}<p>cœur é".encode(codec), encoding=option)] == ["cœur é"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [(b"<p>caf\xe9 noir", "is not utf-8 text"), ("<meta charset=elvish>", "unknown encoding")],
+)
+def test_an_encoding_is_not_guessed(read, content, message):
+    with pytest.raises(ValueError, match=message):
+        read(content)

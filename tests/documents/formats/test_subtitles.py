@@ -1,0 +1,55 @@
+import pytest
+
+from gensim_pu.documents.formats import subtitles
+from gensim_pu.documents.formats.options import ReadOptions
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, **options):
+        path = tmp_path / "sample.srt"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return list(subtitles.read(str(path), ReadOptions(**options)))
+
+    return read
+
+
+def test_srt(read):
+    documents = read(
+        "\ufeff1\r\n00:00:01,500 --> 00:01:02,000 X1:4\r\n{\\an8}<i>Two</i>\r\n"
+        '<font color="red">lines</font>\r\n\r\n2\r\n00:00:03,000 --> 00:00:04,000\r\n\r\n'
+        "3\r\n01:00:05,000 --> 01:00:06,000\r\n1984\r\n\r\n"
+        "4\r\n01:00:07,000 --> 01:00:08,000\r\na < b\r\n\r\nand c > d\r\n"
+    )
+    assert [d.text for d in documents] == ["Two lines", "1984", "a < b and c > d"]
+    assert (documents[0].metadata, documents[0].location) == ({"start": 1.5, "end": 62}, "line 2")
+    assert documents[1].metadata["start"] == 3605
+
+
+def test_webvtt(read):
+    documents = read(
+        "WEBVTT - a film\nKind: captions\n\nSTYLE\n::cue { color: red }\n\nintro\n"
+        "00:01.000 --> 00:02.000 align:start\n<v.loud Awa Sy>Fish &amp; <c.x>rice</c></v>\n"
+        "<v Ali>Yes\n\nNOTE a comment\nof two lines\n\nsecond cue\n00:03.000 --> 00:04.000\n"
+        "NOTE <ruby>漢<rt>kan</rt></ruby>\n\nNOTE the end\n"
+    )
+    assert [(d.metadata.get("speaker"), d.text) for d in documents] == [
+        ("Awa Sy", "Fish & rice"),
+        ("Ali", "Yes"),
+        (None, "NOTE 漢"),
+    ]
+
+
+def test_scrolling_captions_give_each_line_once(read):
+    cues = [" \nwe<00:00:01.100><c> go</c>", "we go\n ", "we go\nto<00:00:02.100><c> sea</c>"]
+    content = "WEBVTT\n\n" + "".join(f"00:01.000 --> 00:02.000\n{cue}\n\n" for cue in cues)
+    assert [d.text for d in read(content)] == ["we go", "to sea"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [("Just prose.", "is not SRT or WebVTT"), ("1\n00:00:01,000 --> 00", "line 2, has times")],
+)
+def test_faults_are_named(read, content, message):
+    with pytest.raises(ValueError, match=message):
+        read(content)

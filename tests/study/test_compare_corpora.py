@@ -1,0 +1,133 @@
+import numpy as np
+import pytest
+
+from gensim_pu._utils.linalg import normalised
+from gensim_pu.analysis import compare_corpora
+from gensim_pu.corpus import END
+from gensim_pu.study.permutation import Assignments, corrected_p_values, measure_shifts
+
+pytestmark = pytest.mark.filterwarnings("ignore:The documents of a")
+
+SWAPS = {"noun0x0": "noun1x0", "noun1x0": "noun0x0", "verb2x0": "adj2x0", "adj2x0": "verb2x0"}
+
+
+@pytest.fixture(scope="module")
+def swapped(other_corpus):
+    return [[SWAPS.get(word, word) for word in line] for line in other_corpus]
+
+
+@pytest.fixture
+def quick(small):
+    return {**small, "n_permutations": 199}
+
+
+def flagged(table):
+    return {row.word for row in table if row.significant}
+
+
+def test_swaps_of_topic_and_of_grammar_come_first(corpus, swapped, quick):
+    table = compare_corpora(corpus, swapped, **quick)
+    assert {row.word for row in table[:4]} == set(SWAPS) <= flagged(table)
+    assert [row.p_value for row in table] == sorted(row.p_value for row in table)
+    (row,) = [row for row in table if row.word == "noun0x0"]
+    assert row.count_a == sum(line.count("noun0x0") for line in corpus)
+    assert row.count_b == sum(line.count("noun0x0") for line in swapped)
+    assert 0.4 < row.effect < 1.5
+    assert ["0x" in word for word in row.neighbours_a] == [True] * 5
+    assert ["1x" in word for word in row.neighbours_b] == [True] * 5
+
+
+def test_nothing_is_found_without_a_swap(corpus_file, other_corpus, quick):
+    table = compare_corpora(corpus_file, other_corpus, **quick)
+    assert not flagged(table)
+    assert abs(np.mean([row.effect for row in table])) < 0.02
+    assert min(min(row.count_a, row.count_b) for row in table) >= 10
+
+
+def test_a_corpus_does_not_differ_from_itself(corpus, quick):
+    assert {row.p_value for row in compare_corpora(corpus, corpus, **quick)} == {1.0}
+
+
+def test_named_words_own_documents_and_any_workers(corpus, swapped, quick):
+    labels = np.arange(len(corpus)) // 5
+    one, three = (
+        compare_corpora(
+            corpus,
+            swapped,
+            words=["noun0x0", "noun5x0", "zzz"],
+            documents=(labels, labels),
+            workers=workers,
+            **quick,
+        )
+        for workers in (1, 3)
+    )
+    assert one == three
+    assert [(row.word, row.significant) for row in one] == [("noun0x0", True), ("noun5x0", False)]
+    assert "480 and 480 documents" in one.note
+    assert "'zzz'" in one.note
+    assert "arbitrary" not in one.note
+
+
+def test_bags(corpus, swapped, as_bags, quick):
+    a, b, dictionary = as_bags(corpus, swapped)
+    assert flagged(compare_corpora(a, b, dictionary=dictionary, **quick)) >= {"noun0x0", "noun1x0"}
+
+
+def test_false_alarms_stay_near_alpha_when_documents_are_bursty():
+    alarms = 0
+    for seed in range(100):
+        random = np.random.default_rng(seed)
+        rows = [[*random.choice(12, 80, p=random.dirichlet([0.3] * 12)), END] for _ in range(24)]
+        _, shift = measure_shifts(
+            np.ravel(rows),
+            np.repeat(np.arange(24), 81),
+            normalised(random.normal(size=(12, 4))),
+            Assignments.draw(np.arange(24) < 8, 39, random),
+            np.arange(12),
+            10,
+            True,
+            1,
+        )
+        alarms += shift.p_value.min() <= 0.1
+    assert 3 <= alarms <= 18
+
+
+def test_a_change_of_frequency_is_no_change_of_use(corpus, other_corpus, quick):
+    random, words = np.random.default_rng(0), ["noun0x0", "noun1x0", "verb2x0", "adj2x0"]
+    common = [line for line in corpus if set(line) & set(words)]
+    rare = [line for line in other_corpus if not set(line) & set(words) or random.random() < 0.3]
+    labels = [np.arange(len(side)) % 15 for side in (common, rare)]
+    table = compare_corpora(common, rare, words=words, documents=labels, min_occurrences=5, **quick)
+    assert all(row.count_a > 2 * row.count_b for row in table)
+    assert not flagged(table)
+
+
+def test_arbitrary_runs_of_lines_are_named(corpus, other_corpus, quick):
+    labels = np.arange(len(corpus)) // 40
+    with pytest.warns(UserWarning, match="documents of b are arbitrary runs.*documents=") as heard:
+        table = compare_corpora(
+            corpus, other_corpus, words="noun0x0", documents=(labels, None), **quick
+        )
+    assert str(heard[0].message) in table.note
+
+
+def test_step_down_by_hand():
+    scores = np.array([[5.0, 1, 6, 0], [2, 3, 0, 1], [-np.inf, 0, 0, 4]])
+    assert corrected_p_values(scores).tolist() == [0.5, 0.75, 1]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error", "message"),
+    [
+        ({"alpha": 5}, ValueError, "alpha"),
+        ({"alpha": "0.05"}, TypeError, "alpha"),
+        ({"n_permutations": 5}, ValueError, "n_permutations must be a whole number from 19"),
+        ({"documents": range(2400)}, TypeError, "a pair"),
+        ({"documents": ([0, 1] * 1200,) * 2}, ValueError, "2 and 2 documents are too few"),
+        ({"words": ["zzz"]}, ValueError, "no word to test"),
+        ({"b": []}, ValueError, "empty"),
+    ],
+)
+def test_bad_input(corpus, arguments, error, message):
+    with pytest.raises(error, match=message):
+        compare_corpora(**{"a": corpus, "b": corpus, **arguments})

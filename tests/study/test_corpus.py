@@ -1,0 +1,128 @@
+import warnings
+from datetime import date, datetime
+
+import numpy as np
+import pytest
+
+from gensim_pu import Document, PUModel, TextReader
+from gensim_pu.study.columns import groups_of, read_column
+from gensim_pu.study.corpus import StudyCorpus
+
+SMALL = {"vector_size": 4, "min_count": 1}
+
+
+def documents_with(**columns):
+    random = np.random.default_rng(0)
+    return [
+        Document(" ".join(random.choice([*"ABCDEFGH"], 40)), dict(zip(columns, row, strict=True)))
+        for row in zip(*columns.values(), strict=True)
+    ]
+
+
+def groups(values, bins=None):
+    found = groups_of(read_column(documents_with(x=values), "x"), bins)
+    return found.names, found.of_document.tolist()
+
+
+def test_groups_come_in_the_order_that_people_sort_them():
+    assert groups(["part 10", "Part 9", "part 10"]) == (["Part 9", "part 10"], [1, 0, 1])
+    assert groups(["10", 9, "-1", 9.0]) == (["-1", "9", "10"], [2, 1, 0, 1])
+
+
+def test_many_numbers_are_binned():
+    years = [*range(1900, 1916)]
+    assert groups(years)[0][:2] == ["1900 to 1901", "1902 to 1903"]
+    assert groups(years, 2) == (["1900 to 1907", "1908 to 1915"], [0] * 8 + [1] * 8)
+    assert groups(years, [1800, 1915, 2000]) == (["1900 to 1914", "1915"], [0] * 15 + [1])
+    assert len(groups(years, 100)[0]) == 16
+    assert len(groups(years[:12])[0]) == 12
+    assert groups(["2001-02", "2001-12", "2002-01"], [2001, "2001-12"])[1] == [0, 1, 1]
+
+
+def test_text_takes_the_order_that_is_given():
+    order = ["early", "middle", "late"]
+    assert groups(["late", "early", "middle"], order) == (order, [2, 0, 1])
+    with pytest.raises(ValueError, match="no value 'Late'; choose from 'late', 'early'"):
+        groups(["late", "early"], ["early", "Late"])
+
+
+def test_documents_without_a_group_are_counted():
+    with pytest.warns(UserWarning, match="2 document.* in no group of 'x'"):
+        assert groups(["1", "NA", "", "2"]) == (["1", "2"], [0, -1, -1, 1])
+
+
+@pytest.mark.parametrize(
+    ("values", "bins", "message"),
+    [(["1", "c. 1900"], 3, "holds 'c. 1900'"), ([1, 2], [2, 1], "rising"), ([1, 2], [5], "above")],
+)
+def test_bad_bins(values, bins, message):
+    with pytest.raises(ValueError, match=message):
+        groups(values, bins)
+
+
+def test_a_table_keeps_its_text_units_and_columns(tmp_path):
+    rows = [
+        f"{at // 10},{'xy'[at % 2]},{d.text}." for at, d in enumerate(documents_with(x=range(60)))
+    ]
+    (tmp_path / "t.csv").write_text("\n".join(["author,side,text", *rows]))
+    with pytest.warns(UserWarning, match="runs that share 'author'.*unit='author'"):
+        StudyCorpus.read(tmp_path / "t.csv", column="text", **SMALL)
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        corpus = StudyCorpus.read(TextReader(tmp_path / "t.csv", column="text"), "Author", **SMALL)
+    assert corpus.documents[3].text == rows[3][4:]
+    assert corpus.units.sizes().tolist() == [400] * 6
+    assert corpus.document_at(np.array([0, 40, 41])).tolist() == [0, 0, 1]
+    assert corpus.chosen({"side": "y", "author": 0}).nonzero()[0].tolist() == [1, 3, 5, 7, 9]
+    with pytest.raises(ValueError, match="choose from 'author', 'side'"):
+        corpus.groups("party")
+
+
+def test_a_model_brings_its_vectors_to_any_text():
+    model = PUModel.from_texts([d.text for d in documents_with(x=range(60))], **SMALL)
+    corpus = StudyCorpus.read(["A b Z", "b"], model=model)
+    assert np.array_equal(corpus.wv.vectors, model.wv.vectors)
+    assert corpus.counts[[model.wv.key_to_index[word] for word in "abc"]].tolist() == [1, 2, 0]
+    with pytest.raises(TypeError, match="window= cannot be given"):
+        StudyCorpus.read(["a b"], model=model, window=3)
+
+
+@pytest.mark.parametrize("bins", [2, [1800, 1849], ["1848-01-01", date(1848, 12, 31)]])
+def test_dates_are_numbers_that_keep_their_names(bins):
+    days = ["1849-01-01", datetime(1848, 3, 15), "1848-12-30", "1850-06-01T12:00:00Z"]
+    groups = groups_of(read_column([Document("", {"day": day}) for day in days], "day"), bins)
+    assert groups.names == ["1848-03-15 to 1848-12-30", "1849-01-01 to 1850-06-01T12:00:00Z"]
+    assert groups.of_document.tolist() == [1, 0, 0, 1]
+
+
+def test_numbers_with_commas_are_not_taken_for_groups_in_silence():
+    with pytest.warns(UserWarning, match="'pay' has numbers with commas, such as '1,250'"):
+        column = read_column([Document("", {"pay": pay}) for pay in ("900", "1,250", "")], "pay")
+    assert column.numbers is None
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        (["north", "NORTH", "south"], "capitals or spaces, such as 'NORTH', 'north'"),
+        (["Whig", "NA"], "the value 'NA'"),
+        (["15/03/1848", "1/2/1850", ""], "dates such as .*1848-03-15"),
+        (["15 March 1848", "2 May 1850"], "dates such as"),
+    ],
+)
+def test_doubtful_groups_get_a_warning(values, message):
+    with pytest.warns(UserWarning, match=message):
+        read_column(documents_with(x=values), "x")
+
+
+def test_files_and_folders_are_columns(tmp_path):
+    for at, document in enumerate(documents_with(x=range(6))):
+        (tmp_path / "ab"[at % 2]).mkdir(exist_ok=True)
+        (tmp_path / "ab"[at % 2] / f"{at}.txt").write_text(document.text)
+    corpus = StudyCorpus.read(tmp_path, "file", **SMALL)
+    assert corpus.groups("folder").of_document.tolist() == [0, 0, 0, 1, 1, 1]
+    last = corpus.documents[5].file
+    assert corpus.chosen({"folder": "b"}).tolist() == [False] * 3 + [True] * 3
+    assert corpus.chosen([{"folder": "b"}, {"file": last}]).nonzero()[0].tolist() == [5]
+    with pytest.raises(ValueError, match="nor any metadata. Use 'file' or 'folder'"):
+        corpus.groups("year")
