@@ -37,7 +37,11 @@ _HOMES = {
 }
 _HOME_OF = {f"gensim_pu.{old}": home for home, modules in _HOMES.items() for old in modules}
 # A pickled axis holds its whole study, with whatever that had worked out so far.
-_OLD_STUDY = ("gensim_pu.analysis.study", "gensim_pu.analysis.permutation")
+_OLD_STUDY = (
+    "gensim_pu.analysis.study",
+    "gensim_pu.analysis.permutation",
+    "gensim_pu.analysis.documents",
+)
 # The names that are not found in their module's home.
 _RENAMED = {
     "Score": "analysis:HeldOutScore",
