@@ -17,7 +17,98 @@ Row = TypeVar("Row")
 MAX_PRINTED_ROWS = 60
 
 
-class Table(Sequence[Row]):
+class Exportable:
+    """Gives a result the same three exports as every other. A subclass defines `_table`."""
+
+    def _table(self) -> Table[Any]:
+        """The rows and columns to export."""
+        raise NotImplementedError
+
+    def to_dicts(self) -> list[dict[str, Any]]:
+        """Give the rows as dictionaries.
+
+        Returns
+        -------
+        list of dict
+            For each row, a dictionary from column name to value.
+
+        Examples
+        --------
+        >>> from collections import namedtuple
+        >>> from gensim_pu.evaluation import Table
+        >>> Row = namedtuple("Row", ["word", "n"])
+        >>> table = Table([Row("cat", 1200), Row("tiger", 7)])
+        >>> table.to_dicts()
+        [{'word': 'cat', 'n': 1200}, {'word': 'tiger', 'n': 7}]
+        """
+        table = self._table()
+        return [{name: getattr(row, name) for name in table.columns} for row in table]
+
+    def to_dataframe(self) -> Any:
+        """Give the rows as a DataFrame. This needs the ``pandas`` extra.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each row, with every column.
+
+        Examples
+        --------
+        >>> from collections import namedtuple
+        >>> from gensim_pu.evaluation import Table
+        >>> Row = namedtuple("Row", ["word", "n"])
+        >>> table = Table([Row("cat", 1200), Row("tiger", 7)])
+        >>> table.to_dataframe()["n"].tolist()
+        [1200, 7]
+        """
+        require_extra("pandas", "to_dataframe")
+        import pandas
+
+        return pandas.DataFrame(self.to_dicts(), columns=list(self._table().columns))
+
+    def to_csv(self, path: str | os.PathLike[str] | None = None) -> str | None:
+        """Write the rows as flat CSV, for R, pandas or a spreadsheet.
+
+        An interval becomes the columns ``low`` and ``high``, metadata gets a column for each key,
+        and a list of words fills one cell. Text that a spreadsheet would take for a formula gets an
+        apostrophe before it. The title and the note are left out.
+
+        Parameters
+        ----------
+        path : str or path-like, optional
+            The file to write or replace, in UTF-8. A suffix such as ``.gz`` compresses it.
+
+        Returns
+        -------
+        str or None
+            The CSV, if there is no ``path``.
+
+        Examples
+        --------
+        >>> from collections import namedtuple
+        >>> from gensim_pu.evaluation import Table
+        >>> Row = namedtuple("Row", ["word", "n", "interval"])
+        >>> table = Table([Row("cat", 1200, (-0.5, 0.25)), Row("=sum", 7, None)])
+        >>> print(table.to_csv(), end="")
+        "word","n","low","high"
+        "cat",1200,-0.5,0.25
+        "'=sum",7,NA,NA
+        """
+        table = self._table()
+        text = csv_text({name: [getattr(row, name) for row in table] for name in table.columns})
+        if path is None:
+            return text
+        if not isinstance(path, str | os.PathLike):
+            raise TypeError(f"path takes a file's name, or None for a string; got {path!r:.40}")
+        from gensim_pu._utils.writing import check_writable, writing
+
+        check_writable(path)
+        with writing(path) as file:
+            file.write(csv_bytes(text))
+        return None
+
+
+class Table(Exportable, Sequence[Row]):
     """A read-only sequence of rows with named attributes, which prints as aligned columns.
 
     Every result with many rows is a table. Iterate over it or index it to get rows, and slice it to
@@ -91,86 +182,8 @@ class Table(Sequence[Row]):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Table) and self._rows == other._rows
 
-    def to_dicts(self) -> list[dict[str, Any]]:
-        """Give the rows as dictionaries.
-
-        Returns
-        -------
-        list of dict
-            For each row, a dictionary from column name to value.
-
-        Examples
-        --------
-        >>> from collections import namedtuple
-        >>> from gensim_pu.evaluation import Table
-        >>> Row = namedtuple("Row", ["word", "n"])
-        >>> table = Table([Row("cat", 1200), Row("tiger", 7)])
-        >>> table.to_dicts()
-        [{'word': 'cat', 'n': 1200}, {'word': 'tiger', 'n': 7}]
-        """
-        return [{name: getattr(row, name) for name in self.columns} for row in self]
-
-    def to_dataframe(self) -> Any:
-        """Give the table as a DataFrame. This needs the ``pandas`` extra.
-
-        Returns
-        -------
-        pandas.DataFrame
-            The table's rows and columns.
-
-        Examples
-        --------
-        >>> from collections import namedtuple
-        >>> from gensim_pu.evaluation import Table
-        >>> Row = namedtuple("Row", ["word", "n"])
-        >>> table = Table([Row("cat", 1200), Row("tiger", 7)])
-        >>> table.to_dataframe()["n"].tolist()
-        [1200, 7]
-        """
-        require_extra("pandas", "to_dataframe")
-        import pandas
-
-        return pandas.DataFrame(self.to_dicts(), columns=list(self.columns))
-
-    def to_csv(self, path: str | os.PathLike[str] | None = None) -> str | None:
-        """Write the table as flat CSV, for R, pandas or a spreadsheet.
-
-        An interval becomes the columns ``low`` and ``high``, metadata gets a column for each key,
-        and a list of words fills one cell. Text that a spreadsheet would take for a formula gets an
-        apostrophe before it. The title and the note are left out.
-
-        Parameters
-        ----------
-        path : str or path-like, optional
-            The file to write or replace, in UTF-8. A suffix such as ``.gz`` compresses it.
-
-        Returns
-        -------
-        str or None
-            The CSV, if there is no ``path``.
-
-        Examples
-        --------
-        >>> from collections import namedtuple
-        >>> from gensim_pu.evaluation import Table
-        >>> Row = namedtuple("Row", ["word", "n", "interval"])
-        >>> table = Table([Row("cat", 1200, (-0.5, 0.25)), Row("=sum", 7, None)])
-        >>> print(table.to_csv(), end="")
-        "word","n","low","high"
-        "cat",1200,-0.5,0.25
-        "'=sum",7,NA,NA
-        """
-        text = csv_text({name: [getattr(row, name) for row in self] for name in self.columns})
-        if path is None:
-            return text
-        if not isinstance(path, str | os.PathLike):
-            raise TypeError(f"path takes a file's name, or None for a string; got {path!r:.40}")
-        from gensim_pu._utils.writing import check_writable, writing
-
-        check_writable(path)
-        with writing(path) as file:
-            file.write(csv_bytes(text))
-        return None
+    def _table(self) -> Table[Row]:
+        return self
 
     def to_text(self, max_rows: int | None = None) -> str:
         """Give the table as aligned columns of text, with its title and note.
