@@ -11,7 +11,7 @@ def load(path: str, *, vectors_only: bool = False) -> Any:
     """A `PUModel` or what a query needs of it, another gensim model, or `KeyedVectors`."""
     from gensim_pu.vectors.loading import load_model_or_vectors
 
-    return load_model_or_vectors(path, allow_bin_pickle=True, vectors_only=vectors_only)
+    return load_model_or_vectors(path, vectors_only=vectors_only)
 
 
 def load_with_keys(path: str, words: tuple[str, ...]) -> tuple[Any, list[str]]:

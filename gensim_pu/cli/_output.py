@@ -17,6 +17,8 @@ from gensim_pu._utils.flat_csv import csv_bytes
 from gensim_pu._utils.table import Table, format_value
 from gensim_pu.cli._options import wants_csv
 
+_TEXT_SUFFIXES = (".txt", ".vec")
+
 
 def check_output(path: str, force: bool, inputs: Iterable[str | None] = ()) -> None:
     """Refuses, before any long work, a path that holds a file or cannot be written.
@@ -43,10 +45,9 @@ def check_output(path: str, force: bool, inputs: Iterable[str | None] = ()) -> N
 
 def check_model_output(path: str, force: bool, inputs: Iterable[str | None]) -> None:
     from gensim_pu._utils.files import content_suffix
-    from gensim_pu.vectors.loading import TEXT_SUFFIXES
 
     check_output(path, force, inputs)
-    if content_suffix(path) in TEXT_SUFFIXES:
+    if content_suffix(path) in _TEXT_SUFFIXES:
         raise ValueError(
             f"{path} would hold a saved model, not text: name it NAME.model, then use "
             "'gensim-pu export' for vectors as text"

@@ -85,7 +85,7 @@ def _paragraphs() -> list[list[str]]:
     lines = (line for page in pages for line in filter_wiki(page).splitlines())
     # Headings, lists and the remains of tables are short.
     paragraphs = (line for line in lines if line.count(" ") >= 10)
-    return list(map(Tokenizer(rules=1), paragraphs))  # The published figures rest on these rules.
+    return list(map(Tokenizer(), paragraphs))
 
 
 def _evaluate(wv: Any) -> tuple[float, float, float]:
