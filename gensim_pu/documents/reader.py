@@ -12,7 +12,7 @@ from gensim_pu._utils.validation import check_flag, without_none
 from gensim_pu.documents.document import Document
 from gensim_pu.documents.formats import TEXT, check_options
 from gensim_pu.documents.formats.frame import is_frame
-from gensim_pu.documents.formats.options import ReadOptions
+from gensim_pu.documents.formats.options import ReadOptions, check_delimiter
 from gensim_pu.documents.metadata import labels_of, select
 from gensim_pu.documents.source import Source, without_repeats
 from gensim_pu.text.tokenizer import Splitter, Tokenizer
@@ -44,6 +44,9 @@ class TextReader:
     header : bool, optional
         Whether a table's first row holds names, when ``column`` is a position. By default the rows
         decide, with a warning if they leave doubt.
+    delimiter : str, optional
+        The one character between the cells of a table in a text file, such as ``";"`` or
+        ``"\\t"``. By default the rows decide.
     tier : str, optional
         The tier of an ELAN file, if it has several.
     unwrap : bool, optional
@@ -107,6 +110,7 @@ class TextReader:
         format: str | None = None,
         encoding: str = "utf-8-sig",
         header: bool | None = None,
+        delimiter: str | None = None,
         tier: str | None = None,
         unwrap: bool | None = None,
         deduplicate: bool = False,
@@ -128,6 +132,7 @@ class TextReader:
             "column": _checked_column(column, header),
             "encoding": None if encoding == "utf-8-sig" else encoding,
             "header": header,
+            "delimiter": _checked_delimiter(delimiter, column),
             "tier": tier,
             "unwrap": unwrap,
         }
@@ -270,13 +275,9 @@ class TextReader:
         return self._decided
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if "_options" not in state:  # From a release that read only lines and tables.
-            options = {"column": state["_column"], "encoding": state["_encoding"]}
-            state = {**state, "_options": options, "_format": "text", "_conditions": ()}
-            state.update(_frame=None, _decided=None)
-            if type(state["_tokenizer"]) is tuple:
-                state["_tokenizer"] = Tokenizer(*state["_tokenizer"], rules=1)
-        vars(self).update(state)
+        from gensim_pu._compat.reader import upgrade  # It imports this package.
+
+        vars(self).update(upgrade(state))
 
     def __repr__(self) -> str:
         more = f" and {len(self.files) - 1} more" if len(self.files) > 1 else ""
@@ -292,3 +293,12 @@ def _checked_column(column: Any, header: bool | None) -> str | int | None:
     if header is not None and column is None:
         raise ValueError(f"{argument('header')} is for a table: give {argument('column')} too")
     return int(column) if isinstance(column, Integral) else column
+
+
+def _checked_delimiter(delimiter: Any, column: Any) -> str | None:
+    if delimiter is None:
+        return None
+    check_delimiter(delimiter)
+    if column is None:
+        raise ValueError(f"{argument('delimiter')} is for a table: give {argument('column')} too")
+    return delimiter

@@ -158,3 +158,17 @@ def test_labels_stay_in_step_with_the_texts(write, name, content):
     assert list(reader) == [["x"], ["y"], ["z"]]
     assert list(reader.labels("part")) == ["1", "", "5"]
     assert list(reader.labels()) == reader.files * 3
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "message"),
+    [
+        ("a.csv", {"column": "text", "delimiter": ";;"}, "takes the one character"),
+        ("a.csv", {"column": "text", "delimiter": '"'}, "no quotation mark"),
+        ("a.txt", {"delimiter": ";"}, "delimiter= is for a table: give column= too"),
+        ("a.jsonl", {"column": "text", "delimiter": ";"}, "delimiter= does not apply to jsonl"),
+    ],
+)
+def test_a_delimiter_that_cannot_apply_is_refused(write, name, options, message):
+    with pytest.raises(ValueError, match=message):
+        TextReader(write(name, "text\n"), **options)

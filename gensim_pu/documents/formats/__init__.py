@@ -25,8 +25,8 @@ class Format(NamedTuple):
     is_table: bool = False
 
 
-TEXT = Format("plain", ("text", "txt"), ("column", "encoding", "header"))
-CSV = Format("csv", ("csv", "tsv"), ("column", "encoding", "header"), is_table=True)
+TEXT = Format("plain", ("text", "txt"), ("column", "encoding", "header", "delimiter"))
+CSV = Format("csv", ("csv", "tsv"), ("column", "encoding", "header", "delimiter"), is_table=True)
 FRAME = Format("frame", ("frame",), ("column",), is_table=True)
 SPREADSHEET = Format(
     "spreadsheet", ("xlsx", "xls", "ods"), ("column", "header"), ("python_calamine",), True
@@ -63,7 +63,7 @@ def check_options(formats: Collection[Format], options: ReadOptions) -> None:
     for format in formats:
         if format.libraries:
             require_extra("formats", f"reading {format.names[0]} files", *format.libraries)
-    for name in ("column", "encoding", "header", "tier"):
+    for name in ("column", "encoding", "header", "delimiter", "tier"):
         if getattr(options, name) is not None and not any(name in f.takes for f in formats):
             found = " or ".join(sorted({format.names[0] for format in formats}))
             raise ValueError(

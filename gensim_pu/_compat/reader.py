@@ -1,0 +1,19 @@
+"""Upgrades what a release pickled of a `TextReader`."""
+
+from dataclasses import asdict
+from typing import Any
+
+from gensim_pu.documents.formats.options import ReadOptions
+from gensim_pu.text.tokenizer import Tokenizer
+
+
+def upgrade(state: dict[str, Any]) -> dict[str, Any]:
+    """Today's attributes for a reader that any release pickled."""
+    state = dict(state)
+    if "_options" not in state:  # From the release that read only lines and tables.
+        state["_options"] = {"column": state.pop("_column"), "encoding": state.pop("_encoding")}
+        state.update(_format="text", _conditions=(), _frame=None, _decided=None)
+        if type(state["_tokenizer"]) is tuple:
+            state["_tokenizer"] = Tokenizer(*state["_tokenizer"], rules=1)
+    state["_options"] = asdict(ReadOptions(**state["_options"]))
+    return state
