@@ -20,20 +20,16 @@ _Row = dict[str, str]
 
 
 def read(file: str, options: ReadOptions) -> Iterator[Document]:
-    fields, metadata = _FIELDS, dict[str, str]()
     waiting: list[Document] = []  # Nothing is given until the column is seen to hold something.
-    filled = False
-    for block in read_blocks(file, options.encoding):
-        metadata = comment_metadata([line for _, line in block if line[0] == "#"], metadata)
-        fields = metadata.pop("global.columns", "").lower().split() or fields  # CoNLL-U Plus.
-        name = _field_name(file, options.column, fields)
-        if not (rows := list(_rows(file, block, fields))):
-            continue
-        words = [row for row in rows if row.get("id", "1").isdecimal()]
-        filled = filled or any(word[name] != "_" for word in words)
-        text = TokenizedText(metadata.pop("text", "") or _surface(rows), _tokens(words, name))
-        waiting.append(Document(text, metadata, file, f"line {block[0][0]}"))
-        if filled:
+    is_filled = False
+    for number, metadata, rows in _parse(file, options.encoding):
+        name = _field_name(file, options.column, list(rows[0]))
+        words = _words(rows)
+        written = metadata.pop("text", "") or _surface(rows)
+        text = TokenizedText(written, _tokens(words, name))
+        waiting.append(Document(text, metadata, file, f"line {number}"))
+        if is_filled or any(word[name] != "_" for word in words):
+            is_filled = True
             yield from waiting
             waiting.clear()
     if waiting:
@@ -43,20 +39,25 @@ def read(file: str, options: ReadOptions) -> Iterator[Document]:
         )
 
 
-def _field_name(file: str, column: str | int | None, fields: list[str]) -> str:
-    name = "form" if column is None else str(column).strip().lower()
-    if name.isdecimal() and 1 <= int(name) <= len(fields):
-        return fields[int(name) - 1]
-    if name not in fields:
-        raise MissingColumnError(
-            f"{file} has no column {column or name!r}: give {argument('column')} as one of "
-            f"{', '.join(fields)}, or as a position from 1 to {len(fields)}"
-        )
-    return name
+def read_sentences(file: str, encoding: str | None = None) -> Iterator[list[_Row]]:
+    """Each sentence's words, as their fields by lower-case name. An empty field is ``"_"``."""
+    return (_words(rows) for _, _, rows in _parse(file, encoding))
 
 
-def _rows(file: str, block: Block, fields: list[str]) -> Iterator[_Row]:
-    last_word = 0
+def _parse(file: str, encoding: str | None) -> Iterator[tuple[int, dict[str, str], list[_Row]]]:
+    """Each sentence's first line number, its metadata and its rows."""
+    fields = _FIELDS
+    metadata: dict[str, str] = {}
+    for block in read_blocks(file, encoding):
+        metadata = comment_metadata([line for _, line in block if line[0] == "#"], metadata)
+        fields = metadata.pop("global.columns", "").lower().split() or fields  # CoNLL-U Plus.
+        rows = _rows(file, block, fields)
+        if rows:
+            yield block[0][0], metadata, rows
+
+
+def _rows(file: str, block: Block, fields: list[str]) -> list[_Row]:
+    rows: list[_Row] = []
     for number, line in block:
         if line[0] == "#":
             continue
@@ -65,14 +66,32 @@ def _rows(file: str, block: Block, fields: list[str]) -> Iterator[_Row]:
         if len(values) != len(fields) or not TOKEN_ID.fullmatch(row.get("id", "1")):
             raise ValueError(
                 f"{file}, line {number}, is not a CoNLL-U row of {len(fields)} fields with a "
-                f"number first: {line[:40]!r}. Mend it, or read other files of a token a line "
-                f"with {argument('format', 'conll')}"
+                "number first. Mend it, or read other files of a token a line with "
+                + argument("format", "conll")
             )
-        if row.get("id", "").isdecimal():
-            if int(row["id"]) == 1 and last_word:
-                raise ValueError(f"{file}, line {number}, starts a sentence: add a blank line")
-            last_word = int(row["id"])
-        yield row
+        if row.get("id") == "1" and any(word["id"] != "0" for word in _words(rows)):
+            raise ValueError(f"{file}, line {number}, starts a sentence: add a blank line")
+        rows.append(row)
+    return rows
+
+
+def _words(rows: list[_Row]) -> list[_Row]:
+    """The rows but multiword tokens (1-2) and empty nodes (1.1)."""
+    return [row for row in rows if row.get("id", "1").isdecimal()]
+
+
+def _field_name(file: str, column: str | int | None, fields: list[str]) -> str:
+    name = "form"
+    if column is not None:
+        name = str(column).strip().lower()
+    if name.isdecimal() and 1 <= int(name) <= len(fields):
+        return fields[int(name) - 1]
+    if name not in fields:
+        raise MissingColumnError(
+            f"{file} has no column {column or name!r}: give {argument('column')} as one of "
+            f"{', '.join(fields)}, or as a position from 1 to {len(fields)}"
+        )
+    return name
 
 
 def _tokens(words: list[_Row], name: str) -> Iterator[str]:
@@ -91,5 +110,7 @@ def _surface(rows: list[_Row]) -> str:
         if "." in first or (first and int(first) <= covered):
             continue
         covered = int(last or covered)
-        parts += [row.get("form", "_"), "" if "SpaceAfter=No" in row.get("misc", "") else " "]
+        parts.append(row.get("form", "_"))
+        if "SpaceAfter=No" not in row.get("misc", ""):
+            parts.append(" ")
     return "".join(parts).strip()

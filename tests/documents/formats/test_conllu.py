@@ -75,3 +75,10 @@ def test_faults_are_named(read, content, column, message):
 def test_a_column_meant_for_a_table_is_reported_as_missing(read):
     with pytest.raises(MissingColumnError):
         read(SENTENCE, column="body")
+
+
+def test_sentences_are_their_words_fields(tmp_path):
+    (tmp_path / "a.conllu").write_text(f"# only a comment\n\n{SENTENCE}", encoding="utf-8")
+    (words,) = conllu.read_sentences(str(tmp_path / "a.conllu"))
+    assert [word["form"] for word in words] == ["Vamos", "a", "el", "Nueva York", "."]
+    assert (words[0]["lemma"], words[0]["upos"], words[0]["xpos"]) == ("ir", "X", "_")
