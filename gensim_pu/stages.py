@@ -10,6 +10,7 @@ from gensim.interfaces import CorpusABC
 from scipy import sparse
 
 from gensim_pu._utils.threads import thread_pool
+from gensim_pu._utils.unpickling import SafeLoad
 from gensim_pu._utils.validation import check_choice, without_none
 from gensim_pu.corpus import EncodedText, Vocabulary, read_corpus, split_options
 from gensim_pu.counts import Plan, count, window_counts
@@ -132,7 +133,7 @@ def ppmi_matrix(
     return WordMatrix(ppmi_of(counts.to_sparse(), counts.row_sums, by_column), vocabulary.words)
 
 
-class PPMICorpus(CorpusABC):
+class PPMICorpus(CorpusABC, SafeLoad):
     """The rows of :func:`ppmi_matrix` as a gensim corpus, with one document for each word.
 
     A document is a list of ``(column, value)`` pairs. The text is read once and kept as ids. Each

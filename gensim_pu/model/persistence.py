@@ -20,6 +20,7 @@ import io
 import math
 import os
 import pickle
+import re
 import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
@@ -36,12 +37,15 @@ from gensim_pu._utils.files import (
     local_path,
     open_binary,
 )
+from gensim_pu._utils.unpickling import UntrustedError, unpickle
 from gensim_pu._utils.validation import check_choice
 from gensim_pu._utils.writing import Replacement, replaceable, replacing, writing
 
 FORMAT_VERSION = 5
 _ALIGNMENT = 64
 _PIECE_BYTES = 2**24
+_NUMBER_KINDS = "biuf"
+_SIDE_FILE = re.compile(r"\.[0-9a-f]{12}\.\d+\.npy")
 _MMAP_MODES = (None, "r", "r+", "c")
 # Whoever loads with mmap="r+" may change the arrays inside the file.
 _CHECKED, _EDITABLE = b"sums", b"edit"
@@ -140,7 +144,11 @@ def _write_side_file(replacement: Replacement, array: np.ndarray) -> str:
 def _without_arrays(state: Saved, keys: KeyPath, arrays: dict[KeyPath, np.ndarray]) -> Saved:
     bare = dict(state)
     for key, value in state.items():
-        if type(value) in (np.ndarray, np.memmap) and value.dtype.kind in "biuf" and value.ndim:
+        if (
+            type(value) in (np.ndarray, np.memmap)
+            and value.dtype.kind in _NUMBER_KINDS
+            and value.ndim
+        ):
             arrays[(*keys, key)] = np.ascontiguousarray(value)
             bare[key] = None
         elif isinstance(value, np.number):
@@ -156,13 +164,13 @@ def _pieces(array: np.ndarray) -> Iterable[memoryview]:
 
 
 @contextmanager
-def opened(source: Any) -> Iterator[tuple[Any, IO[bytes]]]:
+def opened(source: Any, model_class: type, trusted: bool) -> Iterator[tuple[Any, IO[bytes]]]:
     """The unpickled object, and the file at the place where its arrays begin."""
     is_open = hasattr(source, "read")
     with nullcontext(_binary(source)) if is_open else open_binary(source) as file:
         try:
-            found = pickle.load(file)
-        except (OSError, NewerFormatError):
+            found = unpickle(file, trusted, model_class)
+        except (OSError, NewerFormatError, UntrustedError):
             raise
         except Exception as error:
             raise ValueError(
@@ -190,7 +198,12 @@ def needs_its_file(state: Saved) -> bool:
 
 
 def read_rest(
-    state: Saved, file: IO[bytes], source: Any, mmap: str | None, places: Collection[KeyPath]
+    state: Saved,
+    file: IO[bytes],
+    source: Any,
+    mmap: str | None,
+    trusted: bool,
+    places: Collection[KeyPath],
 ) -> tuple[Saved, bool]:
     """The state, and whether its arrays have checksums. Mapped ones are not checked.
 
@@ -206,9 +219,15 @@ def read_rest(
     is_checked = False
     if "head" in state:
         size, crc = state["head"]
-        state, is_checked = _read_head(file, size, crc, name, mmap)
+        head, is_checked = _read_head(file, size, crc, name, mmap)
+        state = unpickle(io.BytesIO(head), trusted)
     for entry in state.pop("arrays"):
         is_inside = entry["side_file"] is None
+        # An array of objects would take the file's bytes for pointers.
+        if np.dtype(entry["dtype"]).kind not in _NUMBER_KINDS:
+            raise _damaged(name)
+        if not (is_inside or _SIDE_FILE.fullmatch(entry["side_file"])):
+            raise _damaged(name)
         if is_inside and any(file.read(int.from_bytes(file.read(1), "little"))):
             raise _damaged(name)  # Padding is zeros.
         if not is_under(entry["keys"], places):
@@ -235,7 +254,7 @@ def _skip(file: IO[bytes], size: int) -> None:
         size -= len(piece)
 
 
-def _read_head(file: Any, size: int, crc: int, name: str, mmap: str | None) -> tuple[Saved, bool]:
+def _read_head(file: Any, size: int, crc: int, name: str, mmap: str | None) -> tuple[bytes, bool]:
     head, mark = file.read(max(size, 0)), file.read(len(_CHECKED))
     if zlib.crc32(head) != crc or mark not in (_CHECKED, _EDITABLE):
         raise _damaged(name)
@@ -243,7 +262,7 @@ def _read_head(file: Any, size: int, crc: int, name: str, mmap: str | None) -> t
         with open(file.name, "r+b") as writable:
             writable.seek(file.tell() - len(mark))
             writable.write(_EDITABLE)
-    return pickle.loads(head), mark == _CHECKED
+    return head, mark == _CHECKED
 
 
 def _read_side_file(main: str, entry: Saved, mmap: str | None, is_checked: bool) -> np.ndarray:

@@ -16,7 +16,7 @@ from gensim.models import KeyedVectors
 from gensim.utils import SaveLoad
 
 from gensim_pu import __version__
-from gensim_pu._utils.validation import without_none
+from gensim_pu._utils.validation import check_flag, without_none
 from gensim_pu.corpus import Corpus, split_corpus, split_options
 from gensim_pu.corpus.splitting import split_as
 from gensim_pu.corpus.vocabulary import TrimRule
@@ -137,8 +137,8 @@ class PUModel(SaveLoad):
         ``wv`` is then a :class:`SubwordKeyedVectors`.
     prior : KeyedVectors, model, str, path or SentenceTransformer, optional
         Pretrained vectors or a loaded encoder to build on, which is never changed. A string is a
-        file or URI in word2vec, GloVe or fastText format, or a pickle written by ``save``, which
-        you must trust. Each word leans on the source with more evidence for it, and gets a vector
+        file or URI in word2vec, GloVe or fastText format, or a saved model or ``KeyedVectors``.
+        Each word leans on the source with more evidence for it, and gets a vector
         of length 1. The prior must share 50 words with the vocabulary, or half of a vocabulary of
         under 100 words. With ``subwords``, spelling shapes only the corpus's side of a known word.
         For a prior in another language, see :meth:`Lexicon.translate`.
@@ -150,6 +150,8 @@ class PUModel(SaveLoad):
     prior_strength : float, optional
         The prior's share of a word with equal evidence on both sides, from 0 (corpus alone) to 1
         (prior alone). By default it follows from the corpus's size and how well the two agree.
+    trusted : bool, default False
+        Open the file of ``prior`` even if it could run code, as in :meth:`load`.
     seed : int, default 1
         The same text, settings and seed give the same vectors, on one CPU type and build.
     workers : int, optional
@@ -298,6 +300,7 @@ class PUModel(SaveLoad):
         prior: Any = None,
         prior_limit: int | None = None,
         prior_strength: float | None = None,
+        trusted: bool = False,
         seed: int = 1,
         workers: int | None = None,
         max_memory: int | str | None = None,
@@ -318,7 +321,8 @@ class PUModel(SaveLoad):
             raise TypeError("encoding= is for corpus_file; pass the two together")
         callbacks = word2vec.checked_callbacks(callbacks)
         state = ModelState(parameters, ModelInputs.of(trim_rule, dictionary))
-        self._begin(state.with_prior(Prior.open(prior, prior_limit, prior_strength)), callbacks)
+        opened = Prior.open(prior, prior_limit, prior_strength, trusted)
+        self._begin(state.with_prior(opened), callbacks)
         self.comment = comment
         self.corpus_count = self.corpus_total_words = self.train_count = 0
         self.total_train_time = 0.0
@@ -962,10 +966,12 @@ class PUModel(SaveLoad):
         self.add_lifecycle_event("saving", include_text=include_text)
 
     @classmethod
-    def load(cls: type[Model], fname: Any, mmap: str | None = None) -> Model:
+    def load(
+        cls: type[Model], fname: Any, mmap: str | None = None, *, trusted: bool = False
+    ) -> Model:
         """Load a model that :meth:`save` wrote.
 
-        The file is a pickle, and loading a pickle runs code: load only files that you trust.
+        No code from the file is run, unless you say that it is ``trusted``.
 
         Parameters
         ----------
@@ -974,6 +980,9 @@ class PUModel(SaveLoad):
         mmap : {None, "r", "r+", "c"}, default None
             Map the arrays into memory in this mode of ``numpy.memmap``, instead of reading them.
             It needs an uncompressed local file, with or without side files.
+        trusted : bool, default False
+            Also open a file that needs other classes, as it does if its ``comment`` is a date or
+            its model is of a subclass. Such a file can run any code.
 
         Returns
         -------
@@ -987,7 +996,7 @@ class PUModel(SaveLoad):
         FileNotFoundError
             If the file or one of its side files is missing.
         TypeError, ValueError
-            If the file holds something else, or is damaged.
+            If the file holds something else, is damaged, or needs to be ``trusted``.
 
         Examples
         --------
@@ -998,7 +1007,7 @@ class PUModel(SaveLoad):
         >>> PUModel.load("news.model", mmap="r").wv["police"].shape
         (10,)
         """
-        model = saving.load(cls, fname, mmap)
+        model = saving.load(cls, fname, mmap, check_flag("trusted", trusted))
         model.add_lifecycle_event("loaded")
         return model
 
@@ -1174,14 +1183,14 @@ class PUModel(SaveLoad):
             self.__dict__.update(snapshot.attributes, _wv=snapshot.wv)
 
     def _load_specials(self, fname: Any, mmap: str | None, *_: Any) -> None:
-        """Called by the `load` of gensim's own classes, on whatever they unpickle."""
-        if "_unread" in vars(self):
-            self.__dict__ = vars(saving.load(type(self), fname, mmap))
+        """Called by the `load` of gensim's own classes, which trusts whatever it unpickles."""
+        self.__dict__ = vars(self.__load_rest__(fname, mmap, trusted=True, vectors_only=False))
 
-    def __load_vectors__(self, fname: Any) -> Any:
-        """Called in place of `_load_specials` by a reader that needs only the vectors."""
-        is_read = "_unread" not in vars(self)
-        return self if is_read else saving.load(type(self), fname, None, vectors_only=True)
+    def __load_rest__(self, fname: Any, mmap: str | None, trusted: bool, vectors_only: bool) -> Any:
+        """The model, for a reader that has only the pickle at the start of its file."""
+        if "_unread" not in vars(self):
+            return self
+        return saving.load(type(self), fname, mmap, trusted, vectors_only)
 
     def _save_specials(self, *_: Any) -> list[Any]:
         """Inside another `SaveLoad` object the model is pickled whole."""

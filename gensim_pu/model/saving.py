@@ -11,6 +11,7 @@ from gensim.utils import SaveLoad
 
 from gensim_pu._utils.files import is_path
 from gensim_pu._utils.messages import warn
+from gensim_pu._utils.unpickling import UntrustedError
 from gensim_pu.model import persistence
 from gensim_pu.model.cached_vectors import CachedVectors, keyed_from_state
 from gensim_pu.model.persistence import FORMAT_VERSION, KeyPath, Saved
@@ -106,13 +107,17 @@ def save(
     logger.info("saved %s", persistence.name_of(target))
 
 
-def load(model_class: Any, source: Any, mmap: str | None, *, vectors_only: bool = False) -> Any:
+def load(
+    model_class: Any, source: Any, mmap: str | None, trusted: bool, vectors_only: bool = False
+) -> Any:
     """The model or, with `vectors_only`, its `SavedVectors` if they can be read by themselves."""
     logger.info("loading %s object from %s", model_class.__name__, persistence.name_of(source))
     missing = None
     while True:
         try:
-            return _load_once(model_class, source, mmap, vectors_only)
+            return _load_once(model_class, source, mmap, trusted, vectors_only)
+        except UntrustedError as error:
+            raise ValueError(f"cannot load {persistence.name_of(source)}: {error}") from None
         except persistence.MissingSideFileError as error:
             # Another process may have saved since we opened the main file, and removed the old side
             # files. If the same one is missing twice, that is not the cause.
@@ -121,8 +126,10 @@ def load(model_class: Any, source: Any, mmap: str | None, *, vectors_only: bool 
             missing = error.filename
 
 
-def _load_once(model_class: Any, source: Any, mmap: str | None, vectors_only: bool) -> Any:
-    with persistence.opened(source) as (model, file):
+def _load_once(
+    model_class: Any, source: Any, mmap: str | None, trusted: bool, vectors_only: bool
+) -> Any:
+    with persistence.opened(source, model_class, trusted) as (model, file):
         if not isinstance(model, model_class):
             loader = KeyedVectors if isinstance(model, KeyedVectors) else type(model)
             fix = f"; use {loader.__name__}.load" if hasattr(loader, "load") else ""
@@ -132,7 +139,7 @@ def _load_once(model_class: Any, source: Any, mmap: str | None, vectors_only: bo
             )
         if saved := vars(model).pop("_unread", None):
             places = _FOR_QUERIES if vectors_only else [()]
-            state, is_checked = persistence.read_rest(saved, file, source, mmap, places)
+            state, is_checked = persistence.read_rest(saved, file, source, mmap, trusted, places)
             if vectors_only:
                 model = _vectors_from_state(state)
             else:

@@ -7,9 +7,9 @@ from typing import Any
 
 from gensim.models import KeyedVectors
 
-from gensim_pu._utils.files import is_path
+from gensim_pu._utils.files import FilePath, is_path
 from gensim_pu._utils.messages import argument
-from gensim_pu._utils.validation import check_int, check_number, without_none
+from gensim_pu._utils.validation import check_flag, check_int, check_number, without_none
 from gensim_pu.prior.encoder import EncoderSource, is_encoder
 from gensim_pu.prior.join import Join
 from gensim_pu.prior.keyed import KeyedSource
@@ -41,14 +41,18 @@ class Prior:
     absent: tuple[str, ...] = ()
 
     @classmethod
-    def open(cls, prior: Any, limit: Any = None, strength: Any = None) -> "Prior | None":
-        """Checks the three arguments, and reads the prior if it is a path."""
+    def open(
+        cls, prior: Any, limit: Any = None, strength: Any = None, trusted: bool = False
+    ) -> "Prior | None":
+        """Checks the arguments, and reads the prior if it is a path."""
+        if check_flag("trusted", trusted) and not is_path(prior):
+            raise TypeError("trusted= is for a prior that is given as the name of a file")
         if prior is None:
             for name in without_none(prior_limit=limit, prior_strength=strength):
                 raise TypeError(f"{argument(name)} has no effect without {argument('prior')}")
             return None
         limit = None if limit is None else check_int("prior_limit", limit, 0)
-        strength, source = _checked_strength(strength), source_of(prior)
+        strength, source = _checked_strength(strength), source_of(prior, trusted)
         if not 1 <= source.size <= MAX_VECTOR_SIZE:
             raise ValueError(
                 f"the prior must have 1 to {MAX_VECTOR_SIZE} dimensions; got {source.size}"
@@ -132,16 +136,20 @@ class Prior:
         return cls(description, size, limit, state["strength"], None, kept, state["absent"])
 
 
-def source_of(prior: Any) -> KeyedSource | EncoderSource:
+def load_prior(path: FilePath, trusted: bool = False) -> KeyedVectors:
+    try:
+        loaded = load_model_or_vectors(path, trusted=trusted, vectors_only=True)
+    except (FileNotFoundError, IsADirectoryError) as error:
+        raise type(error)(
+            f"the prior must be a file of word vectors ({error.strerror}: {error.filename}). "
+            "For an encoder, pass a loaded SentenceTransformer"
+        ) from error
+    return vectors_of(loaded, os.fspath(path))
+
+
+def source_of(prior: Any, trusted: bool = False) -> KeyedSource | EncoderSource:
     if is_path(prior):
-        try:
-            loaded = load_model_or_vectors(prior, vectors_only=True)
-            return _keyed_source(vectors_of(loaded, os.fspath(prior)))
-        except (FileNotFoundError, IsADirectoryError) as error:
-            raise type(error)(
-                f"the prior must be a file of word vectors ({error.strerror}: {error.filename}). "
-                "For an encoder, pass a loaded SentenceTransformer"
-            ) from error
+        prior = load_prior(prior, trusted)
     if isinstance(getattr(prior, "wv", prior), KeyedVectors):
         return _keyed_source(vectors_of(prior, "the prior"))
     if is_encoder(prior):

@@ -18,16 +18,14 @@ from typing import IO, Any
 import numpy as np
 from gensim.models import KeyedVectors
 from gensim.models.fasttext import FastTextKeyedVectors
-from gensim.utils import SaveLoad, unpickle
 
 from gensim_pu._utils.files import FilePath, content_suffix, local_path, open_binary
 from gensim_pu._utils.messages import first_few, warn
+from gensim_pu._utils.unpickling import load_saved
 from gensim_pu.vectors.keyed import filled, make_keyed_vectors
 
 logger = logging.getLogger(__name__)
 
-#: Loading a pickle runs code, which nobody expects of a file with such a name.
-TEXT_SUFFIXES = (".txt", ".vec")
 _PICKLE_START = re.compile(rb"\x80[\x02-\x05]")
 _FASTTEXT_MAGIC = struct.pack("<i", 793712314)
 _HEADER = re.compile(rb"(?:\xef\xbb\xbf)?[ \t]*(\d+)[ \t]+(\d+)\s*?\n")
@@ -37,11 +35,12 @@ _UNREADABLE = "it is cut short, damaged or of another kind"
 
 
 def load_model_or_vectors(
-    path: FilePath, *, allow_bin_pickle: bool = False, vectors_only: bool = False
+    path: FilePath, *, trusted: bool = False, vectors_only: bool = False
 ) -> Any:
     """The saved model if the file holds one, and otherwise `KeyedVectors`.
 
-    With `vectors_only`, no more is read of a `PUModel` than its `wv` and its tokeniser.
+    Only a `trusted` file can run code. With `vectors_only`, no more is read of a `PUModel` than
+    its `wv` and its tokeniser.
     """
     logger.info("reading word vectors from %s", path)
     if (local := local_path(path)) and local.is_fifo():
@@ -49,12 +48,17 @@ def load_model_or_vectors(
     with open_binary(path) as file:
         start = file.read(2**16)
     try:
-        loaded = _read(path, start, allow_bin_pickle, vectors_only)
+        if _PICKLE_START.match(start):
+            loaded = load_saved(path, trusted=trusted, vectors_only=vectors_only)
+        else:
+            loaded = _read_vectors(path, start)
         wv = getattr(loaded, "wv", loaded)
         if not isinstance(wv, KeyedVectors):
             raise ValueError(f"it holds a {type(loaded).__name__}, which has no word vectors")
-        for row in np.flatnonzero(~np.isfinite(wv.vectors).all(axis=1))[:1]:
-            raise ValueError(f"the vector of {wv.index_to_key[row]!r:.40} holds NaN or infinity")
+        is_finite = np.isfinite(wv.vectors).all(axis=1)
+        if not is_finite.all():
+            word = wv.index_to_key[is_finite.argmin()]
+            raise ValueError(f"the vector of {word!r:.40} holds NaN or infinity")
     except Exception as error:  # A damaged pickle can raise anything.
         if isinstance(error, OSError | Warning) and os.path.basename(path) in str(error):
             raise
@@ -71,16 +75,8 @@ def is_pickle(path: FilePath) -> bool:
     return False
 
 
-def _read(path: FilePath, start: bytes, allow_bin_pickle: bool, vectors_only: bool) -> Any:
-    suffix, local = content_suffix(path), local_path(path)
-    if _PICKLE_START.match(start):
-        if suffix in TEXT_SUFFIXES or suffix == ".bin" and not allow_bin_pickle:
-            raise ValueError(
-                "it is a pickle, which its name hides, and loading a pickle runs code. "
-                "If you trust it, load it yourself and pass its KeyedVectors"
-            )
-        # With "./" before it, gensim does not take a name with a colon for a URI.
-        return _read_pickle(os.path.join(os.curdir, local) if local else path, vectors_only)
+def _read_vectors(path: FilePath, start: bytes) -> KeyedVectors:
+    suffix = content_suffix(path)
     if suffix == ".npz":
         raise ValueError("it is for numpy.load: give the model that it was exported from")
     if start.startswith((b"PK\x03\x04", b"\x1f\x8b")):
@@ -95,22 +91,13 @@ def _read(path: FilePath, start: bytes, allow_bin_pickle: bool, vectors_only: bo
     # A word may hold anything, but in a text file only numbers follow a line's first space.
     if _NOT_TEXT.search(b"".join(re.findall(rb" .*", start)).decode(errors="replace")):
         return _keyed(path, *_binary_rows(path, *shape))
-    if suffix not in TEXT_SUFFIXES:
+    if suffix not in (".txt", ".vec"):
         with suppress(ValueError):  # The floats of a tiny file can look like text.
             rows = _binary_rows(path, *shape)
             warn(f"{path} could be text or binary, and is read as binary only if named .bin")
             if suffix == ".bin":
                 return _keyed(path, *rows)
     return _read_text(path, *shape)
-
-
-def _read_pickle(name: FilePath, vectors_only: bool) -> Any:
-    """The two steps of `SaveLoad.load`. The second reads the arrays that the pickle lacks."""
-    found = unpickle(name)
-    if vectors_only and hasattr(found, "__load_vectors__"):
-        return found.__load_vectors__(name)
-    found._load_specials(name, None, *SaveLoad._adapt_by_suffix(name))
-    return found
 
 
 def _read_text(path: FilePath, n_words: int | None = None, size: int = 0) -> KeyedVectors:

@@ -13,6 +13,7 @@ from scipy import sparse
 
 from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.threads import Pool, spans
+from gensim_pu._utils.unpickling import SafeLoad
 from gensim_pu.vectors.keyed import filled
 from gensim_pu.vectors.spelling import RULES, Spellings, ngrams
 
@@ -33,7 +34,7 @@ class _NgramIndex(NamedTuple):
     remembered: dict[int, np.ndarray]
 
 
-class SubwordKeyedVectors(KeyedVectors):
+class SubwordKeyedVectors(KeyedVectors, SafeLoad):
     """Word vectors that also answer for unseen words, by their spelling.
 
     This is the class of ``model.wv`` with ``subwords=True``, and you do not make one yourself. It

@@ -1,4 +1,3 @@
-import os
 import sys
 from types import SimpleNamespace
 
@@ -20,7 +19,7 @@ def loads(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "sentence_transformers", library)
     monkeypatch.chdir(tmp_path)
     (tmp_path / "vectors").mkdir()
-    (tmp_path / "vectors" / "wiki.vec").touch()
+    (tmp_path / "vectors" / "wiki.vec").write_text("word 1 2\n")
     return asked
 
 
@@ -35,15 +34,15 @@ def test_a_mistyped_path_downloads_nothing(loads, name):
 
 
 def test_files_folders_and_names(loads, tmp_path):
-    assert prior_named("vectors/wiki.vec") == os.path.join("vectors", "wiki.vec")
+    assert prior_named("vectors/wiki.vec").index_to_key == ["word"]
     with pytest.raises(ValueError, match="holds no encoder"):
         prior_named("vectors")
     (tmp_path / "vectors" / "modules.json").touch()
     prior_named("vectors")
-    prior_named("owner/small-v1.5")
+    prior_named("owner/small-v1.5", trusted=True)
     assert loads == [
-        ("vectors", {"local_files_only": True}),
-        ("owner/small-v1.5", {"local_files_only": False}),
+        ("vectors", {"local_files_only": True, "trust_remote_code": False}),
+        ("owner/small-v1.5", {"local_files_only": False, "trust_remote_code": True}),
     ]
 
 

@@ -255,17 +255,18 @@ def test_a_saved_model_comes_back_as_itself(kind, name):
     assert_same(load_model_or_vectors(name), model.wv)
 
 
-def test_a_pickle_may_not_hide_behind_the_name_of_data():
-    content = pickle.dumps(VECTORS)
-    for name, allowed in [("v.bin", False), ("v.txt", True), ("v.VEC.gz", True)]:
-        with pytest.raises(ValueError, match="runs code"):
-            load(content, name, allow_bin_pickle=allowed)
-    assert_same(load(content, "v.bin", allow_bin_pickle=True), VECTORS)
+@pytest.mark.parametrize("name", ["v.bin", "v.txt", "v.VEC.gz"])
+def test_a_pickle_of_vectors_is_known_by_its_content(name):
+    assert_same(load(pickle.dumps(VECTORS), name), VECTORS)
 
 
-@pytest.mark.parametrize("content", [pickle.dumps({}), pickle.dumps(VECTORS)[:99]])
-def test_a_pickle_without_vectors_is_named(content):
-    with pytest.raises(ValueError, match="v.model.*cut short"):
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(pickle.dumps({}), "holds a dict"), (pickle.dumps(VECTORS)[:99], "cut short")],
+    ids=["other", "cut"],
+)
+def test_a_pickle_without_vectors_is_named(content, cause):
+    with pytest.raises(ValueError, match=f"v.model.*{cause}"):
         load(content, "v.model")
 
 
