@@ -63,9 +63,10 @@ class Baseline:
         return f"{type(self).__name__}<vocab={len(self.wv)}, vector_size={self.wv.vector_size}>"
 
     def _check_options(self) -> None:
-        for name in self.options.keys() - self._presets[None].keys():
+        unknown = self.options.keys() - self._presets[None].keys()
+        if unknown:
             raise TypeError(
-                f"{type(self).__name__} has no option {name!r}; it takes "
+                f"{type(self).__name__} has no option {min(unknown)!r}; it takes "
                 f"{', '.join(self._presets[None])}"
             )
         for name, limits in _RANGES.items():
@@ -94,8 +95,7 @@ def words_with_evidence(vocabulary: Vocabulary, has_evidence: np.ndarray) -> Voc
             "fewer than two words have a usable context: add text, or set sample=0 and no shift"
         )
     if not has_evidence.all():
-        lacking = [vocabulary.words[row] for row in np.flatnonzero(~has_evidence)]
-        warn(f"{len(lacking):,} words have no usable context and get no vector: {lacking[:5]}")
+        warn(f"words that have no usable context get no vector: {(~has_evidence).sum():,} of them")
     rows = np.flatnonzero(has_evidence)
     return Vocabulary([vocabulary.words[row] for row in rows], vocabulary.counts[rows])
 
@@ -107,5 +107,6 @@ def keyed_vectors(
     kept, vectors = words_with_evidence(vocabulary, has_evidence), vectors[has_evidence]
     centred = vectors - vectors.mean(axis=0)
     # Words that all share one vector would be centred to nothing.
-    chosen = centred if center and centred.any(axis=1).all() else vectors
-    return make_keyed_vectors(kept.words, kept.counts, chosen)
+    if center and centred.any(axis=1).all():
+        vectors = centred
+    return make_keyed_vectors(kept.words, kept.counts, vectors)

@@ -108,10 +108,13 @@ def log_entropy(counts: sparse.csr_array) -> sparse.csr_array:
 def _word_by_document(
     text: EncodedText, vocabulary: Vocabulary, length: float | None
 ) -> sparse.csr_array:
-    if length is not None and not text.ordered:
-        raise ValueError("bags of words have no order to cut by: leave out document_length")
     rows = vocabulary.rows_of(text)[text.ids()]
-    numbers = np.cumsum(rows == END) if length is None else (np.cumsum(rows != END) - 1) // length
+    if length is None:
+        numbers = np.cumsum(rows == END)
+    elif text.ordered:
+        numbers = (np.cumsum(rows != END) - 1) // length
+    else:
+        raise ValueError("bags of words have no order to cut by: leave out document_length")
     documents = np.unique(numbers[rows >= 0], return_inverse=True)[1]
     if documents.max() == 0:
         raise ValueError("LSA needs several documents, and this is one: pass document_length=150")

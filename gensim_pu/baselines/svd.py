@@ -1,6 +1,5 @@
 """Truncated SVD of positive PMI."""
 
-from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -133,11 +132,14 @@ class SVDModel(Baseline):
                 matrix = matrix + positive_outer_sum(by_row + np.log(smoothing), by_column)
             if not has_evidence.any():
                 raise ValueError("no pair of words has a positive PMI: add text, or lower shift")
-            factors = singular_factors(matrix, settings.vector_size, exponent, settings.seed)
-        axes = _NORMALIZED_AXES[self.options["normalize"]]
-        words, contexts = (reduce(normalised, axes, side) for side in factors)
-        vectors = words + contexts if self.options["add_contexts"] else words
-        return keyed_vectors(vocabulary, vectors, has_evidence, settings.center)
+            words, contexts = singular_factors(
+                matrix, settings.vector_size, exponent, settings.seed
+            )
+        for axis in _NORMALIZED_AXES[self.options["normalize"]]:
+            words, contexts = normalised(words, axis), normalised(contexts, axis)
+        if self.options["add_contexts"]:
+            words = words + contexts
+        return keyed_vectors(vocabulary, words, has_evidence, settings.center)
 
 
 def positive_outer_sum(a: np.ndarray, b: np.ndarray) -> LinearOperator:

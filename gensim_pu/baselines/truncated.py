@@ -30,8 +30,9 @@ def threaded(matrix: sparse.csr_array, pool: Pool) -> LinearOperator:
 
     def product_with(rows: sparse.csr_array) -> Product:
         blocks = [rows[span] for span in balanced_spans(np.diff(rows.indptr), _BLOCK_CELLS)]
-        run = pool.map if len(blocks) > 1 else map
-        return lambda x: np.concatenate(list(run(lambda block: block @ x, blocks)))  # type: ignore[operator]
+        if len(blocks) == 1:
+            return rows.dot
+        return lambda x: np.concatenate(list(pool.map(lambda block: block @ x, blocks)))
 
     return as_operator(matrix.shape, product_with(matrix), product_with(matrix.T.tocsr()))
 
@@ -41,14 +42,15 @@ def singular_factors(
 ) -> tuple[np.ndarray, np.ndarray]:
     """U S^exponent and V S^exponent, with zero columns past the matrix's own rank."""
     smaller = min(matrix.shape)
-    if smaller <= 2 * rank + 1:  # ARPACK needs room for twice as many vectors as it finds.
-        tall = matrix if matrix.shape[1] == smaller else matrix.T
-        u, values, vt = np.linalg.svd(tall @ np.eye(smaller, dtype=np.float32), full_matrices=False)
-        u, vt = (u, vt) if tall is matrix else (vt.T, u.T)
-    else:
+    if smaller > 2 * rank + 1:  # ARPACK needs room for twice as many vectors as it finds.
         start = np.random.default_rng(seed).normal(size=smaller).astype(np.float32)
         u, values, vt = svds(matrix, rank, tol=1e-2, v0=start)
+    elif matrix.shape[1] == smaller:
+        u, values, vt = np.linalg.svd(matrix @ np.eye(smaller, dtype="f4"), full_matrices=False)
+    else:  # The transpose of a wide matrix is made dense with a far smaller identity.
+        v, values, ut = np.linalg.svd(matrix.T @ np.eye(smaller, dtype="f4"), full_matrices=False)
+        u, vt = ut.T, v.T
     order = np.argsort(-values)[:rank]
-    order = order[values[order] > 1e-5 * values.max()]
+    order = order[values[order] > 1e-5 * values.max()]  # The others are float32's rounding.
     scales, padding = values[order] ** exponent, ((0, 0), (0, rank - len(order)))
     return np.pad(u[:, order] * scales, padding), np.pad(vt[order].T * scales, padding)

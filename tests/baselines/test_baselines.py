@@ -115,8 +115,9 @@ def test_svd_normalises_and_explicit_options_beat_the_preset():
 
 
 def test_a_word_without_context_is_left_out_with_a_warning():
-    with pytest.warns(UserWarning, match="alone"):
+    with pytest.warns(UserWarning, match="no vector: 1 of them") as caught:
         assert "alone" not in SVDModel([*TEXT, *[["alone"]] * 5], vector_size=4).wv
+    assert "alone" not in str(caught[0].message)
 
 
 def test_lsa_weights_are_gensims():
