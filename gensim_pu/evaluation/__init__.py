@@ -1,21 +1,20 @@
 """Scores, intervals and paired comparisons for any word vectors."""
 
 from gensim_pu._utils.table import Table
-from gensim_pu.evaluation.analogy import AnalogyResult, evaluate_analogies
-from gensim_pu.evaluation.categories import CategoryResult, evaluate_categories
+from gensim_pu.evaluation.analogy import AnalogyResult
+from gensim_pu.evaluation.categories import CategoryResult
 from gensim_pu.evaluation.classification import ClassificationResult, evaluate_classification
-from gensim_pu.evaluation.compare import (
-    Comparison,
-    Difference,
-    ModelResult,
-    compare_models,
+from gensim_pu.evaluation.compare import Comparison, Difference, ModelResult, compare_models
+from gensim_pu.evaluation.interface import (
     evaluate,
+    evaluate_analogies,
+    evaluate_categories,
+    evaluate_relatives,
+    evaluate_similarity,
+    evaluate_tagging,
 )
 from gensim_pu.evaluation.reading import read_test_set
-from gensim_pu.evaluation.relatives import evaluate_relatives
 from gensim_pu.evaluation.results import Result
-from gensim_pu.evaluation.similarity import evaluate_similarity
-from gensim_pu.evaluation.tagging import evaluate_tagging
 from gensim_pu.evaluation.testsets import (
     Analogies,
     Categories,

@@ -6,31 +6,19 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
-from gensim_pu._utils.files import FilePath
 from gensim_pu._utils.table import Table
-from gensim_pu.evaluation.outcomes import Accuracy
-from gensim_pu.evaluation.reading import as_kind
-from gensim_pu.evaluation.results import (
-    COLUMNS,
-    ItemResults,
-    Result,
-    ScoringRules,
-    require_score,
-    summarise,
-)
+from gensim_pu.evaluation.outcomes import Accuracy, Indices, Mask
+from gensim_pu.evaluation.results import COLUMNS, ItemResults, Result, ScoringRules
 from gensim_pu.evaluation.testsets import Categories
 from gensim_pu.evaluation.vector_index import UNKNOWN, VectorIndex
 from gensim_pu.text.spelling import lower_case
 
 COMPANIONS = 3
 QUESTIONS_PER_WORD = 30
-MAX_WORDS = 10_000
-
-Indices = NDArray[np.int64]
+MAX_WORDS = 10_000  # Every two words get a cosine, which is 400 MB at this size.
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,22 +29,8 @@ class CategoryResult(Result):
 
     Attributes
     ----------
-    test_set : str
-        The test set's name.
-    task : str
-        The kind of test set.
-    score : float or None
-        The score, as in :class:`~gensim_pu.evaluation.Result`, which this class extends.
-    interval : (float, float) or None
-        The score's 95% bootstrap interval.
-    coverage : float
-        The share of the usable items whose words all have vectors.
-    n_scored : int
-        The number of items behind the score.
-    n_items : int
-        The number of usable items.
-    n_dropped : int
-        The number of further items that no model could use.
+    test_set, task, score, interval, coverage, n_scored, n_items, n_dropped
+        As in :class:`~gensim_pu.evaluation.Result`, which this class extends.
     purity : float
         The share of known words that are of their cluster's commonest topic, after Ward's
         clustering into as many clusters as there are topics.
@@ -82,89 +56,8 @@ class CategoryResult(Result):
         -------
         Table
             A table with this result as its one row, and a column for the purity.
-
-        Examples
-        --------
-        >>> from gensim.models import KeyedVectors
-        >>> from gensim_pu.evaluation import Categories, evaluate_categories
-        >>> words = ["cat", "dog", "cow", "red", "blue", "pink"]
-        >>> wv = KeyedVectors(2)
-        >>> wv.add_vectors(words, [[9, 0], [9, 1], [9, 2], [0, 9], [1, 9], [2, 9]])
-        >>> topics = Categories(list(zip(["animal"] * 3 + ["colour"] * 3, words)))
-        >>> evaluate_categories(wv, topics).to_table().columns[-1]
-        'purity'
         """
         return Table([self], columns=(*COLUMNS, "purity"), note=self._note())
-
-
-def evaluate_categories(
-    wv: Any,
-    test_set: FilePath | Categories,
-    *,
-    unknown: str = "skip",
-    case_insensitive: bool = True,
-    encoding: str | None = None,
-    seed: int = 1,
-) -> CategoryResult:
-    """Score whether the words of one topic lie together.
-
-    Each word is put among three words of another topic, 30 times, and is found when it is the least
-    like the others. A word that is listed under two topics is left out.
-    :func:`~gensim_pu.evaluation.evaluate` says which words count as known.
-
-    Parameters
-    ----------
-    wv : KeyedVectors, SparseVectors or model
-        The vectors, or any model that has them as ``wv``. Pass a ``PUModel`` itself to have test
-        words read by its tokeniser.
-    test_set : str, path-like or Categories
-        The word list by topic, or its file. It may have up to 10,000 words.
-    unknown : {"skip", "wrong"}, default "skip"
-        Whether unknown words are left out, or make every question that has one wrong.
-    case_insensitive : bool, default True
-        Whether to ignore case. A word then stands for its most frequent spelling.
-    encoding : str, optional
-        The encoding of a test set's file. The default is UTF-8.
-    seed : int, default 1
-        The seed of the questions, and of the bootstrap's resamples.
-
-    Returns
-    -------
-    CategoryResult
-        The share of odd words found, with its 95% interval, the coverage and the clusters' purity.
-
-    Raises
-    ------
-    ValueError
-        Unless the vectors cover two topics, one of them with three words.
-
-    Examples
-    --------
-    >>> from gensim.models import KeyedVectors
-    >>> from gensim_pu.evaluation import Categories, evaluate_categories
-    >>> words = ["cat", "dog", "cow", "red", "blue", "pink"]
-    >>> wv = KeyedVectors(2)
-    >>> wv.add_vectors(words, [[9, 0], [9, 1], [9, 2], [0, 9], [1, 9], [2, 9]])
-    >>> topics = Categories(list(zip(["animal"] * 3 + ["colour"] * 3, words)))
-    >>> result = evaluate_categories(wv, topics)
-    >>> result.score, result.n_scored
-    (1.0, 6)
-    """
-    rules = ScoringRules(unknown, seed=seed).checked()
-    categories = as_kind(test_set, Categories, encoding)
-    index = VectorIndex(wv, case_insensitive)
-    (item_results,) = category_results([index], categories, rules)
-    whole = summarise(
-        categories.name,
-        categories.task,
-        item_results,
-        len(categories) - len(item_results.known),
-        seed,
-    )
-    require_score(whole, f"two topics, one of them with {COMPANIONS} words")
-    words, topics = _usable(index, categories)
-    rows = index.rows(words).ravel()[item_results.known]
-    return CategoryResult(**vars(whole), purity=_purity(index, rows, topics[item_results.known]))
 
 
 def category_results(
@@ -172,25 +65,39 @@ def category_results(
 ) -> list[ItemResults]:
     """Each model on the same odd-word-out questions."""
     words, topics = _usable(indexes[0], categories)
-    rows = [index.rows(words).ravel() for index in indexes]
+    rows = [index.rows([words])[0] for index in indexes]
     known = [found != UNKNOWN for found in rows]
     questions = _questions(topics, rules.scored(known), rules.seed)
     results = []
     for index, found, has_word in zip(indexes, rows, known, strict=True):
-        outcomes = None
-        asked = has_word[questions].all(axis=1)
+        outcomes, asked = None, has_word[questions].all(axis=1)
         if asked.any():
+            # Row 0 stands in for an unknown word, whose questions are wrong in any case.
             cosines = index.cosines(np.maximum(found, 0), np.maximum(found, 0))
             np.fill_diagonal(cosines, 0)
             likeness = cosines[questions[:, :, None], questions[:, None, :]].sum(axis=2)
             right = asked & (likeness[:, 0] < likeness[:, 1:].min(axis=1))
             outcomes = Accuracy(right, questions[:, 0])
-            outcomes.n_items = len(outcomes.unit_scores)  # a list's items are its words
+            outcomes.n_items = len(outcomes.unit_scores)  # A list's items are its words.
         results.append(ItemResults(outcomes, has_word))
     return results
 
 
-def _usable(index: VectorIndex, categories: Categories) -> tuple[list[list[str]], Indices]:
+def purity(index: VectorIndex, categories: Categories) -> float:
+    """The share of the known words that are of the commonest topic in their cluster."""
+    words, topics = _usable(index, categories)
+    rows = index.rows([words])[0]
+    rows, topics = rows[rows != UNKNOWN], topics[rows != UNKNOWN]
+    # For unit vectors, |x - y|² = 2 - 2 cos(x, y).
+    distances = np.sqrt(np.maximum(2 - 2 * index.cosines(rows, rows), 0))
+    tree = hierarchy.ward(squareform(distances, checks=False))
+    clusters = hierarchy.fcluster(tree, len(set(topics)), criterion="maxclust")
+    majorities = (np.bincount(topics[clusters == cluster]).max() for cluster in set(clusters))
+    return float(sum(majorities) / len(rows))
+
+
+def _usable(index: VectorIndex, categories: Categories) -> tuple[list[str], Indices]:
+    """The distinct words that are listed under one topic only, and that topic's number."""
     keys = index.keys_of(categories.words)
     distinct = {(lower_case(topic), keys[word]): word for topic, word in categories.items}
     n_topics = Counter(key for _, key in distinct)
@@ -198,10 +105,10 @@ def _usable(index: VectorIndex, categories: Categories) -> tuple[list[list[str]]
     if len(usable) > MAX_WORDS:
         raise ValueError(f"{categories.name} has {len(usable):,} words; the limit is {MAX_WORDS:,}")
     topics = np.unique([topic for topic, _ in usable], return_inverse=True)[1]
-    return [[word] for _, word in usable], topics
+    return [word for _, word in usable], topics
 
 
-def _questions(topics: Indices, scored: NDArray[np.bool_], seed: int) -> Indices:
+def _questions(topics: Indices, scored: Mask, seed: int) -> Indices:
     """Rows of word numbers: the odd word, then its companions."""
     random = np.random.default_rng(seed)
     members = {topic: np.flatnonzero(scored & (topics == topic)) for topic in np.unique(topics)}
@@ -209,14 +116,8 @@ def _questions(topics: Indices, scored: NDArray[np.bool_], seed: int) -> Indices
     questions = []
     for word in np.flatnonzero(scored):
         others = large_topics[large_topics != topics[word]]
-        for other in random.choice(others, QUESTIONS_PER_WORD) if len(others) else ():
+        if not len(others):
+            continue
+        for other in random.choice(others, QUESTIONS_PER_WORD):
             questions.append([word, *random.choice(members[other], COMPANIONS, replace=False)])
     return np.array(questions, dtype=np.int64).reshape(-1, 1 + COMPANIONS)
-
-
-def _purity(index: VectorIndex, rows: Indices, topics: Indices) -> float:
-    distances = np.sqrt(np.maximum(2 - 2 * index.cosines(rows, rows), 0))
-    tree = hierarchy.ward(squareform(distances, checks=False))
-    clusters = hierarchy.fcluster(tree, len(set(topics)), criterion="maxclust")
-    majorities = (np.bincount(topics[clusters == cluster]).max() for cluster in set(clusters))
-    return float(sum(majorities) / len(rows))

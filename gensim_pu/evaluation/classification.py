@@ -1,33 +1,32 @@
 """Do the vectors help to sort texts, with few labels and with all?"""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from gensim_pu._utils.linalg import normalised
-from gensim_pu._utils.table import Table
+from gensim_pu._utils.table import Exportable, Table
 from gensim_pu._utils.threads import serial_blas
 from gensim_pu._utils.validation import check_int, require_extra
 from gensim_pu.corpus import as_texts
-from gensim_pu.evaluation.outcomes import Floats, Outcomes
+from gensim_pu.evaluation.outcomes import Floats, Indices, Outcomes
 from gensim_pu.evaluation.vector_index import VectorIndex
 from gensim_pu.text import tokenize
 from gensim_pu.vectors.embedding import WordCounts
 
-TEST_SHARE = 0.25
-LSA_SIZE = 100
+TEST_SHARE = 0.25  # As in scikit-learn's train_test_split.
+LSA_SIZE = 100  # The default size of word vectors, so that the two are compared like for like.
+# Rows of unit length have small entries, on which the default of 1 would be a strong penalty.
+INVERSE_PENALTY = 10
 
 Text = str | Sequence[str]
-Indices = NDArray[np.intp]
 
 
 @dataclass(frozen=True)
-class ClassificationResult:
+class ClassificationResult(Exportable):
     """How well one kind of features sorts texts, with one number of labels.
 
     Attributes
@@ -60,6 +59,9 @@ class ClassificationResult:
     n_labels: int
     score: float
     interval: tuple[float, float]
+
+    def _table(self) -> Table[Any]:
+        return Table([self])
 
 
 def evaluate_classification(
@@ -146,7 +148,7 @@ def evaluate_classification(
         test = _draw(train, classes, lambda size: round(TEST_SHARE * size), random)
         train = np.setdiff1d(train, test)
     if len(set(classes[train])) < 2 or not len(test):
-        raise ValueError(f"classification needs two classes of 3 texts or more: {Counter(names)}")
+        raise ValueError(f"classification needs two classes of 3 texts or more: {_sizes(classes)}")
 
     few = [_draw(train, classes, lambda _: labels_per_class, random) for _ in range(draws)]
     features = _features(index, documents, train, seed)
@@ -161,15 +163,21 @@ def evaluate_classification(
 
 
 class _MacroF1(Outcomes):
+    """The mean of the classes' F1, averaged over several classifiers. A unit is a test text.
+
+    `truth` and each of `guesses` are class numbers, (n_texts,). As in scikit-learn's `f1_score`,
+    a class that is neither true nor guessed for any text is left out of the mean.
+    """
+
     def __init__(self, truth: Indices, guesses: list[Indices]) -> None:
-        self.n_items = len(truth)
-        self.unit_scores = np.mean([guess == truth for guess in guesses], axis=0)
+        super().__init__(len(truth), np.mean([guess == truth for guess in guesses], axis=0))
         one_hot = sparse.csr_array(sparse.identity(max(truth.max(), np.max(guesses)) + 1))
         self._truth, self._guesses = one_hot[truth], [one_hot[guess] for guess in guesses]
 
     def weighted_scores(self, weights: Floats) -> Floats:
         scores = []
         for guess in self._guesses:
+            # A class's F1 is 2 hits / (n guessed + n true). Both are (n_rows, n_classes).
             hits, totals = weights @ (guess * self._truth), weights @ (guess + self._truth)
             scores.append((2 * hits / np.maximum(totals, 1)).sum(axis=1) / (totals > 0).sum(axis=1))
         return np.mean(scores, axis=0)
@@ -183,16 +191,26 @@ def _labelled(
     texts, labels = list(as_texts(texts)), list(labels)
     if len(texts) != len(labels):
         raise ValueError(f"there are {len(texts):,} texts but {len(labels):,} labels")
+    documents = []
     for position, (text, label) in enumerate(zip(texts, labels, strict=True)):
         if not isinstance(text, Iterable) or str(label) in ("None", "nan", "<NA>"):
             raise ValueError(f"the text or label at position {position} is missing: drop that row")
-    documents = [tokenizer(text) if isinstance(text, str) else list(text) for text in texts]
+        if isinstance(text, str):
+            text = tokenizer(text)
+        documents.append(list(text))
     return documents, [str(label) for label in labels]
+
+
+def _sizes(classes: Indices) -> str:
+    """The labels are not shown, since a column of texts or names may have been passed for them."""
+    sizes = np.bincount(classes)
+    return f"there are {len(sizes):,} classes, of at most {sizes.max(initial=0):,} texts"
 
 
 def _draw(
     rows: Indices, classes: Indices, how_many: Callable[[int], int], random: np.random.Generator
 ) -> Indices:
+    """From each class of n of the `rows`, `how_many(n)` at random, or all if there are fewer."""
     members = (rows[classes[rows] == label] for label in np.unique(classes[rows]))
     return np.concatenate([rows[:0], *(random.permutation(m)[: how_many(len(m))] for m in members)])
 
@@ -200,7 +218,10 @@ def _draw(
 def _features(
     index: VectorIndex, documents: list[list[str]], train: Indices, seed: int
 ) -> dict[str, Any]:
-    """Each is fitted on all the training texts, since a text needs no label for that."""
+    """Matrices with a row for each document, by name.
+
+    Each is fitted on all the training texts, since a text needs no label for that.
+    """
     from sklearn.decomposition import TruncatedSVD
     from sklearn.feature_extraction.text import TfidfVectorizer
 
@@ -220,6 +241,7 @@ def _features(
 
 
 def _text_vectors(index: VectorIndex, documents: list[list[str]], train: Indices) -> np.ndarray:
+    """Unit rows, (n_documents, vector_size), centred on the documents in `train`."""
     if index.is_sparse:
         raise TypeError("classification needs dense vectors: use SVDModel in place of PPMIModel")
     keys = index.keys_of(word for document in documents for word in document)
@@ -235,7 +257,7 @@ def _classified(features: Any, classes: Indices, samples: list[Indices], test: I
     """How a classifier that learns from each of `samples` in turn does on `test`."""
     from sklearn.linear_model import LogisticRegression
 
-    classifier = LogisticRegression(C=10, max_iter=1000)
+    classifier = LogisticRegression(C=INVERSE_PENALTY, max_iter=1000)
     with serial_blas:
         guesses = [classifier.fit(features[s], classes[s]).predict(features[test]) for s in samples]
     return _MacroF1(classes[test], guesses)
@@ -259,7 +281,7 @@ class FewLabels:
         rows, random = np.arange(len(names)), np.random.default_rng(seed)
         self._test = _draw(rows, classes, lambda size: size // 2, random)
         if len(set(classes[self._test])) < 2:
-            raise ValueError(f"labels needs two classes of 2 texts or more: {Counter(names)}")
+            raise ValueError(f"labels needs two classes of 2 texts or more: {_sizes(classes)}")
         self._train = np.setdiff1d(rows, self._test)
         self._samples = [_draw(self._train, classes, lambda _: 10, random) for _ in range(10)]
 

@@ -1,23 +1,21 @@
-"""Scores as users see them, and the checks on the options that all evaluators share."""
-
-from __future__ import annotations
+"""Scores as users see them, and the options that all kinds of test set share."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gensim_pu._utils.table import Table
+from gensim_pu._utils.table import Exportable, Table
 from gensim_pu._utils.validation import check_choice, check_int
-from gensim_pu.evaluation.outcomes import Outcomes
+from gensim_pu.evaluation.outcomes import Mask, Outcomes
 
 COLUMNS = ("test_set", "task", "score", "interval", "coverage", "n_scored", "n_items")
+ANALOGY_METHODS = ("3CosAdd", "3CosMul")
 
 
 @dataclass(frozen=True, repr=False)
-class Result:
+class Result(Exportable):
     """The score of one set of vectors on one test set.
 
     Attributes
@@ -69,98 +67,65 @@ class Result:
         -------
         Table
             A table with this result as its one row.
-
-        Examples
-        --------
-        >>> from gensim.models import KeyedVectors
-        >>> from gensim_pu.evaluation import WordPairs, evaluate_similarity
-        >>> wv = KeyedVectors(2)
-        >>> wv.add_vectors(["cat", "dog", "cow", "car"], [[1, 0], [4, 1], [1, 1], [0, 1]])
-        >>> pairs = WordPairs([("cat", "dog", 9), ("cat", "cow", 6), ("cat", "car", 1)], "pets")
-        >>> evaluate_similarity(wv, pairs).to_table().columns
-        ('test_set', 'task', 'score', 'interval', 'coverage', 'n_scored', 'n_items')
         """
         return Table([self], columns=COLUMNS, note=self._note())
 
-    def to_dataframe(self) -> Any:
-        """Give what ``print`` shows, as a DataFrame. This needs the ``pandas`` extra.
-
-        Returns
-        -------
-        pandas.DataFrame
-            The rows and columns of ``to_table``.
-
-        Examples
-        --------
-        >>> from gensim.models import KeyedVectors
-        >>> from gensim_pu.evaluation import WordPairs, evaluate_similarity
-        >>> wv = KeyedVectors(2)
-        >>> wv.add_vectors(["cat", "dog", "cow", "car"], [[1, 0], [4, 1], [1, 1], [0, 1]])
-        >>> pairs = WordPairs([("cat", "dog", 9), ("cat", "cow", 6), ("cat", "car", 1)], "pets")
-        >>> evaluate_similarity(wv, pairs).to_dataframe().shape
-        (1, 7)
-        """
-        return self.to_table().to_dataframe()
+    def _table(self) -> Table[Any]:
+        return self.to_table()
 
     def __repr__(self) -> str:
         return repr(self.to_table())
 
     def _note(self) -> str:
+        if not self.n_dropped:
+            return ""
         reason = "repeating a word"
         if self.task == "relatives":
             reason += ", or having no relative that starts with other letters"
-        return f"Left out for {reason}: {self.n_dropped:,}" if self.n_dropped else ""
+        return f"Left out for {reason}: {self.n_dropped:,}"
 
 
 class ItemResults(NamedTuple):
     """One model on one test set. `outcomes` is None where too few items could be scored."""
 
     outcomes: Outcomes | None
-    known: NDArray[np.bool_]  # for each usable item, whether this model has all its words
+    known: Mask  # For each usable item, whether this model has all its words.
+
+    def summary(self, name: str, task: str, n_listed: int, seed: int) -> Result:
+        """`n_listed` counts the test set's items, usable or not."""
+        score, interval, n_scored = None, None, 0
+        if self.outcomes is not None:
+            score, interval = self.outcomes.score, self.outcomes.interval(seed)
+            n_scored = self.outcomes.n_items
+        n_items = len(self.known)
+        coverage = int(self.known.sum()) / max(n_items, 1)
+        return Result(name, task, score, interval, coverage, n_scored, n_items, n_listed - n_items)
 
 
-class ScoringRules(NamedTuple):
-    """How items are scored."""
+@dataclass
+class ScoringRules:
+    """How items are scored. The fields are the arguments of the `evaluate` functions."""
 
     unknown: str = "skip"
     method: str = "3CosAdd"
     restrict_vocab: int | None = None
     seed: int = 1
+    n_sentences: int = 100
+    draws: int = 10
 
-    def checked(self) -> ScoringRules:
-        methods = {"3cosadd": "3CosAdd", "3cosmul": "3CosMul"}
-        method = methods.get(str(self.method).lower(), self.method)
-        limit = self.restrict_vocab
-        return ScoringRules(
-            check_choice("unknown", self.unknown, ("skip", "wrong")),
-            check_choice("method", method, methods.values()),
-            None if limit is None else check_int("restrict_vocab", limit, 1),
-            check_int("seed", self.seed, 0),
-        )
+    def __post_init__(self) -> None:
+        methods = {name.lower(): name for name in ANALOGY_METHODS}
+        self.method = methods.get(str(self.method).lower(), self.method)
+        check_choice("method", self.method, ANALOGY_METHODS)
+        check_choice("unknown", self.unknown, ("skip", "wrong"))
+        if self.restrict_vocab is not None:
+            check_int("restrict_vocab", self.restrict_vocab, 1)
+        check_int("seed", self.seed, 0)
+        check_int("n_sentences", self.n_sentences, 1)
+        check_int("draws", self.draws, 1)
 
-    def scored(self, known: Sequence[NDArray[np.bool_]]) -> NDArray[np.bool_]:
+    def scored(self, known: Sequence[Mask]) -> Mask:
         """The items to score, given the mask of the items that each model covers."""
-        return np.logical_and.reduce(known) | (self.unknown == "wrong")
-
-
-def summarise(name: str, task: str, results: ItemResults, n_dropped: int, seed: int) -> Result:
-    outcomes, known = results
-    return Result(
-        test_set=name,
-        task=task,
-        score=outcomes.score if outcomes else None,
-        interval=outcomes.interval(seed) if outcomes else None,
-        coverage=float(known.mean()) if len(known) else 0.0,
-        n_scored=outcomes.n_items if outcomes else 0,
-        n_items=len(known),
-        n_dropped=n_dropped,
-    )
-
-
-def require_score(result: Result, needs: str) -> None:
-    if result.score is None:
-        raise ValueError(
-            f"cannot score {result.test_set}: the vectors cover "
-            f"{round(result.coverage * result.n_items):,} of its {result.n_items:,} items, and a "
-            f"score needs {needs}. Check the test set's language and spelling, or lower min_count"
-        )
+        if self.unknown == "wrong":
+            return np.ones_like(known[0])
+        return np.logical_and.reduce(known)

@@ -2,25 +2,25 @@
 
 import hashlib
 import logging
-import pickle
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from zipfile import BadZipFile
 
 import gensim
 import numpy as np
 from gensim.models import KeyedVectors
+from scipy import sparse
 
 from gensim_pu import __version__, baselines
-from gensim_pu._utils.files import open_binary
 from gensim_pu._utils.many_fits import Execution
 from gensim_pu._utils.messages import argument
 from gensim_pu._utils.writing import writing
 from gensim_pu.corpus import END, EncodedText
 from gensim_pu.settings import Settings
 from gensim_pu.training.pipeline import fit_vectors
-from gensim_pu.vectors import plain_vectors
+from gensim_pu.vectors import make_keyed_vectors, plain_vectors
 
 logger = logging.getLogger(__name__)
 
@@ -43,6 +43,7 @@ METHODS: dict[str, tuple[Any, dict[str, Any]]] = {
     "cbow-syntax": (baselines.CBOWModel, {"preset": "syntax"}),
 }
 DEFAULT_METHODS = tuple(METHODS)[:6]
+_CSR_ARRAYS = ("data", "indices", "indptr")
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,9 @@ class MethodRun:
     def arguments(self) -> dict[str, Any]:
         model, arguments = METHODS[self.method]
         arguments = {**arguments, **dict(self.changes), "seed": self.seed}
-        return arguments if model else vars(Settings.resolve(**arguments))
+        if model is None:
+            return vars(Settings.resolve(**arguments))
+        return arguments
 
 
 def first_tokens(text: EncodedText, tokens: int) -> EncodedText:
@@ -81,47 +84,71 @@ def train(text: EncodedText, run: MethodRun, workers: int) -> Any:
             f"{run.method} cannot be trained on {run.tokens:,} tokens, so use more text or leave "
             f"it out of {argument('methods')} and {argument('sweeps')} ({error})"
         ) from error
-    if not isinstance(vectors, KeyedVectors) or type(vectors) is KeyedVectors:
-        return vectors
-    # Only the vocabulary is scored, so FastText's 800 MB of n-grams need not be kept.
-    return plain_vectors(vectors)
+    if isinstance(vectors, KeyedVectors):
+        # Only the vocabulary is scored, so FastText's 800 MB of n-grams need not leave a worker.
+        return plain_vectors(vectors)
+    return vectors
 
 
 class VectorCache:
-    """One file of vectors for each run, named by a hash of its text, arguments and versions."""
+    """One NumPy archive for each run, named by a hash of its text, arguments and versions.
+
+    The folder may be shared, so a file holds only numbers: reading it runs no code, and it gives
+    away no word. A word is stored as its place among the sorted words of the run's text.
+    """
 
     def __init__(self, folder: Path, text: EncodedText) -> None:
         self._folder, self._text = folder, text
-        self._digests: dict[int, str] = {}
+        self._cuts: dict[int, tuple[str, list[str]]] = {}
         folder.mkdir(parents=True, exist_ok=True)
-
-    def path(self, run: MethodRun) -> Path:
-        if run.tokens not in self._digests:
-            cut = first_tokens(self._text, run.tokens)
-            stream = np.append(cut.word_hashes, np.uint64(cut.ordered))[cut.ids()]
-            self._digests[run.tokens] = hashlib.sha256(stream.tobytes()).hexdigest()
-        recipe = self._digests[run.tokens], run.arguments, __version__, gensim.__version__
-        key = hashlib.sha256(repr(recipe).encode()).hexdigest()[:12]
-        return self._folder / f"{run.method}-{run.tokens}-{key}.kv"
 
     def train_missing(self, runs: Iterable[MethodRun], execution: Execution) -> int:
         """Train the runs that have no file yet, saving each as it arrives. Returns their number."""
-        missing = [
-            run for path, run in {self.path(r): r for r in runs}.items() if not path.exists()
-        ]
+        distinct = {self._path(run): run for run in runs}
+        missing = [run for path, run in distinct.items() if not path.exists()]
         for run, vectors in zip(missing, execution.map(train, self._text, missing), strict=True):
-            self.save(run, vectors)
+            self._save(run, vectors)
         return len(missing)
 
-    def save(self, run: MethodRun, vectors: Any) -> None:
-        path = self.path(run)
-        with writing(path) as file:
-            pickle.dump(vectors, file, protocol=4)
-        logger.info("saved %s", path)
-
     def load(self, run: MethodRun) -> Any:
+        _, known = self._cut(run.tokens)
         try:
-            with open_binary(self.path(run)) as file:
-                return pickle.load(file)
-        except (pickle.UnpicklingError, EOFError) as error:
-            raise OSError(f"{self.path(run)} is damaged: delete it and run again") from error
+            with open(self._path(run), "rb") as file, np.load(file, allow_pickle=False) as saved:
+                words = [known[place] for place in saved["words"]]
+                if "vectors" in saved:
+                    return make_keyed_vectors(words, None, saved["vectors"])
+                contexts = [known[place] for place in saved["contexts"]]
+                cells = tuple(saved[name] for name in _CSR_ARRAYS)
+            matrix = sparse.csr_array(cells, shape=(len(words), len(contexts)))
+            matrix.check_format()  # SciPy's routines trust the indices.
+            return baselines.SparseVectors(words, matrix, contexts)
+        except (BadZipFile, EOFError, LookupError, TypeError, ValueError) as error:
+            raise OSError(f"{self._path(run)} is damaged: delete it and run again") from error
+
+    def _save(self, run: MethodRun, wv: Any) -> None:
+        _, known = self._cut(run.tokens)
+        place = {word: at for at, word in enumerate(known)}
+        arrays: dict[str, Any] = {"words": [place[word] for word in wv.index_to_key]}
+        if isinstance(wv, KeyedVectors):
+            arrays["vectors"] = wv.vectors
+        else:
+            arrays["contexts"] = [place[word] for word in wv.contexts]
+            arrays |= {name: getattr(wv.vectors, name) for name in _CSR_ARRAYS}
+        with writing(self._path(run)) as file:
+            np.savez(file, **arrays)
+        logger.info("saved %s", self._path(run))
+
+    def _path(self, run: MethodRun) -> Path:
+        digest, _ = self._cut(run.tokens)
+        recipe = digest, run.arguments, __version__, gensim.__version__
+        key = hashlib.sha256(repr(recipe).encode()).hexdigest()[:12]
+        return self._folder / f"{run.method}-{run.tokens}-{key}.npz"
+
+    def _cut(self, tokens: int) -> tuple[str, list[str]]:
+        """The hash and the sorted words of the first `tokens` tokens, whatever follows them."""
+        if tokens not in self._cuts:
+            cut = first_tokens(self._text, tokens)
+            stream = np.append(cut.word_hashes, np.uint64(cut.ordered))[cut.ids()]
+            words = sorted(cut.words[at] for at in np.flatnonzero(cut.counts))
+            self._cuts[tokens] = hashlib.sha256(stream.tobytes()).hexdigest(), words
+        return self._cuts[tokens]

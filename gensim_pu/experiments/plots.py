@@ -22,6 +22,7 @@ _TITLES = {
 # Okabe and Ito's colours, which colour-blind readers can tell apart, in the order of METHODS.
 _COLOURS = ("#999999", "#E69F00", "#56B4E9", "#D55E00", "#009E73", "#0072B2", "#CC79A7")
 _MARKERS = "v^osDoP<>X*hpdH8"
+_LINE_WIDTHS = {"pu": 2.8}
 
 
 def draw(scores: Sequence[ExperimentScore], folder: Path) -> list[Path]:
@@ -55,7 +56,7 @@ def draw_panel(axes: Axes, rows: Sequence[ExperimentScore], task: str) -> None:
             color=_COLOURS[style % len(_COLOURS)],
             marker=_MARKERS[style],
             markersize=5,
-            linewidth=2.8 if method == "pu" else 1.4,
+            linewidth=_LINE_WIDTHS.get(method, 1.4),
         )
     axes.set_ylim(bottom=min(0, axes.get_ylim()[0]))  # Or noise would look like a trend.
     axes.set_xscale("log", base=2)

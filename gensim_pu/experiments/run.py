@@ -11,7 +11,7 @@ from tqdm.auto import tqdm
 from gensim_pu._utils.files import FilePath, local_path
 from gensim_pu._utils.many_fits import Execution
 from gensim_pu._utils.messages import argument, warn
-from gensim_pu._utils.table import Table
+from gensim_pu._utils.table import Exportable, Table
 from gensim_pu._utils.validation import check_choice, check_int
 from gensim_pu._utils.writing import check_writable, writing
 from gensim_pu.corpus import read_corpus, select_vocabulary
@@ -20,7 +20,7 @@ from gensim_pu.evaluation.reading import TestSets, as_test_sets
 from gensim_pu.evaluation.results import ScoringRules
 from gensim_pu.experiments.fits import DEFAULT_METHODS, METHODS, MethodRun, VectorCache
 from gensim_pu.experiments.scoring import ExperimentScore, score_together
-from gensim_pu.experiments.tables import csv_text, markdown
+from gensim_pu.experiments.tables import markdown
 
 SIZES = (100_000, 300_000, 1_000_000, 3_000_000, 10_000_000, 30_000_000)
 SWEEPS = {
@@ -30,10 +30,10 @@ SWEEPS = {
 
 
 @dataclass(frozen=True, repr=False)
-class Experiments:
+class Experiments(Exportable):
     """The result of :func:`~gensim_pu.experiments.run_experiments`.
 
-    It prints as the Markdown tables of ``results.md``.
+    It prints as the Markdown tables of ``results.md``, and exports its ``scores``.
 
     Attributes
     ----------
@@ -57,6 +57,9 @@ class Experiments:
     scores: Table[ExperimentScore]
     files: list[Path]
     n_trained: int
+
+    def _table(self) -> Table[ExperimentScore]:
+        return self.scores
 
     def __repr__(self) -> str:
         return markdown(self.scores)
@@ -89,9 +92,9 @@ def run_experiments(
     """Repeat the experiments of Jiang et al. (2018) on any corpus and test sets.
 
     They are a table of methods, curves of score against corpus size, and sweeps of ``rho`` and
-    ``regularization``. Each fit's vectors are kept in ``output``, under a hash of its text, its
-    settings and the library versions. So a run that is stopped, or repeated with other methods or
-    test sets, trains only what is new.
+    ``regularization``. Each fit's vectors are kept in ``output``, without their words, under a hash
+    of its text, its settings and the library versions. So a run that is stopped, or repeated with
+    other methods or test sets, trains only what is new.
 
     Parameters
     ----------
@@ -170,7 +173,7 @@ def run_experiments(
     check_choice("test", test, TESTS)
     if local_path(output) is None:
         raise ValueError(f"the output must be a local folder, to resume from; got {output}")
-    rules, tests = ScoringRules(unknown, seed=seed).checked(), as_test_sets(test_sets)
+    rules, tests = ScoringRules(unknown, seed=seed), as_test_sets(test_sets)
     execution, folder = Execution(workers, client, progress), Path(output).expanduser()
     text = read_corpus(sentences, progress=progress).text
     select_vocabulary(text)  # Refuses a corpus that no method could use.
@@ -190,10 +193,9 @@ def run_experiments(
 
 
 def _names(option: str, given: Sequence[str], known: Iterable[str]) -> list[str]:
-    names = [given] if isinstance(given, str) else list(dict.fromkeys(given))
-    for name in names:
-        check_choice(f"each of {option}", name, list(known))
-    return names
+    if isinstance(given, str):
+        given = [given]
+    return [check_choice(f"each of {option}", name, known) for name in dict.fromkeys(given)]
 
 
 def _rounds(
@@ -204,9 +206,11 @@ def _rounds(
     sweep_size: int | None,
     seed: int,
 ) -> Iterator[_Round]:
-    # A cut that is nearly the whole corpus would cost a fit and show nothing new.
-    sizes = [size for size in SIZES if size < 0.8 * n_tokens] if sizes is None else list(sizes)
-    sweep_size = n_tokens if sweep_size is None else sweep_size
+    if sizes is None:  # A cut that is nearly the whole corpus would show nothing new.
+        sizes = (size for size in SIZES if size < 0.8 * n_tokens)
+    sizes = list(sizes)
+    if sweep_size is None:
+        sweep_size = n_tokens
     for size in (*sizes, sweep_size):
         check_int("a size in tokens", size, 1)
         if size > n_tokens:
@@ -220,9 +224,9 @@ def _rounds(
 
 def _write(scores: Table[ExperimentScore], folder: Path) -> list[Path]:
     files = [folder / "results.md", folder / "scores.csv"]
-    for path, content in zip(files, (markdown(scores) + "\n", csv_text(scores)), strict=True):
-        with writing(path) as file:
-            file.write(content.encode())
+    with writing(files[0]) as file:
+        file.write(f"{markdown(scores)}\n".encode())
+    scores.to_csv(files[1])
     if find_spec("matplotlib") is None:
         warn('plots need the report extra: pip install ".[report]"')
         return files

@@ -1,11 +1,11 @@
 """Rows of results for fits that are scored together."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from gensim_pu.evaluation.compare import Difference, compare_on, with_winners
-from gensim_pu.evaluation.results import ScoringRules
+from gensim_pu.evaluation.compare import Difference, compare_pairs
+from gensim_pu.evaluation.results import ANALOGY_METHODS, ScoringRules
 from gensim_pu.evaluation.testsets import Analogies, TestSet
 from gensim_pu.evaluation.vector_index import VectorIndex
 
@@ -88,55 +88,58 @@ def score_together(
 ) -> list[ExperimentScore]:
     """Every method on the same items. `shared_fields` are the experiment, tokens and value."""
     indexes = {method: VectorIndex(wv) for method, wv in vectors.items()}
-    pairs = [(method, pu) for method in indexes if (pu := _reference(method, indexes))]
-    rows: list[ExperimentScore] = []
-    differences: list[Difference] = []
-    for source in test_sets:
-        for task, test_set, task_rules in _tasks(source, rules):
-            results, more = compare_on(indexes, test_set, pairs, task_rules)
-            differences += more
-            for result in results:
-                low, high = result.interval or (None, None)
-                rows.append(
-                    ExperimentScore(
-                        **shared_fields,
-                        method=result.model,
-                        test_set=result.test_set,
-                        task=task,
-                        score=result.score,
-                        low=low,
-                        high=high,
-                        n_scored=result.n_scored,
-                        n_items=result.n_items,
-                    )
-                )
-    judged = {(d.test_set, d.first): d for d in with_winners(differences, test, ALPHA)}
-    return [_with_verdict(row, judged.get((row.test_set, row.method)), test) for row in rows]
+    pairs = []
+    for method in indexes:
+        reference = _reference(method, indexes)
+        if reference != method:
+            pairs.append((method, reference))
+    tasks: list[tuple[TestSet, ScoringRules]] = []
+    task_of = {}
+    for test_set in test_sets:
+        if isinstance(test_set, Analogies):
+            for way in ANALOGY_METHODS:
+                name = f"{test_set.name} {way}"
+                tasks.append((replace(test_set, name=name), replace(rules, method=way)))
+                task_of[name] = way
+        else:
+            tasks.append((test_set, rules))
+    scores, differences = compare_pairs(indexes, pairs, tasks, test, ALPHA)
+    difference_of = {(row.test_set, row.first): row for row in differences}
+    rows = []
+    for result in scores:
+        low, high = result.interval or (None, None)
+        rows.append(
+            ExperimentScore(
+                **shared_fields,
+                method=result.model,
+                test_set=result.test_set,
+                task=task_of.get(result.test_set, result.task),
+                score=result.score,
+                low=low,
+                high=high,
+                n_scored=result.n_scored,
+                n_items=result.n_items,
+                **_verdict(difference_of.get((result.test_set, result.model)), test),
+            )
+        )
+    return rows
 
 
-def _tasks(test_set: TestSet, rules: ScoringRules) -> list[tuple[str, TestSet, ScoringRules]]:
-    if not isinstance(test_set, Analogies):
-        return [(test_set.task, test_set, rules)]
-    return [
-        (method, replace(test_set, name=f"{test_set.name} {method}"), rules._replace(method=method))
-        for method in ("3CosAdd", "3CosMul")
-    ]
+def _reference(method: str, methods: Container[str]) -> str:
+    """The method to test against: pu-paper for the paper's baselines, and pu for the others.
+
+    If one of those two is missing the other serves, and if both are, it is `method` itself.
+    """
+    choices = ["pu", "pu-paper"]
+    if method in _PAPER_BASELINES:
+        choices.reverse()
+    return next((name for name in choices if name in methods), method)
 
 
-def _reference(method: str, methods: Iterable[str]) -> str | None:
-    """The method to test against: pu-paper for the paper's baselines, and pu for the others."""
-    choices = ("pu-paper", "pu") if method in _PAPER_BASELINES else ("pu", "pu-paper")
-    found = next((name for name in choices if name in methods), None)
-    return None if found == method else found
-
-
-def _with_verdict(
-    row: ExperimentScore, difference: Difference | None, test: str
-) -> ExperimentScore:
+def _verdict(difference: Difference | None, test: str) -> dict[str, Any]:
+    """The fields of a row that come from its paired test, if it had one."""
     if difference is None:
-        return row
-    verdicts = {difference.first: "better", difference.second: "worse"}
-    verdict = verdicts.get(difference.winner or "", difference.verdict)
-    return replace(
-        row, versus=difference.second, p=getattr(difference, f"p_{test}"), verdict=verdict
-    )
+        return {}
+    verdicts = {difference.first: "better", difference.second: "worse", None: difference.verdict}
+    p = getattr(difference, f"p_{test}")
+    return {"versus": difference.second, "p": p, "verdict": verdicts[difference.winner]}

@@ -1,14 +1,11 @@
-"""The scores as Markdown tables in the paper's layout, and as CSV."""
+"""The scores as Markdown tables in the paper's layout."""
 
-import csv
-import io
 import re
 from collections.abc import Callable, Iterable, Sequence
 from math import log2
 from typing import TypeVar
 
-from gensim_pu._utils.table import Table, format_value
-from gensim_pu.documents.delimited import spreadsheet_text
+from gensim_pu._utils.table import format_value
 from gensim_pu.experiments.scoring import ExperimentScore
 
 Key = TypeVar("Key")
@@ -32,29 +29,23 @@ def grouped(
 def mean_score(rows: Iterable[ExperimentScore], task: str) -> float | None:
     """The mean over the test sets of one task that could be scored."""
     scores = [row.score for row in rows if row.task == task and row.score is not None]
-    return sum(scores) / len(scores) if scores else None
+    if not scores:
+        return None
+    return sum(scores) / len(scores)
 
 
 def markdown(scores: Iterable[ExperimentScore]) -> str:
     sections = []
     for (experiment, tokens), rows in grouped(scores, lambda r: (r.experiment, r.tokens)).items():
-        swept = "" if experiment == "size" else f"pu-paper by {experiment}, "
-        sections.append(f"## {swept}{tokens:,} tokens\n\n{_table(rows)}")
+        title = f"{tokens:,} tokens"
+        if experiment != "size":
+            title = f"pu-paper by {experiment}, {title}"
+        sections.append(f"## {title}\n\n{_table(rows)}")
     return "\n\n".join([*sections, _LEGEND])
 
 
-def csv_text(scores: Table[ExperimentScore]) -> str:
-    text = io.StringIO()
-    writer = csv.DictWriter(text, scores.columns)
-    writer.writeheader()
-    writer.writerows(
-        {**row, "test_set": spreadsheet_text(row["test_set"])} for row in scores.to_dicts()
-    )
-    return text.getvalue()
-
-
 def _table(rows: Sequence[ExperimentScore]) -> str:
-    lines = grouped(rows, lambda row: f"2^{log2(row.value):.0f}" if row.value else row.method)
+    lines = grouped(rows, _label)
     top = next(iter(lines.values()))
     cells = [["", *(_escaped(row.test_set) for row in top), "mean similarity"]]
     for label, line in lines.items():
@@ -66,8 +57,16 @@ def _table(rows: Sequence[ExperimentScore]) -> str:
     return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in cells)
 
 
+def _label(row: ExperimentScore) -> str:
+    if row.value is None:
+        return row.method
+    return f"2^{log2(row.value):.0f}"
+
+
 def _percent(score: float | None) -> str:
-    return "-" if score is None else f"{100 * score:.1f}"
+    if score is None:
+        return "-"
+    return f"{100 * score:.1f}"
 
 
 def _escaped(name: str) -> str:

@@ -48,3 +48,14 @@ def test_bad_labels_are_explained(task):
         evaluate_classification(wv, ["a", float("nan")], [0, 1])
     with pytest.raises(ValueError, match="two classes"):
         evaluate_classification(wv, texts, [0] * 240)
+
+
+def test_labels_are_counted_and_not_shown(task):
+    wv, texts, _ = task
+    with pytest.raises(ValueError, match="there are 240 classes, of at most 1 texts$"):
+        evaluate_classification(wv, texts, [f"patient {i}" for i in range(240)])
+
+
+def test_a_row_exports_as_its_table_does(task):
+    rows = evaluate_classification(*task, draws=1)
+    assert rows[0].to_csv() == rows[:1].to_csv()

@@ -23,9 +23,7 @@ def test_equal_models_raise_about_five_percent_false_alarms(twins, monkeypatch):
     monkeypatch.setattr(outcomes, "RESAMPLES", 100)
     random, p_values = np.random.default_rng(0), []
     for seed in range(400):
-        first, second = twins(random)
-        resampled = first.resampled_scores(seed) - second.resampled_scores(seed)
-        p_values.append(paired_test(first, second, resampled)[1:])
+        p_values.append(paired_test(*twins(random), seed)[2:])
     assert np.mean(np.array(p_values) < 0.05, axis=0) == pytest.approx([0.05, 0.05], abs=0.025)
 
 
@@ -81,3 +79,9 @@ def test_refuses_what_cannot_be_compared(rivals, keyed):
         compare_models({"good": models["good"]}, pairs)
     with pytest.raises(ValueError, match="other covers 0%"):
         compare_models({**models, "other": keyed("ab", np.eye(2))}, pairs)
+
+
+def test_a_comparison_exports_its_differences(rivals):
+    comparison = compare_models(*rivals, reference="poor")
+    assert [row["verdict"] for row in comparison.to_dicts()] == ["good is better", "twin is better"]
+    assert comparison.to_csv() == comparison.differences.to_csv()

@@ -164,3 +164,18 @@ def test_questions_that_share_their_target_pair_get_a_wide_interval(keyed):
     questions = Analogies([("boy", "girl", "king", "queen"), ("girl", "boy", "king", "queen")])
     result = evaluate_analogies(wv, questions)
     assert result.score == 0.5 and result.interval[0] < 0.01 and result.interval[1] > 0.99
+
+
+def test_a_result_exports_what_it_prints(google):
+    result = evaluate_analogies(*google)
+    names = [row["test_set"] for row in result.to_dicts()]
+    assert names[:4] == ["google", "meaning", "grammar", "capital-common-countries"]
+    assert result.to_csv().count("\n") == 1 + len(names)
+
+
+@pytest.mark.parametrize("unknown", ["skip", "wrong"])
+def test_a_section_scores_as_it_would_alone(google, unknown):
+    wv, questions = google
+    family = Analogies([item for item in questions.items if item[4] == "family"], "family")
+    sections = evaluate_analogies(wv, questions, unknown=unknown).sections
+    assert evaluate(wv, family, unknown=unknown)[0] in sections

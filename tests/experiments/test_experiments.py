@@ -1,14 +1,18 @@
 import csv
 import json
+import os
+import pickle
 
 import numpy as np
 import pytest
 from click.testing import CliRunner
 
+from gensim_pu import PUModel
+from gensim_pu.baselines import PPMIModel, SkipGramModel, SVDModel
 from gensim_pu.cli import cli
 from gensim_pu.cli.experiments import command
 from gensim_pu.corpus import encode
-from gensim_pu.evaluation import WordPairs
+from gensim_pu.evaluation import WordPairs, compare_models
 from gensim_pu.experiments import fits, run, run_experiments
 
 TOPICS = [[f"{topic}{i}" for i in range(10)] for topic in "abc"]
@@ -43,6 +47,7 @@ def test_writes_tables_with_marks_and_plots(tmp_path, monkeypatch):
     assert " (-)" in str(results) and "=topics\\|1" in str(results) and "| 2^-3 " in str(results)
     with open(tmp_path / "scores.csv", encoding="utf-8") as file:
         assert [row["test_set"] for row in csv.DictReader(file)] == ["'=topics|1"] * 8
+    assert results.to_csv() == (tmp_path / "scores.csv").read_text("utf-8")
 
 
 def test_a_stopped_run_resumes_and_other_text_is_trained_anew(tmp_path, monkeypatch):
@@ -60,6 +65,55 @@ def test_a_stopped_run_resumes_and_other_text_is_trained_anew(tmp_path, monkeypa
     assert (resumed.n_trained, again.n_trained) == (3, 0)
     assert resumed.scores == again.scores
     assert run_experiments(TEXT[::-1], PAIRS, tmp_path, **QUICK).n_trained == 6
+
+
+def test_cached_vectors_score_as_the_models_do_even_after_text_is_added(tmp_path):
+    options = {**QUICK, "methods": ["svd", "ppmi"]}
+    run_experiments(TEXT[:90], PAIRS, tmp_path, **options)
+    longer = run_experiments([*TEXT, *[["a", "new", "a1"]] * 9], PAIRS, tmp_path, **options)
+    models = {"svd": SVDModel(TEXT[:90], workers=1), "ppmi": PPMIModel(TEXT[:90])}
+    expected = [row.score for row in compare_models(models, PAIRS).scores]
+    assert (longer.n_trained, [row.score for row in longer.scores[:2]]) == (2, expected)
+
+
+def test_the_folder_holds_no_word_and_no_path(tmp_path):
+    (tmp_path / "clinic").mkdir()
+    corpus, pairs = tmp_path / "clinic" / "notes.txt", tmp_path / "clinic" / "pairs.tsv"
+    corpus.write_text("\n".join(map(" ".join, [*TEXT, ["a1", "okonkwright", "a2"]])))
+    PAIRS.save(pairs)
+    options = {**QUICK, "methods": ["svd-dirichlet", "ppmi"]}  # The first keeps every word.
+    run_experiments(corpus, pairs, tmp_path / "out", **options)
+    files = list((tmp_path / "out").rglob("*.*"))
+    written = b"".join(file.read_bytes() for file in files).replace(b"\0", b"")
+    assert len(files) == 6 and b"okonkwright" not in written and b"clinic" not in written
+
+
+class MakesFolder:
+    def __reduce__(self):
+        return os.mkdir, ("ran",)
+
+
+@pytest.mark.parametrize("fault", ["pickle", "pickled array", "index", "word", "cut", "empty"])
+def test_a_bad_file_in_the_cache_is_named_and_runs_no_code(tmp_path, monkeypatch, fault):
+    monkeypatch.chdir(tmp_path)
+    options = {"methods": ["ppmi"], "sizes": [], "sweeps": []}
+    run_experiments(TEXT, PAIRS, "out", **options)
+    (path,) = tmp_path.glob("out/vectors/*")
+    with np.load(path) as saved:
+        arrays = dict(saved)
+    contents = {"pickle": pickle.dumps(MakesFolder()), "cut": path.read_bytes()[:99], "empty": b""}
+    changes = {
+        "pickled array": {"data": np.array([MakesFolder()])},
+        "index": {"indices": arrays["indices"] + 10**6},
+        "word": {"words": arrays["words"] + 10**6},
+    }
+    if fault in contents:
+        path.write_bytes(contents[fault])
+    else:
+        np.savez(path, **arrays | changes[fault])
+    with pytest.raises(OSError, match=f"{path.name} is damaged"):
+        run_experiments(TEXT, PAIRS, "out", **options)
+    assert not (tmp_path / "ran").exists()
 
 
 def test_a_cluster_gives_the_local_scores(tmp_path):
@@ -103,8 +157,8 @@ def test_the_verbs_from_a_corpus_to_a_verdict(tmp_path, monkeypatch):
     experiments = "experiments corpus.txt -t pairs.tsv --methods pu,skip-gram --sweeps none"
     assert "holds other files" in gensim_pu(f"{experiments} -o .").output
     assert "## 1,000 tokens" in gensim_pu(f"{experiments} -o out --sizes 1k").output
-    pu, skip_gram = sorted(tmp_path.glob("out/vectors/*-1800-*.kv"))
-    pu.rename("pu.kv"), skip_gram.rename("sg.kv")
+    PUModel(TEXT, vector_size=4, workers=1).wv.save("pu.kv")
+    SkipGramModel(TEXT, preset="paper", workers=1).wv.save("sg.kv")
 
     scores = json.loads(gensim_pu("evaluate pu.kv pairs.tsv topics.txt --details --json").stdout)
     assert [row["task"] for row in scores] == ["similarity", "categories"]
