@@ -34,6 +34,7 @@ _HOMES = {
         "evaluation.testsets",
         "evaluation.translation",
     ],
+    ".experiments": ["experiments.scoring"],
 }
 _HOME_OF = {f"gensim_pu.{old}": home for home, modules in _HOMES.items() for old in modules}
 # A pickled axis holds its whole study, with whatever that had worked out so far.
@@ -65,6 +66,8 @@ class _Finder:
 def _find(old_module: str, name: str) -> Any:
     if name.startswith("__"):
         raise AttributeError(name)
+    if (old_module, name) == ("gensim_pu.experiments.scoring", "Score"):
+        name = "ExperimentScore"  # The analyses had a `Score` too.
     if name in _RENAMED:
         return resolve_name(f"gensim_pu.{_RENAMED[name]}")
     if old_module.startswith(_OLD_STUDY):

@@ -9,7 +9,7 @@ from matplotlib.ticker import EngFormatter, NullLocator
 
 from gensim_pu._utils.writing import writing
 from gensim_pu.experiments.fits import METHODS
-from gensim_pu.experiments.scoring import ExperimentScore
+from gensim_pu.experiments.scores import ExperimentScore
 from gensim_pu.experiments.tables import grouped, mean_score
 
 _TITLES = {

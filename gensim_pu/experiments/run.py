@@ -19,7 +19,7 @@ from gensim_pu.evaluation.compare import TESTS
 from gensim_pu.evaluation.reading import TestSets, as_test_sets
 from gensim_pu.evaluation.results import ScoringRules
 from gensim_pu.experiments.fits import DEFAULT_METHODS, METHODS, MethodRun, VectorCache
-from gensim_pu.experiments.scoring import ExperimentScore, score_together
+from gensim_pu.experiments.scores import ExperimentScore, score_together
 from gensim_pu.experiments.tables import markdown
 
 SIZES = (100_000, 300_000, 1_000_000, 3_000_000, 10_000_000, 30_000_000)

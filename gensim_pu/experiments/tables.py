@@ -6,7 +6,7 @@ from math import log2
 from typing import TypeVar
 
 from gensim_pu._utils.table import format_value
-from gensim_pu.experiments.scoring import ExperimentScore
+from gensim_pu.experiments.scores import ExperimentScore
 
 Key = TypeVar("Key")
 

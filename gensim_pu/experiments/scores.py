@@ -76,9 +76,6 @@ class ExperimentScore:
     verdict: str | None = None
 
 
-Score = ExperimentScore  # Its name in pickles of the first release.
-
-
 def score_together(
     vectors: Mapping[str, Any],
     test_sets: Sequence[TestSet],
