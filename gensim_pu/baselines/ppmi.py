@@ -1,11 +1,11 @@
 """Explicit vectors: a word is its row of (shifted) positive PMI."""
 
 import numpy as np
-from gensim.utils import SaveLoad
 from scipy import sparse
 from scipy.sparse.linalg import norm
 
 from gensim_pu._utils.threads import thread_pool
+from gensim_pu._utils.unpickling import SafeLoad
 from gensim_pu.baselines.base import Baseline, Options, words_with_evidence
 from gensim_pu.corpus import EncodedText
 from gensim_pu.counts.ppmi import column_factors, row_factors
@@ -23,12 +23,12 @@ PPMI_DEFAULTS: Options = {
 }
 
 
-class SparseVectors(SaveLoad):
+class SparseVectors(SafeLoad):
     """Word vectors in a sparse matrix, with the core of the ``KeyedVectors`` interface.
 
     This is the ``wv`` of a :class:`~gensim_pu.baselines.PPMIModel`. ``wv[word]`` gives a word's row
-    as a dense array, and ``len``, ``in``, ``save`` and ``load`` work as in gensim. Every evaluator
-    takes it, except :func:`~gensim_pu.evaluation.evaluate_classification`.
+    as a dense array, and ``len``, ``in`` and ``save`` work as in gensim. ``load`` runs no code from
+    the file. Every test takes these vectors, except tagging and classification.
 
     Parameters
     ----------
@@ -69,7 +69,7 @@ class SparseVectors(SaveLoad):
     def __init__(self, words: list[str], vectors: sparse.csr_array, contexts: list[str]) -> None:
         self.index_to_key = words
         self.key_to_index = {word: row for row, word in enumerate(words)}
-        self.vectors = vectors
+        self.vectors = sparse.csr_array(vectors)  # The one sparse class that `load` makes.
         self.contexts = contexts
         self.vector_size = len(contexts)
         self.norms = norm(vectors, axis=1)

@@ -1,3 +1,4 @@
+import os
 import pickle
 from functools import partial
 
@@ -15,6 +16,7 @@ from gensim_pu.baselines import (
     LSAModel,
     PPMIModel,
     SkipGramModel,
+    SparseVectors,
     SVDModel,
     truncated,
 )
@@ -184,3 +186,29 @@ def test_fasttext_centres_known_and_unseen_words_alike(tmp_path):
         assert np.allclose(wv[words], plain[words] - plain.vectors.mean(axis=0), atol=1e-6)
     with pytest.raises(TypeError, match="leave out add_contexts"):
         make(add_contexts=True)
+
+
+@pytest.mark.parametrize("name", ["ppmi.kv", "ppmi.kv.gz"])
+@pytest.mark.parametrize("kind", [sparse.csr_array, sparse.csr_matrix, sparse.coo_array])
+def test_sparse_vectors_are_saved_and_loaded(tmp_path, name, kind):
+    wv = PPMIModel(TEXT).wv
+    SparseVectors(wv.index_to_key, kind(wv.vectors), wv.contexts).save(str(tmp_path / name))
+    loaded = SparseVectors.load(tmp_path / name)
+    assert (loaded.most_similar("aaa1"), loaded.contexts) == (wv.most_similar("aaa1"), wv.contexts)
+
+
+class MakesFolder:
+    def __reduce__(self):
+        return os.mkdir, ("ran",)
+
+
+def test_loading_sparse_vectors_runs_no_code_unless_they_are_trusted(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    wv = PPMIModel(TEXT).wv
+    wv.note = MakesFolder()
+    wv.save("ppmi.kv")
+    with pytest.raises(ValueError, match="mkdir.*trusted=True"):
+        SparseVectors.load("ppmi.kv")
+    assert not os.path.exists("ran")
+    assert len(SparseVectors.load("ppmi.kv", trusted=True)) == len(wv)
+    assert os.path.exists("ran")
