@@ -9,7 +9,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 from typing import IO
@@ -17,17 +17,16 @@ from typing import IO
 import smart_open
 from smart_open.compression import compression_wrapper
 
-from gensim_pu._utils.files import FilePath, is_stream, local_path
+from gensim_pu._utils.files import FilePath, is_compressed, is_stream, local_path
 
-# These stores show an upload only when it is complete, so one can be begun and given up.
-_ABORTABLE = ("s3://", "s3a://", "s3n://", "s3u://", "azure://")
 _locked_folders: ContextVar[tuple[Path, ...]] = ContextVar("locked_folders", default=())
 
 
 @contextmanager
 def writing(path: FilePath) -> Iterator[IO[bytes]]:
     """A binary file that takes the place of `path` if the block ends well. A suffix compresses."""
-    if local := replaceable(path):
+    local = replaceable(path)
+    if local is not None:
         with replacing(local) as replacement, replacement.main_file() as file:
             yield file
         return
@@ -42,14 +41,16 @@ def writing(path: FilePath) -> Iterator[IO[bytes]]:
 
 def replaceable(path: FilePath) -> Path | None:
     """The local path, unless it is a URI or a device, which can only be written to directly."""
-    return None if is_stream(path) else local_path(path)
+    if is_stream(path):
+        return None
+    return local_path(path)
 
 
 def check_writable(path: FilePath) -> None:
-    """Refuses, before any long work, a path that could not be written. No file is changed."""
+    """Refuses, before any long work, a local path that could not be written. Nothing changes."""
     local = local_path(path)
     if local is None:
-        return _check_uri(os.fspath(path))
+        return
     if local.is_dir() or not os.path.basename(path):
         raise IsADirectoryError(f"{os.fspath(path)!r} names a folder: give a file name")
     folder = local.resolve().parent
@@ -58,6 +59,7 @@ def check_writable(path: FilePath) -> None:
     if local.exists() and not os.access(local, os.W_OK):
         raise PermissionError(f"cannot write {path}: the file is read-only")
     if replaceable(path):
+        _check_link(local)
         try:
             compression_wrapper(io.BytesIO(), "wb", filename=local.name.lower()).close()
             # A name as long as a side file's, in case the file system refuses it.
@@ -68,19 +70,34 @@ def check_writable(path: FilePath) -> None:
             raise OSError(f"cannot write {path}: {error}. Install it, or use .gz") from error
 
 
-class _Abort(ValueError):
-    pass
+def _check_link(path: Path) -> None:
+    """A file is unpacked by the name that it is opened by, so both of its names must agree."""
+    names = (path, path.resolve())
+    if any(map(is_compressed, names)) and len({name.suffix.lower() for name in names}) > 1:
+        raise ValueError(f"{path} is a link to {names[1].name}: give the two the same last suffix")
 
 
-def _check_uri(uri: str) -> None:
-    if not uri.startswith(_ABORTABLE):
-        # A trial write would empty an existing file, so being able to read it counts as enough.
-        with suppress(Exception), smart_open.open(uri, "rb", compression="disable"):
-            if not uri.startswith("http"):
-                return
-    with suppress(_Abort), writing(uri):
-        if uri.startswith(_ABORTABLE):
-            raise _Abort
+@contextmanager
+def all_or_none(*paths: FilePath) -> Iterator[None]:
+    """For files that belong together. If the block fails, each local one is put back as it was."""
+    files = [local.resolve() for local in map(replaceable, paths) if local]
+    with ExitStack() as stack:
+        copies = {}
+        for file in files:
+            stack.enter_context(_locked(file.parent))
+            if file.exists():
+                # Beside the file, so that putting it back is a rename, which needs no room.
+                folder = stack.enter_context(tempfile.TemporaryDirectory(".old", ".", file.parent))
+                copies[file] = shutil.copy2(file, folder)
+        try:
+            yield
+        except BaseException:
+            for file in files:
+                if file in copies:
+                    os.replace(copies[file], file)
+                else:
+                    file.unlink(missing_ok=True)
+            raise
 
 
 class Replacement:
@@ -126,7 +143,10 @@ class Replacement:
         pattern = re.compile(re.escape(self._path.name) + r"\.([0-9a-f]{12})\.(\d+\.npy|tmp)")
         for name in os.listdir(self._path.parent):
             match = pattern.fullmatch(name)
-            if match and (match[1] == self._tag) != succeeded:
+            if match is None:
+                continue
+            is_new = match[1] == self._tag
+            if is_new != succeeded:
                 with suppress(OSError):  # Windows keeps a file that is still mapped.
                     os.remove(self._path.parent / name)
 
@@ -144,6 +164,7 @@ class Replacement:
 def replacing(path: Path) -> Iterator[Replacement]:
     """Renames the main file into place if the block ends well. An OSError names `path`."""
     target = path.resolve()
+    _check_link(path)
     replacement = Replacement(target)
     try:
         if target.exists() and not os.access(target, os.W_OK):

@@ -15,7 +15,6 @@ from typing import Any
 import click
 
 from gensim_pu import __version__
-from gensim_pu._utils.messages import command_flags
 from gensim_pu.cli._messages import plain_messages, usage_mistake
 
 __all__ = ["main"]
@@ -45,11 +44,10 @@ class _Verbs(click.Group):
             return super().invoke(ctx)
 
 
-@click.group(cls=_Verbs, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group("gensim-pu", cls=_Verbs, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="gensim-pu")
 @click.option("-v", "--verbose", is_flag=True, help="Log each stage, and show tracebacks.")
-@click.pass_context
-def cli(ctx: click.Context, verbose: bool) -> None:
+def cli(verbose: bool) -> None:
     """Word vectors from a small corpus, by PU learning.
 
     \b
@@ -59,8 +57,6 @@ def cli(ctx: click.Context, verbose: bool) -> None:
       gensim-pu similar news.model election
       gensim-pu train --help
     """
-    verb = cli.get_command(ctx, ctx.invoked_subcommand or "")
-    command_flags.set({flag for option in verb.params for flag in option.opts} if verb else ())
 
 
 def main(args: Sequence[str] | None = None) -> None:

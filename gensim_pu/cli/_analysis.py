@@ -2,188 +2,115 @@
 
 from __future__ import annotations
 
-import functools
-import os
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from gensim_pu.cli import _options
+from gensim_pu._utils.table import Table
+from gensim_pu.cli._command import INPUT, Options, option, refuse_given, value
+from gensim_pu.cli._loading import MODEL, load_model_beside
+from gensim_pu.cli._options import SETTINGS, show_progress
+from gensim_pu.cli._reading import FILES, READING, TOKENS, read_corpus
 
 if TYPE_CHECKING:
     from gensim_pu.analysis.inputs import AnalysisInput
     from gensim_pu.corpus import EncodedText
     from gensim_pu.documents import TextReader
 
-#: The parameters that say how to read a CORPUS.
-READING = (
-    "format",
-    "column",
-    "header",
-    "tier",
-    "encoding",
-    "unwrap",
-    "deduplicate",
-    "where",
-    "language",
-    "lowercase",
-    "strip_marks",
-    "word_chars",
-    "replace",
-    "segment",
-    "pretokenized",
-    "tokenizer",
-    "document_column",
+#: The options of a verb that takes a corpus, a --model that holds its text, or both.
+SOURCE = (FILES, TOKENS, SETTINGS, MODEL)
+optional_corpus = click.argument("corpus", type=INPUT, nargs=-1)
+DOCUMENTS = Options(
+    "Documents",
+    option(
+        "--documents",
+        type=click.Choice(["lines", "files"]),
+        help="What counts as a document.  [default: runs of consecutive lines]",
+    ),
+    option("--document-column", metavar="NAME", help="The column of document ids."),
 )
-
-
-@dataclass(frozen=True)
-class DocumentOptions:
-    """What the user calls a document."""
-
-    documents: str | None = None
-    document_column: str | None = None
-
-    def labels(self, reader: TextReader | None, text: EncodedText | None = None) -> Any:
-        """The `documents=` of an analysis, for what `reader` reads or else for a model's text."""
-        if self.documents and self.document_column is not None:
-            raise click.UsageError("Give --documents or --document-column, not both.")
-        if self.documents == "lines" and text is not None:
-            return range(text.n_sentences)
-        if self.documents is None and self.document_column is None:
-            return None
-        if reader is None:
-            raise click.UsageError("The options for documents need a CORPUS beside the model.")
-        if self.documents == "lines":
-            return range(sum(1 for _ in reader.texts()))
-        labels = list(reader.labels(self.document_column))
-        if "" in labels:
-            raise ValueError(
-                f"{labels.count(''):,} rows have text but no {self.document_column!r}; fill them "
-                "in, or leave out --document-column"
-            )
-        return labels
-
-
-document_options = _options.option_group(
-    [
-        click.option(
-            "--documents",
-            type=click.Choice(["lines", "files"]),
-            help="What counts as a document.  [default: runs of consecutive lines]",
-        ),
-        click.option("--document-column", metavar="NAME", help="The column of document ids."),
-    ],
-    "units",
-    DocumentOptions,
+BASELINES = Options(
+    "Baselines",
+    option("--no-baselines", is_flag=True, help="Leave out SVD and Word2Vec, to save time."),
+    option("--full-baselines", is_flag=True, help="Compare on all the text, not on a sample."),
 )
-
-
-@dataclass(frozen=True)
-class CorpusOptions:
-    """CORPUS with its settings, a model with its text, or a model and the CORPUS it came from."""
-
-    reader: TextReader | None
-    model_file: str | None
-    settings: dict[str, Any]
-
-    def load(self) -> Any:
-        """What to give an analysis as its corpus."""
-        from gensim_pu.analysis.inputs import AnalysisInput, check_model
-        from gensim_pu.model import PUModel, view_of
-
-        if self.model_file is None:
-            return AnalysisInput.read(self.reader, None, self.settings, _options.show_progress())
-        model = PUModel.load(self.model_file)
-        if self.reader is None:
-            return model
-        check_model(model, {})
-        return AnalysisInput.of_model(model, view_of(model).read_again(self.reader))
-
-    def read(self, units: DocumentOptions) -> tuple[AnalysisInput, Any]:
-        """The text with its settings, and its documents."""
-        from gensim_pu.analysis.inputs import AnalysisInput
-
-        corpus = AnalysisInput.read(self.load(), None, {})
-        return corpus, units.labels(self.reader, corpus.text)
-
-
-def source_options(verb: _options.Verb) -> _options.Verb:
-    """Gives the verb `source`, from CORPUS, --model or both."""
-
-    @click.argument("corpus", nargs=-1)
-    @click.option(
-        "--model",
-        metavar="FILE",
-        help="A saved model. Give its CORPUS too, unless it holds its text.",
-    )
-    @_options.corpus_options
-    @_options.settings_options
-    @functools.wraps(verb)
-    def gathered(
-        corpus: tuple[str, ...],
-        model: str | None,
-        read_corpus: _options.ReadCorpus,
-        settings: dict[str, Any],
-        **others: Any,
-    ) -> Any:
-        from gensim_pu.vectors.loading import is_pickle
-
-        if not corpus and model is None:
-            raise click.UsageError("Give either CORPUS or --model, or a model and its CORPUS.")
-        for path in filter(is_pickle, filter(os.path.isfile, corpus)):
-            raise click.UsageError(f"{path} looks like a saved model: write --model {path}")
-        if model is not None:
-            _options.refuse_given(settings, "is for CORPUS alone; a model has its own settings")
-        if not corpus:
-            _options.refuse_given(READING, "is for CORPUS: name that too, beside --model")
-        reader = read_corpus(corpus) if corpus else None
-        return verb(source=CorpusOptions(reader, model, settings), **others)
-
-    return gathered
-
-
-def running_options(verb: _options.Verb) -> _options.Verb:
-    """Gives the verb `running`: the arguments `workers`, `client` and `progress`."""
-    options = [_options.workers_option, _options.scheduler_option]
-    build = lambda **given: {**given, "progress": _options.show_progress()}  # noqa: E731
-    return _options.option_group(options, "running", build)(verb)
-
-
-def _baselines(no_baselines: bool, full_baselines: bool) -> bool | str:
-    if no_baselines and full_baselines:
-        raise click.UsageError("Give --no-baselines or --full-baselines, not both.")
-    return "full" if full_baselines else not no_baselines
-
-
-#: Gives the verb `baselines`, as `check` takes it.
-baselines_options = _options.option_group(
-    [
-        click.option(
-            "--no-baselines", is_flag=True, help="Leave out SVD and Word2Vec, to save time."
-        ),
-        click.option(
-            "--full-baselines",
-            is_flag=True,
-            help="Compare with them on all of a large corpus, not a sample.",
-        ),
-    ],
-    "baselines",
-    _baselines,
+#: For the verbs that find the words which differ between groups.
+WORD_TESTS = Options(
+    "The test",
+    option("--min-occurrences", default=10, show_default=True, help="Least count in two groups."),
+    option("--alpha", default=0.05, show_default=True, help="Chance of any false alarm."),
+    option("--n-permutations", default=999, show_default=True, help="Size of the null."),
 )
+all_option = click.option("--all", "every_row", is_flag=True, help="List every word tested.")
 resamples_option = click.option(
-    "--n-resamples",
-    type=click.IntRange(min=2),
-    default=10,
-    show_default=True,
-    help="Refits, each on a random half of the documents.",
+    "--n-resamples", default=10, show_default=True, help="Refits, each on half of the documents."
 )
 
 
-def listed_words(words: tuple[str, ...], word_list: str | None) -> list[str]:
-    """The words of --word and of --word-list, which has the corpus's --encoding."""
-    from gensim_pu.documents.word_lists import read_word_list
+def optional_reader(corpus: tuple[str, ...]) -> TextReader | None:
+    if corpus:
+        return read_corpus(corpus)
+    refuse_given(READING, "and the other options for reading need a CORPUS beside the model")
+    return None
 
-    encoding = click.get_current_context().params["encoding"]
-    return [*words, *(() if word_list is None else read_word_list(word_list, encoding))]
+
+def open_source(corpus: tuple[str, ...]) -> tuple[Any, TextReader | None]:
+    """What to give an analysis as its corpus, and the reader of CORPUS."""
+    from gensim_pu.analysis.inputs import AnalysisInput, check_model
+    from gensim_pu.model import view_of
+
+    if not corpus and value("model") is None:
+        raise click.UsageError("Give either CORPUS or --model, or a model and its CORPUS.")
+    reader = optional_reader(corpus)
+    model = load_model_beside(corpus)
+    if model is None:
+        return AnalysisInput.read(reader, None, SETTINGS.values(), show_progress()), reader
+    if reader is None:
+        return model, None
+    check_model(model, {})
+    return AnalysisInput.of_model(model, view_of(model).read_again(reader)), reader
+
+
+def read_source(corpus: tuple[str, ...]) -> tuple[AnalysisInput, Any]:
+    """The text with its settings, and its documents."""
+    from gensim_pu.analysis.inputs import AnalysisInput
+
+    opened, reader = open_source(corpus)
+    source = AnalysisInput.read(opened, None, {})
+    return source, document_labels(reader, source.text)
+
+
+def document_labels(reader: TextReader | None, text: EncodedText | None = None) -> Any:
+    """The `documents=` of an analysis, for what `reader` reads or else for a model's text."""
+    kind, column = value("documents"), value("document_column")
+    if kind is None and column is None:
+        return None
+    if kind is not None and column is not None:
+        raise click.UsageError("Give --documents or --document-column, not both.")
+    if kind == "lines" and text is not None:
+        return range(text.n_sentences)
+    if reader is None:
+        raise click.UsageError("The options for documents need a CORPUS beside the model.")
+    if kind == "lines":
+        return range(sum(1 for _ in reader.texts()))
+    labels = list(reader.labels(column))
+    if "" in labels:
+        raise ValueError(
+            f"{labels.count(''):,} rows have text but no {column!r}; fill them in, or leave out "
+            "--document-column"
+        )
+    return labels
+
+
+def baselines() -> bool | str:
+    """The `baselines=` of `check`."""
+    if value("full_baselines"):
+        refuse_given(["no_baselines"], "cannot be given with --full-baselines")
+        return "full"
+    return not value("no_baselines")
+
+
+def differing_words(found: Table[Any], every_row: bool) -> Table[Any]:
+    """The rows to print of a test of many words."""
+    rows = [row for row in found if row.significant or every_row]
+    return Table(rows, columns=found.columns, title=found.title, note=found.note)

@@ -1,17 +1,42 @@
-"""Opening the MODEL of a verb, and its prior and lexicon."""
+"""Opening a verb's model, prior and lexicon. No file runs code without --trusted."""
 
+import os
 from functools import reduce
 from operator import add
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from gensim_pu.cli._options import show_progress
+import click
+
+from gensim_pu.cli._command import INPUT, Options, option, refuse_given, value
+from gensim_pu.cli._options import SETTINGS, show_progress
+
+if TYPE_CHECKING:
+    from gensim_pu.model import PUModel
+
+_trusted = option("--trusted", is_flag=True, help="Also open a file that can run its own code.")
+_model = option("--model", type=INPUT, metavar="FILE", help="Use this model and its settings.")
+_prior = option(
+    "--prior", type=INPUT, metavar="SOURCE", help="Lean on vectors, or an encoder's name or folder."
+)
+_lexicon = option(
+    "--lexicon",
+    type=INPUT,
+    metavar="FILE",
+    multiple=True,
+    help="A table of words and their translations. Repeatable.",
+)
+TRUSTED = Options("Options", _trusted)
+LEXICON = Options("Options", _lexicon)
+MODEL = Options("A saved model", _model, _trusted)
+PRIOR = Options("A prior", _prior, _lexicon)
+model_argument = click.argument("model", type=INPUT)
 
 
 def load(path: str, *, vectors_only: bool = False) -> Any:
     """A `PUModel` or what a query needs of it, another gensim model, or `KeyedVectors`."""
     from gensim_pu.vectors.loading import load_model_or_vectors
 
-    return load_model_or_vectors(path, vectors_only=vectors_only)
+    return load_model_or_vectors(path, trusted=value("trusted"), vectors_only=vectors_only)
 
 
 def load_with_keys(path: str, words: tuple[str, ...]) -> tuple[Any, list[str]]:
@@ -22,6 +47,21 @@ def load_with_keys(path: str, words: tuple[str, ...]) -> tuple[Any, list[str]]:
     model = load(path, vectors_only=True)
     wv, lookup = vectors_of(model, path), lookup_of(model)
     return wv, [lookup.require(word, spelled=wv) for word in words]
+
+
+def load_model_beside(corpus: tuple[str, ...]) -> "PUModel | None":
+    """The --model of a verb that would otherwise fit `corpus`."""
+    from gensim_pu.model import PUModel
+    from gensim_pu.vectors.loading import is_pickle
+
+    for path in corpus:
+        if os.path.isfile(path) and is_pickle(path):
+            raise click.UsageError(f"{path} looks like a saved model: write --model {path}")
+    if value("model") is None:
+        refuse_given(["trusted"], "is for a --model")
+        return None
+    refuse_given(SETTINGS.names, "is for a new fit; a model has its own settings")
+    return PUModel.load(value("model"), trusted=value("trusted"))
 
 
 def load_lexicon(paths: tuple[str, ...]) -> Any:
@@ -38,8 +78,13 @@ def load_lexicon(paths: tuple[str, ...]) -> Any:
         raise ValueError(f"{error.problem}: {advice}") from error
 
 
-def load_prior(name: str, lexicon: Any) -> Any:
+def load_prior(lexicon: Any) -> Any:
+    """The --prior, translated if there is a lexicon, or None."""
     from gensim_pu.prior import prior_named
 
-    prior = prior_named(name)
-    return prior if lexicon is None else lexicon.translate(prior, progress=show_progress())
+    if value("prior") is None:
+        return None
+    prior = prior_named(value("prior"), trusted=value("trusted"))
+    if lexicon is None:
+        return prior
+    return lexicon.translate(prior, progress=show_progress())

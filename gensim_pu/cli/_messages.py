@@ -1,67 +1,79 @@
-"""Errors and warnings as single lines, in the command line's own terms."""
+"""Errors and warnings as single lines, with control characters escaped."""
 
 import logging
+import traceback
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import click
 
-from gensim_pu._utils.messages import command_flags
+from gensim_pu._utils.table import format_value
+from gensim_pu.cli._output import echo
 
 
 class _UsageMistake(click.ClickException):
     exit_code = 2
 
 
+class _Messages(logging.Handler):
+    """Prints each warning once, whether it was logged or raised, and any lesser log records."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+        self._shown: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.levelno >= logging.WARNING:
+            self.warn(record.getMessage())
+        else:
+            echo(self.format(record), err=True)
+
+    def warn(self, message: object, *_: object, **__: object) -> None:
+        line = _one_line(str(message))
+        if line not in self._shown:
+            self._shown.add(line)
+            echo(f"Warning: {line}", err=True)
+
+
 def usage_mistake(error: click.UsageError, ctx: click.Context) -> click.ClickException:
     """click's own message, without the three lines of usage that it puts above."""
-    verb = f" {ctx.invoked_subcommand}" if ctx.invoked_subcommand else ""
-    if error.ctx and error.ctx.parent not in (None, ctx):  # A verb's own sub-command.
-        verb += f" {error.ctx.info_name}"
-    message = " ".join(error.format_message().split())
-    return _UsageMistake(f"{message} (see 'gensim-pu{verb} --help')")
+    command = (error.ctx or ctx).command_path
+    return _UsageMistake(_one_line(f"{error.format_message()} (see '{command} --help')"))
 
 
 @contextmanager
 def plain_messages(ctx: click.Context) -> Iterator[None]:
     """Run a verb so that a user's mistake, or a warning, is one line on standard error."""
-    verbose = ctx.params["verbose"]
-    shown: set[str] = set()
-
-    def warn(message: object, *_: object, **__: object) -> None:
-        if (line := " ".join(str(message).split())) not in shown:
-            shown.add(line)
-            click.echo(f"Warning: {line}", err=True)
-
-    class LoggedWarnings(logging.Handler):
-        def emit(self, record: logging.LogRecord) -> None:
-            warn(record.getMessage())
-
-    logger, handler = logging.getLogger("gensim_pu"), LoggedWarnings(logging.WARNING)
-    if verbose:
-        logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
-    else:
-        logger.addHandler(handler)
-    flags = command_flags.set(())
+    logger, messages = logging.getLogger("gensim_pu"), _Messages()
+    if ctx.params["verbose"]:
+        logger = logging.getLogger()
+        ctx.call_on_close(partial(logger.setLevel, logger.level))
+        logger.setLevel(logging.INFO)
+    logger.addHandler(messages)
     try:
         with warnings.catch_warnings():
-            warnings.showwarning = warn
+            warnings.showwarning = messages.warn
             yield
     except click.UsageError as error:
         raise usage_mistake(error, ctx) from error
     except BrokenPipeError:
         raise  # click ends quietly when `head` closes the pipe.
     except (ValueError, TypeError, OSError, ImportError, MemoryError) as error:
-        if verbose:
-            raise
-        raise click.ClickException(" ".join(_describe(error).split())) from error
+        if ctx.params["verbose"]:
+            echo(traceback.format_exc(), err=True)
+        raise click.ClickException(_one_line(_describe(error))) from error
     finally:
-        logger.removeHandler(handler)
-        command_flags.reset(flags)
+        logger.removeHandler(messages)
 
 
 def _describe(error: Exception) -> str:
-    if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    return str(error) or type(error).__name__
+    if isinstance(error, OSError) and error.strerror and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return getattr(error, "strerror", None) or str(error) or type(error).__name__
+
+
+def _one_line(message: str) -> str:
+    return format_value(" ".join(message.split()))

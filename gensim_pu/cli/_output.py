@@ -1,176 +1,135 @@
-"""Printing results, and checking the files that a verb will write."""
+"""Printing results. A control character in a user's text or names must not command the terminal."""
 
 import dataclasses
 import json
 import math
-import os
+import re
 import sys
-import tempfile
-from collections.abc import Iterable, Mapping
-from contextlib import ExitStack, suppress
+from collections.abc import Iterable, Iterator, Mapping
 from types import SimpleNamespace
-from typing import Any, NamedTuple
+from typing import Any
 
 import click
 
 from gensim_pu._utils.flat_csv import csv_bytes
 from gensim_pu._utils.table import Table, format_value
-from gensim_pu.cli._options import wants_csv
-
-_TEXT_SUFFIXES = (".txt", ".vec")
+from gensim_pu.cli._command import value
 
 
-def check_output(path: str, force: bool, inputs: Iterable[str | None] = ()) -> None:
-    """Refuses, before any long work, a path that holds a file or cannot be written.
+def echo(text: object, err: bool = False) -> None:
+    """Prints lines of text, with any other control character escaped."""
+    click.echo("\n".join(map(format_value, str(text).split("\n"))), err=err)
 
-    Not even `force` replaces one of the `inputs`.
+
+def print_result(data: Any, text: object = None, table: Any = None) -> None:
+    """`data` with --json, `table` with --csv, and otherwise `text`.
+
+    `text` is by default `data` as it prints, and `table` is by default `text`.
     """
-    from gensim_pu._utils.files import local_path
-    from gensim_pu._utils.writing import check_writable
-
-    local, read = local_path(path), (local_path(name) for name in inputs if name)
-    if local is None and not force:
-        raise FileExistsError(f"cannot tell whether {path} exists: add --force to write it")
-    # An input may be a member of a zip file.
-    if (
-        local
-        and not local.is_dir()
-        and any(each.resolve().is_relative_to(local.resolve()) for each in read if each)
-    ):
-        raise FileExistsError(f"{path} is also an input: choose another place for the output")
-    if local and os.path.lexists(local) and not local.is_dir() and not force:
-        raise FileExistsError(f"{path} exists: choose another name, or add --force to replace it")
-    check_writable(path)
-
-
-def check_model_output(path: str, force: bool, inputs: Iterable[str | None]) -> None:
-    from gensim_pu._utils.files import content_suffix
-
-    check_output(path, force, inputs)
-    if content_suffix(path) in _TEXT_SUFFIXES:
-        raise ValueError(
-            f"{path} would hold a saved model, not text: name it NAME.model, then use "
-            "'gensim-pu export' for vectors as text"
-        )
-
-
-def print_result(as_json: bool, data: Any, text: object = None, table: Any = None) -> None:
-    """`data` as standard JSON, or else `text`, which by default is `data` as it prints.
-
-    With --csv it prints `table`, which has a `to_csv` and by default is what would be printed.
-    """
-    shown = data if text is None else text
-    if wants_csv():
-        _print_csv(shown if table is None else table)
-    elif as_json:
-        in_unicode = "utf" in (getattr(sys.stdout, "encoding", None) or "utf").lower()
-        click.echo(json.dumps(_plain(data), ensure_ascii=not in_unicode, indent=2))
+    if text is None:
+        text = data
+    if table is None:
+        table = text
+    if value("csv"):
+        _print_csv(table)
+    elif value("json"):
+        _print_json(data)
+    elif isinstance(text, Table):
+        echo(text.to_text())
     else:
-        click.echo(shown.to_text() if isinstance(shown, Table) else shown)
+        echo(text)
 
 
 def _print_csv(table: Any) -> None:
-    # As bytes, so that a redirected file is UTF-8 whatever the terminal's encoding.
     text = table.to_csv()
     if sys.stdout.isatty():
-        click.echo("\n".join(map(format_value, text.splitlines())))
+        echo(text.rstrip())
     else:
+        # As bytes, so that a redirected file is UTF-8 whatever the terminal's encoding.
         click.echo(csv_bytes(text), nl=False)
     if isinstance(table, Table):
         for remark in filter(None, [table.title, table.note]):
-            click.echo(remark, err=True)
+            echo(remark, err=True)
 
 
-def flat_table(rows: Iterable[Mapping[str, Any]], notes: Iterable[str] = ()) -> Table[Any]:
-    """One table for --csv, from rows of several. A row has no value in another's columns."""
+def _print_json(data: Any) -> None:
+    in_unicode = "utf" in (getattr(sys.stdout, "encoding", None) or "utf").lower()
+    text = json.dumps(_plain(data), ensure_ascii=not in_unicode, indent=2)
+    # JSON escapes only the control characters below the space.
+    click.echo(re.sub("[\x7f-\x9f]", lambda match: f"\\u{ord(match[0]):04x}", text))
+
+
+def _plain(data: Any) -> Any:
+    """The same data in the types of standard JSON."""
+    if dataclasses.is_dataclass(data):
+        data = {field.name: getattr(data, field.name) for field in dataclasses.fields(data)}
+    elif hasattr(data, "_asdict"):
+        data = data._asdict()
+    elif hasattr(data, "tolist"):
+        data = data.tolist()
+    if isinstance(data, Mapping):
+        return {str(key): _plain(item) for key, item in data.items()}
+    if isinstance(data, Iterable) and not isinstance(data, str):
+        return [_plain(item) for item in data]
+    if isinstance(data, float) and not math.isfinite(data):
+        return None
+    if isinstance(data, str | int | float | None):
+        return data
+    return str(data)  # Paths, and the dates and decimals of a spreadsheet.
+
+
+def flat_table(rows: Iterable[Mapping[str, Any]], note: str = "", title: str = "") -> Table[Any]:
+    """A table of dictionaries. A row has no value in a column that only others have."""
     listed = list(rows)
     blank = dict.fromkeys(name for row in listed for name in row)
-    note = "\n".join(dict.fromkeys(filter(None, notes)))
-    return Table(
-        [SimpleNamespace(**{**blank, **row}) for row in listed], columns=[*blank], note=note
-    )
-
-
-class _Nearest(NamedTuple):
-    query: str
-    word: str
-    similarity: float
-
-
-class _Glossed(NamedTuple):
-    query: str
-    word: str
-    gloss: str | None
-    similarity: float
+    filled = [SimpleNamespace(**(blank | dict(row))) for row in listed]
+    return Table(filled, columns=list(blank), title=title, note=note)
 
 
 def print_nearest(
-    found: dict[str, list[tuple[str, float]]], as_json: bool, glosses: dict[str, str] | None = None
+    found: dict[str, list[tuple[str, float]]], glosses: dict[str, str] | None = None
 ) -> None:
     """Prints each query's result from `most_similar`."""
-    rows: list[Any] = [_Nearest(query, *pair) for query, pairs in found.items() for pair in pairs]
-    fields: tuple[str, ...] = _Nearest._fields
-    title = ""
+    rows: list[dict[str, Any]] = []
+    for query, pairs in found.items():
+        for word, similarity in pairs:
+            rows.append({"query": query, "word": word})
+            if glosses is not None:
+                rows[-1]["gloss"] = glosses[word] or None
+            rows[-1]["similarity"] = similarity
+    table = flat_table(rows)
     if glosses is not None:
-        rows = [_Glossed(query, word, glosses[word] or None, value) for query, word, value in rows]
-        fields = _Glossed._fields
-        title = "\n".join(format_value(f"{key}: {glosses[key]}") for key in found if glosses[key])
-    print_result(as_json, Table(rows, columns=fields[len(found) == 1 :], title=title))
+        table.title = "\n".join(f"{key}: {glosses[key]}" for key in found if glosses[key])
+    if len(found) == 1:
+        table.columns = table.columns[1:]
+    print_result(rows, table)
 
 
-def print_summary(file: str, model: Any, as_json: bool, **more: Any) -> None:
-    from gensim_pu.model import PUModel
+def print_summary(file: str, model: Any, **more: Any) -> None:
+    """What a methods paragraph needs to know of a model."""
+    from gensim_pu.model import PUModel, view_of
 
     wv = getattr(model, "wv", model)
-    facts = {"file": file, "words": len(wv), "vector_size": wv.vector_size}
+    facts = {"file": file, "words": len(wv), "vector_size": wv.vector_size, **more}
     if isinstance(model, PUModel):
+        view = view_of(model)
         facts.update(tokens=model.corpus_total_words, texts=model.corpus_count)
+        facts["settings"] = dataclasses.asdict(view.settings)
+        if view.processor is not None:
+            n_phrases = len(view.processor.phrases.phrasegrams) if view.processor.phrases else 0
+            facts["text"] = {**view.processor.to_state(), "phrases": n_phrases}
         facts["training_seconds"] = round(model.total_train_time, 2)
         if model.prior:
             facts["prior"] = model.prior
-    print_result(as_json, facts | more, "\n".join(_lines(facts | more)))
+    print_result(facts, "\n".join(_lines(facts)))
 
 
-def _lines(facts: dict[str, Any], indent: str = "") -> Iterable[str]:
-    for name, value in facts.items():
-        if isinstance(value, dict):
-            yield from (indent + name, *_lines(value, indent + "  "))
+def _lines(facts: dict[str, Any], indent: str = "") -> Iterator[str]:
+    for name, fact in facts.items():
+        if isinstance(fact, dict):
+            yield indent + name
+            yield from _lines(fact, indent + "  ")
+        elif isinstance(fact, float):
+            yield f"{indent + name:<19} {fact:g}"
         else:
-            shown = f"{value:g}" if isinstance(value, float) else format_value(value)
-            yield f"{indent + name:<20}{shown}"
-
-
-def _plain(value: Any) -> Any:
-    if dataclasses.is_dataclass(value):
-        value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    elif hasattr(value, "_asdict"):
-        value = value._asdict()
-    elif hasattr(value, "tolist"):
-        value = value.tolist()
-    if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, Iterable) and not isinstance(value, str):
-        return [_plain(item) for item in value]
-    if isinstance(value, float) and not math.isfinite(value):
-        return None
-    # Paths, and the dates and decimals of a spreadsheet.
-    return value if isinstance(value, str | int | float | None) else str(value)
-
-
-def save_model(model: Any, path: str, include_text: bool) -> None:
-    """If `path` fails after all, the training is not lost: the model goes to another file."""
-    try:
-        model.save(path, include_text=include_text)
-    except Exception as error:
-        for folder in (os.curdir, tempfile.gettempdir(), os.path.expanduser("~")):
-            with suppress(OSError), ExitStack() as on_failure:
-                descriptor, rescue = tempfile.mkstemp(".model", "rescued-", folder)
-                on_failure.callback(os.remove, rescue)
-                with open(descriptor, "wb") as file:
-                    model.save(file, include_text=include_text)
-                on_failure.pop_all()
-                break
-        else:
-            raise
-        cause = getattr(error, "strerror", None) or error
-        raise OSError(f"cannot save {path} ({cause}), so the model is in {rescue}") from error
+            yield f"{indent + name:<19} {format_value(fact)}"

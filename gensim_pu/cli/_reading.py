@@ -1,15 +1,15 @@
-"""From the options about a corpus to a `TextReader`."""
-
-from __future__ import annotations
+"""The options that say how to read a corpus, and the `TextReader` that they make."""
 
 import operator
+import pkgutil
 import re
-from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
+
+from gensim_pu.cli._command import INPUT, Options, option, value
 
 if TYPE_CHECKING:
     from gensim_pu.documents import TextReader
@@ -18,51 +18,155 @@ _ORDERS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator
 _CONDITION = re.compile(r"\s*(.+?)\s*(<=|>=|!=|==|=|<|>)\s*(.*?)\s*", re.DOTALL)
 
 
-def parse_conditions(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> Any:
+def _parse_conditions(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> Any:
     """The keyword arguments of each call of `where`. Several values of one key are alternatives."""
-    equal, others = defaultdict(list), []
+    if not given:
+        return None
+    alternatives: dict[str, list[str]] = {}
+    comparisons = []
     for condition in given:
-        if not (match := _CONDITION.fullmatch(condition)):
+        match = _CONDITION.fullmatch(condition)
+        if match is None:
             raise click.BadParameter(f"write KEY=VALUE, such as party=Whig, not {condition!r}")
-        key, sign, value = match.groups()
+        key, sign, wanted = match.groups()
         if sign in ("=", "=="):
-            equal[key].append(value)
+            alternatives.setdefault(key, []).append(wanted)
         else:
-            others.append({key: partial(_compare, sign, value)})
-    return [dict(equal)] * bool(equal) + others or None
+            comparisons.append({key: partial(_compare, sign, wanted)})
+    return [{key: values} for key, values in alternatives.items()] + comparisons
 
 
-def _compare(sign: str, bound: str, value: Any) -> bool:
+def _compare(sign: str, bound: str, cell: Any) -> bool:
     """Numbers are compared as numbers, and anything else, such as ISO dates, as text."""
     from gensim_pu.documents.metadata import as_number, comparable
 
-    text, bound = comparable(value), comparable(bound)
+    text, bound = comparable(cell), comparable(bound)
     if sign == "!=":
         return text != bound
+    if not text:
+        return False
     if as_number(bound) is None:
-        return bool(text) and _ORDERS[sign](text, bound)
-    if text and as_number(text) is None:
+        return _ORDERS[sign](text, bound)
+    if as_number(text) is None:
         raise ValueError(f"--where cannot compare {text!r:.40} with the number {bound}")
-    return bool(text) and _ORDERS[sign](float(text), float(bound))
+    return _ORDERS[sign](float(text), float(bound))
 
 
-def parse_replacements(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> Any:
+def _parse_replacements(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> Any:
     pairs: dict[str, str] = {}
     for pair in given:
-        old, sign, new = pair[1:].partition("=")  # The first character may itself be =.
-        if not sign:
+        split = pair.find("=", 1)  # The first character may itself be =.
+        if split < 0:
             raise click.BadParameter(f"write OLD=NEW, such as ſ=s, not {pair!r}")
-        if pairs.setdefault(pair[0] + old, new) != new:
-            raise click.BadParameter(f"{pair[0] + old!r} is given two replacements")
+        old, new = pair[:split], pair[split + 1 :]
+        if pairs.setdefault(old, new) != new:
+            raise click.BadParameter(f"{old!r} is given two replacements")
     return pairs or None
+
+
+def _parse_delimiter(_: click.Context, __: click.Parameter, given: str | None) -> str | None:
+    if given in ("tab", r"\t"):  # A tab itself is hard to type in a shell.
+        return "\t"
+    return given
+
+
+def _import_function(_: click.Context, __: click.Parameter, name: str | None) -> Any:
+    if name is None:
+        return None
+    try:
+        return pkgutil.resolve_name(name)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise click.BadParameter(f"cannot import {name} ({error})") from error
+
+
+def delimiter_option(flag: str) -> click.Option:
+    text = "What separates a table's cells, such as ; or tab.  [default: detected]"
+    return option(flag, metavar="CHARACTER", callback=_parse_delimiter, help=text)
+
+
+corpus_argument = click.argument("corpus", type=INPUT, nargs=-1, required=True)
+FILES = Options(
+    "Reading the files",
+    option("--format", metavar="NAME", help="Such as text or conllu.  [default: by suffix]"),
+    option("--column", metavar="NAME", help="The text's column: a name, position or dotted path."),
+    option("--header/--no-header", default=None, help="Whether a table's first row holds names."),
+    delimiter_option("--delimiter"),
+    option("--tier", metavar="NAME", help="The tier of an ELAN file."),
+    option("--encoding", metavar="NAME", help="The files' encoding.  [default: UTF-8]"),
+    option("--unwrap/--no-unwrap", default=None, help="Join wrapped lines.  [default: for PDF]"),
+    option("--deduplicate", is_flag=True, help="Drop repeated texts."),
+    option(
+        "--where",
+        metavar="KEY=VALUE",
+        multiple=True,
+        callback=_parse_conditions,
+        help="Keep texts by their metadata; also != < <= > >=. Repeatable.",
+    ),
+)
+tokenizer = option(
+    "--tokenizer",
+    metavar="MODULE:FUNCTION",
+    callback=_import_function,
+    help="Your own word splitter, such as jieba:lcut.",
+)
+TOKENS = Options(
+    "Splitting into words",
+    option("--language", metavar="CODE", help="A language's own rules, such as tr or fr."),
+    option(
+        "--lowercase/--keep-case",
+        default=None,
+        help="Letter case.  [default: lower, but kept with --pretokenized or --tokenizer]",
+    ),
+    option("--strip-marks", is_flag=True, help="Remove accents and tone marks."),
+    option("--word-chars", metavar="CHARACTERS", help="Keep these in words too."),
+    option(
+        "--replace",
+        metavar="OLD=NEW",
+        multiple=True,
+        callback=_parse_replacements,
+        help="Map one spelling onto another. Repeatable.",
+    ),
+    option(
+        "--segment/--no-segment",
+        default=None,
+        help="Find words in scripts without spaces.  [default: if needed]",
+    ),
+    option("--pretokenized", is_flag=True, help="Split at white space only."),
+    tokenizer,
+)
+#: The parameters that have no use without a CORPUS.
+READING = (*FILES.names, *TOKENS.names)
+
+word_list_option = click.option(
+    "--word-list", type=INPUT, metavar="FILE", help="More words, one a line."
+)
+
+
+def read_corpus(corpus: str | Iterable[str], **changes: Any) -> "TextReader":
+    """The reader that the verb's options ask for, but for `changes`."""
+    options = FILES.values() | TOKENS.values() | changes
+    if options.pop("pretokenized"):
+        if "tokenizer" in options:
+            raise click.UsageError("Give --pretokenized or --tokenizer, not both.")
+        options["tokenizer"] = str.split
+    return make_reader(corpus, **options)
 
 
 def make_reader(
     corpus: str | Iterable[str], where: Iterable[dict[str, Any]] = (), **options: Any
-) -> TextReader:
+) -> "TextReader":
     from gensim_pu.documents import TextReader
 
     reader = TextReader(corpus, **options)
     for wanted in where:
         reader = reader.where(**wanted)
     return reader
+
+
+def listed_words(words: tuple[str, ...], word_list: str | None) -> list[str]:
+    """The typed words and those of --word-list, which has the corpus's --encoding."""
+    from gensim_pu.documents.word_lists import read_word_list
+
+    if word_list is None:
+        return list(words)
+    return [*words, *read_word_list(word_list, value("encoding"))]

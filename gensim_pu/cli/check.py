@@ -1,46 +1,34 @@
 """``gensim-pu check``"""
 
-from typing import Any
-
-import click
-
-from gensim_pu.cli import _options
 from gensim_pu.cli._analysis import (
-    CorpusOptions,
-    DocumentOptions,
-    baselines_options,
-    document_options,
-    running_options,
-    source_options,
+    BASELINES,
+    DOCUMENTS,
+    SOURCE,
+    baselines,
+    optional_corpus,
+    read_source,
 )
+from gensim_pu.cli._command import verb
+from gensim_pu.cli._options import MANY_FITS, TABLE, resources
 from gensim_pu.cli._output import print_result
 
 
-@click.command("check")
-@source_options
-@document_options
-@baselines_options
-@running_options
-@_options.table_options
-def command(
-    source: CorpusOptions,
-    units: DocumentOptions,
-    baselines: Any,
-    running: dict[str, Any],
-    as_json: bool,
-) -> None:
+@verb("check", *SOURCE, DOCUMENTS, BASELINES, MANY_FITS, TABLE)
+@optional_corpus
+def command(corpus: tuple[str, ...]) -> None:
     """Say how far vectors from a corpus can be trusted.
-
-    It needs no test set. The verdict comes first, then each finding with its level: good, caution
-    or bad.
 
     \b
     Examples:
       gensim-pu check news.csv --column text --documents lines
       gensim-pu check letters/ --documents files --json
+
+    It needs no test set. The verdict comes first, then each finding with its level: good, caution
+    or bad.
     """
     from gensim_pu.analysis import check
 
-    corpus, documents = source.read(units)
-    found = check(corpus, baselines=baselines, documents=documents, **running)
-    print_result(as_json, found.to_dict(), found)
+    options = {"baselines": baselines(), **resources()}
+    source, documents = read_source(corpus)
+    found = check(source, documents=documents, **options)
+    print_result(found.to_dict(), found)

@@ -3,11 +3,10 @@
 import time
 from typing import Any, NamedTuple
 
-import click
-
 from gensim_pu._utils.table import Table
-from gensim_pu.cli import _options
-from gensim_pu.cli._output import print_result
+from gensim_pu.cli._command import value, verb
+from gensim_pu.cli._options import TABLE, WORKERS, prints_text
+from gensim_pu.cli._output import echo, print_result
 
 _WIKIPEDIA = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
 _QUERIES = ("moon", "philosophy", "acid", "river", "film")
@@ -27,28 +26,26 @@ class _DemoNeighbours(NamedTuple):
     neighbours: list[str]
 
 
-@click.command("demo")
-@_options.workers_option
-@_options.table_options
-def command(workers: int | None, as_json: bool) -> None:
+@verb("demo", WORKERS, TABLE)
+def command() -> None:
     """Train on text that gensim ships, beside Word2Vec.
-
-    Nothing is downloaded or written.
 
     \b
     Example:
       gensim-pu demo
+
+    Nothing is downloaded or written.
     """
     from gensim.models import Word2Vec
 
     from gensim_pu._utils.threads import resolve_workers
     from gensim_pu.model import PUModel
 
-    threads = resolve_workers(workers)
+    threads = resolve_workers(value("workers"))
     sentences = _paragraphs()
     n_tokens = sum(map(len, sentences))
-    if not as_json and not _options.wants_csv():
-        click.echo(f"Training on {n_tokens:,} tokens of Wikipedia, each model at its defaults.\n")
+    if prints_text():
+        echo(f"Training on {n_tokens:,} tokens of Wikipedia, each model at its defaults.\n")
 
     scores, vectors = [], {}
     model_classes: list[Any] = [PUModel, Word2Vec]
@@ -70,7 +67,7 @@ def command(workers: int | None, as_json: bool) -> None:
         "  gensim-pu train corpus.txt -o my.model"
     )
     data = {"tokens": n_tokens, "neighbours": neighbours, "scores": scores}
-    print_result(as_json, data, text, Table(scores))
+    print_result(data, text, Table(scores))
 
 
 def _paragraphs() -> list[list[str]]:

@@ -5,54 +5,52 @@ from typing import Any
 import click
 
 from gensim_pu._utils.table import Table
-from gensim_pu.cli import _analysis, _options
+from gensim_pu.cli._analysis import (
+    DOCUMENTS,
+    SOURCE,
+    optional_corpus,
+    read_source,
+    resamples_option,
+)
+from gensim_pu.cli._command import value, verb
+from gensim_pu.cli._options import MANY_FITS, TABLE, resources, topn_option
 from gensim_pu.cli._output import print_result
 
 
-@click.command("neighbours")
-@click.option("-w", "--word", "words", multiple=True, help="List its neighbours. May be repeated.")
+@verb("neighbours", *SOURCE, DOCUMENTS, MANY_FITS, TABLE)
+@optional_corpus
+@click.option("-w", "--word", "words", multiple=True, help="List its neighbours. Repeatable.")
 @click.option("--pair", "pairs", nargs=2, multiple=True, metavar="A B", help="Give their cosine.")
-@_options.topn_option()
-@_analysis.resamples_option
-@_analysis.source_options
-@_analysis.document_options
-@_analysis.running_options
-@_options.table_options
+@topn_option()
+@resamples_option
 def command(
-    words: tuple[str, ...],
-    pairs: tuple[tuple[str, str], ...],
-    topn: int,
-    n_resamples: int,
-    source: _analysis.CorpusOptions,
-    units: _analysis.DocumentOptions,
-    running: dict[str, Any],
-    as_json: bool,
+    corpus: tuple[str, ...], words: tuple[str, ...], pairs: Any, topn: int, n_resamples: int
 ) -> None:
     """List neighbours with the chance that each is real.
-
-    A neighbour's chance is the probability that ten times as much text would confirm it. Cosines
-    come with 95% intervals. The refits take nearly all of the time, so ask for every word in one
-    run.
 
     \b
     Examples:
       gensim-pu neighbours news.txt -w election -w court
       gensim-pu neighbours --model news.model --pair election vote --json
-    """
-    if not words and not pairs:
-        raise click.UsageError("Give a --word or a --pair.")
-    if words and pairs and _options.wants_csv():
-        raise click.UsageError("--csv prints one table: give --word or --pair, not both.")
 
+    A neighbour's chance is the probability that ten times as much text would confirm it. Cosines
+    come with 95% intervals. The refits take nearly all of the time, so ask for every word in one
+    run.
+    """
     from gensim_pu.analysis import resample
 
-    corpus, documents = source.read(units)
-    find = corpus.lookup().require
+    if not words and not pairs:
+        raise click.UsageError("Give a --word or a --pair.")
+    if words and pairs and value("csv"):
+        raise click.UsageError("--csv prints one table: give --word or --pair, not both.")
+    source, documents = read_source(corpus)
+    find = source.lookup().require
     keys, paired = list(map(find, words)), [(find(a), find(b)) for a, b in pairs]
-    refits = resample(corpus, n_resamples=n_resamples, documents=documents, **running)
-    tables: dict[str, Table[Any]] = {
-        "neighbours": refits.neighbours(keys, topn) if keys else Table([]),
-        "similarities": Table(refits.similarity(*pair) for pair in paired),
-    }
-    text = "\n\n".join(table.to_text() for table in tables.values() if table)
-    print_result(as_json, tables, text, tables["neighbours" if keys else "similarities"])
+    refits = resample(source, n_resamples=n_resamples, documents=documents, **resources())
+    neighbours: Table[Any] = Table([])
+    if keys:
+        neighbours = refits.neighbours(keys, topn)
+    similarities = Table(refits.similarity(*pair) for pair in paired)
+    text = "\n\n".join(table.to_text() for table in (neighbours, similarities) if table)
+    data = {"neighbours": neighbours, "similarities": similarities}
+    print_result(data, text, similarities or neighbours)

@@ -1,37 +1,34 @@
 """``gensim-pu preview``"""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 import click
 
-from gensim_pu.cli import _options
+from gensim_pu.cli._command import verb
+from gensim_pu.cli._options import JSON
 from gensim_pu.cli._output import print_result
+from gensim_pu.cli._reading import FILES, TOKENS, corpus_argument, read_corpus
 
 _WIDTH = 240
 
 
-@click.command("preview")
-@_options.corpus_argument
-@_options.corpus_options
+@verb("preview", FILES, TOKENS, JSON)
+@corpus_argument
 @click.option(
     "-n", "--texts", type=click.IntRange(min=0), default=5, show_default=True, help="Texts to show."
 )
-@_options.json_option
-def command(
-    corpus: tuple[str, ...], read_corpus: _options.ReadCorpus, texts: int, as_json: bool
-) -> None:
+def command(corpus: tuple[str, ...], texts: int) -> None:
     """Show what training would see in a corpus.
-
-    It prints the first texts with their tokens and metadata, then the size of the whole corpus and
-    its commonest words. It takes the same options for reading as train.
 
     \b
     Examples:
       gensim-pu preview letters/
       gensim-pu preview speeches.csv --column text --where party=Whig
+
+    It prints the first texts with their tokens and metadata, then the size of the whole corpus and
+    its commonest words. It takes the same options for reading as train.
     """
     from gensim_pu.corpus.splitting import processor_of_reader
 
@@ -41,7 +38,8 @@ def command(
     counts: Counter[str] = Counter()
     first, n_texts = [], 0
     for n_texts, document in enumerate(reader.documents(), 1):
-        counts.update(tokens := processor.tokenize(document.text))
+        tokens = processor.tokenize(document.text)
+        counts.update(tokens)
         if n_texts <= texts:
             fields = ("file", "location", "text", "metadata")
             first.append({name: getattr(document, name) for name in fields} | {"tokens": tokens})
@@ -54,7 +52,7 @@ def command(
         "segmented": bool(processor.tokenizer.segment),
         "commonest": dict(counts.most_common(20)),
     }
-    print_result(as_json, facts, "\n".join(map(_printable, _lines(facts))))
+    print_result(facts, "\n".join(_lines(facts)))
 
 
 def _lines(facts: dict[str, Any]) -> Iterator[str]:
@@ -62,7 +60,8 @@ def _lines(facts: dict[str, Any]) -> Iterator[str]:
         yield f"{each['file']}, {each['location']}"
         yield f"  text      {_cut(each['text'])}"
         yield f"  tokens    {_cut(' | '.join(each['tokens']))}"
-        if pairs := [f"{key}={_cut(str(value), 40)}" for key, value in each["metadata"].items()]:
+        pairs = [f"{key}={_cut(str(cell), 40)}" for key, cell in each["metadata"].items()]
+        if pairs:
             yield f"  metadata  {', '.join(pairs)}"
         yield ""
     yield (
@@ -70,15 +69,13 @@ def _lines(facts: dict[str, Any]) -> Iterator[str]:
     ).format(**facts)
     if facts["segmented"]:
         yield "Text without spaces was segmented into words."
-    if commonest := facts["commonest"]:
-        yield "Commonest: " + ", ".join(f"{_cut(w, 40)} ({n:,})" for w, n in commonest.items())
+    commonest = [f"{_cut(word, 40)} ({n:,})" for word, n in facts["commonest"].items()]
+    if commonest:
+        yield "Commonest: " + ", ".join(commonest)
 
 
 def _cut(text: str, width: int = _WIDTH) -> str:
     text = " ".join(text.split())
-    return text if len(text) <= width else text[:width] + " ..."
-
-
-def _printable(line: str) -> str:
-    """A control character in a user's text must not command the terminal."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda match: repr(match[0])[1:-1], line)
+    if len(text) > width:
+        return text[:width] + " ..."
+    return text

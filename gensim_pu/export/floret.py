@@ -31,17 +31,13 @@ _MAX_STEPS = 200
 
 def write_floret(wv: SubwordKeyedVectors, file: str) -> None:
     require_extra("floret", "the floret format")
-    if not np.isfinite(wv.vectors).all():
-        raise ValueError(
-            "some vectors hold NaN or infinity, which would spread to every word of a floret "
-            "table: mend them first"
-        )
     words, ngrams = list(map(str, wv.index_to_key)), Ngrams.of(wv)
     # One hash for each key leaves the table emptiest. But a word of one letter then has one row,
     # and among thousands of such words, as in Chinese, some share it.
     for n_hashes in (1, 2):
         rows, table, size, cosines = _fitted(words, wv.vectors, ngrams, n_hashes)
-        if not len(poor := np.flatnonzero((cosines < _MIN_COSINE) & wv.vectors.any(axis=1))):
+        poor = np.flatnonzero((cosines < _MIN_COSINE) & wv.vectors.any(axis=1))
+        if len(poor) == 0:
             break
     else:
         warn(

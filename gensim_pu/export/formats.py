@@ -12,7 +12,7 @@ from gensim.models import KeyedVectors
 
 from gensim_pu._utils.files import FilePath, content_suffix, is_compressed, local_path
 from gensim_pu._utils.messages import argument, first_few, warn
-from gensim_pu._utils.writing import check_writable, writing
+from gensim_pu._utils.writing import all_or_none, check_writable, writing
 from gensim_pu.documents.delimited import spreadsheet_text
 from gensim_pu.export.fasttext import write_fasttext
 from gensim_pu.export.floret import write_floret
@@ -28,6 +28,12 @@ _FORMAT_OF_SUFFIX = {
     ".npz": "npz",
     ".tsv": "projector",
     ".floret": "floret",
+}
+# Our own loader may take a file with such a suffix for the other kind, text or binary.
+_MISLEADING_SUFFIXES = {
+    ".txt": ["word2vec-binary"],
+    ".vec": ["word2vec-binary"],
+    ".bin": ["word2vec", "glove"],
 }
 _SUBWORD_FORMATS = ("fasttext", "floret")
 # The words that a format's reader would split, shorten or skip, and how to say so.
@@ -79,9 +85,11 @@ def export_vectors(vectors: Any, path: FilePath, *, format: str | None = None) -
     Raises
     ------
     ValueError
-        If the format is unknown, the model is untrained, or the format cannot store a word. The
-        word2vec and GloVe formats cannot store a word that holds a space. The fasttext and floret
-        formats refuse vectors without subwords.
+        If the format is unknown, the model is untrained, a vector holds NaN or infinity, or the
+        format cannot store a word. The word2vec and GloVe formats cannot store a word that holds a
+        space. The fasttext and floret formats refuse vectors without subwords.
+    FileExistsError
+        If ``NAME.metadata.tsv`` exists without ``NAME.tsv``, and so is not from an earlier export.
 
     Warns
     -----
@@ -102,26 +110,13 @@ def export_vectors(vectors: Any, path: FilePath, *, format: str | None = None) -
     format = _chosen_format(path, format)
     files = output_files(path, format)
     wv = vectors_of(vectors, "vectors")
-    if None in wv.index_to_key:
-        raise ValueError(
-            "these vectors have a row with no word, which gensim leaves where a file repeats a "
-            "word; convert that file with 'gensim-pu export', which keeps the distinct words"
-        )
     _check_subwords(wv, format)
-    plain = plain_vectors(wv)
-    if format in _UNFIT_WORDS:
-        pattern, fault = _UNFIT_WORDS[format]
-        if unfit := list(filter(re.compile(pattern).search, plain.index_to_key)):
-            raise ValueError(
-                f"{len(unfit)} word(s) {fault}, which the {format} format cannot store "
-                f"({first_few(unfit)}): export as keyedvectors, or replace such white space with "
-                "'_' before training"
-            )
-    if not np.isfinite(wv.vectors).all():
-        warn(f"the vectors for {files[0]} hold NaN or infinity")
-    for file in filter(local_path, files):
+    _check_contents(wv, format)
+    for file in files:
         check_writable(file)
-    _WRITERS[format](wv if format in _SUBWORD_FORMATS else plain, *files)
+    if format not in _SUBWORD_FORMATS:
+        wv = plain_vectors(wv)
+    _WRITERS[format](wv, *files)
     return files
 
 
@@ -130,17 +125,67 @@ def output_files(path: FilePath, format: str | None) -> list[str]:
     name = os.path.expanduser(path)
     if _chosen_format(name, format) != "projector":
         return [name]
-    unpacked, packing = os.path.splitext(name) if is_compressed(name) else (name, "")
+    unpacked, packing = name, ""
+    if is_compressed(name):
+        unpacked, packing = os.path.splitext(name)
     stem, suffix = os.path.splitext(unpacked)
-    return [name, f"{stem}.metadata{suffix}{packing}"]
+    metadata = f"{stem}.metadata{suffix}{packing}"
+    if _exists(metadata) and not _exists(name):
+        raise FileExistsError(
+            f"the words would replace {metadata}, which is no part of an earlier export, since "
+            f"there is no {name}: move that file, or choose another name"
+        )
+    return [name, metadata]
+
+
+def _exists(path: FilePath) -> bool:
+    local = local_path(path)
+    return local is not None and local.exists()
 
 
 def _chosen_format(path: FilePath, format: str | None) -> str:
-    chosen = format or _FORMAT_OF_SUFFIX.get(content_suffix(path))
-    if chosen not in _WRITERS:
-        problem = f"unknown format {format!r}" if format else f"the name {path} tells no format"
-        raise ValueError(f"{problem}: set {argument('format')} to one of {', '.join(_WRITERS)}")
-    return chosen
+    suffix = content_suffix(path)
+    advice = f"set {argument('format')} to one of {', '.join(_WRITERS)}"
+    if format is None:
+        if suffix not in _FORMAT_OF_SUFFIX:
+            raise ValueError(f"the name {path} tells no format: {advice}")
+        return _FORMAT_OF_SUFFIX[suffix]
+    if format not in _WRITERS:
+        raise ValueError(f"unknown format {format!r}: {advice}")
+    if format in _MISLEADING_SUFFIXES.get(suffix, ()) or (suffix == ".npz" and format != "npz"):
+        raise ValueError(f"a {suffix} file would not be read as {format}: choose another suffix")
+    return format
+
+
+def _check_contents(wv: KeyedVectors, format: str) -> None:
+    """Refuses what could not be read back as it is."""
+    if None in wv.index_to_key:
+        raise ValueError(
+            "these vectors have a row with no word, which gensim leaves where a file repeats a "
+            "word; convert that file with 'gensim-pu export', which keeps the distinct words"
+        )
+    words = list(map(str, wv.index_to_key))
+    if len(set(words)) < len(words):
+        raise ValueError("some keys are the same word once they are written: rename or drop them")
+    if wv.vector_size == 0:
+        raise ValueError("these vectors have no dimensions")
+    # A comparison with NaN is false.
+    is_sound = (np.abs(wv.vectors) <= np.finfo(np.float32).max).all(axis=1)
+    if not is_sound.all():
+        raise ValueError(
+            f"{len(words) - is_sound.sum():,} vector(s) hold NaN or infinity: mend them first"
+        )
+    if format == "glove" and words[0].startswith(("\ufeff", "PK\x03\x04")):
+        raise ValueError("the first word would pass for a file's signature: export as word2vec")
+    if format in _UNFIT_WORDS:
+        pattern, fault = _UNFIT_WORDS[format]
+        unfit = list(filter(re.compile(pattern).search, words))
+        if unfit:
+            raise ValueError(
+                f"{len(unfit)} word(s) {fault}, which the {format} format cannot store "
+                f"({first_few(unfit)}): export as keyedvectors, or replace such white space with "
+                "'_' before training"
+            )
 
 
 def _check_subwords(wv: KeyedVectors, format: str) -> None:
@@ -177,7 +222,8 @@ def _write_npz(wv: KeyedVectors, file: str) -> None:
         raise ValueError("an npz file is compressed already: leave out its last suffix")
     # Writing the words piece by piece would only leave this cost to whoever loads them.
     longest = max(wv.index_to_key, key=len)
-    if (padded := 4 * len(longest) * len(wv)) > max(2**26, 10 * wv.vectors.nbytes):
+    padded = 4 * len(longest) * len(wv)
+    if padded > max(2**26, 10 * wv.vectors.nbytes):
         raise ValueError(
             f"npz pads every word to the longest, and {longest[:20]!r}... has {len(longest):,} "
             f"characters, so the words would take {padded >> 20:,} MiB: remove such words, or "
@@ -189,9 +235,8 @@ def _write_npz(wv: KeyedVectors, file: str) -> None:
 
 
 def _write_projector(wv: KeyedVectors, file: str, metadata_file: str) -> None:
-    with writing(file) as stream:
+    with all_or_none(file, metadata_file), writing(file) as stream:
         stream.writelines(_line(row, "\t") for row in wv.vectors)
-        stream.flush()  # A full disk must show before the other file is replaced.
         # The projector takes metadata of one column to have no header.
         with writing(metadata_file) as metadata:
             metadata.writelines(f"{spreadsheet_text(word)}\n".encode() for word in wv.index_to_key)

@@ -1,10 +1,15 @@
 import json
+import shlex
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
 from gensim_pu import PUModel
+from gensim_pu.analysis.settings_search.space import SEARCHED
 from gensim_pu.cli import cli
+from gensim_pu.cli.tune import as_flags
+from gensim_pu.model import view_of
 
 SMALL = ["--vector-size", "16", "--epochs", "4"]
 
@@ -55,6 +60,31 @@ def test_tune_saves_its_model(corpus_file, tmp_path):
     assert PUModel.load(tmp_path / "m").rho == found["settings"]["rho"]
     assert {trial["window"] for trial in found["trials"]} == {3}
     assert "--force" in run(*arguments).stderr
+
+
+def test_the_flags_that_tune_prints_train_its_model(corpus_file, tmp_path):
+    shown = run("tune", corpus_file, *SMALL, "--min-count", 3, "-o", tmp_path / "tuned").stdout
+    flags = shlex.split(shown.partition("Flags for train: ")[2])
+    assert run("train", corpus_file, *flags, "-o", tmp_path / "again").exit_code == 0
+    tuned, again = (PUModel.load(tmp_path / name) for name in ("tuned", "again"))
+    assert view_of(again).settings == view_of(tuned).settings
+    np.testing.assert_array_equal(again.wv.vectors, tuned.wv.vectors)
+
+
+def test_train_takes_every_setting_that_tune_can_choose(corpus_file, tmp_path):
+    chosen = {
+        "rho": 0.1875,
+        "window": 2,
+        "vector_size": 8,
+        "contexts": ("stems", "positions", "frames"),
+        "syntax_weight": 0.25,
+        "subwords": True,
+        "min_count": 2,
+    }
+    assert set(chosen) == set(SEARCHED)
+    run_json("train", corpus_file, *shlex.split(as_flags(chosen)), "-o", tmp_path / "m")
+    settings = view_of(PUModel.load(tmp_path / "m")).settings
+    assert {name: getattr(settings, name) for name in chosen} == chosen
 
 
 def test_neighbours_from_a_corpus_or_its_model(corpus_file, models):
@@ -113,11 +143,14 @@ def test_compare_corpora_by_files(corpus, other_corpus, tmp_path):
     [
         ("check", "either CORPUS or --model"),
         ("check {models}/bare", "write --model"),
-        ("tune {corpus} --task tagging", "need --test-set"),
+        ("tune {corpus} --task tagging", "are for a --test-set"),
         ("tune {corpus} -t {models}/none.tsv", "none.tsv"),
         ("check --model {models}/bare", "does not hold its text"),
-        ("check --model {models}/with_text --rho 0.5", "--rho is for CORPUS"),
-        ("check --model {models}/with_text --strip-marks", "--strip-marks is for CORPUS"),
+        ("check --model {models}/with_text --rho 0.5", "--rho is for a new fit"),
+        ("check --model {models}/with_text --strip-marks", "need a CORPUS"),
+        ("check {corpus} --trusted", "--trusted is for a --model"),
+        ("check {corpus} --contexts stems,colours", "contexts must list"),
+        ("neighbours {corpus} -w the --n-resamples 1", "n_resamples must be"),
         ("neighbours {corpus}", "--word or a --pair"),
         ("neighbours {corpus} -w nuon0x0", "did you mean 'noun0x0'"),
         ("expand {corpus} -w zzz", "none of the seeds"),

@@ -48,6 +48,13 @@ def test_the_options_for_spelling_reach_the_tokeniser(preview):
     assert facts["first_texts"][1]["tokens"] == ["some", "c++"]
 
 
+@pytest.mark.parametrize(("typed", "delimiter"), [(";", ";"), ("tab", "\t"), (r"\t", "\t")])
+def test_a_delimiter_is_obeyed(run, typed, delimiter):
+    Path("b.csv").write_text(f"a,b{delimiter}text\n1,2{delimiter}one, two\n")
+    shown = run("preview", "b.csv", "--column", "text", "--delimiter", typed, "--json").stdout
+    assert json.loads(shown)["first_texts"][0]["metadata"] == {"a,b": "1,2"}
+
+
 @pytest.mark.parametrize(
     ("args", "message"),
     [

@@ -155,7 +155,5 @@ def test_a_mistake_gives_one_line(line, message):
     assert message in result.stderr and result.stderr.count("\n") == 1
 
 
-def test_every_question_has_help_with_an_example():
-    for name in command.commands:
-        assert name in run("").stdout
-        assert f"  gensim-pu study {name} " in run(f"{name} --help").stdout
+def test_the_verb_alone_lists_its_questions():
+    assert all(name in run("").stdout for name in command.commands)

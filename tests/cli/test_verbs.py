@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from gensim.models import KeyedVectors
 
 from gensim_pu import PUModel, TextReader, __version__
-from gensim_pu.cli import cli
+from gensim_pu.cli import cli, study
 
 WATER = ["ırmak", "göl", "deniz", "dalga", "kıyı"]
 SCHOOL = ["okul", "ders", "kitap", "kalem", "sınav"]
@@ -90,7 +90,8 @@ def test_update_splits_new_text_as_before(folder, options):
     changes = result_of("update", "m", "new.txt", "-o", "m", "--force")
     assert (changes["new_words"], changes["recounted"]) == (["ılık"], bool(options))
     assert "ılık" in PUModel.load("m").wv
-    assert result_of("update", "m", "new.txt", "-o", "m2")["recounted"] == bool(options)
+    (folder / "more.txt").write_text("Okul ders kitap\n" * 8, "utf-8")
+    assert result_of("update", "m", "more.txt", "-o", "m2")["recounted"] == bool(options)
 
 
 def test_update_of_a_model_of_ready_made_tokens(folder):
@@ -160,9 +161,10 @@ def test_a_cut_model_is_named(model, folder):
     assert "cut short" in run("info", "cut").stderr
 
 
-def test_a_pickle_named_as_text_is_not_loaded(model):
-    model.save("m.vec")
-    assert "runs code" in run("info", "m.vec").stderr
+@pytest.mark.parametrize("name", ["m.bin", "m.kv.gz", "m.npz", "m.zip", "m.TSV.BZ2", "m.study"])
+def test_a_model_opens_by_any_name_that_it_is_saved_under(name):
+    result_of(*TRAIN, "-o", name)
+    assert result_of("similar", name, "göl")[0]["word"] in WATER
 
 
 def test_one_word_a_line_gives_a_warning(folder):
@@ -176,9 +178,16 @@ def test_a_repeated_warning_is_one_line(folder):
     assert len([line for line in lines if "--tokenizer" in line]) == 1
 
 
-def test_every_verb_has_examples_and_help_imports_nothing_heavy(request):
-    for verb in cli.list_commands(None):
-        assert f"  gensim-pu {verb}" in run(verb, "--help").stdout
+@pytest.mark.parametrize(
+    "verb", [*cli.list_commands(None), *(f"study {name}" for name in study.command.commands)]
+)
+def test_help_starts_with_an_example_and_groups_its_flags(verb):
+    _usage, _summary, examples, *rest = run(*verb.split(), "--help").stdout.split("\n\n")
+    assert examples.splitlines()[1].startswith(f"    gensim-pu {verb}")
+    assert 0 < max(section.count("\n  -") for section in rest) <= 12
+
+
+def test_help_imports_nothing_heavy(request):
     assert __version__ in run("--version").stdout
     command = [sys.executable, "-X", "importtime", "-m", "gensim_pu", "--help"]
     done = subprocess.run(command, capture_output=True, text=True, cwd=request.config.rootpath)

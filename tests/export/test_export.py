@@ -174,10 +174,66 @@ def test_noise_is_not_exported_in_silence(tmp_path):
     model.build_vocab(common_texts)
     with pytest.raises(ValueError, match="train the model"):
         export_vectors(model, tmp_path / "v.vec")
+
+
+@pytest.mark.parametrize("name", ["v.vec", "v.bin", "v.glove", "v.kv", "v.npz", "v.tsv"])
+@pytest.mark.parametrize("number", [np.nan, -np.inf, 1e300])
+def test_numbers_that_could_not_be_read_back_leave_the_old_file(tmp_path, name, number):
     wv = keyed(WORDS)
-    wv.vectors[1, 1] = np.nan
-    with pytest.warns(UserWarning, match="NaN"):
-        export_vectors(wv, tmp_path / "v.vec")
+    wv.vectors = wv.vectors.astype(float)
+    wv.vectors[1, 1] = number
+    (tmp_path / name).write_text("old")
+    with pytest.raises(ValueError, match="1 vector.* NaN or infinity"):
+        export_vectors(wv, tmp_path / name)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize(
+    ("words", "name", "format", "message"),
+    [
+        ([1, "1"], "v.vec", None, "the same word"),
+        (["\ufeffa", "b"], "v.glove", None, "first word"),
+        (WORDS, "v.npz", "word2vec", "another suffix"),
+        (WORDS, "v.bin", "word2vec", "another suffix"),
+        (WORDS, "v.txt.gz", "word2vec-binary", "another suffix"),
+    ],
+)
+def test_what_our_loader_would_misread_is_not_written(tmp_path, words, name, format, message):
+    wv = keyed([f"w{number}" for number in range(len(words))])
+    wv.index_to_key = words
+    with pytest.raises(ValueError, match=message):
+        export_vectors(wv, tmp_path / name, format=format)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_the_projector_leaves_a_users_own_metadata(tmp_path):
+    (tmp_path / "v.metadata.tsv").write_text("mine")
+    with pytest.raises(FileExistsError, match="no part of an earlier export"):
+        export_vectors(keyed(WORDS), tmp_path / "v.tsv")
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["mine"]
+
+
+@pytest.mark.parametrize("failure", [KeyboardInterrupt, OSError])
+@pytest.mark.parametrize("n_renames", [1, 2])
+@pytest.mark.parametrize("has_old_pair", [True, False])
+def test_an_interrupted_projector_export_leaves_the_old_pair(
+    tmp_path, monkeypatch, failure, n_renames, has_old_pair
+):
+    if has_old_pair:
+        export_vectors(keyed(["old", "words"]), tmp_path / "v.tsv")
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    replace, done = os.replace, []
+
+    def replace_and_fail(source, target):
+        replace(source, target)
+        done.append(target)
+        if len(done) == n_renames:
+            raise failure
+
+    monkeypatch.setattr(os, "replace", replace_and_fail)
+    with pytest.raises(failure):
+        export_vectors(keyed(WORDS), tmp_path / "v.tsv")
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
 
 
 def test_bad_arguments(tmp_path):

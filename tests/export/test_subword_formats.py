@@ -177,7 +177,7 @@ def test_fasttext_refuses_a_nul(tmp_path):
 def test_floret_refuses_nan(tmp_path):
     wv = random_subwords(["ab", "cd"])
     wv.vectors[0, 0] = np.nan
-    with pytest.raises(ValueError, match="NaN.*every word"):
+    with pytest.raises(ValueError, match="NaN or infinity"):
         export_vectors(wv, tmp_path / "v.floret")
 
 

@@ -1,5 +1,7 @@
 import io
 import os
+import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -43,6 +45,8 @@ def bucket(monkeypatch):
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "news.txt").write_bytes(TEXTS)
+    (tmp_path / "temp").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temp"))
     return tmp_path
 
 
@@ -64,10 +68,25 @@ def test_checking_a_uri_keeps_what_is_there(bucket, uri):
 
 
 @pytest.mark.parametrize("uri", ["s3://absent/m", "gs://absent/m"])
-def test_an_unwritable_uri_fails_before_training(bucket, folder, monkeypatch, uri):
-    monkeypatch.delattr(PUModel, "from_texts")
-    (line,) = train("news.txt", "-o", uri, "--force").stderr.splitlines()
-    assert f"cannot write {uri}: no such bucket" in line
+def test_a_model_is_rescued_from_an_unwritable_uri(bucket, folder, uri):
+    line = train("news.txt", "-o", uri, "--force").stderr.splitlines()[-1]
+    (rescued,) = (folder / "temp").iterdir()
+    assert f"cannot write {uri}: no such bucket" in line and f"the model is in {rescued}" in line
+
+
+def test_a_uri_that_is_read_is_not_replaced(bucket, folder):
+    bucket["s3://bucket/news"] = TEXTS
+    assert "also an input" in train("s3://bucket/news", "-o", "s3://bucket/news", "-f").stderr
+    assert bucket == {"s3://bucket/news": TEXTS}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links")
+@pytest.mark.parametrize(("link", "target"), [("m.gz", "t"), ("m", "t.gz"), ("m.gz", "t.bz2")])
+def test_nothing_is_saved_through_a_link_that_would_be_unpacked_otherwise(folder, link, target):
+    (folder / link).symlink_to(target)
+    with pytest.raises(ValueError, match="same last suffix"):
+        PUModel().save(link)
+    assert not (folder / target).exists()
 
 
 def test_a_model_at_a_uri_loads_with_or_without_side_files(bucket, folder):
@@ -93,6 +112,7 @@ def test_the_command_keeps_the_model_when_its_save_fails_after_all(folder, monke
         PUModel, "from_texts", lambda *a, **k: os.rmdir("out") or from_texts(*a, **k)
     )
     result = train("news.txt", "-o", "out/m")
-    (rescued,) = folder.glob("rescued-*.model")
+    (rescued,) = folder.glob("temp/rescued-*.model")
     assert result.exit_code == 1 and f"the model is in {rescued}" in result.stderr
     assert PUModel.load(rescued).wv.vector_size == 4
+    assert sys.platform == "win32" or rescued.stat().st_mode & 0o077 == 0
