@@ -152,6 +152,14 @@ def test_words_are_read_as_the_tokeniser_reads_them(keyed):
     assert evaluate_similarity(wv, pairs).coverage == 0.75
 
 
+def test_a_word_is_its_most_frequent_spelling_and_keeps_its_signs(keyed):
+    """In both, a score differs from the lookup of a typed word."""
+    wv = keyed(["bill", "x", "Bill", "auto", "y"], [[1, 0], [1, 0], [0, 1], [1, 1], [0, 1]])
+    pairs = WordPairs([("Bill", "x", 9), ("auto", "x", 5), ("y", "x", 1), ("auto-", "y", 0)])
+    result = evaluate_similarity(wv, pairs)
+    assert (result.score, result.n_scored) == (1, 3)
+
+
 def test_test_sets_come_as_a_folder_or_by_name(keyed, write):
     wv, path = keyed("ab", np.eye(2)), write("a b 1\n")
     assert evaluate(wv, path.parent)[0].test_set == "set"
