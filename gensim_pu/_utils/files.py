@@ -9,7 +9,6 @@ import re
 import zipfile
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial
 from pathlib import Path, PurePath
 from typing import IO, Any
 from weakref import WeakValueDictionary
@@ -24,14 +23,10 @@ FilePath = str | os.PathLike[str]
 
 # Windows, macOS and Office hide these, though their names start with no dot.
 _HIDDEN_PREFIXES = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
-# Windows's URIs have a slash before the drive, as in file:///C:/texts.
-_FILE_SCHEME = re.compile(r"^file://(/(?=[A-Za-z]:))?" if os.name == "nt" else "^file://")
 _URI = re.compile(r"[A-Za-z][\w+.-]+://")
 MAX_WHOLE_BYTES = 2**29
 # An archive is closed when its last reader lets go of it. Processes must not share its position.
 _open_archives: WeakValueDictionary[tuple[int, str], zipfile.ZipFile] = WeakValueDictionary()
-# Bytes that cannot be decoded become NUL, so one search finds either fault, and its line.
-codecs.register_error("gensim_pu.nul", lambda error: ("\0", error.end))  # type: ignore[attr-defined]
 
 
 def is_path(value: Any) -> bool:
@@ -42,8 +37,13 @@ def local_path(path: FilePath) -> Path | None:
     """The file on this machine that a name stands for, or None for a remote URI."""
     if not is_path(path):
         raise TypeError(f"expected the name of a file, or a URI; got {path!r:.60}")
-    name = _FILE_SCHEME.sub("", os.fsdecode(path))
-    return None if _URI.match(name) else Path(os.path.expanduser(name))
+    name = os.fsdecode(path)
+    if os.name == "nt":  # Its URIs have a slash before the drive, as in file:///C:/texts.
+        name = re.sub(r"^file:///(?=[A-Za-z]:)", "", name)
+    name = name.removeprefix("file://")
+    if _URI.match(name):
+        return None
+    return Path(os.path.expanduser(name))
 
 
 def is_stream(path: FilePath) -> bool:
@@ -59,13 +59,17 @@ def is_compressed(path: FilePath) -> bool:
 def content_suffix(path: FilePath) -> str:
     """The suffix that tells a file's format: ``.csv`` for ``news.CSV.gz``."""
     name = _bare_name(path)
-    return PurePath(name.stem).suffix if is_compressed(path) else name.suffix
+    if is_compressed(path):
+        name = PurePath(name.stem)
+    return name.suffix
 
 
 def base_name(path: FilePath) -> str:
     """A file's own name, without its folders or a URI's query."""
     name = os.fsdecode(path)
-    return PurePath(name if local_path(path) else name.partition("?")[0]).name
+    if local_path(path) is None:
+        name = name.partition("?")[0]
+    return PurePath(name).name
 
 
 def _bare_name(path: FilePath) -> PurePath:
@@ -74,8 +78,9 @@ def _bare_name(path: FilePath) -> PurePath:
 
 def find_files(source: Any) -> list[str]:
     """Each file of one or more paths once: folders and globs in name order, none hidden."""
-    several = isinstance(source, Iterable) and not (is_path(source) or hasattr(source, "read"))
-    paths = list(source) if several else [source]
+    paths = [source]
+    if isinstance(source, Iterable) and not (is_path(source) or hasattr(source, "read")):
+        paths = list(source)
     if not paths:
         raise ValueError("the list of files to read is empty")
     return list(dict.fromkeys(file for path in paths for file in _expand(path)))
@@ -92,21 +97,35 @@ def _expand(path: Any) -> list[str]:
     matches = [name]
     if not os.path.exists(name):
         found = glob.glob(name, recursive=True)
-        matches = sorted(m for m in found if not Path(m).name.startswith(_HIDDEN_PREFIXES))
+        matches = sorted(match for match in found if not _is_hidden(Path(match).name))
     if not matches:
-        advice = " (for texts in memory, use PUModel.from_texts or a frame)" * (name.count(" ") > 1)
-        raise FileNotFoundError(errno.ENOENT, f"No such file or folder{advice}", name[:200])
+        raise _not_found(name)
     files = [file for match in matches for file in _files_under(match)]
     if not files:
         raise ValueError(f"{name} holds no files to read (hidden files are skipped)")
     return files
 
 
+def _not_found(name: str) -> FileNotFoundError:
+    message = "No such file or folder"
+    if name.count(" ") > 1 and not os.path.exists(PurePath(name).parts[0]):
+        # This may be a text in place of its file's name, and an error must not repeat a text.
+        message += " (for texts in memory, use PUModel.from_texts or a frame)"
+        name = re.sub(r"(?s)(?<=^.{30}).+", "...", name)
+    return FileNotFoundError(errno.ENOENT, message, name[:200])
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith(_HIDDEN_PREFIXES) and name not in (".", "..")
+
+
 def _files_under(path: str) -> list[str]:
-    if not os.path.isdir(path):
-        return _files_in(os.path.normpath(path) if ".." not in path else path)
-    names = sorted(name for name in os.listdir(path) if not name.startswith(_HIDDEN_PREFIXES))
-    return [file for name in names for file in _files_under(os.path.join(path, name))]
+    if os.path.isdir(path):
+        names = sorted(name for name in os.listdir(path) if not _is_hidden(name))
+        return [file for name in names for file in _files_under(os.path.join(path, name))]
+    if ".." not in path:  # After a link, dropping `..` would lead to another file.
+        path = os.path.normpath(path)
+    return _files_in(path)
 
 
 def _files_in(file: str) -> list[str]:
@@ -118,11 +137,11 @@ def _files_in(file: str) -> list[str]:
     names = _archive(file).namelist()
     if len(set(names)) < len(names):
         raise ValueError(f"{file} has several members of the same name: unpack it")
-    parts = sorted(name.split("/") for name in names if not name.endswith("/"))
-    shown = (
-        p for p in parts if not any(n.strip(".") and n.startswith(_HIDDEN_PREFIXES) for n in p)
-    )
-    if not (members := [each for p in shown for each in _files_in("/".join([file, *p]))]):
+    members = []
+    for name in sorted(names, key=lambda name: name.split("/")):
+        if not name.endswith("/") and not any(map(_is_hidden, name.split("/"))):
+            members += _files_in(f"{file}/{name}")
+    if not members:
         raise ValueError(f"{file} holds no files to read (hidden files are skipped)")
     return members
 
@@ -132,7 +151,8 @@ def _member(name: str) -> tuple[str, str] | None:
 
 
 def _archive(name: str) -> zipfile.ZipFile:
-    if (archive := _open_archives.get((os.getpid(), name))) is None:
+    archive = _open_archives.get((os.getpid(), name))
+    if archive is None:
         try:
             archive = zipfile.ZipFile(local_path(name) or read_whole(name))
         except zipfile.BadZipFile as error:
@@ -147,7 +167,9 @@ def _archive(name: str) -> zipfile.ZipFile:
 def keeping_archives_open(files: Iterable[str]) -> Iterator[str]:
     """The same names. An archive's index is then read once, and not once for each member."""
     for file in files:
-        _held = (member := _member(file)) and _archive(member[0])
+        member = _member(file)
+        if member:
+            _held = _archive(member[0])
         yield file
 
 
@@ -179,33 +201,35 @@ class UnreadableFileError(OSError, ValueError):
 def open_binary(path: FilePath) -> Iterator[IO[bytes]]:
     """A file's bytes, unpacked. Only an uncompressed local file can seek."""
     name, local = os.fspath(path), local_path(path)
+    member = _member(name)
     with ExitStack() as stack:
-        member = _member(name)
-        archive = member and _archive(member[0])
-        file: Any = stack.enter_context(open(local, "rb")) if local and not member else None
-        if member or not local or is_compressed(name):
-            # Each transport and decompressor has exception classes of its own.
-            try:
-                if member and archive:
-                    file = stack.enter_context(archive.open(member[1]))
-                if file:
-                    file = compression_wrapper(file, "rb", filename=_bare_name(name).name)
-                else:
-                    file = smart_open.open(name, "rb")
-            except Exception as error:
-                raise UnreadableFileError(f"{name} cannot be opened: {error}") from error
-            file = io.BufferedReader(_NamedStream(stack.enter_context(file), name), 2**16)
-        yield file
+        file: Any = None
+        if local and not member:
+            file = stack.enter_context(open(local, "rb"))
+            if not is_compressed(name):
+                yield file
+                return
+        try:
+            if member:
+                file = stack.enter_context(_archive(member[0]).open(member[1]))
+            if file:
+                file = compression_wrapper(file, "rb", filename=_bare_name(name).name)
+            else:
+                file = smart_open.open(name, "rb")
+        except Exception as error:  # Each transport and decompressor has classes of its own.
+            raise UnreadableFileError(f"{name} cannot be opened: {error}") from error
+        yield io.BufferedReader(_NamedStream(stack.enter_context(file), name), 2**16)
 
 
 def read_whole(path: FilePath) -> io.BytesIO:
     """A file in memory, for a format that cannot be read from start to end."""
-    local, whole = local_path(path), io.BytesIO()
-    size = local.stat().st_size if local and local.is_file() else 0
+    whole = io.BytesIO()
     with open_binary(path) as file:
-        while size <= MAX_WHOLE_BYTES and (piece := file.read(2**24)):
-            size = max(size, whole.tell() + whole.write(piece))
-    if size > MAX_WHOLE_BYTES:
+        # A file that tells its size is refused without being read.
+        is_too_large = file.seekable() and os.fstat(file.fileno()).st_size > MAX_WHOLE_BYTES
+        while not is_too_large and whole.write(file.read(2**24)):
+            is_too_large = whole.tell() > MAX_WHOLE_BYTES
+    if is_too_large:
         raise ValueError(
             f"{path} is larger than {MAX_WHOLE_BYTES // 2**20} MiB, the limit for a format that is "
             "read whole: split it, or save it as text, CSV or JSON Lines"
@@ -237,69 +261,85 @@ class _NamedStream(io.RawIOBase):
 
 def check_encoding(encoding: str | None) -> str:
     """The codec to read with. None is UTF-8, which may start with a byte order mark."""
+    if encoding is None:
+        return "utf-8-sig"
     try:
-        codec = io.TextIOWrapper(io.BytesIO(), "utf-8" if encoding is None else encoding).encoding
+        io.TextIOWrapper(io.BytesIO(), encoding)  # It also refuses codecs such as base64.
     except LookupError:
         raise ValueError(
             f"unknown {argument('encoding', encoding)}: common ones are 'utf-8', 'utf-16' and "
             "'cp1252'"
         ) from None
-    return "utf-8-sig" if codecs.lookup(codec).name == "utf-8" else codec
+    if codecs.lookup(encoding).name == "utf-8":
+        return "utf-8-sig"
+    return encoding
 
 
 def read_lines(
     path: FilePath, encoding: str | None = None, newline: str | None = None
 ) -> Generator[str, None, None]:
     """A text file's lines, with their ends. `newline` is that of `open`."""
-    with _open_text(path, encoding, newline) as file:
-        for number, line in enumerate(file, 1):
-            if "\0" in line:
-                raise _not_text(path, file.encoding, number, line)
-            yield line.removeprefix("\ufeff")  # Files joined end to end keep their marks.
+    codec = check_encoding(encoding)
+    number = 0
+    with open_binary(path) as binary, io.TextIOWrapper(binary, codec, newline=newline) as file:
+        try:
+            for number, line in enumerate(file, 1):
+                if "\0" in line:
+                    raise _not_text(path, codec, number)
+                yield line.removeprefix("\ufeff")  # Files joined end to end keep their marks.
+        except UnicodeError as error:
+            raise _not_text(path, codec, number + 1 + _lines_before(error)) from None
 
 
 def read_pieces(path: FilePath, encoding: str | None, size: int) -> Iterator[str]:
-    """A text file in pieces of `size` characters, for when a line may not fit in memory."""
-    with _open_text(path, encoding, None) as file:
-        number = 1
-        for piece in iter(partial(file.read, size), ""):
-            if "\0" in piece:
-                raise _not_text(path, file.encoding, number, piece)
-            number += piece.count("\n")
-            yield piece
+    """A text file in pieces, for when a line may not fit in memory.
 
-
-@contextmanager
-def _open_text(
-    path: FilePath, encoding: str | None, newline: str | None
-) -> Iterator[io.TextIOWrapper]:
+    Each piece but the last has from `size` to twice as many characters.
+    """
     codec = check_encoding(encoding)
+    # `TextIOWrapper.read` would lose the text before a bad byte, and with it the line's number.
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(codec)(), translate=True)
+    number, piece, is_last = 1, "", False
     with open_binary(path) as binary:
-        try:
-            yield io.TextIOWrapper(binary, codec, "gensim_pu.nul", newline)
-        except UnicodeError as error:  # UTF-16 without its byte order mark.
-            raise ValueError(
-                f"{path} is not {codec} text ({error}): name its {argument('encoding')}, such as "
-                "'utf-16-le'"
-            ) from error
+        while not is_last:
+            data = binary.read(size)
+            is_last = not data
+            try:
+                text = decoder.decode(data, is_last)
+            except UnicodeError as error:
+                raise _not_text(path, codec, number + _lines_before(error)) from None
+            if "\0" in text:
+                raise _not_text(path, codec, number + text.count("\n", 0, text.index("\0")))
+            number += text.count("\n")
+            piece += text
+            if piece and (is_last or len(piece) >= size):
+                yield piece
+                piece = ""
 
 
-def _not_text(path: FilePath, codec: str, first_line: int, text: str) -> NotTextError:
-    before = text[: text.index("\0")]
-    number = first_line + before.count("\n")
-    place = before.rpartition("\n")[2][-30:]
+def _lines_before(error: UnicodeError) -> int:
+    """The line ends before the bad byte, among the bytes that were being decoded.
+
+    Where lines end in a bare carriage return, one just before these bytes is missed.
+    """
+    if not isinstance(error, UnicodeDecodeError):  # UTF-16 without its byte order mark.
+        return 0
+    before = error.object[: error.start].decode(error.encoding, "replace")
+    return len(re.findall(r"\r\n?|\n", before))
+
+
+def _not_text(path: FilePath, codec: str, number: int) -> NotTextError:
+    problem = f"{path}, line {number}, is not {codec.removesuffix('-sig')} text"
     # Another encoding would garble a good file for the sake of one bad line.
     advice = (
         "Mend or remove that line. Only if all of the file has another encoding, name it with "
         + argument("encoding")
     )
-    if number == 1 and before.isascii():
-        advice = (
-            f"If the file has another encoding, name it, such as {argument('encoding', 'cp1252')} "
-            "or 'utf-16'. If it is a binary file, save it as text, docx, xlsx or PDF, with that "
-            "suffix"
+    if number == 1:
+        advice += (
+            ", such as 'cp1252', 'utf-16' or 'utf-16-le'. If it is a binary file, save it as text, "
+            "docx, xlsx or PDF, with that suffix"
         )
-    problem = f"{path}, line {number}, is not {codec.removesuffix('-sig')} text"
-    error = NotTextError(f"{problem}: it has a NUL or an invalid byte after {place!r}. {advice}")
+    error = NotTextError(f"{problem}: it has a NUL or an invalid byte. {advice}")
     error.problem = problem
     return error

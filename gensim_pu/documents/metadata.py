@@ -17,33 +17,34 @@ def select(
 ) -> Iterator[Document]:
     """The documents that one call of `TextReader.where` asks for. If none, it says why."""
     tests = {key: _test(value) for key, value in wanted.items()}
-    seen: dict[str, dict[str, None]] = {key: {} for key in tests}
+    unseen = list(tests)
     keys: dict[str, Any] = {}
     is_met = False
     for document in documents:
         values = {key: value_of(document, key) for key in tests}
-        if not is_met:
+        if unseen:
             keys.update(document.metadata)
-            for key, value in values.items():
-                if value is not None and len(seen[key]) < 20:
-                    seen[key][as_label(value)] = None
+            unseen = [key for key in unseen if values[key] is None]
         matches = all(values[key] is not None and tests[key](values[key]) for key in tests)
         if matches and (function is None or function(document)):
             is_met = True
             yield document
+    if unseen:
+        raise ValueError(no_such_key(unseen[0], keys))
     if not is_met:
-        for key in (key for key in tests if not seen[key]):
-            raise ValueError(no_such_key(key, keys))
-        found = (f"; {key!r} has values such as {first_few(list(seen[key]))}" for key in seen)
-        warn(f"no document meets the condition{''.join(found)}")
+        # The values that exist are not shown, since they may be people's names.
+        warn("no document meets the condition: check the spelling and letter case of its values")
 
 
 def labels_of(documents: Iterable[Document], key: str, text_column: str) -> Iterator[str]:
     """Each document's value as a string, and "" for none. The text's own column is a key too."""
     keys: dict[str, Any] = {}
-    n_missing, is_known, is_text = 0, False, bool(match([text_column], key))
+    n_missing, is_known = 0, False
+    is_text = bool(match([text_column], key))
     for document in documents:
-        values = {text_column: document.text, **document.metadata} if is_text else document.metadata
+        values = document.metadata
+        if is_text:
+            values = {text_column: document.text, **values}
         try:
             value = value_at(values, key)
         except KeyError:
@@ -64,7 +65,9 @@ def labels_of(documents: Iterable[Document], key: str, text_column: str) -> Iter
 
 
 def as_label(value: Any) -> str:
-    return "" if value is None else str(value).strip()
+    if value is None:
+        return ""
+    return str(value).strip()
 
 
 def value_of(document: Document, key: str) -> Any:
@@ -77,11 +80,16 @@ def value_of(document: Document, key: str) -> Any:
 def _test(wanted: Any) -> Callable[[Any], Any]:
     if callable(wanted):
         return wanted
-    is_several = isinstance(wanted, Collection) and not isinstance(wanted, str)
-    choices = set(map(comparable, wanted if is_several else [wanted]))
-    return lambda value: (
-        not choices.isdisjoint(map(comparable, value if isinstance(value, list) else [value]))
-    )
+    if isinstance(wanted, str) or not isinstance(wanted, Collection):
+        wanted = [wanted]
+    choices = set(map(comparable, wanted))
+
+    def is_chosen(value: Any) -> bool:
+        if isinstance(value, list):
+            return not choices.isdisjoint(map(comparable, value))
+        return comparable(value) in choices
+
+    return is_chosen
 
 
 def comparable(value: Any) -> str:
@@ -93,15 +101,20 @@ def comparable(value: Any) -> str:
         return text.removesuffix(" 00:00:00")  # Frames and spreadsheets store a day as its start.
     if text.lower() in ("true", "false"):
         return text.lower()
-    return text.removesuffix(".0") if text[:-2].lstrip("-").isdecimal() else text
+    if text[:-2].lstrip("-").isdecimal():
+        return text.removesuffix(".0")
+    return text
 
 
 def as_number(text: str) -> float | None:
     """The number that a cell spells, if any. Words such as "nan" and "infinity" stay words."""
-    is_number = re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?", text)
-    return float(text) if is_number else None
+    if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?", text):
+        return float(text)
+    return None
 
 
-def no_such_key(key: str, keys: Iterable[str]) -> str:
-    known = f"choose from {first_few(list(keys), 30)}" if keys else "they have no metadata"
-    return f"the documents have no column {key!r} and no value of that name: {known}"
+def no_such_key(key: str, keys: Collection[str]) -> str:
+    problem = f"the documents have no column {key!r} and no value of that name"
+    if not keys:
+        return f"{problem}: they have no metadata"
+    return f"{problem}: choose from {first_few(list(keys), 30)}"

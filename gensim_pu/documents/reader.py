@@ -14,7 +14,7 @@ from gensim_pu.documents.formats import TEXT, check_options
 from gensim_pu.documents.formats.frame import is_frame
 from gensim_pu.documents.formats.options import ReadOptions, check_delimiter
 from gensim_pu.documents.metadata import labels_of, select
-from gensim_pu.documents.source import Source, without_repeats
+from gensim_pu.documents.stream import DocumentStream, without_repeats
 from gensim_pu.text.tokenizer import Splitter, Tokenizer
 
 
@@ -125,24 +125,33 @@ class TextReader:
         check_encoding(encoding)
         for name, flag in without_none(header=header, unwrap=unwrap).items():
             check_flag(name, flag)
+        _check_table_options(column, header, delimiter)
         scripts: Any = {"word_chars": word_chars, "replace": replace, "segment": segment}
         self._tokenizer = Tokenizer(language, lowercase, strip_marks, tokenizer, **scripts)
         self._decided: Tokenizer | None = None
         self._options: dict[str, Any] = {
-            "column": _checked_column(column, header),
-            "encoding": None if encoding == "utf-8-sig" else encoding,
+            "column": column,
+            "encoding": encoding,
             "header": header,
-            "delimiter": _checked_delimiter(delimiter, column),
+            "delimiter": delimiter,
             "tier": tier,
             "unwrap": unwrap,
         }
+        if isinstance(column, Integral):  # NumPy's integers are not `int`.
+            self._options["column"] = int(column)
+        if encoding == "utf-8-sig":  # The default, which yields to what a file declares.
+            self._options["encoding"] = None
         self._format = format
         self._deduplicate = deduplicate
         self._conditions: tuple[tuple[Any, dict[str, Any]], ...] = ()
-        self._frame = source if is_frame(source) else None
-        if self._frame is not None and format is not None:
+        self._frame = None
+        self.files: list[str] = []
+        if not is_frame(source):
+            self.files = find_files(source)
+        elif format is None:
+            self._frame = source
+        else:
             raise TypeError("format= is for files, and this source is a frame")
-        self.files = find_files(source) if self._frame is None else []
         check_options(self._source.formats, self._source.options)
 
     def __iter__(self) -> Iterator[list[str]]:
@@ -169,7 +178,9 @@ class TextReader:
         documents = self._source.documents()
         for function, wanted in self._conditions:
             documents = select(documents, function, wanted)
-        return without_repeats(documents, attrgetter("text")) if self._deduplicate else documents
+        if self._deduplicate:
+            return without_repeats(documents, attrgetter("text"))
+        return documents
 
     def texts(self) -> Iterator[str]:
         """Iterate over the same texts before they are split into words.
@@ -188,8 +199,9 @@ class TextReader:
         """
         if self._conditions:
             return (document.text for document in self.documents())
-        texts = self._source.texts()
-        return without_repeats(texts, str) if self._deduplicate else texts
+        if self._deduplicate:
+            return without_repeats(self._source.texts(), str)
+        return self._source.texts()
 
     def labels(self, column: str | None = None) -> Iterator[str]:
         """Iterate over one label for each text, as the analyses take in ``documents``.
@@ -258,18 +270,20 @@ class TextReader:
         if not (callable(function) or function is None and wanted):
             raise TypeError("where takes values, as in where(party='Whig'), or a function")
         chosen = copy.copy(self)
-        chosen._conditions, chosen._decided = (*self._conditions, (function, wanted)), None
+        chosen._conditions += ((function, wanted),)
+        chosen._decided = None
         return chosen
 
     @property
-    def _source(self) -> Source:
-        options = ReadOptions(**self._options)
-        return Source(self.files, self._frame, self._format, options)
+    def _source(self) -> DocumentStream:
+        return DocumentStream(self.files, self._frame, self._format, ReadOptions(**self._options))
 
     def _decided_tokenizer(self) -> Tokenizer:
         """The tokeniser, once a sample has shown whether the corpus needs segmenting."""
         if self._decided is None:
-            chosen = self.texts() if self._conditions else None
+            chosen = None
+            if self._conditions:
+                chosen = self.texts()
             with self._source.sample(chosen) as texts:
                 self._decided = self._tokenizer.decided(texts)
         return self._decided
@@ -280,25 +294,21 @@ class TextReader:
         vars(self).update(upgrade(state))
 
     def __repr__(self) -> str:
-        more = f" and {len(self.files) - 1} more" if len(self.files) > 1 else ""
-        chosen = ", filtered" if self._conditions else ""
-        return f"<TextReader of {self.files[0] if self.files else 'a frame'}{more}{chosen}>"
+        name = next(iter(self.files), "a frame")
+        if len(self.files) > 1:
+            name += f" and {len(self.files) - 1} more"
+        if self._conditions:
+            name += ", filtered"
+        return f"<TextReader of {name}>"
 
 
-def _checked_column(column: Any, header: bool | None) -> str | int | None:
+def _check_table_options(column: Any, header: bool | None, delimiter: str | None) -> None:
     if isinstance(column, bool) or not isinstance(column, str | Integral | None):
         raise TypeError(f"column= takes one name from the header, or a position, not {column!r}")
     if isinstance(column, str) and not column.strip():
         raise ValueError(f"{argument('column')} is empty: give a name from the table's header")
-    if header is not None and column is None:
-        raise ValueError(f"{argument('header')} is for a table: give {argument('column')} too")
-    return int(column) if isinstance(column, Integral) else column
-
-
-def _checked_delimiter(delimiter: Any, column: Any) -> str | None:
-    if delimiter is None:
-        return None
-    check_delimiter(delimiter)
-    if column is None:
-        raise ValueError(f"{argument('delimiter')} is for a table: give {argument('column')} too")
-    return delimiter
+    if delimiter is not None:
+        check_delimiter(delimiter)
+    given = list(without_none(header=header, delimiter=delimiter))
+    if given and column is None:
+        raise ValueError(f"{argument(given[0])} is for a table: give {argument('column')} too")

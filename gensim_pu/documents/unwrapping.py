@@ -53,20 +53,26 @@ class Unwrapper:
         return " ".join(filter(None, map(str.strip, text.split("\n"))))
 
     def _mended(self, match: regex.Match) -> str:
-        is_soft = match["hyphen"] == _SOFT_HYPHEN
-        return match["before"] + match["left"] + ("" if is_soft else self._joint(match))
+        first_half = match["before"] + match["left"]
+        if match["hyphen"] == _SOFT_HYPHEN:
+            return first_half
+        return first_half + self._joint(match)
 
     def _joint(self, match: regex.Match) -> str:
         """What stands between the two halves: nothing, the hyphen, or the hyphen and a space."""
         left, right, seen = _folded(match["left"]), _folded(match["right"]), self._spellings
-        if seen[f"{left}-{right}"] or seen[left + right]:
-            return match["hyphen"] * (seen[f"{left}-{right}"] > seen[left + right])
+        if seen[f"{left}-{right}"] > seen[left + right]:
+            return match["hyphen"]
+        if seen[left + right]:
+            return ""
         if match["compound"] and seen[right] and not seen[left]:  # pre- and post-war
             return match["hyphen"] + " "
         # With no other use to go by: COVID-19, anti-French, and two words that also stand alone.
         has_digit = left[-1].isdigit() or right[0].isdigit()
         starts_name = match["right"][0].isupper() and not match["left"].isupper()
-        return match["hyphen"] * bool(has_digit or starts_name or seen[left] and seen[right])
+        if has_digit or starts_name or (seen[left] and seen[right]):
+            return match["hyphen"]
+        return ""
 
     @cached_property
     def _spellings(self) -> Counter[str]:

@@ -34,9 +34,36 @@ def train(*arguments):
 @pytest.mark.parametrize(("name", "pack"), [("a.txt", bytes), ("a.gz", gzip.compress)])
 def test_a_bad_byte_is_given_its_line_and_no_harmful_advice(tmp_path, read, bad, name, pack):
     (tmp_path / name).write_bytes(pack(GOOD + b"kaputt " + bad + b" hier\n" + GOOD))
-    with pytest.raises(ValueError, match=f"{name}, line 401, .*after 'kaputt '") as caught:
+    with pytest.raises(ValueError, match=f"{name}, line 401, is not utf-8 text") as caught:
         list(read(tmp_path / name))
-    assert "cp1252" not in str(caught.value)
+    assert "cp1252" not in str(caught.value) and "kaputt" not in str(caught.value)
+
+
+@pytest.mark.parametrize("read", [read_lines, lambda path, codec: read_pieces(path, codec, 1024)])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("codec", "bad"), [("cp1252", b"\x81"), ("utf-16", b"\xdc\xdc"), ("gb18030", b"\xff")]
+)
+def test_lines_are_counted_in_any_encoding_and_with_any_ends(tmp_path, read, end, codec, bad):
+    (tmp_path / "a").write_bytes((f"café noir{end}" * 3000 + "a").encode(codec) + bad)
+    with pytest.raises(ValueError, match=f"line 3001, is not {codec} text"):
+        list(read(tmp_path / "a", codec))
+
+
+@pytest.mark.parametrize("size", [1, 7, 1000])
+def test_pieces_add_up_to_the_text(tmp_path, size):
+    (tmp_path / "a").write_bytes("\ufeff".encode() + "山道 é\r\n".encode() * 500)
+    pieces = list(read_pieces(tmp_path / "a", None, size))
+    assert "".join(pieces) == "山道 é\n" * 500
+    assert all(size <= len(piece) <= 2 * size for piece in pieces[:-1])
+
+
+def test_a_text_in_place_of_a_name_is_not_repeated(tmp_path):
+    with pytest.raises(FileNotFoundError, match="from_texts") as caught:
+        TextReader(["Seen today in the clinic for chest pain: Thaddeus, 90 mg/dl."])
+    assert "Thaddeus" not in str(caught.value)
+    with pytest.raises(FileNotFoundError, match="notes from the field.txt"):
+        TextReader(tmp_path / "notes from the field.txt")
 
 
 @pytest.mark.parametrize("suffix", get_supported_extensions())

@@ -41,7 +41,7 @@ _FORMATS = (
     Format("conllu", ("conllu", "conllup"), ("column", "encoding")),
     Format("conll", ("conll",), ("column", "encoding")),
     Format("xml", ("xml", "tei", "osis", "usx", "usfx"), ("encoding",), ("lxml",)),
-    Format("html", ("html", "htm", "xhtml"), ("encoding",), ("lxml",)),
+    Format("html", ("html", "htm", "xhtml"), ("encoding",), ("lxml", "webencodings")),
     Format("usfm", ("usfm", "sfm"), ("encoding",)),
     Format("elan", ("elan", "eaf"), ("encoding", "tier"), ("lxml",)),
     Format("subtitles", ("srt", "vtt", "webvtt"), ("encoding",)),
@@ -90,8 +90,9 @@ def read_file(
     except Exception as error:  # Each library has exception classes of its own.
         if isinstance(error, ValueError | OSError) and os.path.basename(file) in str(error):
             raise
-        suffix = content_suffix(file)[1:]
-        name = suffix if suffix in format.names else format.names[0]
+        name = content_suffix(file)[1:]
+        if name not in format.names:
+            name = format.names[0]
         raise UnreadableFileError(
             f"{file} is damaged, or is not {name} ({error}): copy it again, or name its "
             + argument("format")

@@ -108,6 +108,8 @@ def _bad_xml(file: str, fault: str) -> ValueError:
             "Mend that line. Only if all of the file has another encoding, name it with "
             + argument("encoding")
         )
+    # libxml2 quotes the text of a bad comment, and other text after a line end.
+    fault = re.sub(r"(?s)(\n|: <!--).*(?=, line \d+)", "", fault)
     return ValueError(f"{file} cannot be read as XML ({squeeze(fault)}). {advice}")
 
 

@@ -14,8 +14,9 @@ _USFX_NOT_SCRIPTURE = {"languagecode", "id", "h", "toc", "s", "cl", "f", "x", "f
 def level_of(element: Element, parent: str, root: str) -> str | None:
     """Which of book, chapter and verse an element marks, if any."""
     if element.name in ("div", "seg") and element.attributes.get("type") in LEVELS:
-        is_labelled = "osisid" in element.attributes or root in ("osis", "cesdoc")
-        return element.attributes["type"] if is_labelled else None
+        if "osisid" in element.attributes or root in ("osis", "cesdoc"):
+            return element.attributes["type"]
+        return None
     if root in ROOTS and element.name in _SHORT_NAMES:
         return _SHORT_NAMES[element.name]
     if element.name == "b" and parent == "bible":
@@ -29,8 +30,9 @@ def move(place: dict[str, str], level: str, element: Element | None) -> dict[str
     """The place after a book, chapter or verse starts, or (with None) ends."""
     depth = LEVELS.index(level)
     above = {key: place[key] for key in LEVELS[:depth] if key in place}
-    if element is None or "eid" in element.attributes or not (label := _label(element)):
+    if element is None or "eid" in element.attributes or not _label(element):
         return above
+    label = _label(element)
     # Matt.1.1 or b.MAT.1.1 is a whole reference, and joined verses have several.
     references = [name.removeprefix("b.").split(".") for name in label.split()]
     if all(len(parts) == depth + 1 for parts in references) and "." in label:

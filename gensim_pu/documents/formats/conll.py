@@ -31,8 +31,8 @@ def read(file: str, options: ReadOptions) -> Iterator[Document]:
     sentences = _sentences(file, options.encoding)
     first = list(islice(sentences, 20))
     numbered = all(map(_is_numbered, first))
-    position = _position(file, options.column) or (2 if numbered else 1)
-    uneven: list[int] = []
+    position = _position(file, options.column, numbered)
+    first_uneven = 0
     for rows, width, metadata in chain(first, sentences):
         tokens = []
         for number, row in rows.items():
@@ -41,23 +41,25 @@ def read(file: str, options: ReadOptions) -> Iterator[Document]:
                     f"{file}, line {number}, has {len(row)} field(s), so no column {position}: "
                     f"mend it, or give another {argument('column')}"
                 )
-            if width and len(row) != width and not uneven:
-                uneven.append(number)
+            if width and len(row) != width and not first_uneven:
+                first_uneven = number
             is_word = not (numbered and TOKEN_ID.fullmatch(row[0])) or row[0].isdecimal()
             if is_word and row[position - 1]:
                 tokens.append(row[position - 1])
         text = TokenizedText(metadata.pop("text", "") or " ".join(tokens).strip(), tokens)
         yield Document(text, metadata, file, f"line {min(rows)}")
-    if uneven:
+    if first_uneven:
         warn(
             f"{file} has rows with more or fewer fields than their neighbours, such as line "
-            f"{uneven[0]}. Field {position} of each is taken as its token"
+            f"{first_uneven}. Field {position} of each is taken as its token"
         )
 
 
-def _position(file: str, column: str | int | None) -> int | None:
+def _position(file: str, column: str | int | None, numbered: bool) -> int:
+    if column is None and numbered:
+        return 2
     if column is None:
-        return None
+        return 1
     if not str(column).isdecimal() or int(column) < 1:
         raise MissingColumnError(
             f"{file} has no names for its columns: give a position from 1, such as "

@@ -38,9 +38,10 @@ def read(file: str, options: ReadOptions) -> Iterator[Document]:
         if "core-properties" in package:
             metadata = _properties(_events(archive, package["core-properties"], file))
         related = _related_parts(archive, main, file)
-        parts = {"": main} | {
-            f"{k}, ": related[k] for k in ("footnotes", "endnotes") if k in related
-        }
+        parts = {"": main}
+        for kind in ("footnotes", "endnotes"):
+            if kind in related:
+                parts[f"{kind}, "] = related[kind]
         for prefix, part in parts.items():
             paragraphs = _paragraphs(_events(archive, part, file))
             texts = filter(None, (squeeze(text, options.unwrap) for text in paragraphs))
@@ -57,11 +58,14 @@ def _related_parts(archive: ZipFile, part: str, file: str) -> dict[str, str]:
     """The members of the archive that a part refers to, by their kind."""
     folder, name = posixpath.split(part)
     listing, members = posixpath.join(folder, "_rels", f"{name}.rels"), set(archive.namelist())
+    if listing not in members:
+        return {}
     related = {}
-    for event in _events(archive, listing, file) if listing in members else ():
+    for event in _events(archive, listing, file):
         if isinstance(event, Element) and event.name == "relationship":
-            target = posixpath.normpath(posixpath.join(folder, event.attributes["target"]))
-            if (member := target.lstrip("/")) in members:
+            target = posixpath.join(folder, event.attributes["target"])
+            member = posixpath.normpath(target).lstrip("/")
+            if member in members:
                 related[posixpath.basename(event.attributes["type"])] = member
     return related
 
@@ -83,7 +87,8 @@ def _paragraphs(events: Iterator[Event]) -> Iterator[str]:
         if event is None:
             if open_names.pop() == "p":
                 ended = paragraphs.pop()
-                carried += [] if ended.is_contents else ended.parts
+                if not ended.is_contents:
+                    carried += ended.parts
                 if not ended.runs_on:
                     yield "".join(carried)
                     carried = []

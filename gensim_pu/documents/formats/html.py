@@ -2,7 +2,10 @@
 
 import codecs
 import re
+from collections import Counter
 from collections.abc import Iterator
+
+import webencodings
 
 from gensim_pu._utils.files import open_binary
 from gensim_pu._utils.messages import argument
@@ -30,19 +33,9 @@ _HIDING_STYLE = re.compile(r"(?<![\w-])(display\s*:\s*none|visibility\s*:\s*hidd
 _DECLARED = re.compile(
     rb"""<(?:meta\s[^<>]*?charset|\?xml\s[^<>]*?encoding)\s*=\s*["']?\s*([\w.:-]+)""", re.IGNORECASE
 )
-# Browsers read these labels as wider encodings, and pages rely on it. A declaration that can be
-# read as ASCII is not in UTF-16.
-_AS_BROWSERS_READ = {
-    "ascii": "cp1252",
-    "iso8859-1": "cp1252",
-    "iso8859-9": "cp1254",
-    "tis-620": "cp874",
-    "gb2312": "gb18030",
-    "gbk": "gb18030",
-    "shift_jis": "cp932",
-    "euc_kr": "cp949",
-    "utf-16": "utf-8",
-}
+# The standards add these rules to the labels. A declaration that could be read as ASCII is not in
+# UTF-16, and GBK is decoded as its superset.
+_READ_AS = {"utf-16le": "utf-8", "utf-16be": "utf-8", "x-user-defined": "cp1252", "gbk": "gb18030"}
 
 
 def read(file: str, options: ReadOptions) -> Iterator[Document]:
@@ -59,20 +52,26 @@ def _blocks(events: Iterator[Event], metadata: dict[str, str]) -> Iterator[str]:
     """Each block's text, with the line breaks that a browser shows. It fills in `metadata`."""
     parts: list[str] = []
     open_names: list[str] = []
+    n_open: Counter[str] = Counter()
     for event in events:
         if isinstance(event, str):
             # A line end of the source parts no paragraphs, but a word may be hyphenated at it.
-            parts.append(event if "pre" in open_names else event.replace("\n", "\r"))
+            if not n_open["pre"]:
+                event = event.replace("\n", "\r")
+            parts.append(event)
             continue
         if event is None:
             name = open_names.pop()
+            n_open[name] -= 1
         elif _is_unseen(event):
             text = squeeze(take_text(events))
             if event.name == "title" and text:
                 metadata.setdefault("title", text)
             continue
         else:
-            open_names.append(name := event.name)
+            name = event.name
+            open_names.append(name)
+            n_open[name] += 1
             if name == "br":
                 parts.append("\n")
             elif name == "meta" and event.attributes.get("name", "").lower() == "author":
@@ -104,11 +103,10 @@ def _declared_encoding(file: str) -> str | None:
     if not declared or start.startswith(codecs.BOM_UTF8):
         return None
     label = declared[1].decode()
-    try:
-        name = codecs.lookup(label.lower().removeprefix("x-").replace("windows-", "cp")).name
-    except LookupError:
+    encoding = webencodings.lookup(label)
+    if encoding is None or encoding.name == "replacement":  # That stands for the withdrawn ones.
         raise ValueError(
             f"{file} declares the unknown encoding {label!r}: name the right one, such as "
             + argument("encoding", "utf-8")
-        ) from None
-    return _AS_BROWSERS_READ.get(name, name)
+        )
+    return _READ_AS.get(encoding.name, encoding.codec_info.name)

@@ -13,10 +13,10 @@ from gensim_pu.documents.formats.records import read_table
 def read(file: str, options: ReadOptions) -> Iterator[Document]:
     """A document for each row, with the other columns as metadata."""
     with open_binary(file) as stream:
-        # The index is at the end. Without the buffer, each row group would be read whole.
-        table = pyarrow.parquet.ParquetFile(
-            stream if stream.seekable() else read_whole(file), buffer_size=2**20, pre_buffer=False
-        )
+        if not stream.seekable():  # The index is at the end.
+            stream = read_whole(file)
+        # Without the buffer, each row group would be read whole.
+        table = pyarrow.parquet.ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
         rows = (
             row
             for batch in table.iter_batches(batch_size=512, use_threads=False)

@@ -36,12 +36,13 @@ class _Line(NamedTuple):
 
 def read(file: str, options: ReadOptions) -> Iterator[Document]:
     with closing(pypdfium2.PdfDocument(read_whole(file))) as pdf:
-        facts = {
-            key.lower(): v for key in ("Title", "Author") if (v := pdf.get_metadata_value(key))
-        }
+        facts = {key.lower(): pdf.get_metadata_value(key) for key in ("Title", "Author")}
+        facts = {key: value for key, value in facts.items() if value}
         pages = _pages(file, pdf)
-        singly = ([line] for page in pages for line in page)
-        for lines in singly if options.unwrap is False else _paragraphs(pages):
+        paragraphs = _paragraphs(pages)
+        if options.unwrap is False:
+            paragraphs = ([line] for page in pages for line in page)
+        for lines in paragraphs:
             text, page = "\n".join(line.text for line in lines), lines[0].page
             yield Document(text, {**facts, "page": page}, file, f"page {page}")
 
@@ -50,7 +51,8 @@ def _pages(file: str, pdf: Any) -> Iterator[list[_Line]]:
     scanned, has_text = [], False
     for number, page in enumerate(pdf, 1):
         with closing(page):
-            if lines := list(_lines(page.get_textpage(), number)):
+            lines = list(_lines(page.get_textpage(), number))
+            if lines:
                 has_text = True
                 yield lines
             elif any(page.get_objects()):
@@ -94,7 +96,9 @@ def _paragraphs(pages: Iterator[list[_Line]]) -> Iterator[list[_Line]]:
     held: list[_Line] = []
     numbers: list[list[_Line]] = []  # Page numbers wait, so that they cut no paragraph.
     for lines in pages:
-        steps = [step for a, b in pairwise(lines) if (step := a.bottom - b.bottom) > b.height / 2]
+        steps = [
+            a.bottom - b.bottom for a, b in pairwise(lines) if a.bottom - b.bottom > b.height / 2
+        ]
         for line in lines:
             if line in (lines[0], lines[-1]) and _PAGE_NUMBER.fullmatch(line.text):
                 numbers.append([line])

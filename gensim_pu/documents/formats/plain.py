@@ -51,7 +51,9 @@ def _paragraphs(file: str, lines: Iterator[str]) -> Iterator[Document]:
     sample = list(islice(lines, _SAMPLE_LINES))
     widths = sorted(len(line.rstrip()) for line in sample if not line.isspace())
     n_blocks = sum(not is_blank for is_blank, _ in groupby(sample, str.isspace))
-    width = widths[len(widths) * 3 // 4] if len(widths) > 20 * n_blocks else 0
+    width = 0
+    if len(widths) > 20 * n_blocks:
+        width = widths[len(widths) * 3 // 4]
     held: list[str] = []
     for number, line in enumerate(chain(sample, lines, [""]), 1):
         words = line.split(maxsplit=1)

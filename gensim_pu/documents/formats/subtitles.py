@@ -3,7 +3,6 @@
 import html
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from gensim_pu._utils.files import read_lines
 from gensim_pu._utils.messages import argument
@@ -23,74 +22,75 @@ _TAG = re.compile(
     re.IGNORECASE,
 )
 _BREAK = re.compile(r"<br\s*/?>|\\[Nh]")
-
-
-@dataclass
-class _Cue:
-    number: int
-    times: dict[str, float]
-    lines: list[str] = field(default_factory=list)
+_COMMENT = re.compile(r"\n[ \t]*\n(NOTE|STYLE|REGION|WEBVTT)\b.*(\n.+)*")
 
 
 def read(file: str, options: ReadOptions) -> Iterator[Document]:
-    rolling, last_line = False, ""
-    for cue in _cues(file, options.encoding):
-        lines = [line for line in cue.lines if line.strip()]
+    is_rolling, last_line = False, ""
+    for number, times, cue in _cues(file, options.encoding):
+        lines = [line for line in cue.split("\n") if line.strip()]
         # Automatic captions time each word, and scroll: a cue repeats the line before it.
-        rolling = rolling or any("><c>" in line and _WORD_TIME.search(line) for line in lines)
-        if rolling and lines:
+        if any("><c>" in line and _WORD_TIME.search(line) for line in lines):
+            is_rolling = True
+        if is_rolling and lines:
             repeats = _plain(lines[0]) == last_line and not _WORD_TIME.search(lines[0])
             last_line = _plain(lines[-1])
-            lines = lines[1:] if repeats else lines
+            if repeats:
+                del lines[0]
         parts = [None, *_VOICE.split("\n".join(lines))]
         for voice, marked in zip(parts[::2], parts[1::2], strict=True):
-            if text := _plain(marked or "", options.unwrap):
-                speaker = {"speaker": _plain(voice)} if voice else {}
-                yield Document(text, {**speaker, **cue.times}, file, f"line {cue.number}")
+            text = _plain(marked or "", options.unwrap)
+            speaker = {}
+            if voice:
+                speaker["speaker"] = _plain(voice)
+            if text:
+                yield Document(text, {**speaker, **times}, file, f"line {number}")
 
 
-def _cues(file: str, encoding: str | None) -> Iterator[_Cue]:
-    cue, is_vtt, has_text = None, False, False
+def _cues(file: str, encoding: str | None) -> Iterator[tuple[int, dict[str, float], str]]:
+    """Each cue's line number, times and text. It lasts until the next times, past blank lines."""
+    start, is_vtt = 0, False
+    times: dict[str, float] = {}
+    lines: list[str] = []
     for number, line in enumerate(read_lines(file, encoding), 1):
-        line = line.rstrip("\n")
-        if timing := _TIMING.match(line):
-            if cue:
-                if cue.lines and _is_label(cue.lines, is_vtt):
-                    cue.lines.pop()
-                yield _without_comments(cue) if is_vtt else cue
-            start, end = _seconds(*timing.groups("0")[:4]), _seconds(*timing.groups("0")[4:])
-            cue = _Cue(number, {"start": start, "end": end})
+        timing = _TIMING.match(line)
+        if timing:
+            if start:
+                yield start, times, _cue_text(_without_label(lines, is_vtt), is_vtt)
+            fields = timing.groups("0")
+            times = {"start": _seconds(*fields[:4]), "end": _seconds(*fields[4:])}
+            start, lines = number, []
         elif _BROKEN_TIMING.match(line):
             raise ValueError(
-                f"{file}, line {number}, has times that cannot be read: write {line[:40]!r} as "
-                "in '00:01:02,500 --> 00:01:04,000'"
+                f"{file}, line {number}, has times that cannot be read: write them as in "
+                "'00:01:02,500 --> 00:01:04,000'"
             )
-        elif cue:
-            cue.lines.append(line)
         else:
-            is_vtt = is_vtt or line.startswith("WEBVTT")
-            has_text = has_text or bool(line.strip())
-    if cue:
-        yield _without_comments(cue) if is_vtt else cue
-    elif has_text and not is_vtt:
+            lines.append(line)
+            if not start and line.startswith("WEBVTT"):
+                is_vtt = True
+    if start:
+        yield start, times, _cue_text(lines, is_vtt)
+    elif not is_vtt and any(map(str.strip, lines)):
         raise ValueError(
             f"{file} is not SRT or WebVTT: no line has a cue's times. To read it as plain text, "
             f"give {argument('format', 'text')}"
         )
 
 
-def _is_label(lines: list[str], is_vtt: bool) -> bool:
-    """Whether the last of the lines is the next cue's number or name."""
-    if not is_vtt:
-        return lines[-1].strip().isdecimal()
-    return len(lines) > 1 and not lines[-2].strip()
+def _without_label(lines: list[str], is_vtt: bool) -> list[str]:
+    """A cue's lines without the number or name of the next cue."""
+    is_name = is_vtt and len(lines) > 1 and not lines[-2].strip()
+    is_number = not is_vtt and lines and lines[-1].strip().isdecimal()
+    if is_name or is_number:
+        return lines[:-1]
+    return lines
 
 
-def _without_comments(cue: _Cue) -> _Cue:
-    text = re.sub(
-        r"\n[ \t]*\n(NOTE|STYLE|REGION|WEBVTT)\b.*(\n.+)*", "", "\n".join(["", *cue.lines])
-    )
-    return _Cue(cue.number, cue.times, text.split("\n"))
+def _cue_text(lines: list[str], is_vtt: bool) -> str:
+    if is_vtt:
+        return _COMMENT.sub("", "\n" + "".join(lines))
+    return "".join(lines)
 
 
 def _seconds(hours: str, minutes: str, seconds: str, fraction: str) -> float:

@@ -77,7 +77,9 @@ def _without_notes(file: str, marked: Iterator[tuple[str, str]]) -> Iterator[tup
             note = marker
         if not note:
             yield marker, text
-    if note := next(iter(unclosed), note):
+    if unclosed:
+        note = unclosed[0]
+    if note:
         warn(
             f"{file} has \\{note} without \\{note}*: the text from there to the next verse or "
             "paragraph is left out as a note"

@@ -67,7 +67,9 @@ class _Text:
         return self._token_start is not None
 
     def add(self, text: str) -> None:
-        if not (text := text.lstrip() if self._joining else text):
+        if self._joining:
+            text = text.lstrip()
+        if not text:
             return
         self.parts.append(text)
         self._joining = self._after_token = False
@@ -90,7 +92,8 @@ class _Text:
         self._token_start = len(self.parts)
 
     def end_token(self, element: Element) -> None:
-        if token := squeeze("".join(self.parts[self._token_start :])):
+        token = squeeze("".join(self.parts[self._token_start :]))
+        if token:
             self._tokens.append(token)
         self._token_start, self._after_token = None, True
         if element.attributes.get("join") in ("right", "both"):
@@ -182,7 +185,9 @@ class _Reader:
             return self._is_tei or self._is_bible or not self._is_block(element)
         if self._is_bible:
             return _xml_bible.is_apparatus(element, self._root)
-        return name in _NOT_TEI_BODY if self._is_tei else name in ("script", "style")
+        if self._is_tei:
+            return name in _NOT_TEI_BODY
+        return name in ("script", "style")
 
     def _is_block(self, element: Element) -> bool:
         parent = self._open[-1]
@@ -196,7 +201,9 @@ class _Reader:
             return parent.element.name not in ("l", "s")
         if element.name in _INLINE or self._is_token(element):
             return False
-        return parent.element.name not in (_TEI_RUNNING_TEXT if self._is_tei else _RUNNING_TEXT)
+        if self._is_tei:
+            return parent.element.name not in _TEI_RUNNING_TEXT
+        return parent.element.name not in _RUNNING_TEXT
 
     def _is_token(self, element: Element) -> bool:
         if self._is_bible or self._text.in_token:  # A Bible's <w> may hold a phrase.
@@ -233,8 +240,8 @@ class _Reader:
         metadata = dict(self._open[-1].metadata)
         if not (self._is_tei or self._is_bible or self._root == "cesdoc"):
             metadata |= {k: v for k, v in element.attributes.items() if "schema" not in k}
-        if who := element.attributes.get("who"):
-            metadata["speaker"] = who.replace("#", "")
+        if element.attributes.get("who"):
+            metadata["speaker"] = element.attributes["who"].replace("#", "")
         elif element.name == "stage":
             metadata.pop("speaker", None)
         return metadata
@@ -261,8 +268,9 @@ class _Reader:
         text, self._text = self._text.finish(self._keep_lines), _Text()
         if text:
             self._count += 1
-            cited = "verse" in self._place
-            location = reference(self._place) if cited else f"paragraph {self._count}"
+            location = f"paragraph {self._count}"
+            if "verse" in self._place:
+                location = reference(self._place)
             yield Document(text, self._open[-1].metadata | self._place, self._file, location)
 
 

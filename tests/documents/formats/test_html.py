@@ -50,10 +50,29 @@ def test_title_and_author_are_metadata(read):
         ('<meta http-equiv=Content-Type content="text/html; charset=ISO-8859-1">', "cp1252", None),
         ('<?xml version="1.0" encoding="windows-1252"?>', "cp1252", None),
         ("<meta charset=utf-8>", "cp1252", "cp1252"),
+        ("<meta charset=utf-16le>", "utf-8", None),
+        ("<meta charset=x-user-defined>", "cp1252", None),
     ],
 )
 def test_encodings(read, head, codec, option):
     assert [d.text for d in read(f"{head}<p>cœur é".encode(codec), encoding=option)] == ["cœur é"]
+
+
+@pytest.mark.parametrize(
+    ("label", "codec", "text"),
+    [
+        ("windows-31j", "cp932", "①山"),
+        ("shift_jis", "cp932", "①山"),
+        ("iso-8859-8-i", "iso8859-8", "שלום"),
+        ("big5", "big5hkscs", "佢哋"),
+        ("gb2312", "gb18030", "㐀水"),
+        ("euc-kr", "cp949", "똠"),
+        ("tis-620", "cp874", "น้ำ…"),
+        ("iso-8859-9", "cp1254", "“ağaç”"),
+    ],
+)
+def test_a_label_means_what_it_does_in_a_browser(read, label, codec, text):
+    assert [d.text for d in read(f"<meta charset={label}><p>{text}".encode(codec))] == [text]
 
 
 @pytest.mark.parametrize(

@@ -159,3 +159,11 @@ def test_damage_is_named(read, content):
 def test_the_start_is_given_before_the_end_is_read(tmp_path):
     (path := tmp_path / "long.xml").write_text("<r>" + "<x>text</x>" * 50_000 + "</wrong>")
     assert next(xml.read(str(path), ReadOptions())).text == "text"
+
+
+@pytest.mark.parametrize("start", ["<![CDATA[", "<!-- é ", "<!-- "])
+@pytest.mark.parametrize("end", ["", " -- </a>"])
+def test_damage_is_named_without_the_text(read, start, end):
+    with pytest.raises(ValueError, match="sample.xml cannot be read as XML.*line 1") as caught:
+        read(f"<a>{start}Thaddeus was seen today{end}")
+    assert "Thaddeus" not in str(caught.value)

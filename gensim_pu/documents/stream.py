@@ -23,7 +23,7 @@ _SAMPLE_FILES = 20
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class DocumentStream:
     """Either `files` or a `frame`. `format` is None where each file's suffix decides."""
 
     files: list[str]
@@ -61,9 +61,11 @@ class Source:
         """Texts to look at before the real reading, which will give any warning or error."""
         if any(map(is_stream, self.files)):
             texts = iter(())  # What was looked at would be gone.
+        elif texts is None:
+            texts = self._from_each_file()
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            yield _until_error(self._from_each_file() if texts is None else texts)
+            yield _until_error(texts)
 
     def _from_each_file(self) -> Iterator[str]:
         """In turn from files all over the corpus, since its first files may be unlike the rest."""
@@ -88,7 +90,8 @@ class Source:
         without_text = []
         for file in self._names():
             items = filter(text_of, read(file))
-            if not (first := list(islice(items, 1))):
+            first = list(islice(items, 1))
+            if not first:
                 without_text.append(file or "the frame")
             elif self.format is None and self.options.column is None and format_of(file) is TEXT:
                 plain.warn_of_markup(file, text_of(first[0]))
@@ -107,6 +110,7 @@ def without_repeats(items: Iterable[Item], text_of: Callable[[Item], str]) -> It
     seen: set[bytes] = set()
     for item in items:
         spaced = " ".join(text_of(item).split()).encode("utf-8", "surrogatepass")
-        if (digest := hashlib.blake2b(spaced, digest_size=16).digest()) not in seen:
+        digest = hashlib.blake2b(spaced, digest_size=16).digest()
+        if digest not in seen:
             seen.add(digest)
             yield item
