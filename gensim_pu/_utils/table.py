@@ -5,9 +5,10 @@ from __future__ import annotations
 import dataclasses
 import html
 import os
+import re
 from collections.abc import Iterable, Sequence
 from numbers import Integral, Real
-from typing import Any, ClassVar, TypeVar, overload
+from typing import Any, TypeVar, overload
 
 from gensim_pu._utils.flat_csv import csv_bytes, csv_text
 from gensim_pu._utils.validation import require_extra
@@ -15,6 +16,9 @@ from gensim_pu._utils.validation import require_extra
 Row = TypeVar("Row")
 
 MAX_PRINTED_ROWS = 60
+# Control characters would move a terminal's cursor, separators would break the line, overrides of
+# the writing direction would reorder the columns, and a lone surrogate cannot be encoded.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class Exportable:
@@ -159,9 +163,9 @@ class Table(Exportable, Sequence[Row]):
         note: str = "",
     ) -> None:
         self._rows = tuple(rows)
-        if columns is None:
-            columns = _field_names(self._rows[0]) if self._rows else ()
-        self.columns = tuple(columns)
+        if columns is None and self._rows:
+            columns = field_names(type(self._rows[0]))
+        self.columns = () if columns is None else tuple(columns)
         self.title = title
         self.note = note
 
@@ -212,61 +216,37 @@ class Table(Exportable, Sequence[Row]):
         shown, names = self._rows[:max_rows], self._printed or self.columns
         columns = [_aligned(name, [getattr(row, name) for row in shown]) for name in names]
         body = ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]
-        return "\n".join(filter(None, [self.title, *body, self._left_out(len(shown)), self.note]))
+        parts = [self.title, *body, self._left_out(len(shown)), self.note]
+        lines = "\n".join(filter(None, parts)).split("\n")
+        return "\n".join(map(format_value, lines))
 
     def __repr__(self) -> str:
         return self.to_text(MAX_PRINTED_ROWS)
 
     def _repr_html_(self) -> str:
-        def tagged(tag: str, texts: Iterable[str]) -> str:
-            return "".join(
-                f"<{tag}>{html.escape(text)}</{tag}>" for text in texts if text or tag == "td"
-            )
-
-        shown = self._rows[:MAX_PRINTED_ROWS]
-        names = self._printed or self.columns
-        lines = [tagged("th", names)]
-        lines += [tagged("td", (format_value(getattr(row, n)) for n in names)) for row in shown]
+        shown, names = self._rows[:MAX_PRINTED_ROWS], self._printed or self.columns
+        lines = [_tagged("th", names)]
+        lines += [_tagged("td", [getattr(row, name) for name in names]) for row in shown]
         body = "".join(f"<tr>{line}</tr>" for line in lines)
-        below = tagged("p", [self._left_out(len(shown)), self.note])
-        return f"<table>{tagged('caption', [self.title])}{body}</table>{below}"
+        above = f"<caption>{html.escape(self.title)}</caption>" if self.title else ""
+        below = _tagged("p", [*self._left_out(len(shown)).splitlines(), *self.note.splitlines()])
+        return f"<table>{above}{body}</table>{below}"
 
     def _left_out(self, n_shown: int) -> str:
         if not self._rows:
             return "(no rows)"
-        return f"... and {len(self) - n_shown:,} more rows" if n_shown < len(self) else ""
+        if n_shown < len(self):
+            return f"... and {len(self) - n_shown:,} more rows"
+        return ""
 
 
-class GrownRow:
-    """Gives a released named tuple more attributes, while it unpacks and compares as before.
-
-    Derive from this and then from the named tuple, and list the attributes in `_added`, with the
-    values that rows from older pickles get. `_replace` sets them, and `_columns` is for a `Table`.
-    """
-
-    _added: ClassVar[dict[str, Any]]
-
-    @classmethod
-    def _columns(cls) -> tuple[str, ...]:
-        return (*cls._fields, *cls._added)  # type: ignore[attr-defined]
-
-    def __getattr__(self, name: str) -> Any:
-        if name not in self._added:
-            raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
-        return self._added[name]
-
-    def _replace(self, **changes: Any) -> Any:
-        added = {name: changes.pop(name) for name in self._added if name in changes}
-        row = super()._replace(**changes)  # type: ignore[misc]
-        vars(row).update(vars(self) | added)
-        return row
-
-    def _asdict(self) -> dict[str, Any]:
-        return super()._asdict() | vars(self)  # type: ignore[misc]
-
-    def __repr__(self) -> str:
-        added = "".join(f", {name}={value!r}" for name, value in vars(self).items())
-        return f"{super().__repr__()[:-1]}{added})"
+def field_names(row_class: Any) -> tuple[str, ...]:
+    """The fields of a dataclass or a named tuple."""
+    if dataclasses.is_dataclass(row_class):
+        return tuple(field.name for field in dataclasses.fields(row_class))
+    if hasattr(row_class, "_fields"):
+        return row_class._fields
+    raise TypeError(f"rows must be dataclasses or named tuples, not {row_class.__name__}")
 
 
 def format_value(value: Any) -> str:
@@ -282,20 +262,19 @@ def format_value(value: Any) -> str:
         return f"{number:.1e}" if 0 < abs(number) < 0.001 else f"{number:.3f}"
     if isinstance(value, list | tuple):
         return ", ".join(map(format_value, value))
-    # A control character in a user's word must not move the terminal's cursor.
-    return "".join(repr(c)[1:-1] if c < " " or "\x7f" <= c <= "\x9f" else c for c in str(value))
+    return _UNPRINTABLE.sub(lambda match: repr(match[0])[1:-1], str(value))
 
 
 def _aligned(name: str, values: list[Any]) -> list[str]:
-    cells = [name, *map(format_value, values)]
-    width = max(map(len, cells))
-    numeric = any(isinstance(value, Real) and not isinstance(value, bool) for value in values)
-    return [cell.rjust(width) if numeric else cell.ljust(width) for cell in cells]
+    """A column's cells, padded to one width on a terminal. Numbers are aligned to the right."""
+    from wcwidth import wcswidth  # Its tables are slow to import, and `--help` needs none.
+
+    cells = [format_value(cell) for cell in (name, *values)]
+    width = max(map(wcswidth, cells))
+    if any(isinstance(value, Real) and not isinstance(value, bool) for value in values):
+        return [" " * (width - wcswidth(cell)) + cell for cell in cells]
+    return [cell + " " * (width - wcswidth(cell)) for cell in cells]
 
 
-def _field_names(row: Any) -> Sequence[str]:
-    if dataclasses.is_dataclass(row):
-        return [field.name for field in dataclasses.fields(row)]
-    if hasattr(row, "_fields"):
-        return row._fields
-    raise TypeError(f"rows must be dataclasses or named tuples, not {type(row).__name__}")
+def _tagged(tag: str, values: Iterable[Any]) -> str:
+    return "".join(f"<{tag}>{html.escape(format_value(value))}</{tag}>" for value in values)

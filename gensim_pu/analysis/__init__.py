@@ -1,18 +1,15 @@
 """How far to trust vectors, and the evidence behind them. No analysis needs labelled data."""
 
-from gensim_pu.analysis.checks.findings import Finding, HeldOutScore
+from gensim_pu.analysis.checks.findings import Finding
 from gensim_pu.analysis.checks.frequency_bands import Band
-from gensim_pu.analysis.checks.interface import Check, CurvePoint, check
+from gensim_pu.analysis.checks.interface import check
+from gensim_pu.analysis.checks.result import Check, CurvePoint
 from gensim_pu.analysis.explanation import Explanation, SharedContext, explain
-from gensim_pu.analysis.settings_search.interface import Trial, Tuning, tune
-from gensim_pu.analysis.stability.interface import (
-    Candidate,
-    Expansion,
-    Neighbour,
-    Resampling,
-    Similarity,
-    resample,
-)
+from gensim_pu.analysis.held_out_score import HeldOutScore
+from gensim_pu.analysis.settings_search.interface import tune
+from gensim_pu.analysis.settings_search.result import Trial, Tuning
+from gensim_pu.analysis.stability.interface import Resampling, resample
+from gensim_pu.analysis.stability.rows import Candidate, Expansion, Neighbour, Similarity
 from gensim_pu.study.axes import Association, Axis, Positions, Projection
 from gensim_pu.study.changes import WordChange
 from gensim_pu.study.comparison import WordShift, compare_corpora

@@ -23,11 +23,11 @@ from gensim_pu.training.pipeline import last
 from gensim_pu.training.workspace import Resources, workspace_for
 
 # Frequent words hardly count towards a window's width, so it spans several times as many tokens.
-_TOKENS_A_WINDOW_STEP = 4
+_TOKENS_PER_WINDOW_STEP = 4
 _ANY_DISTANCE = 2**40
-_MARGIN = 3
+_MARGIN = 3  # The tokens that a quotation shows on each side of the two words.
 
-# For each saved kind of context, the two words' rows.
+# For each saved kind of context, the two words' rows: (2, n_columns).
 ByKind = dict[str, np.ndarray]
 
 
@@ -57,16 +57,6 @@ class SharedContext(NamedTuple):
         text, and for bags of words.
     quotation_b : str or None
         The same for the second word.
-
-    Examples
-    --------
-    >>> from gensim.test.utils import datapath
-    >>> from gensim_pu.analysis import explain
-    >>> path = datapath("lee_background.cor")
-    >>> contexts = explain(path, "israeli", "palestinian", topn=5, vector_size=10, min_count=20)
-    >>> row = contexts[0]
-    >>> "israeli" in row.quotation_a and row.context in row.quotation_a
-    True
     """
 
     context: str
@@ -174,8 +164,15 @@ def explain(
         wv, fit, ppmi, evidence = _counted(source, a, b, workers)
     words = fit.vocabulary.words
     similarity = float(wv.similarity(*map(WordLookup(wv.key_to_index, processor).require, (a, b))))
-    concordance = None if text is None else Concordance(text)
-    reach = _TOKENS_A_WINDOW_STEP * fit.settings.window if text and text.ordered else _ANY_DISTANCE
+    concordance, reach = None, _ANY_DISTANCE
+    columns = ["context", "share", "ppmi_a", "ppmi_b"]
+    note = "Predicted from the factors: the model does not hold its text."
+    if text is not None:
+        concordance, note = Concordance(text), ""
+        columns += ["count_a", "count_b"]
+        if text.ordered:
+            reach = _TOKENS_PER_WINDOW_STEP * fit.settings.window
+            columns += ["quotation_a", "quotation_b"]
 
     overlap, strongest = _by_word(fit, ppmi, evidence)
     overlap[[words.index(a), words.index(b)]] = 0
@@ -198,18 +195,16 @@ def explain(
             row = SharedContext._make([*row[:4], *counts, *quotations])
         rows[stems[j]] = row
 
-    n_columns = 4 if text is None else 8 if text.ordered else 6
-    return Explanation(
-        rows.values(),
-        similarity,
-        columns=SharedContext._fields[:n_columns],
-        title=f"The cosine of {a!r} and {b!r} is {similarity:.3f}.",
-        note="" if concordance else "Predicted from the factors: the model does not hold its text.",
-    )
+    title = f"The cosine of {a!r} and {b!r} is {similarity:.3f}."
+    return Explanation(rows.values(), similarity, columns=columns, title=title, note=note)
 
 
 def _by_word(fit: Fit, ppmi: ByKind, evidence: ByKind) -> tuple[np.ndarray, np.ndarray]:
-    """Each context word's term in the dot product of the two rows, and each row's highest PPMI."""
+    """Each context word's term in the dot product of the two rows, and each row's highest PPMI.
+
+    The results are (n_words,) and (2, n_words). A word may have several columns of one kind, as it
+    does for each position, and their terms add up.
+    """
     words, syntax_weight = fit.vocabulary.words, fit.settings.syntax_weight
     overlap, strongest = np.zeros(len(words)), np.zeros((2, len(words)))
     for kind in ppmi:
@@ -227,13 +222,14 @@ def _by_word(fit: Fit, ppmi: ByKind, evidence: ByKind) -> tuple[np.ndarray, np.n
 
 
 def _predicted(fit: Fit, rows: list[int]) -> ByKind:
-    """The PPMI that the factors give."""
-    words, kinds = fit.words[rows], saved_kinds(fit.contexts)
+    """The PPMI that the factors give. Their last column holds the biases."""
+    words, predicted = fit.words[rows], {}
     with serial_blas:
-        return {
-            kind: (words[:, :-1] @ contexts[:, :-1].T + words[:, -1:] + contexts[:, -1]).clip(0)
-            for kind, contexts in zip(kinds, map(fit.contexts.__getitem__, kinds), strict=True)
-        }
+        for kind in saved_kinds(fit.contexts):
+            contexts = fit.contexts[kind]
+            products = words[:, :-1] @ contexts[:, :-1].T
+            predicted[kind] = (products + words[:, -1:] + contexts[:, -1]).clip(0)
+    return predicted
 
 
 def _counted(

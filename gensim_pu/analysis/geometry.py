@@ -17,13 +17,20 @@ def unit_vectors(wv: KeyedVectors, words: Sequence[str]) -> np.ndarray:
 
 def mean_cosine(wv: KeyedVectors) -> float:
     """The mean cosine over all pairs of distinct words: near 1 if the vectors have collapsed."""
+    # The cosines of all pairs add up to the square of the unit vectors' sum.
     total = normalised(wv.vectors).sum(axis=0, dtype=np.float64)
     mean = float((total**2).sum() - len(wv)) / (len(wv) * (len(wv) - 1))
-    return round(mean, 3) if abs(mean) >= 0.005 else 0.0
+    if abs(mean) < 0.005:  # It would print as -0.00.
+        return 0.0
+    return round(mean, 3)
 
 
 def effective_dimensions(wv: KeyedVectors) -> float:
-    """How many directions the unit vectors spread over: their spectrum's participation ratio."""
+    """How many directions the unit vectors spread over.
+
+    This is the participation ratio of the eigenvalues of their second moments: the square of their
+    sum, over the sum of their squares.
+    """
     unit = normalised(wv.vectors)
     with serial_blas:
         moments = (unit.T @ unit).astype(np.float64)

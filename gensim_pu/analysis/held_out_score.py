@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from gensim.models import KeyedVectors
@@ -11,34 +12,70 @@ from scipy.stats import t as student
 from gensim_pu._utils.threads import serial_blas, spans
 from gensim_pu.analysis.geometry import unit_vectors
 from gensim_pu.analysis.partition import RUN_TOKENS, Documents
-from gensim_pu.analysis.token_streams import (
-    content_weights,
-    repeated,
-    shuffled_within_sentences,
-    windows,
-)
-from gensim_pu.corpus import EncodedText, Vocabulary
+from gensim_pu.analysis.repeated_passages import repeated
+from gensim_pu.analysis.token_streams import content_weights, shuffled_within_sentences, windows
+from gensim_pu.settings import Settings
 
 CHANCE = 0.5
-HELD_OUT_SHARE = 0.1
+# With fewer questions, a score's standard error may be over 0.05.
 MIN_QUESTIONS = 100
 # Smaller gains, however significant, do not carry over to similarity test sets.
 LEAST_GAIN = 0.01
+_HELD_OUT_SHARE = 0.1
+# It is the same for every model, so that their scores can be compared.
 _WINDOW = 5
 # A few function words would otherwise make up half of the questions.
-_QUESTIONS_A_WORD = 30
-_WORDS_A_GROUP = 32
-_FEWEST_UNITS = 5
+_QUESTIONS_PER_WORD = 30
+# So many words that are next to each other in frequency are each other's decoys.
+_WORDS_PER_GROUP = 32
+# Fewer held-out documents give no usable interval.
+_FEWEST_DOCUMENTS = 5
+
+
+class HeldOutScore(NamedTuple):
+    """How well one model's vectors tell which word stood in held-out text.
+
+    For a held-out token, the unit vectors of the five words on each side are averaged, with little
+    weight on frequent words. The score is how often the true word is closer to that average than a
+    decoy of nearly the same frequency. It sees topic and not word order, and compares models of one
+    corpus only.
+
+    Attributes
+    ----------
+    model : {"PU", "SVD", "Word2Vec", "chance"}
+        The model that was scored.
+    score : float
+        The share of comparisons that the true word wins. Guessing gives 0.5.
+    low : float
+        The lower end of the score's 95% interval, with documents as the independent units.
+    high : float
+        The upper end of that interval.
+    mean_cosine : float or None
+        The mean cosine between the model's words, which is near 1 if its vectors have collapsed.
+        None for "chance".
+    """
+
+    model: str
+    score: float
+    low: float
+    high: float
+    mean_cosine: float | None
 
 
 @dataclass(frozen=True, eq=False)
 class HeldOutQuestions:
-    """Questions, one for each held-out token, sorted by the row of the word that answers them."""
+    """Questions, one for each held-out token, sorted by the row of the word that answers them.
+
+    `answers` (n_questions,) has those rows. `contexts` (n_questions, n_words) weighs the words near
+    each token, and `documents` (n_questions,) numbers the document that it is in. `coverage` is the
+    share of all held-out tokens that are among `words`.
+    """
 
     words: list[str]
     answers: np.ndarray
     contexts: csr_array
     documents: np.ndarray
+    coverage: float
 
     def __len__(self) -> int:
         return len(self.answers)
@@ -54,7 +91,8 @@ class HeldOutQuestions:
         scores = []
         with serial_blas:
             for decoys, answers, contexts, weights in self._groups:
-                closeness = (contexts @ unit) @ unit[decoys].T
+                closeness = (contexts @ unit) @ unit[decoys].T  # (n_questions, n_decoys)
+                # A win is 1, a loss -1, and a tie or a missing word 0.
                 wins = np.sign(closeness[answers == decoys][:, None] - closeness)
                 wins *= known[answers] & known[decoys]
                 scores.append((wins * weights).sum(axis=1) / weights.sum(axis=1).clip(1))
@@ -65,7 +103,7 @@ class HeldOutQuestions:
         """Words of like frequency, with their questions' answers, contexts and decoy weights."""
         asked, starts, times = np.unique(self.answers, return_index=True, return_counts=True)
         groups = []
-        for group in spans(len(asked), _WORDS_A_GROUP):
+        for group in spans(len(asked), _WORDS_PER_GROUP):
             decoys = asked[group]
             questions = slice(starts[group.start], starts[group.start] + times[group].sum())
             answers, contexts = self.answers[questions, None], self.contexts[questions]
@@ -74,14 +112,18 @@ class HeldOutQuestions:
             groups.append((decoys, answers, contexts, (times[group] * fair).astype(np.uint8)))
         return groups
 
-    def margin(self, values: np.ndarray, level: float = 0.95) -> float:
-        """Half the interval of the mean of one value a question. Documents vary independently."""
-        totals = np.bincount(self.documents, values - values.mean())
+    def margin(self, values: np.ndarray) -> float:
+        """Half the 95% interval of the mean of `values` (n_questions,).
+
+        Questions from one document are not independent, so the standard error is the cluster-robust
+        one (Liang and Zeger 1986), with the usual factor n / (n - 1) for n documents.
+        """
         n = len(np.unique(self.documents))
         if n < 2:
             return 1.0
+        totals = np.bincount(self.documents, values - values.mean())
         error = np.sqrt((totals**2).sum() * n / (n - 1)) / len(values)
-        return float(student.ppf((1 + level) / 2, n - 1) * error)
+        return float(student.ppf(0.975, n - 1) * error)
 
     def clear_gain(self, gains: np.ndarray) -> bool:
         """Whether a difference of scores is beyond the noise, and large enough to matter."""
@@ -101,42 +143,45 @@ def held_out_mask(
     order = order[sizes[order] <= n_tokens / 2]
     if among is not None:
         order = order[among[order]]
-    by_number = int(max(HELD_OUT_SHARE, min(0.2, _FEWEST_UNITS / len(sizes))) * len(sizes))
-    by_tokens = np.searchsorted(np.cumsum(sizes[order]), min(n_tokens / 20, 2 * RUN_TOKENS)) + 1
-    return np.isin(np.arange(len(sizes)), order[: min(max(by_number, by_tokens), len(sizes) - 2)])
+    share = max(_HELD_OUT_SHARE, min(0.2, _FEWEST_DOCUMENTS / len(sizes)))
+    fewest_tokens = min(n_tokens / 20, 2 * RUN_TOKENS)
+    n_held = max(int(share * len(sizes)), np.searchsorted(sizes[order].cumsum(), fewest_tokens) + 1)
+    # Two documents at least are left to train on.
+    return np.isin(np.arange(len(sizes)), order[: min(n_held, len(sizes) - 2)])
 
 
 def make_questions(
-    documents: Documents,
-    held: np.ndarray,
-    training: EncodedText,
-    vocabulary: Vocabulary,
-    random: np.random.Generator,
+    documents: Documents, held: np.ndarray, settings: Settings, random: np.random.Generator
 ) -> HeldOutQuestions:
-    """Questions from the `held` documents, for vectors that are fitted on `training`."""
-    text = documents.subset(held)
+    """Questions from the `held` documents, for vectors that are fitted on the others."""
+    text, training = documents.subset(held), documents.subset(~held)
+    vocabulary = settings.vocabulary_of(training)
     ids = text.ids()
     # A passage that is in the training text too is skipped, unless too few others are left.
-    new = ~repeated(ids, before=training)
-    if not text.ordered:
+    if text.ordered:
+        new = ~repeated(ids, before=training)
+    else:
         ids, new = shuffled_within_sentences(ids, random), np.ones(len(ids), bool)
     rows = vocabulary.rows_of(text)[ids]
     if np.count_nonzero(new & (rows >= 0)) < MIN_QUESTIONS:
         new[:] = True
-    # A handful of documents gives no usable interval, so their runs are the units instead.
-    owners = np.arange(len(ids)) // max(1, min(RUN_TOKENS, len(ids) // (2 * _FEWEST_UNITS)))
-    if held.sum() >= _FEWEST_UNITS:
+    # Ten runs of tokens or more stand in for the documents, unless there are enough of those.
+    run_tokens = np.clip(len(ids) // (2 * _FEWEST_DOCUMENTS), 1, RUN_TOKENS)
+    owners = np.arange(len(ids)) // run_tokens
+    if held.sum() >= _FEWEST_DOCUMENTS:
         all_owners = documents.owners()[documents.text.ids() >= 0]
         owners[ids >= 0] = all_owners[held[all_owners]]
 
+    # Each word is asked for at a few of its places, which are drawn at random.
     positions = random.permutation(np.flatnonzero(new & (rows >= 0)))
     positions = positions[np.argsort(rows[positions], kind="stable")]
     occurrence = np.arange(len(positions)) - np.searchsorted(rows[positions], rows[positions])
-    positions = positions[occurrence < _QUESTIONS_A_WORD]
+    positions = positions[occurrence < _QUESTIONS_PER_WORD]
 
     contexts = windows(rows, positions, _WINDOW, _WINDOW, content_weights(vocabulary.counts))
     with_context = np.flatnonzero(np.diff(contexts.indptr))
     positions = positions[with_context]
+    coverage = int(np.count_nonzero(rows >= 0)) / text.n_tokens
     return HeldOutQuestions(
-        vocabulary.words, rows[positions], contexts[with_context], owners[positions]
+        vocabulary.words, rows[positions], contexts[with_context], owners[positions], coverage
     )

@@ -21,7 +21,8 @@ class Refitter:
 
     def can_fit(self, part: np.ndarray) -> bool:
         text = self.documents.subset(part)
-        return text.has_pairs() and int((text.counts >= max(self.settings.min_count, 1)).sum()) >= 2
+        n_words = int(np.count_nonzero(text.counts >= max(self.settings.min_count, 1)))
+        return text.has_pairs() and n_words >= 2
 
     def fit_part(
         self, part: np.ndarray, workers: int, among: Sequence[str] | None = None

@@ -64,8 +64,10 @@ def split_documents(
     stops = np.flatnonzero(ids == END) + 1
     if labels is None and text.ordered:
         stops = _cut_long_lines(stops, run_tokens)
-    tokens = np.diff(stops, prepend=0) - (ids[stops - 1] == END)
+    tokens = np.diff(stops, prepend=0)
+    tokens[ids[stops - 1] == END] -= 1
     if labels is None:
+        # A piece belongs to the run in which its middle lies.
         groups = (np.cumsum(tokens) - tokens // 2 - 1) // run_tokens
     else:
         groups = _numbered(labels, len(stops))

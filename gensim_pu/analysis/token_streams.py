@@ -1,17 +1,12 @@
-"""Measurements on a stream of token ids, which need no vectors."""
+"""The words around each token of a stream of ids."""
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from gensim_pu._utils.threads import spans
-from gensim_pu.corpus import END, EncodedText
+from gensim_pu.corpus import END
 
-PASSAGE_TOKENS = 10
+# A word with this share of the tokens gets half the weight. Arora et al. use 1e-3 to 1e-4.
 _HALF_WEIGHT = 1e-4
-_IDS_AT_ONCE = 2**15  # Their hashes stay in the processor's cache.
-_FILTER_BITS = 22
-_NOWHERE = np.iinfo(np.int64).max
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def shuffled_within_sentences(ids: np.ndarray, random: np.random.Generator) -> np.ndarray:
@@ -26,7 +21,8 @@ def windows(
 ) -> csr_array:
     """A line for each position, with `weights[row]` for each word near it in its sentence.
 
-    Other occurrences of the word at the position are left out.
+    `rows` is the stream as rows of the vocabulary, `weights` is (n_words,), and the result is
+    (n_positions, n_words). Other occurrences of the word at the position are left out.
     """
     sides = []
     for offsets in (-np.arange(1, before + 1), np.arange(1, after + 1)):
@@ -42,60 +38,3 @@ def windows(
 def content_weights(counts: np.ndarray) -> np.ndarray:
     """Near 1 for rare words and near 0 for function words (Arora, Liang and Ma 2017)."""
     return (_HALF_WEIGHT / (_HALF_WEIGHT + counts / counts.sum())).astype(np.float32)
-
-
-def repeated(ids: np.ndarray, before: EncodedText | None = None) -> np.ndarray:
-    """Marks the tokens of each run of `PASSAGE_TOKENS` tokens that came earlier, or in `before`."""
-    hashes = run_hashes(ids[ids != END])
-    again = np.ones(len(hashes), bool)
-    runs, firsts = np.unique(hashes, return_index=True)
-    again[firsts] = before is not None and first_places(before, runs) != _NOWHERE
-    return tokens_of_runs(ids, again)
-
-
-def first_places(text: EncodedText, runs: np.ndarray) -> np.ndarray:
-    """Where in the text's stream each of these sorted hashes first occurs, or `_NOWHERE`."""
-    first = np.full(len(runs), _NOWHERE)
-    # A table of the hashes' high bits spares most of the text the search.
-    shift = np.uint64(64 - _FILTER_BITS)
-    maybe_wanted = np.zeros(2**_FILTER_BITS, bool)
-    maybe_wanted[runs >> shift] = True
-    tokens, places, offset = np.empty(0, np.int32), np.empty(0, np.int64), 0
-    for ids in (chunk[s] for chunk in text.chunks() for s in spans(len(chunk), _IDS_AT_ONCE)):
-        tokens = np.append(tokens[1 - PASSAGE_TOKENS :], ids[ids != END])
-        places = np.append(places[1 - PASSAGE_TOKENS :], np.flatnonzero(ids != END) + offset)
-        offset += len(ids)
-        hashes = run_hashes(tokens)
-        near = np.flatnonzero(maybe_wanted[hashes >> shift])
-        rows = np.searchsorted(runs, hashes[near]).clip(max=len(runs) - 1)
-        found = runs[rows] == hashes[near]
-        np.minimum.at(first, rows[found], places[near[found]])
-    return first
-
-
-def run_hashes(tokens: np.ndarray) -> np.ndarray:
-    """A hash of the `PASSAGE_TOKENS` tokens that start at each place."""
-    tokens = tokens.astype(np.uint64)
-    hashes = np.zeros(max(len(tokens) - PASSAGE_TOKENS + 1, 0), np.uint64)
-    for offset in range(PASSAGE_TOKENS):
-        hashes = (hashes ^ (hashes >> np.uint64(29)) ^ tokens[offset:][: len(hashes)]) * _MIXER
-    return hashes
-
-
-def tokens_of_runs(ids: np.ndarray, chosen: np.ndarray) -> np.ndarray:
-    """Marks the tokens of some runs, given a mask over the runs of `run_hashes`."""
-    marks = np.zeros(len(ids), bool)
-    if len(chosen):
-        marks[ids != END] = np.convolve(chosen, np.ones(PASSAGE_TOKENS, np.int8)) > 0
-    return marks
-
-
-def repeated_bags(ids: np.ndarray) -> np.ndarray:
-    """Marks the tokens of every bag of `PASSAGE_TOKENS` tokens or more that occurred earlier."""
-    stops = np.flatnonzero(ids == END) + 1
-    lengths = np.diff(stops, prepend=0)
-    mixed = (ids + 2).astype(np.uint64) * _MIXER
-    hashes = np.add.reduceat((mixed ^ (mixed >> np.uint64(29))) * _MIXER, stops - lengths)
-    again = lengths > PASSAGE_TOKENS
-    again[np.unique(hashes, return_index=True)[1]] = False
-    return np.repeat(again, lengths) & (ids != END)

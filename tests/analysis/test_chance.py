@@ -1,4 +1,5 @@
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,7 +8,7 @@ from sklearn.metrics import roc_auc_score
 
 from gensim_pu import PUModel
 from gensim_pu._utils.linalg import normalised
-from gensim_pu.analysis import check, resample
+from gensim_pu.analysis import Resampling, check, resample
 from gensim_pu.analysis.stability.chance import Evidence
 
 LEE = datapath("lee_background.cor")
@@ -51,13 +52,22 @@ def test_features_against_a_plain_oracle(seed):
         assert got == pytest.approx(expected, abs=1e-4)
 
 
-def test_rows_gain_a_chance_and_unpack_as_before(lee):
+def test_the_chance_is_a_field_like_any_other(lee):
     _, refits = lee
-    row, candidate = refits.neighbours("bin")[0], refits.expand(["bin", "osama"])[0]
-    assert (len(row), len(candidate)) == (7, 5)
-    assert min(row.chance, candidate.chance) > 0.8
-    assert pickle.loads(pickle.dumps(row)).chance == row.chance
-    assert refits.neighbours("bin").to_dicts()[0]["chance"] == row.chance
+    pandas = pytest.importorskip("pandas")
+    for row in refits.neighbours("bin")[0], refits.expand(["bin", "osama"])[0]:
+        assert row.chance > 0.8
+        assert pandas.DataFrame([row])["chance"].tolist() == [row.chance]
+        assert pickle.loads(pickle.dumps(row)) == row != replace(row, chance=0.0)
+
+
+def test_refits_without_counts_by_part_give_no_chance(lee):
+    _, refits = lee
+    bare = Resampling(refits.wv, refits._vectors.refits, 1)
+    assert list(bare.neighbours("bin")) == [
+        replace(row, chance=None) for row in refits.neighbours("bin")
+    ]
+    assert list(bare.expand("bin")) == [replace(row, chance=None) for row in refits.expand("bin")]
 
 
 def test_a_chance_depends_on_its_pair_alone(lee):

@@ -7,8 +7,8 @@ from gensim.test.utils import common_texts
 
 from gensim_pu import PUModel
 from gensim_pu.analysis import Band, check, resample
-from gensim_pu.analysis.checks import against_baselines as held_out_fits
-from gensim_pu.analysis.checks import findings
+from gensim_pu.analysis.checks import against_baselines, findings, thresholds
+from gensim_pu.analysis.checks.frequency_bands import rare_words
 from gensim_pu.settings import Settings
 
 
@@ -38,6 +38,13 @@ def test_sound_text(corpus, small):
     assert json.loads(json.dumps(found.to_dict(), allow_nan=False))["n_documents"] == 24
 
 
+def test_a_check_exports_its_findings(corpus):
+    found = check(corpus[:100])
+    assert found.to_dicts() == found.findings.to_dicts() == found.to_dict()["findings"]
+    assert found.to_csv().splitlines()[0] == '"topic","level","message","details"'
+    assert found.reliability.columns[-1] == "chance"
+
+
 def test_enough_sound_text_passes(write, quick):
     found = check(write(2, 10_000), **quick)
     assert found.level == "good"
@@ -46,8 +53,8 @@ def test_enough_sound_text_passes(write, quick):
 
 
 def test_on_a_long_text_all_models_get_the_same_sample(corpus, small, monkeypatch):
-    monkeypatch.setattr(held_out_fits, "_MOST_TOKENS_IN_FULL", 10_000)
-    monkeypatch.setattr(held_out_fits, "_FEWEST_SAMPLED", 3_000)
+    monkeypatch.setattr(against_baselines, "_MOST_TOKENS_IN_FULL", 10_000)
+    monkeypatch.setattr(against_baselines, "_FEWEST_SAMPLED", 3_000)
     sampled, full = check(corpus, **small), check(corpus, baselines="full", **small)
     assert (sampled.sampled_tokens, full.sampled_tokens) == (3_000, None)
     assert sampled.learning_curve == full.learning_curve
@@ -66,21 +73,18 @@ def test_on_a_long_text_all_models_get_the_same_sample(corpus, small, monkeypatc
 )
 def test_the_sentence_counts_the_words_of_the_table(chances, level, words):
     bands = [
-        Band(low, 2 * low - 1, 100, 0.0)._replace(chance=chance)
+        Band(low, 2 * low - 1, 100, 0.0, chance)
         for low, chance in zip((5, 10, 20), chances, strict=True)
     ]
-    finding = findings.rare_words(bands)
+    finding = rare_words(bands)
     assert finding.level == level
     assert words in finding.message
     assert findings.verdict([finding], np.mean(chances)).count("Expect about") == 1
 
 
 def test_a_few_function_words_do_not_make_the_neighbours_good():
-    bands = [
-        Band(5, 199, 891, 0.0)._replace(chance=0.15),
-        Band(200, 999, 12, 0.0)._replace(chance=0.6),
-    ]
-    assert findings.rare_words(bands).level == "caution"
+    bands = [Band(5, 199, 891, 0.0, 0.15), Band(200, 999, 12, 0.0, 0.6)]
+    assert rare_words(bands).level == "caution"
 
 
 @pytest.mark.parametrize(
@@ -95,7 +99,7 @@ def test_a_few_function_words_do_not_make_the_neighbours_good():
     ],
 )
 def test_low_coverage_advises_only_what_is_left_to_try(settings, advice):
-    assert advice in findings.coverage(0.5, Settings(**settings)).message
+    assert advice in thresholds.coverage(0.5, Settings(**settings)).message
 
 
 def test_resample_warns_of_a_text_for_which_check_gives_no_chance(corpus, small, quick):

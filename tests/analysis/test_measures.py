@@ -8,8 +8,10 @@ from gensim_pu._utils.linalg import also_in, nearest, normalised
 from gensim_pu.analysis.geometry import mean_cosine
 from gensim_pu.analysis.held_out_score import held_out_mask, make_questions
 from gensim_pu.analysis.partition import split_documents
-from gensim_pu.analysis.token_streams import repeated, windows
-from gensim_pu.corpus import DROPPED, END, EncodedText, encode, select_vocabulary
+from gensim_pu.analysis.repeated_passages import repeated
+from gensim_pu.analysis.token_streams import windows
+from gensim_pu.corpus import DROPPED, END, EncodedText, encode
+from gensim_pu.settings import Settings
 
 
 def vectors(words, values):
@@ -20,9 +22,7 @@ def vectors(words, values):
 
 def questions_for(sentences):
     documents, random = split_documents(encode(sentences)), np.random.default_rng(0)
-    held = held_out_mask(documents, random)
-    training = documents.subset(~held)
-    return make_questions(documents, held, training, select_vocabulary(training), random)
+    return make_questions(documents, held_out_mask(documents, random), Settings(), random)
 
 
 @given(st.integers(2, 200), st.integers(1, 12), st.integers(0, 99))

@@ -16,7 +16,7 @@ def test_neighbours_are_the_models_own(refits, corpus, small):
         assert row.similarity == pytest.approx(expected[row.neighbour], abs=1e-5)
         assert -1 <= row.low < row.similarity < row.high <= 1
         assert row.count == wv.get_vecattr(row.neighbour, "count")
-        assert refits.similarity(row.word, row.neighbour)[2:] == row[2:5]
+        assert refits.similarity(row.word, row.neighbour)[2:] == (row.similarity, row.low, row.high)
 
 
 def test_several_words_at_once(refits):

@@ -1,4 +1,5 @@
 import json
+import pickle
 import textwrap
 import unicodedata
 from collections import Counter
@@ -8,16 +9,18 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 from gensim.test.utils import datapath
+from gensim.utils import RULE_DEFAULT, RULE_DISCARD
 
-from gensim_pu import tokenize
-from gensim_pu.analysis import check
+from gensim_pu import PUModel, tokenize
+from gensim_pu.analysis import check, resample, tune
 from gensim_pu.analysis.checks.text import examine, sample, text_findings
-from gensim_pu.analysis.token_streams import repeated
+from gensim_pu.analysis.repeated_passages import repeated
 from gensim_pu.cli import cli
 from gensim_pu.corpus import EncodedText, encoded, read_corpus
 
 ACCENTED = str.maketrans("aeo", "áẹò")
 CYRILLIC = str.maketrans("aeo", "\u0430\u0435\u043e")
+NAME = "okonkwright"  # No fault changes its "kwr".
 CIPHER = str.maketrans("abcdefghijklmnopqrstuvwxyz", "ecdfighjoklmnpuqrstvawxzyb")
 
 
@@ -35,7 +38,7 @@ def faults(tmp_path):
     def find(lines, **options):
         (tmp_path / "text.txt").write_text("\n".join(lines), "utf-8")
         corpus = read_corpus(tmp_path / "text.txt", **options)
-        found = text_findings(corpus.text, corpus.processor, 1)
+        found = text_findings(corpus.text, corpus.processor, 1, set(corpus.text.words))
         return {finding.topic: finding for finding in found if finding.level != "good"}
 
     return find
@@ -152,7 +155,7 @@ def test_hyphenation(news, faults, joint, named, mended):
     lines = [hyphenated(line, joint) + "\n" for line in news]
     message = faults(lines)["broken words"].message
     assert named in message
-    assert "'aus tralia" in message or "'pal estinian'" in message
+    assert "'australia" in message or "'palestinian'" in message
     assert not faults(lines, **mended)
 
 
@@ -218,18 +221,10 @@ def test_a_long_text_is_sampled_chunk_by_chunk(news, monkeypatch):
     text = EncodedText.from_ids(whole.words, whole.ids())
     exact = repeated(text.ids()).sum() / text.n_tokens
     monkeypatch.delattr(EncodedText, "ids")
-    found = examine(text, None, 1)
-    assert found.repeated == pytest.approx(exact, abs=0.05)
-    assert [f.level for f in found.findings[1:]] == ["good", "good"]
-    assert found == examine(text, None, 1)
-
-
-def test_running_text_is_quoted_only_where_that_is_allowed(news):
-    lines = [f"{n} " + " ".join(sorted(line.split())) for n, line in enumerate(news[:300])] * 2
-    text = read_corpus(lines).text
-    for quote in True, False:
-        found = [f for f in examine(text, None, 1, quote).findings if f.level != "good"]
-        assert [", as in " in f.message for f in found] == [quote] * 3
+    found, share = examine(text, None, 1, ())
+    assert share == pytest.approx(exact, abs=0.05)
+    assert [f.level for f in found[1:]] == ["good", "good"]
+    assert (found, share) == examine(text, None, 1, ())
 
 
 @pytest.mark.parametrize("lines", [[[]], [["a"]], [["a"] * 6000], [["a"]] * 6000, [[""] * 9] * 900])
@@ -255,3 +250,100 @@ def test_train_warns_in_the_terms_of_the_shell(news, tmp_path, monkeypatch):
     assert mending[:2] == ["--replace", "\u0435=e"]
     mended = CliRunner().invoke(cli, train + mending)
     assert (mended.exit_code, "Warning" in mended.stderr) == (0, False)
+
+
+def spoiled_with_a_name(news, topic):
+    """Lines with this fault, and with NAME wherever its finding would look for an example."""
+    named = [f"{NAME} {line} {NAME}" for line in news]
+    if topic == "tags":
+        return [f'<p by="{NAME}"> {line} </p>' for line in news]
+    if topic == "columns":
+        return [f"{n} {line} {NAME}" for n, line in enumerate(news)]
+    if topic == "marks":
+        return in_every(4, [f"by {line}" for line in named], lambda s: s.translate(ACCENTED))
+    if topic == "unicode forms":
+        marked = [line.translate(ACCENTED) for line in named]
+        return in_every(4, marked, lambda line: unicodedata.normalize("NFD", line))
+    if topic == "look-alikes":
+        return in_every(10, named, lambda line: line.translate(CYRILLIC))
+    if topic == "broken words":
+        broken = [f"{NAME[3:]} {hyphenated(line, chr(10))} {NAME[:3]}-" for line in news]
+        return [*broken, *named, *named]
+    if topic == "languages":
+        return in_every(2, news, lambda line: f"{NAME} ".join(line.translate(CIPHER).split("v")))
+    if topic == "unsegmented":
+        return [line.replace(" ", "") for line in named]
+    if topic == "repeats":
+        return [f"{NAME} " * 12 + line for line in news]
+    if topic == "sorted":
+        return [" ".join(sorted(line.split())) for line in named]
+    random = np.random.default_rng(0)
+    return [" ".join(random.permutation(line.split())) for line in named]
+
+
+@pytest.mark.parametrize(
+    ("kind", "topic", "has_examples"),
+    [
+        ("tags", "markup", True),
+        ("columns", "markup", True),
+        ("marks", "marks", True),
+        ("unicode forms", "unicode forms", True),
+        ("look-alikes", "look-alikes", True),
+        ("broken words", "broken words", True),
+        ("languages", "languages", True),
+        ("unsegmented", "unsegmented", False),
+        ("repeats", "repeats", False),
+        ("sorted", "word order", False),
+        ("shuffled", "word order", False),
+    ],
+)
+def test_findings_name_words_of_the_vocabulary_alone(news, kind, topic, has_examples):
+    lines = "\n".join(spoiled_with_a_name(news, kind)).splitlines()
+    text = read_corpus([line.split() for line in lines]).text
+    others = {word for word in text.words if "kwr" not in word}
+
+    def finding(vocabulary):
+        (found,) = [f for f in text_findings(text, None, 1, vocabulary) if f.topic == topic]
+        assert found.level != "good"
+        return found.message + found.details
+
+    assert ("kwr" in finding(set(text.words))) == has_examples
+    assert "kwr" not in finding(others)
+    assert "such as" not in finding(())
+
+
+@pytest.mark.parametrize(
+    "dropping",
+    [
+        {"min_count": 5},
+        {"min_count": 1, "max_final_vocab": 300},
+        {"min_count": 1, "trim_rule": lambda w, *_: RULE_DISCARD if "kwr" in w else RULE_DEFAULT},
+    ],
+    ids=["min_count", "max_final_vocab", "trim_rule"],
+)
+@pytest.mark.parametrize("n_lines", [100, 640])
+def test_results_warnings_and_pickles_hold_no_word_without_a_vector(news, dropping, n_lines):
+    lines = [f'<seg by="{NAME}{n // 2}"> {" ".join(sorted(s.split()))}' for n, s in enumerate(news)]
+    sentences = [line.split() for line in lines[:n_lines]]
+    settings = {"vector_size": 4, "epochs": 1, **dropping}
+    model = PUModel(sentences, **settings)
+    results = [check(model, baselines=False)]
+    assert "such as '<seg'." in " ".join(str(results[0]).split())
+    if "trim_rule" not in dropping:
+        results.append(check(sentences, baselines=False, **settings))
+    if n_lines > 100:
+        with pytest.warns(UserWarning, match="sorted by the alphabet") as caught:
+            results.append(resample(model, n_resamples=2))
+        results += [str(warning.message) for warning in caught]
+        results.append(tune(model, grid={"rho": [0.25]}).trials)
+    for result in results:
+        assert b"kwr" not in pickle.dumps(result)
+
+
+def test_train_warns_without_naming_rare_words(news, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lines = (f"{NAME}{n} " + " ".join(sorted(line.split())) for n, line in enumerate(news))
+    Path("news.txt").write_text("\n".join(lines), "utf-8")
+    result = CliRunner().invoke(cli, ["train", "news.txt", "-o", "m", "--vector-size=4"])
+    assert "Warning: Markup" in result.stderr and "sorted by the alphabet" in result.stderr
+    assert NAME not in result.output

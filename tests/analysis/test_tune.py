@@ -1,4 +1,5 @@
 import pickle
+from dataclasses import asdict
 
 import numpy as np
 import pytest
@@ -49,14 +50,14 @@ def test_on_a_test_set(corpus):
         gensim_pu.tune(corpus, test_sets=PAIRS, vector_size=2, epochs=1)
 
 
-def test_further_settings_are_shown_while_a_trial_unpacks_as_eight(corpus, small):
+def test_further_settings_are_shown_and_exported(corpus, small):
     grid = {"syntax_weight": [0.5], "subwords": [True], "min_count": [2]}
     found = pickle.loads(pickle.dumps(gensim_pu.tune(corpus, grid=grid, **small)))
-    assert [len(tuple(trial)) for trial in found.trials[:4]] == [8] * 4
+    assert found.to_csv() == found.trials.to_csv()
     assert [trial.syntax_weight for trial in found.trials[:4]] == [1, 0.5, 1, 1]
     for trial in found.trials[1:4]:
         assert sum(trial.settings[name] == value for name, (value,) in grid.items()) == 1
-        assert trial._asdict().keys() == set(found.trials.columns)
+        assert asdict(trial) in found.to_dicts()
     for name in grid:
         assert found.settings[name] == getattr(found.model, name)
         assert name in str(found) and name in repr(found.trials[0])

@@ -1,3 +1,4 @@
+from types import SimpleNamespace
 from typing import NamedTuple
 
 import pytest
@@ -22,6 +23,25 @@ def test_prints_aligned_columns_with_control_characters_escaped():
         "<b>\\x1b           7       -",
         "The end",
     ]
+
+
+def test_columns_are_aligned_by_their_width_on_a_terminal():
+    yoruba = "e\u0323\u0300ko\u0323\u0301"  # Three letters, with four combining marks.
+    rows = [Neighbour(word, 1, None) for word in ("北京大学", yoruba, "cat")]
+    assert str(Table(rows, columns=["word", "count_seen"])).splitlines() == [
+        "word      count_seen",
+        "北京大学           1",
+        f"{yoruba}                1",
+        "cat                1",
+    ]
+
+
+@pytest.mark.parametrize("character", ["\x1b", "\r", "\x9b", "\u2028", "\u202e", "\udcff"])
+def test_no_control_character_reaches_the_terminal(character):
+    text, shown = f"a{character}b", repr(f"a{character}b")[1:-1]
+    rows = [SimpleNamespace(**{text: text})]
+    table = Table(rows, columns=[text], title=text, note=f"{text}\n{text}")
+    assert str(table).split("\n") == [shown] * 5
 
 
 def test_is_a_sequence_of_its_rows():

@@ -1,18 +1,20 @@
 """Fits PU and its baselines without the held-out documents, and scores them on those."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from gensim.models import KeyedVectors
 
-from gensim_pu.analysis.checks import findings
-from gensim_pu.analysis.checks.findings import Finding, HeldOutScore
+from gensim_pu.analysis.checks.findings import CAUTION, GOOD, Finding
+from gensim_pu.analysis.checks.thresholds import COLLAPSED_COSINE
 from gensim_pu.analysis.geometry import mean_cosine
-from gensim_pu.analysis.held_out_score import HeldOutQuestions
+from gensim_pu.analysis.held_out_score import HeldOutQuestions, HeldOutScore
 from gensim_pu.analysis.partial_fits import Refitter
 from gensim_pu.analysis.partition import Documents
 from gensim_pu.baselines import CBOWModel, SVDModel
+
+Baselines = bool | Literal["full"]
 
 # The held-out score rewards words that occur together, and fits with stems favour words that are
 # alike. Measured: that costs them up to 0.04 against SVD on sound corpora.
@@ -54,23 +56,9 @@ def fit_and_score(
     shared: tuple[Refitter, HeldOutQuestions], task: tuple[str, np.ndarray], workers: int
 ) -> Scored:
     """A task names a model, and marks the documents that it learns from."""
-    fitter, questions = shared
-    return Scored.of(task[0], _fit(fitter, task, workers), questions)
-
-
-def against_baselines(
-    scored: list[Scored], questions: HeldOutQuestions, has_stems: bool, sampled: int | None
-) -> Finding:
-    pu, *others = scored
-    level = pu.by_question + (_TRADED_FOR_GRAMMAR if has_stems else 0)
-    ahead = [other.row.model for other in others if questions.clear_gain(other.by_question - level)]
-    return findings.baselines([each.row for each in scored], ahead, sampled)
-
-
-def _fit(fitter: Refitter, task: tuple[str, np.ndarray], workers: int) -> KeyedVectors:
-    name, part = task
+    (fitter, questions), (name, part) = shared, task
     if name == "PU":
-        return fitter.fit_part(part, workers)
+        return Scored.of(name, fitter.fit_part(part, workers), questions)
     text, settings = fitter.documents.subset(part), fitter.settings
     options: dict[str, Any] = {
         "min_count": settings.vocabulary_of(text).min_count,
@@ -78,6 +66,40 @@ def _fit(fitter: Refitter, task: tuple[str, np.ndarray], workers: int) -> KeyedV
         "seed": settings.seed % 2**32,
     }
     if name == "SVD":
-        return SVDModel(text, workers=workers, **options).wv
+        return Scored.of(name, SVDModel(text, workers=workers, **options).wv, questions)
     # Word2Vec is repeatable on one thread only.
-    return CBOWModel(text, workers=1, **options).wv
+    return Scored.of(name, CBOWModel(text, workers=1, **options).wv, questions)
+
+
+def against_baselines(
+    scored: list[Scored], questions: HeldOutQuestions, with_stems: bool, sampled: int | None
+) -> Finding:
+    """PU comes first. `sampled` is the number of tokens that all had, if that is only a sample."""
+    pu, *others = scored
+    to_beat = pu.by_question
+    if with_stems:
+        to_beat = to_beat + _TRADED_FOR_GRAMMAR
+    ahead = [each.row.model for each in others if questions.clear_gain(each.by_question - to_beat)]
+
+    rows = [each.row for each in others]
+    listed = " and ".join(f"{row.model} {row.score:.3f}" for row in rows)
+    details = f"On held-out text PU scores {pu.row.score:.3f}, {listed}, with as many dimensions."
+    where = "this corpus"
+    if sampled:
+        where = f"a sample of {sampled:,} tokens"
+        details += " Less text costs Word2Vec the most; baselines='full' compares on all of it."
+    for row in rows:
+        if row.mean_cosine is not None and row.mean_cosine > COLLAPSED_COSINE:
+            details += f" {row.model} has collapsed (mean cosine {row.mean_cosine:.2f})."
+
+    if ahead:
+        who = "Another method" if len(ahead) == 1 else "Other methods"
+        message = (
+            f"{who} ({' and '.join(ahead)}) did clearly better on {where}. The tune command "
+            "looks for better settings."
+        )
+        return Finding("baselines", CAUTION, message, details)
+    message = f"No other method that was tried did clearly better on {where}."
+    if any(row.score > pu.row.score for row in rows):
+        message += " A small lead is usual, since the test sees topics and not grammar."
+    return Finding("baselines", GOOD, message, details)

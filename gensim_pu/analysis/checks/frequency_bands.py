@@ -1,31 +1,26 @@
 """What share of neighbours to expect right, for rare words and for common ones."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar, NamedTuple
+from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from gensim_pu._utils.linalg import also_in, nearest
-from gensim_pu._utils.table import GrownRow
-from gensim_pu.analysis.stability.chance import TOPN, Evidence, evenly_spaced
+from gensim_pu.analysis.checks.findings import CAUTION, GOOD, Finding, expectation
+from gensim_pu.analysis.stability.chance import GRADES, TOPN, Evidence, evenly_spaced
 
-RELIABLE_CHANCE = 0.5
+_RELIABLE_CHANCE = 0.5  # A neighbour is then more often confirmed than not.
 _EDGES = (5, 10, 20, 50, 100, 200, 500)
 _FEWEST_WORDS = 10
-_MOST_WORDS = 400
+_MOST_WORDS = 400  # A band's mean chance then has a standard error of 0.025 at most.
+# A few function words have sure neighbours in nearly any text, so it takes this share of words.
+_FEWEST_FAIR = 0.05
 
 
-class _BandFields(NamedTuple):
-    min_count: int
-    max_count: int
-    n_words: int
-    agreement: float
-
-
-class Band(GrownRow, _BandFields):
+@dataclass(frozen=True)
+class Band:
     """How far to trust the neighbours of words with similar counts in the corpus.
-
-    It unpacks as its first four attributes.
 
     Attributes
     ----------
@@ -41,57 +36,72 @@ class Band(GrownRow, _BandFields):
     chance : float or None
         The mean ``chance`` of those ten :class:`~gensim_pu.analysis.Neighbour` rows, over at most
         400 of the words. None if the verdict is not to trust the vectors.
-
-    Examples
-    --------
-    >>> from gensim.test.utils import datapath
-    >>> from gensim_pu.analysis import check
-    >>> path = datapath("lee_background.cor")
-    >>> result = check(path, baselines=False, vector_size=10, min_count=20)
-    >>> [(band.min_count, band.max_count) for band in result.reliability[:2]]
-    [(20, 49), (50, 99)]
     """
 
-    _added: ClassVar[dict[str, Any]] = {"chance": None}
+    min_count: int
+    max_count: int
+    n_words: int
+    agreement: float
+    chance: float | None = None
 
 
 def bands_of(evidence: Evidence) -> list[Band]:
     counts, workers = evidence.counts, evidence.workers
     # A band ends only where it has enough words, and leaves enough for the next.
-    lows = [int(counts.min())]
+    edges = [int(counts.min())]
     for edge in _EDGES:
-        below, above = np.sum((counts >= lows[-1]) & (counts < edge)), np.sum(counts >= edge)
+        below, above = np.sum((counts >= edges[-1]) & (counts < edge)), np.sum(counts >= edge)
         if min(below, above) >= _FEWEST_WORDS:
-            lows.append(edge)
-    stops = [*lows[1:], int(counts.max()) + 1]
-    members = [
-        np.flatnonzero((counts >= a) & (counts < b)) for a, b in zip(lows, stops, strict=True)
-    ]
-    asked = np.concatenate([evenly_spaced(rows, _MOST_WORDS) for rows in members])
-    found = nearest(evidence.unit, asked, TOPN, workers)
-    chances = evidence.chances(asked[:, None], found).sum(axis=1) / (found >= 0).sum(axis=1).clip(1)
+            edges.append(edge)
+    edges.append(int(counts.max()) + 1)
+
+    # In a small vocabulary even random lists overlap, so they are shorter, and that share of the
+    # agreement is taken off, as in Cohen's kappa.
     topn = int(np.clip(len(counts) // 4, 1, TOPN))
-    shared = also_in(*(nearest(half, asked, topn, workers) for half in evidence.halves))
-    by_luck = topn / len(counts)  # In a small vocabulary, even random lists overlap.
+    by_luck = topn / len(counts)
     bands = []
-    for low, stop, rows in zip(lows, stops, members, strict=True):
-        inside = np.isin(asked, rows)
-        agreement = max(0.0, float(shared[inside].mean() - by_luck) / (1 - by_luck))
-        band = Band(low, stop - 1, len(rows), agreement)
-        bands.append(band._replace(chance=float(chances[inside].mean())))
+    for low, stop in pairwise(edges):
+        rows = np.flatnonzero((counts >= low) & (counts < stop))
+        asked = evenly_spaced(rows, _MOST_WORDS)
+        shared = also_in(*(nearest(half, asked, topn, workers) for half in evidence.halves))
+        agreement = max(0.0, float(shared.mean() - by_luck) / (1 - by_luck))
+        found = nearest(evidence.unit, asked, TOPN, workers)  # (n_asked, TOPN)
+        n_found = (found >= 0).sum(axis=1).clip(1)
+        chances = evidence.chances(asked[:, None], found).sum(axis=1) / n_found
+        bands.append(Band(low, stop - 1, len(rows), agreement, float(chances.mean())))
     return bands
 
 
 def mean_chance(bands: Sequence[Band]) -> float:
-    return float(np.average([b.chance for b in bands], weights=[b.n_words for b in bands]))
+    return float(np.average(_chances(bands), weights=[band.n_words for band in bands]))
 
 
 def reliable_count(bands: Sequence[Band]) -> int | None:
-    """The count from which the mean chance is `RELIABLE_CHANCE` or more, if it ever is.
+    """The count from which the mean chance is `_RELIABLE_CHANCE` or more, if it ever is.
 
     The next band must reach it too, since rare words that always come together can lift one band.
     """
     for at, band in enumerate(bands):
-        if all(each.chance >= RELIABLE_CHANCE for each in bands[at : at + 2]):
+        if _chances(bands[at : at + 2]).min() >= _RELIABLE_CHANCE:
             return band.min_count
     return None
+
+
+def rare_words(bands: Sequence[Band]) -> Finding:
+    chances, n_words = _chances(bands), np.array([band.n_words for band in bands])
+    least = reliable_count(bands) or bands[int(chances.argmax())].min_count
+    n_rare = sum(band.min_count < least for band in bands)
+    message = expectation(mean_chance(bands))
+    if n_rare:
+        message += (
+            f" The share is {mean_chance(bands[n_rare:]):.0%} for the {n_words[n_rare:].sum():,} "
+            f"words that occur {least:,} times or more, and {mean_chance(bands[:n_rare]):.0%} "
+            f"for the other {n_words[:n_rare].sum():,}."
+        )
+    if n_words[chances >= GRADES[1].least].sum() < _FEWEST_FAIR * n_words.sum():
+        return Finding("rare words", CAUTION, f"Most neighbours are doubtful. {message}")
+    return Finding("rare words", GOOD, f"{message} Even common words have doubtful neighbours.")
+
+
+def _chances(bands: Sequence[Band]) -> np.ndarray:
+    return np.array([band.chance for band in bands])

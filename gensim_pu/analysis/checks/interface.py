@@ -1,10 +1,8 @@
 """`check`: runs the measurements that need no labels, and gathers their findings."""
 
-import os
-import textwrap
-from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, field, fields
-from typing import Any, Literal, NamedTuple
+from collections.abc import Callable, Collection, Hashable, Iterable
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from gensim.models import KeyedVectors
@@ -12,197 +10,27 @@ from gensim.models import KeyedVectors
 from gensim_pu._utils.many_fits import Execution
 from gensim_pu._utils.table import Table
 from gensim_pu._utils.validation import check_flag
-from gensim_pu.analysis.checks import findings
-from gensim_pu.analysis.checks.against_baselines import (
-    Scored,
-    against_baselines,
-    fit_and_score,
-    sample_for_baselines,
+from gensim_pu.analysis.checks import thresholds
+from gensim_pu.analysis.checks.against_baselines import Baselines
+from gensim_pu.analysis.checks.findings import BAD, worst_first
+from gensim_pu.analysis.checks.frequency_bands import (
+    bands_of,
+    mean_chance,
+    rare_words,
+    reliable_count,
 )
-from gensim_pu.analysis.checks.findings import BAD, Finding, HeldOutScore
-from gensim_pu.analysis.checks.frequency_bands import Band, bands_of, mean_chance, reliable_count
+from gensim_pu.analysis.checks.held_out_test import run_held_out_test
+from gensim_pu.analysis.checks.result import Check
 from gensim_pu.analysis.checks.text import examine
-from gensim_pu.analysis.held_out_score import CHANCE, MIN_QUESTIONS, held_out_mask, make_questions
 from gensim_pu.analysis.inputs import AnalysisInput
 from gensim_pu.analysis.partial_fits import Refitter
 from gensim_pu.analysis.partition import split_documents
-from gensim_pu.analysis.stability.chance import Evidence, counts_by_part
-from gensim_pu.analysis.stability.half_samples import draw_halves, refit_on_halves
+from gensim_pu.analysis.stability.chance import Evidence
+from gensim_pu.corpus.vocabulary import raised_min_count
 from gensim_pu.text import TextProcessor
-from gensim_pu.vectors import make_keyed_vectors
 
-Baselines = bool | Literal["full"]
+# A tenth of a smaller text seldom has enough tokens to score.
 _FEWEST_TOKENS_TO_FIT = 5_000
-
-
-class CurvePoint(NamedTuple):
-    """One point of a check's learning curve.
-
-    Attributes
-    ----------
-    n_tokens : int
-        The number of tokens that the vectors were fitted on.
-    score : float
-        Their held-out score.
-
-    Examples
-    --------
-    >>> from gensim.test.utils import datapath
-    >>> from gensim_pu.analysis import check
-    >>> path = datapath("lee_background.cor")
-    >>> result = check(path, baselines=False, vector_size=10, min_count=20)
-    >>> half, whole = result.learning_curve
-    >>> half.score < whole.score
-    True
-    """
-
-    n_tokens: int
-    score: float
-
-
-@dataclass(frozen=True, repr=False)
-class Check:
-    """What :func:`~gensim_pu.analysis.check` found. It prints as a verdict, findings and tables.
-
-    Where nothing could be fitted, ``coverage``, ``reliable_count`` and ``chance`` are None, and
-    every table but ``findings`` is empty.
-
-    Attributes
-    ----------
-    findings : Table of Finding
-        One row for each thing that was checked, the worst first.
-    n_tokens : int
-        The number of tokens in the corpus.
-    n_documents : int
-        The number of documents that it was divided into.
-    n_words : int
-        The size of the vocabulary.
-    repeated : float
-        The share of tokens that repeat an earlier passage of ten tokens or more.
-    coverage : float or None
-        The share of held-out tokens that have a vector.
-    reliable_count : int or None
-        The count from which words' neighbours have a mean chance of 0.5 or more, if they ever do.
-        It is an average, and vouches for no single neighbour.
-    scores : Table of HeldOutScore
-        The held-out scores of PU, of the baselines and of guessing, all from the same text.
-    reliability : Table of Band
-        The mean chance of neighbours, by the words' counts.
-    learning_curve : Table of CurvePoint
-        The held-out score with half of the documents, and with all that are not held out.
-    chance : float or None
-        The share of all words' ten nearest neighbours that ten times as much text should confirm.
-        None if the level is "bad", since chances assume a sound text.
-    sampled_tokens : int or None
-        The size of the sample on which the models of ``scores`` were fitted, or None if they had
-        all of the text that is not held out.
-
-    Examples
-    --------
-    >>> from gensim.test.utils import common_texts
-    >>> from gensim_pu.analysis import check
-    >>> result = check(common_texts)
-    >>> result.level, result.n_tokens, result.coverage
-    ('bad', 29, None)
-    """
-
-    findings: Table[Finding]
-    n_tokens: int
-    n_documents: int
-    n_words: int
-    repeated: float
-    coverage: float | None = None
-    reliable_count: int | None = None
-    scores: Table[HeldOutScore] = field(
-        default_factory=lambda: Table([], columns=HeldOutScore._fields)
-    )
-    reliability: Table[Band] = field(default_factory=lambda: Table([], columns=Band._columns()))
-    learning_curve: Table[CurvePoint] = field(
-        default_factory=lambda: Table([], columns=CurvePoint._fields)
-    )
-    chance: float | None = None
-    sampled_tokens: int | None = None
-
-    @property
-    def level(self) -> str:
-        """The level of the worst finding, which is "good", "caution" or "bad"."""
-        return self.findings[0].level
-
-    @property
-    def verdict(self) -> str:
-        """Whether to trust the vectors, in a few plain sentences."""
-        return findings.verdict(self.findings, self.chance)
-
-    def to_dict(self) -> dict[str, Any]:
-        """Give the whole result in types that JSON can hold.
-
-        Returns
-        -------
-        dict
-            Every attribute, with ``level`` and ``verdict``. A table becomes a list of dictionaries.
-
-        Examples
-        --------
-        >>> from gensim.test.utils import common_texts
-        >>> from gensim_pu.analysis import check
-        >>> check(common_texts).to_dict()["findings"][0]["topic"]
-        'size'
-        """
-        values = {item.name: getattr(self, item.name) for item in fields(self)}
-        tables = {name: t.to_dicts() for name, t in values.items() if isinstance(t, Table)}
-        return {"level": self.level, "verdict": self.verdict, **values, **tables}
-
-    def to_dataframe(self) -> Any:
-        """Give the findings as a DataFrame. This needs the ``pandas`` extra.
-
-        Returns
-        -------
-        pandas.DataFrame
-            One row for each finding.
-
-        Examples
-        --------
-        >>> from gensim.test.utils import common_texts
-        >>> from gensim_pu.analysis import check
-        >>> list(check(common_texts).to_dataframe().columns)
-        ['topic', 'level', 'message', 'details']
-        """
-        return self.findings.to_dataframe()
-
-    def to_csv(self, path: str | os.PathLike[str] | None = None) -> str | None:
-        """Write the findings as CSV, as :meth:`gensim_pu.evaluation.Table.to_csv` does.
-
-        Parameters
-        ----------
-        path : str or path-like, optional
-            The file to write or replace.
-
-        Returns
-        -------
-        str or None
-            The CSV, if there is no ``path``.
-
-        Examples
-        --------
-        >>> from gensim.test.utils import common_texts
-        >>> from gensim_pu.analysis import check
-        >>> check(common_texts).to_csv().splitlines()[0]
-        '"topic","level","message","details"'
-        """
-        return self.findings.to_csv(path)
-
-    def __repr__(self) -> str:
-        found = [
-            textwrap.fill(
-                f"{level:9}{topic:16}{message}",
-                100,
-                subsequent_indent=" " * 25,
-                break_on_hyphens=False,
-            )
-            for topic, level, message in self.findings
-        ]
-        tables = [table.to_text() for table in (self.scores, self.reliability) if table]
-        return "\n\n".join([textwrap.fill(self.verdict, 100), "\n".join(found), *tables])
 
 
 def check(
@@ -273,8 +101,9 @@ def check(
         0.03 bits, which points to shuffled text. Caution if lines with sorted words hold 10% of the
         tokens, and bad from 50%.
     unsegmented, markup, languages, marks, unicode forms, look-alikes, broken words
-        Faults of the text, each with examples and the option that mends it. They are listed only
-        if they are found, and otherwise one good finding has the topic "clean text".
+        Faults of the text, each with the option that mends it. Examples are words of the
+        vocabulary, and never rarer words or running text. Faults are listed only if they are found,
+        and otherwise one good finding has the topic "clean text".
     collapse
         Bad if the mean cosine is over 0.8, the median length of a vector is under 0.1, or the
         vectors spread over fewer than four directions (or a quarter of ``vector_size``, if that is
@@ -310,9 +139,15 @@ def check(
     execution, baselines = Execution(workers, client, progress), check_baselines(baselines)
     corpus = AnalysisInput.read(sentences, corpus_file, settings, progress)
     fitter = Refitter(split_documents(corpus.text, documents), corpus.settings)
-    return check_documents(
-        fitter, lambda: corpus.vectors(workers), baselines, execution, corpus.processor, quote=True
-    )[0]
+    result, _ = check_documents(
+        fitter,
+        lambda: corpus.vectors(workers),
+        baselines,
+        execution,
+        corpus.processor,
+        _vocabulary(corpus),
+    )
+    return result
 
 
 def check_baselines(value: Any) -> Baselines:
@@ -329,94 +164,58 @@ def check_documents(
     baselines: Baselines,
     execution: Execution,
     processor: TextProcessor | None = None,
-    quote: bool = False,
+    vocabulary: Collection[str] = (),
 ) -> tuple[Check, Evidence | None]:
-    """`vectors` gives the fit of the whole text. The evidence is the same as `resample` gathers."""
-    text, settings = fitter.documents.text, fitter.settings
-    of_text, share_repeated = examine(text, processor, settings.seed, quote)
-    n_words = int(np.count_nonzero(text.counts >= max(settings.min_count, 1)))
-    n_words = min(n_words, settings.max_final_vocab or n_words)
-    found, evidence, measured = list(of_text), None, dict[str, Any]()
+    """`vectors` gives the fit of the whole text. The evidence is the same as `resample` gathers.
+
+    Findings name no words but those of `vocabulary`.
+    """
+    documents, text, settings = fitter.documents, fitter.documents.text, fitter.settings
+    found, repeated = examine(text, processor, settings.seed, vocabulary)
+    test = None
     if text.n_tokens >= _FEWEST_TOKENS_TO_FIT:
-        fitter.documents.require(5, "check")
-        more, measured, evidence = _fit_and_measure(fitter, vectors, baselines, execution)
-        found += more
-    n_words = len(evidence.words) if evidence else n_words
-    found.append(findings.size(text.n_tokens, n_words))
-    if evidence:
-        bands = bands_of(evidence)
-        if any(finding.level == BAD for finding in found):
-            bands = [band._replace(chance=None) for band in bands]
-        else:
-            found.append(findings.rare_words(bands))
-            measured |= {"chance": mean_chance(bands), "reliable_count": reliable_count(bands)}
-        title = "Neighbours by their word's count: agreement of two halves, and mean chance"
-        measured["reliability"] = Table(bands, columns=Band._columns(), title=title)
-    ranked = Table(findings.worst_first(found), columns=Finding._columns())
-    sizes = text.n_tokens, len(fitter.documents), n_words
-    return Check(ranked, *sizes, share_repeated, **measured), evidence
+        documents.require(5, "check")
+        test = run_held_out_test(fitter, vectors, baselines, execution)
+        if test is None:
+            found.append(thresholds.unmeasurable(documents.sizes(), settings))
+    if test is None:
+        n_words = int(np.count_nonzero(text.counts >= max(settings.min_count, 1)))
+        n_words = min(n_words, settings.max_final_vocab or n_words)
+        found.append(thresholds.size(text.n_tokens, n_words))
+        return Check(
+            Table(worst_first(found)), text.n_tokens, len(documents), n_words, repeated
+        ), None
+
+    n_words, bands = len(test.evidence.words), bands_of(test.evidence)
+    found += [*test.findings, thresholds.size(text.n_tokens, n_words)]
+    if any(finding.level == BAD for finding in found):  # Chances assume a sound text.
+        chance, reliable = None, None
+        bands = [replace(band, chance=None) for band in bands]
+    else:
+        chance, reliable = mean_chance(bands), reliable_count(bands)
+        found.append(rare_words(bands))
+    title = "Neighbours by their word's count: agreement of two halves, and mean chance"
+    result = Check(
+        findings=Table(worst_first(found)),
+        n_tokens=text.n_tokens,
+        n_documents=len(documents),
+        n_words=n_words,
+        repeated=repeated,
+        coverage=test.coverage,
+        reliable_count=reliable,
+        scores=test.scores,
+        reliability=Table(bands, title=title),
+        learning_curve=test.learning_curve,
+        chance=chance,
+        sampled_tokens=test.sampled_tokens,
+    )
+    return result, test.evidence
 
 
-def _fit_and_measure(
-    fitter: Refitter,
-    vectors: Callable[[], KeyedVectors],
-    baselines: Baselines,
-    execution: Execution,
-) -> tuple[list[Finding], dict[str, Any], Evidence | None]:
-    documents, settings = fitter.documents, fitter.settings
-    sizes = documents.sizes()
-    random = np.random.default_rng([settings.seed, 1])  # Apart from the draw of the halves.
-    (first, _), (second, _) = draw_halves(fitter, 2)
-    if not (fitter.can_fit(first) and fitter.can_fit(second)):
-        return [findings.unmeasurable(sizes, settings)], {}, None
-    # The first half never sees the held-out text, so its refit is a point of the learning curve.
-    held = held_out_mask(documents, random, among=second)
-    training = documents.subset(~held)
-    vocabulary = settings.vocabulary_of(training)
-    questions = make_questions(documents, held, training, vocabulary, random)
-    if len(questions) < MIN_QUESTIONS:
-        return [findings.unmeasurable(sizes, settings)], {}, None
-
-    names = ["PU", "SVD", "Word2Vec"][: 2 + training.ordered if baselines else 1]
-    sample = sample_for_baselines(documents, ~held, random) if baselines is True else None
-    tasks = [(name, ~held if sample is None else sample) for name in names]
-    extra = [] if sample is None else [("PU", ~held)]
-    # The baselines keep only one core busy, so the short ones run beside the other fits.
-    n_early = len(extra + tasks) - 1 if baselines is True else 0
-    with execution.map_ahead(fit_and_score, (fitter, questions), extra + tasks, n_early) as pending:
-        wv = vectors()
-        words = wv.index_to_key
-        halves = refit_on_halves(fitter, words, 2, execution)
-        scored = list(pending)
-    evidence = Evidence.of(wv, halves, counts_by_part(documents.text, words), execution.workers)
-    pu, compared = scored[0], scored[len(extra) :]
-
-    half = Scored.of("PU", make_keyed_vectors(words, evidence.counts, halves[0]), questions)
-    curve = [
-        CurvePoint(int(sizes[first].sum()), half.row.score),
-        CurvePoint(training.n_tokens, pu.row.score),
-    ]
-    unseen = documents.subset(held)
-    known = np.array([word in vocabulary.index for word in unseen.words])
-    coverage = float(unseen.counts[known].sum() / unseen.n_tokens)
-    helps = questions.clear_gain(pu.by_question - half.by_question)
-    found = [
-        findings.held_out(pu.row),
-        findings.coverage(coverage, settings),
-        findings.collapse(wv),
-        findings.more_text(curve[0], curve[1], helps),
-    ]
-    sampled = None if sample is None else int(sizes[sample].sum())
-    if baselines:
-        found.append(against_baselines(compared, questions, settings.has_stems, sampled))
-    rows = [*(each.row for each in compared), HeldOutScore("chance", CHANCE, CHANCE, CHANCE, None)]
-    title = "Held-out score, with its 95% interval"
-    if sampled:
-        title += f", of models from the same {sampled:,} tokens"
-    measured = {
-        "coverage": coverage,
-        "scores": Table(rows, title=title),
-        "learning_curve": Table(curve),
-        "sampled_tokens": sampled,
-    }
-    return found, measured, evidence
+def _vocabulary(corpus: AnalysisInput) -> Collection[str]:
+    """The words that get a vector, even if they are too few to fit."""
+    if corpus.fit:
+        return corpus.fit.vocabulary.index
+    text, settings = corpus.text, corpus.settings
+    least = raised_min_count(text.counts, settings.min_count, settings.max_final_vocab)
+    return {text.words[row] for row in np.flatnonzero(text.counts >= least)}

@@ -1,16 +1,15 @@
-"""A short search for better settings."""
+"""`tune`: chooses how trials are scored, and fits a model with the best settings."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import asdict, replace
 from functools import partial
-from typing import Any, ClassVar, NamedTuple
+from typing import Any
 
 import numpy as np
 from gensim.models import KeyedVectors
-from scipy.stats import norm
 
-from gensim_pu._utils.many_fits import Execution, Mapper
-from gensim_pu._utils.table import GrownRow, Table
+from gensim_pu._utils.many_fits import Execution
+from gensim_pu._utils.table import Table
 from gensim_pu._utils.validation import require_extra
 from gensim_pu.analysis.held_out_score import (
     MIN_QUESTIONS,
@@ -20,143 +19,19 @@ from gensim_pu.analysis.held_out_score import (
 )
 from gensim_pu.analysis.inputs import AnalysisInput
 from gensim_pu.analysis.partition import split_documents
+from gensim_pu.analysis.settings_search.result import Tuning
 from gensim_pu.analysis.settings_search.scorers import (
     HeldOutScorer,
     ItemScorer,
     LabelScorer,
     Scorer,
 )
-from gensim_pu.analysis.settings_search.space import (
-    ALWAYS_SHOWN,
-    SEARCHED,
-    alternatives,
-    changed,
-    group_by_counts,
-    steps_from,
-)
+from gensim_pu.analysis.settings_search.space import alternatives, changed, steps_from
+from gensim_pu.analysis.settings_search.trials import run_trials
 from gensim_pu.corpus import EncodedText
 from gensim_pu.evaluation.classification import FewLabels
 from gensim_pu.evaluation.reading import as_test_sets
-from gensim_pu.model import PUModel
-from gensim_pu.settings import Settings
 from gensim_pu.text import tokenize
-from gensim_pu.training.counted import CountedText
-from gensim_pu.training.pipeline import last
-from gensim_pu.training.workspace import Resources, workspace_for
-
-
-class _TrialFields(NamedTuple):
-    rho: float
-    window: int
-    vector_size: int
-    contexts: tuple[str, ...]
-    score: float
-    gain: float
-    noise: float
-    chosen: bool
-
-
-class Trial(GrownRow, _TrialFields):
-    """One fit in the search of :func:`~gensim_pu.analysis.tune`.
-
-    It unpacks as its first eight attributes.
-
-    Attributes
-    ----------
-    rho : float
-        The weight of the word pairs that were not observed.
-    window : int
-        The width of the window.
-    vector_size : int
-        The number of dimensions.
-    contexts : tuple of str
-        The kinds of context.
-    score : float
-        The held-out score, the mean score on the test sets, or macro-F1 on the labelled texts.
-    gain : float
-        The score minus that of the first trial, which has the starting settings.
-    noise : float
-        The gain that this trial must exceed to count. It comes from a one-sided paired test at 5%,
-        corrected for the number of trials. For the held-out score, it is never under 0.01.
-    chosen : bool
-        Whether the final model has this trial's settings.
-    syntax_weight : float or None
-        The weight of the contexts that carry grammar, or None if it was not searched.
-    subwords : bool or None
-        Whether spelling shapes the vectors, or None if that was not searched.
-    min_count : int or None
-        The least count of a word that gets a vector, or None if it was not searched.
-
-    Examples
-    --------
-    >>> from gensim.test.utils import datapath
-    >>> from gensim_pu.analysis import tune
-    >>> path = datapath("lee_background.cor")
-    >>> tuned = tune(path, grid={"rho": [0.25]}, vector_size=10, min_count=20)
-    >>> tuned.trials[1].rho, tuned.trials[1].settings["window"]
-    (0.25, 5)
-    """
-
-    _added: ClassVar[dict[str, Any]] = {n: None for n in SEARCHED if n not in ALWAYS_SHOWN}
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        """The settings that the table shows, as keyword arguments for ``PUModel``."""
-        return {name: value for name in SEARCHED if (value := getattr(self, name)) is not None}
-
-
-@dataclass(frozen=True, repr=False)
-class Tuning:
-    """The result of :func:`~gensim_pu.analysis.tune`. It prints as its table of trials.
-
-    Attributes
-    ----------
-    trials : Table of Trial
-        Every trial. The first has the starting settings.
-    settings : dict
-        The ``rho``, ``window``, ``vector_size`` and ``contexts`` of the chosen trial, and any
-        other setting that was searched.
-    model : PUModel
-        A model of the whole corpus, with those settings.
-
-    Examples
-    --------
-    >>> from gensim.test.utils import datapath
-    >>> from gensim_pu.analysis import tune
-    >>> path = datapath("lee_background.cor")
-    >>> tuned = tune(path, grid={"rho": [0.25]}, vector_size=10, min_count=20)
-    >>> list(tuned.settings)
-    ['rho', 'window', 'vector_size', 'contexts']
-    """
-
-    trials: Table[Trial]
-    settings: dict[str, Any]
-    model: PUModel
-
-    def to_dataframe(self) -> Any:
-        """Give the trials as a DataFrame. This needs the ``pandas`` extra.
-
-        Returns
-        -------
-        pandas.DataFrame
-            One row for each trial.
-
-        Examples
-        --------
-        >>> from gensim.test.utils import datapath
-        >>> from gensim_pu.analysis import tune
-        >>> path = datapath("lee_background.cor")
-        >>> tuned = tune(path, grid={"rho": [0.25]}, vector_size=10, min_count=20)
-        >>> tuned.to_dataframe().shape
-        (2, 8)
-        """
-        return self.trials.to_dataframe()
-
-    def __repr__(self) -> str:
-        return self.trials.to_text()
-
-    def _repr_html_(self) -> str:
-        return self.trials._repr_html_()
 
 
 def tune(
@@ -272,17 +147,18 @@ def tune(
         scorer_against = partial(HeldOutScorer, questions)
 
     with execution.sharing(training) as mapper:
-        trials, criterion = _search(start, changes, mapper, scorer_against)
+        trials, criterion = run_trials(start, changes, mapper, scorer_against)
 
     best = max((t for t in trials if t.gain > t.noise), key=lambda t: t.gain, default=trials[0])
     new = [f"{k}={v!r}" for k, v in best.settings.items() if v != getattr(start, k)]
+    note = "No gain is beyond the noise, so the settings stay as they are."
+    if new:
+        note = f"Chosen: {', '.join(new)}."
     table = Table(
-        [trial._replace(chosen=trial is best) for trial in trials],
+        [replace(trial, chosen=trial is best) for trial in trials],
         columns=(*best.settings, "score", "gain", "noise", "chosen"),
         title=f"Trials, by {criterion}",
-        note=f"Chosen: {', '.join(new)}."
-        if new
-        else "No gain is beyond the noise, so the settings stay as they are.",
+        note=note,
     )
     chosen = asdict(changed(start, **best.settings))
     return Tuning(table, best.settings, corpus.train(chosen, workers=workers, progress=progress))
@@ -307,60 +183,10 @@ def _hold_out(
     documents.require(10, "tuning without test_sets")
     random = np.random.default_rng(settings.seed)
     held = held_out_mask(documents, random)
-    training = documents.subset(~held)
-    vocabulary = settings.vocabulary_of(training)
-    questions = make_questions(documents, held, training, vocabulary, random)
+    questions = make_questions(documents, held, settings, random)
     if len(questions) < MIN_QUESTIONS:
         raise ValueError(
             f"the held-out text has only {len(questions)} tokens to score, and tuning needs "
             f"{MIN_QUESTIONS}; add text, lower min_count, or pass test_sets or labels"
         )
-    return training, questions
-
-
-def _search(
-    start: Settings, changes: list[dict[str, Any]], mapper: Mapper, scorer_against: Any
-) -> tuple[list[Trial], str]:
-    def fits(candidates: list[Settings]) -> Iterator[tuple[Settings, KeyedVectors]]:
-        groups = group_by_counts(candidates)
-        for group, found in zip(groups, mapper(_fit_group, groups), strict=True):
-            yield from zip(group, found, strict=True)
-
-    singles = [changed(start, **change) for change in changes]
-    results: dict[Settings, tuple[float, float, float]] = {}
-    for candidate, wv in fits([start, *singles]):
-        if not results:
-            scorer = scorer_against(wv)
-        results[candidate] = scorer(wv)
-
-    # A one-sided test at 5%, corrected for the number of trials.
-    z = float(norm.isf(0.05 / (len(changes) + 1)))
-
-    def trial(candidate: Settings) -> Trial:
-        score, gain, error = results[candidate]
-        noise = max(z * error, scorer.least_gain)
-        shown = (getattr(candidate, name) for name in ALWAYS_SHOWN)
-        more = {name: getattr(candidate, name) for change in changes for name in change}
-        return Trial._make([*shown, score, gain, noise, False])._replace(**more)
-
-    trials = [trial(candidate) for candidate in singles]
-    gained: dict[str, Any] = {}
-    for found, change in sorted(zip(trials, changes, strict=True), key=lambda pair: pair[0].gain):
-        # Gains that are each within the noise may add up to one that is not.
-        if found.gain > found.noise / 2:
-            gained |= change
-    joined = changed(start, **gained)
-    if joined not in results:
-        results.update((candidate, scorer(wv)) for candidate, wv in fits([joined]))
-        trials.append(trial(joined))
-    return [trial(start), *trials], scorer.name
-
-
-def _fit_group(text: EncodedText, group: list[Settings], workers: int) -> list[KeyedVectors]:
-    """Counts once, and solves for each of the group's settings."""
-    first, vocabulary = group[0], group[0].vocabulary_of(text)
-    # The memory plan must cover the trial with the most dimensions.
-    widest = max(group, key=lambda settings: settings.vector_size)
-    with workspace_for(text, vocabulary, widest, Resources(workers)) as workspace:
-        counted = CountedText.of(text, vocabulary, first, workspace)
-        return [last(counted.solve(settings)).keyed_vectors(workers) for settings in group]
+    return documents.subset(~held), questions

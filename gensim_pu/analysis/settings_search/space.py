@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from gensim_pu.counts import CONTEXTS
 from gensim_pu.settings import MAX_VECTOR_SIZE, MAX_WINDOW, Settings, checked
 
 # A trial always shows these, and the others only where they are searched.
@@ -21,10 +20,12 @@ def steps_from(start: Settings, ordered: bool, labelled: bool) -> dict[str, list
     }
     if not ordered:
         return steps
+    contexts = set(start.contexts)
+    steps["contexts"] = [contexts ^ {"passage"}]
     # The held-out score sees only topic, so it would drop whatever carries grammar.
-    switches = [{"passage"}, {"frames"}, {"passage", "frames"}] if labelled else [{"passage"}]
-    steps["contexts"] = [set(start.contexts) ^ kinds for kinds in switches]
-    if labelled and _has_grammar(start):
+    if labelled:
+        steps["contexts"] += [contexts ^ {"frames"}, contexts ^ {"passage", "frames"}]
+    if labelled and start.has_grammar:
         weight = start.syntax_weight
         steps["syntax_weight"] = [max(weight / 4, 0.1), min(weight * 2, 10)]
     return steps
@@ -32,12 +33,9 @@ def steps_from(start: Settings, ordered: bool, labelled: bool) -> dict[str, list
 
 def changed(start: Settings, **changes: Any) -> Settings:
     settings = replace(start, **changes)
-    # A model refuses a weight for contexts that it lacks.
-    return settings if _has_grammar(settings) else replace(settings, syntax_weight=1)
-
-
-def _has_grammar(settings: Settings) -> bool:
-    return not all(CONTEXTS[name].topical for name in settings.contexts)
+    if settings.has_grammar:
+        return settings
+    return replace(settings, syntax_weight=1)  # A model refuses a weight for contexts it lacks.
 
 
 def alternatives(start: Settings, grid: Mapping[str, Iterable[Any]]) -> list[dict[str, Any]]:
@@ -50,7 +48,7 @@ def alternatives(start: Settings, grid: Mapping[str, Iterable[Any]]) -> list[dic
             raise TypeError(f"grid[{name!r}] must be a list of values to try; got {values!r}")
         distinct = dict.fromkeys(checked(name, value) for value in values)
         changes += [{name: value} for value in distinct if value != getattr(start, name)]
-    if "syntax_weight" in grid and not _has_grammar(start):
+    if "syntax_weight" in grid and not start.has_grammar:
         raise ValueError(
             f"{start.contexts} has no context that carries grammar, so leave syntax_weight out of "
             "grid"
@@ -61,12 +59,3 @@ def alternatives(start: Settings, grid: Mapping[str, Iterable[Any]]) -> list[dic
             "values in grid"
         )
     return changes
-
-
-def group_by_counts(candidates: Iterable[Settings]) -> list[list[Settings]]:
-    """Groups that can be solved from the same counts, in the order of their first members."""
-    groups: dict[Settings, list[Settings]] = {}
-    for settings in candidates:
-        counted = replace(settings, rho=0, vector_size=1, subwords=False)
-        groups.setdefault(counted, []).append(settings)
-    return list(groups.values())

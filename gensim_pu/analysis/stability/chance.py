@@ -11,7 +11,6 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from gensim.models import KeyedVectors
 from scipy.special import expit
 
 from gensim_pu._utils.linalg import nearest, normalised
@@ -19,18 +18,22 @@ from gensim_pu._utils.threads import spans, thread_pool
 from gensim_pu.corpus import EncodedText, Vocabulary
 
 TOPN = 10
+# The text is cut into so many stretches, to see whether a word keeps to a few of them.
 _PARTS = 30
+# Words that start with so many of the same letters are often forms of one word.
 _SHARED_LETTERS = 4
 # A rank is estimated among this many words, so all words' ranks cost linear time.
 _RIVALS = 4096
+# Features of the whole fit are means over this many words.
 _TYPICAL_WORDS = 500
 _ROWS_AT_ONCE = 128
+# In a sound fit, the halves put neighbours among the nearest 5% (e to this power) or better.
 _SOUND_LOG_RANK = -3
 # The weights say nothing about texts beyond those that they were fitted on.
 _FITTED_OVERLAPS = 0.08, 0.55
 
-# `python tests/benchmarks/calibration.py fit` prints both sets. The second is for refits that
-# come without their text.
+# `python tests/benchmarks/calibration.py fit` prints these. A change to a feature, or to one of
+# the constants above, needs new weights.
 _WEIGHTS = {
     "constant": -6.577,
     "closeness": 1.039,
@@ -52,20 +55,6 @@ _WEIGHTS = {
     "overlap by typical overlap": -1.853,
     "closeness by typical overlap": -1.186,
 }
-_WEIGHTS_WITHOUT_TEXT = {
-    "constant": -2.896,
-    "closeness": 0.45,
-    "deviation": 0.487,
-    "disagreement": -2.317,
-    "mean rank": -0.234,
-    "worst rank": -0.115,
-    "word's count": 0.021,
-    "neighbour's count": 0.156,
-    "lower count": 0.473,
-    "same start": 1.881,
-    "vocabulary": -0.19,
-    "word list": 0.355,
-}
 
 
 class Grade(NamedTuple):
@@ -80,35 +69,24 @@ GRADES = (Grade("likely", 0.7), Grade("possible", 0.4), Grade("doubtful", 0.0))
 class Evidence:
     """Each array has a row for each of `words`. A fit has zeros for a word that it lacks.
 
-    `unit` is the fit of the whole text, and `halves` are two refits that share no document.
-    `parts` counts each word in consecutive parts of the text.
+    `unit` (n_words, vector_size) is the fit of the whole text, and `halves` are two refits of that
+    shape that share no document. `parts` (n_words, n_parts) counts each word in consecutive parts
+    of the text.
     """
 
     words: Sequence[str]
     counts: np.ndarray
     unit: np.ndarray
     halves: Sequence[np.ndarray]
-    parts: np.ndarray | None
+    parts: np.ndarray
     workers: int | None = None
 
-    @classmethod
-    def of(
-        cls,
-        wv: KeyedVectors,
-        refits: Sequence[np.ndarray],
-        parts: np.ndarray | None,
-        workers: int | None,
-    ) -> "Evidence":
-        counts = wv.expandos.get("count", np.zeros(len(wv)))
-        return cls(wv.index_to_key, counts, normalised(wv.vectors), refits[:2], parts, workers)
-
     def chances(self, asked: np.ndarray, found: np.ndarray) -> np.ndarray:
-        """For each row of `found`, or 0 for -1. See `features` for the arguments."""
-        weights = _WEIGHTS_WITHOUT_TEXT if self.parts is None else _WEIGHTS
+        """A chance for each entry of `found`, or 0 for -1. See `features` for the arguments."""
 
         def of_block(block: slice) -> np.ndarray:
             features = self.features(asked[block], found[block])
-            return expit(sum(weight * features[name] for name, weight in weights.items()))
+            return expit(sum(weight * features[name] for name, weight in _WEIGHTS.items()))
 
         with thread_pool(self.workers) as pool:
             shaped = of_block(slice(0))  # This also computes, once, what the threads share.
@@ -116,18 +94,24 @@ class Evidence:
             return np.concatenate([shaped, *blocks]) * (found >= 0)
 
     def features(self, asked: np.ndarray, found: np.ndarray) -> dict[str, np.ndarray]:
-        """A line of `asked` is one word's row, or a word list's. `found` has its neighbours."""
+        """The inputs of the logistic model, each in the shape of `found`.
+
+        A line of `asked` (n_queries, n_seeds) has one word's row, or the rows of a word list.
+        The same line of `found` (n_queries, topn) has the rows of its neighbours.
+        """
         ranks, centres = self._log_ranks(asked, found), _centres(self.unit, asked)
         # A cosine means less in fewer dimensions, so it is set against the word's other cosines.
         mean, covariance = self._moments
-        deviation = np.sqrt(
-            ((centres @ covariance) * centres).sum(axis=1, keepdims=True).clip(1e-3)
-        )
+        variance = ((centres @ covariance) * centres).sum(axis=1, keepdims=True)
+        deviation = np.sqrt(variance.clip(1e-3))  # Collapsed vectors have none.
         closeness = (_cosines(centres, self.unit, found) - (centres @ mean)[:, None]) / deviation
-        counts = (
-            np.log1p(self.counts[asked].sum(axis=1, keepdims=True)),
-            np.log1p(self.counts[found]),
-        )
+        own_count = np.log1p(self.counts[asked].sum(axis=1, keepdims=True))
+        their_count = np.log1p(self.counts[found])
+        same_start = self._starts[asked][:, None] == self._starts[found][..., None]
+        own_parts = self.parts[asked].sum(axis=1)
+        own_spread, their_spread = _log_spread(own_parts)[:, None], _log_spread(self.parts[found])
+        # The correlation of the two words' counts over the parts.
+        overlap = _cosines(_excess(own_parts), self._excesses, found)
         features: dict[str, Any] = {
             "constant": 1,
             "closeness": closeness,
@@ -135,37 +119,31 @@ class Evidence:
             "disagreement": self._disagreement,
             "mean rank": ranks.mean(axis=0),
             "worst rank": ranks.max(axis=0),
-            "word's count": counts[0],
-            "neighbour's count": counts[1],
-            "lower count": np.minimum(*counts),
-            "same start": (self._starts[asked][:, None] == self._starts[found][..., None]).any(
-                axis=2
-            ),
+            "word's count": own_count,
+            "neighbour's count": their_count,
+            "lower count": np.minimum(own_count, their_count),
+            "same start": same_start.any(axis=2),
             "vocabulary": np.log(len(self.words)),
             "word list": asked.shape[1] > 1,
+            "word's spread": own_spread,
+            "neighbour's spread": their_spread,
+            "lower spread": np.minimum(own_spread, their_spread),
+            "overlap": overlap,
+            "typical overlap": self._typical_overlap,
+            "overlap by typical overlap": overlap * self._typical_overlap,
+            "closeness by typical overlap": closeness * self._typical_overlap,
         }
-        if self.parts is not None:
-            own = self.parts[asked].sum(axis=1)
-            spreads = _log_spread(own)[:, None], _log_spread(self.parts[found])
-            overlap, typical = _cosines(_excess(own), self._excesses, found), self._typical_overlap
-            features |= {
-                "word's spread": spreads[0],
-                "neighbour's spread": spreads[1],
-                "lower spread": np.minimum(*spreads),
-                "overlap": overlap,
-                "typical overlap": typical,
-                "overlap by typical overlap": overlap * typical,
-                "closeness by typical overlap": closeness * typical,
-            }
         return {name: np.broadcast_to(values, found.shape) for name, values in features.items()}
 
     def _log_ranks(self, asked: np.ndarray, found: np.ndarray) -> np.ndarray:
+        """(2, n_queries, topn). A thousandth is added, since the nearest word has a rank of 0."""
         return np.log(np.array([self._rank(half, asked, found) for half in self.halves]) + 1e-3)
 
     def _rank(self, half: np.ndarray, asked: np.ndarray, found: np.ndarray) -> np.ndarray:
         """The share of the vocabulary that is closer in this half. A missing word gets 1/4."""
         rivals, centres = evenly_spaced(np.arange(len(half)), _RIVALS), _centres(half, asked)
         cosines, others = _cosines(centres, half, found), centres @ half[rivals].T
+        # A word that was asked about is not a rival of its own neighbours.
         places = np.searchsorted(rivals, asked).clip(max=len(rivals) - 1)
         lines, members = np.nonzero(rivals[places] == asked)
         others[lines, places[lines, members]] = -1
@@ -198,7 +176,6 @@ class Evidence:
 
     @cached_property
     def _excesses(self) -> np.ndarray:
-        assert self.parts is not None
         return _excess(self.parts)
 
     @cached_property

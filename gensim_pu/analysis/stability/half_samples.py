@@ -13,6 +13,7 @@ from gensim_pu.analysis.geometry import unit_vectors
 from gensim_pu.analysis.partial_fits import Refitter
 
 MAX_RESAMPLES = 10_000
+_PAIRS_AT_ONCE = 1024
 
 
 class NeighbourArrays(NamedTuple):
@@ -29,7 +30,7 @@ class NeighbourArrays(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class RefittedVectors:
-    """Unit vectors with one row a word. A refit has zeros for a word that its half lacked."""
+    """Unit vectors (n_words, vector_size). A refit has zeros for a word that its half lacked."""
 
     unit: np.ndarray
     refits: list[np.ndarray]
@@ -48,23 +49,23 @@ class RefittedVectors:
         return np.mean([also_in(found, listed) for listed in lists], axis=0)
 
     def intervals(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-        """Cosine, low and high for each pair of rows."""
+        """Cosine, low and high (n_pairs, 3), for the pairs of rows in `first` and `second`.
 
-        def cosines(unit: np.ndarray) -> np.ndarray:
-            blocks = spans(len(first), 1024)
-            parts = [np.einsum("ij,ij->i", unit[first[s]], unit[second[s]]) for s in blocks]
-            return np.concatenate([np.empty(0), *parts]).clip(-1, 1)
-
-        whole = cosines(self.unit)
-        refitted = np.array([cosines(unit) for unit in self.refits]).reshape(
-            len(self.refits), len(first)
-        )
+        Estimates from halves that are drawn without replacement vary about as much as those from
+        whole corpora of this size would. This is the delete-d jackknife with d = n / 2 (Shao and Wu
+        1989), and the interval is Student's at 95%.
+        """
+        cosines = np.zeros((1 + len(self.refits), len(first)))
+        for fit, unit in enumerate([self.unit, *self.refits]):
+            for block in spans(len(first), _PAIRS_AT_ONCE):
+                cosines[fit, block] = np.einsum("ij,ij->i", unit[first[block]], unit[second[block]])
+        whole, refitted = cosines[0].clip(-1, 1), cosines[1:].clip(-1, 1)
         n = np.count_nonzero(refitted, axis=0)  # A refit that lacks either word gives exactly 0.
         mean = refitted.sum(axis=0) / n.clip(1)
         variance = ((refitted - mean) ** 2).sum(axis=0, where=refitted != 0) / (n - 1).clip(1)
-        # Halves drawn without replacement vary as much as whole corpora of this size would. A
-        # neighbour was picked for its high cosine, so the interval also spans the refits' mean.
+        # Without a variance, a margin of 2 gives the whole range of a cosine.
         margin = np.where(n > 1, student.ppf(0.975, (n - 1).clip(1)) * np.sqrt(variance), 2)
+        # A neighbour was picked for its high cosine, so the interval also spans the refits' mean.
         low, high = np.minimum(whole, mean) - margin, np.maximum(whole, mean) + margin
         return np.column_stack([whole, low.clip(-1), high.clip(max=1)])
 
@@ -92,7 +93,7 @@ def _refit(
     shared: tuple[Refitter, list[str]], task: tuple[np.ndarray, int], workers: int
 ) -> np.ndarray:
     (fitter, words), (half, seed) = shared, task
+    # A word occurs half as often in half of the text.
     settings = replace(fitter.settings, seed=seed, min_count=fitter.settings.min_count // 2)
-    return unit_vectors(
-        replace(fitter, settings=settings).fit_part(half, workers, among=words), words
-    )
+    wv = replace(fitter, settings=settings).fit_part(half, workers, among=words)
+    return unit_vectors(wv, words)

@@ -1,15 +1,16 @@
 """Similarities, neighbours and word lists, with the evidence of refits on resampled documents."""
 
 from collections.abc import Hashable, Iterable
-from typing import Any, ClassVar, NamedTuple
+from typing import Any
 
 import numpy as np
 from gensim.models import KeyedVectors
 
+from gensim_pu._compat import resampling as old_resampling
 from gensim_pu._utils.linalg import best_columns, normalised
 from gensim_pu._utils.many_fits import Execution
 from gensim_pu._utils.messages import first_few, warn
-from gensim_pu._utils.table import GrownRow, Table
+from gensim_pu._utils.table import Table, field_names
 from gensim_pu._utils.threads import serial_blas
 from gensim_pu._utils.validation import check_int
 from gensim_pu.analysis.checks.findings import BAD
@@ -17,183 +18,14 @@ from gensim_pu.analysis.checks.text import text_findings
 from gensim_pu.analysis.inputs import AnalysisInput, as_words
 from gensim_pu.analysis.partial_fits import Refitter
 from gensim_pu.analysis.partition import split_documents
-from gensim_pu.analysis.stability.chance import GRADES, Evidence, counts_by_part
+from gensim_pu.analysis.stability.chance import Evidence, counts_by_part
 from gensim_pu.analysis.stability.half_samples import (
     MAX_RESAMPLES,
     RefittedVectors,
     refit_on_halves,
 )
+from gensim_pu.analysis.stability.rows import ON_CHANCE, Candidate, Expansion, Neighbour, Similarity
 from gensim_pu.text import TextProcessor, UnknownWordError, WordLookup
-
-_ON_CHANCE = (
-    f"Look for a chance of {GRADES[0].least} or more that ten times as much text confirms a row."
-)
-
-
-class Similarity(NamedTuple):
-    """The cosine of two words, with its interval over the refits.
-
-    Attributes
-    ----------
-    a : str
-        The first word, as the vocabulary spells it.
-    b : str
-        The second word, likewise.
-    similarity : float
-        Their cosine in the fit of the whole corpus.
-    low : float
-        The lower end of a 95% interval for the cosine that other corpora of this kind and size give
-        on average. The interval is -1 to 1 if fewer than two refits have both words.
-    high : float
-        The upper end of that interval.
-
-    Examples
-    --------
-    >>> from gensim.test.utils import datapath
-    >>> from gensim_pu.analysis import resample
-    >>> path = datapath("lee_background.cor")
-    >>> refits = resample(path, n_resamples=2, vector_size=10, min_count=20)
-    >>> refits.similarity("Israeli", "Palestinian")
-    Similarity(a='israeli', b='palestinian', similarity=..., low=..., high=...)
-    """
-
-    a: str
-    b: str
-    similarity: float
-    low: float
-    high: float
-
-
-class _NeighbourFields(NamedTuple):
-    word: str
-    neighbour: str
-    similarity: float
-    low: float
-    high: float
-    support: float
-    count: int  # type: ignore[assignment]
-
-
-class Neighbour(GrownRow, _NeighbourFields):
-    """One neighbour of a word, with the evidence of the refits.
-
-    It unpacks as its first seven attributes.
-
-    Attributes
-    ----------
-    word : str
-        The word that was asked about.
-    neighbour : str
-        One of its nearest words in the fit of the whole corpus.
-    similarity : float
-        Their cosine in that fit.
-    low : float
-        The lower end of a 95% interval for the cosine that other corpora of this kind and size give
-        on average. The interval is -1 to 1 if fewer than two refits have both words.
-    high : float
-        The upper end of that interval.
-    support : float
-        The share of refits that have this neighbour among their ``topn`` too. Each document is in
-        half of the refits, so one alone can give 0.5.
-    count : int
-        How often the neighbour occurs in the corpus.
-    chance : float
-        The probability that vectors from ten times as much text of the same kind would put this
-        neighbour among the word's nearest 1% of the vocabulary. Judge a neighbour by this.
-
-    Examples
-    --------
-    >>> from gensim.test.utils import datapath
-    >>> from gensim_pu.analysis import resample
-    >>> path = datapath("lee_background.cor")
-    >>> refits = resample(path, n_resamples=2, vector_size=10, min_count=20)
-    >>> row = refits.neighbours("bin")[0]
-    >>> row.word, row.neighbour in ("osama", "laden"), row.support
-    ('bin', True, 1.0)
-    """
-
-    _added: ClassVar[dict[str, Any]] = {"chance": None}
-
-
-class _CandidateFields(NamedTuple):
-    word: str
-    support: float
-    count: int  # type: ignore[assignment]
-    similarity: float
-    nearest_seed: str
-
-
-class Candidate(GrownRow, _CandidateFields):
-    """A word that the refits propose for a word list.
-
-    It unpacks as its first five attributes.
-
-    Attributes
-    ----------
-    word : str
-        The proposed word.
-    support : float
-        The share of refits that propose it. One document alone can give 0.5.
-    count : int
-        How often it occurs in the corpus.
-    similarity : float
-        Its cosine with the mean of the seeds, in the fit of the whole corpus.
-    nearest_seed : str
-        The seed that it is closest to.
-    chance : float
-        The probability that vectors from ten times as much text of the same kind would put it among
-        the 1% of the vocabulary that is nearest to the mean of the seeds.
-
-    Examples
-    --------
-    >>> from gensim.test.utils import datapath
-    >>> from gensim_pu.analysis import resample
-    >>> path = datapath("lee_background.cor")
-    >>> refits = resample(path, n_resamples=2, vector_size=10, min_count=20)
-    >>> rows = refits.expand(["bin", "osama"], topn=5)
-    >>> {row.word: row.support for row in rows}["laden"]
-    1.0
-    """
-
-    _added: ClassVar[dict[str, Any]] = {"chance": None}
-
-
-class Expansion(Table[Candidate]):
-    """A table of candidates for a word list, the best supported first.
-
-    :meth:`~gensim_pu.analysis.Resampling.expand` returns it.
-
-    Parameters
-    ----------
-    rows : iterable of Candidate
-        The candidates.
-    seeds, missing : list of str
-        The attributes of the same names.
-
-    Attributes
-    ----------
-    seeds : list of str
-        The seeds that were used, as the vocabulary spells them and with wildcards expanded.
-    missing : list of str
-        The seeds that match no word of the vocabulary.
-
-    Examples
-    --------
-    >>> from gensim.test.utils import datapath
-    >>> from gensim_pu.analysis import resample
-    >>> path = datapath("lee_background.cor")
-    >>> refits = resample(path, n_resamples=2, vector_size=10, min_count=20)
-    >>> candidates = refits.expand(["Police", "zebra"])
-    >>> candidates.seeds, candidates.missing
-    (['police'], ['zebra'])
-    """
-
-    def __init__(self, rows: Iterable[Candidate], seeds: list[str], missing: list[str]) -> None:
-        lacking = f"\nSeeds not in the vocabulary: {', '.join(map(repr, missing))}"
-        note = _ON_CHANCE + (lacking if missing else "")
-        super().__init__(rows, columns=Candidate._columns(), note=note)
-        self.seeds = seeds
-        self.missing = missing
 
 
 class Resampling:
@@ -215,7 +47,7 @@ class Resampling:
         How the text was split into words, which ``resample`` supplies.
     parts : numpy.ndarray, optional
         Each word's counts in consecutive parts of the text, which ``resample`` supplies. Without
-        them, chances are a little less exact.
+        them, every ``chance`` is None.
 
     Attributes
     ----------
@@ -246,8 +78,12 @@ class Resampling:
     ) -> None:
         self.wv = wv
         self.n_resamples = len(refits)
-        self._evidence = Evidence.of(wv, refits, parts, workers)
-        self._vectors = RefittedVectors(self._evidence.unit, refits, workers)
+        self._vectors = RefittedVectors(normalised(wv.vectors), refits, workers)
+        self._evidence = None
+        if parts is not None:
+            words, counts = wv.index_to_key, wv.expandos["count"]
+            self._evidence = Evidence(words, counts, self._vectors.unit, refits[:2], parts, workers)
+        self._parts = parts
         self._processor = processor
         self._lookup = WordLookup(wv.key_to_index, processor)
 
@@ -255,22 +91,24 @@ class Resampling:
         return f"Resampling<{len(self.wv):,} words, {self.n_resamples} refits>"
 
     def __getstate__(self) -> dict[str, Any]:
-        # A user's own tokeniser may not pickle, so it is left out.
-        vectors, processor = self._vectors, self._processor and self._processor.to_state()
+        processor = None
+        if self._processor is not None:
+            processor = self._processor.to_state()  # Without a user's own tokeniser.
         return {
             "wv": self.wv,
-            "_refits": vectors.refits,
-            "_workers": vectors.workers,
+            "_refits": self._vectors.refits,
+            "_workers": self._vectors.workers,
             "_processor": processor,
-            "_parts": self._evidence.parts,
+            "_parts": self._parts,
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        processor = state["_processor"]  # The first release pickled the object itself.
-        if isinstance(processor, dict):
-            processor = TextProcessor.from_state(processor)
+        state = old_resampling.upgrade(state)
+        processor = None
+        if state["_processor"] is not None:
+            processor = TextProcessor.from_state(state["_processor"])
         Resampling.__init__(
-            self, state["wv"], state["_refits"], state["_workers"], processor, state.get("_parts")
+            self, state["wv"], state["_refits"], state["_workers"], processor, state["_parts"]
         )
 
     def similarity(self, a: str, b: str) -> Similarity:
@@ -338,16 +176,21 @@ class Resampling:
         rows, keys = self._rows(asked), self.wv.index_to_key
         found = self._vectors.neighbours(rows, check_int("topn", topn, 1))
         support = self._vectors.support(rows, found.rows)
-        arrays = *found, support, self._evidence.chances(rows[:, None], found.rows)
-        listed = (
-            Neighbour(word, keys[row], cosine, low, high, share, self._count(row))._replace(
-                chance=chance
+        chances = self._chances(rows[:, None], found.rows)
+        listed = [
+            Neighbour(
+                word=asked[line],
+                neighbour=keys[found.rows[line, rank]],
+                similarity=float(found.similarity[line, rank]),
+                low=float(found.low[line, rank]),
+                high=float(found.high[line, rank]),
+                support=float(support[line, rank]),
+                count=self._count(found.rows[line, rank]),
+                chance=chances[line][rank],
             )
-            for word, *line in zip(asked, *(array.tolist() for array in arrays), strict=True)
-            for row, cosine, low, high, share, chance in zip(*line, strict=True)
-            if row >= 0
-        )
-        return Table(listed, columns=Neighbour._columns(), note=_ON_CHANCE)
+            for line, rank in np.argwhere(found.rows >= 0).tolist()
+        ]
+        return Table(listed, columns=field_names(Neighbour), note=ON_CHANCE)
 
     def expand(
         self, seeds: str | Iterable[str], topn: int = 30, *, exclude: str | Iterable[str] = ()
@@ -391,13 +234,11 @@ class Resampling:
         topn = check_int("topn", topn, 1)
         known, missing = find_seeds(self._lookup, seeds)
         excluded, _ = self._lookup.find_all(as_words("exclude", exclude, may_be_empty=True))
-        rows, left_out, whole_unit = (
-            self._rows(known),
-            self._rows(known + excluded),
-            self._vectors.unit,
-        )
+        rows, left_out = self._rows(known), self._rows(known + excluded)
+        whole_unit, refits = self._vectors.unit, self._vectors.refits
 
         def closeness(unit: np.ndarray) -> np.ndarray:
+            """Each word's cosine with the seeds' mean, or -inf if it cannot be proposed."""
             centre = normalised(unit[rows].sum(axis=0))
             cosines = np.where(unit.any(axis=1) & centre.any(), unit @ centre, -np.inf)
             cosines[left_out] = -np.inf
@@ -405,22 +246,23 @@ class Resampling:
 
         with serial_blas:
             whole = closeness(whole_unit)
-            proposed = best_columns(
-                np.array([closeness(unit) for unit in self._vectors.refits]), topn
-            )
+            proposed = best_columns(np.array([closeness(unit) for unit in refits]), topn)
             support = np.bincount(proposed[proposed >= 0], minlength=len(whole)) / self.n_resamples
             best = np.lexsort((-whole, -support))[:topn]
             best = best[whole[best] > -np.inf]
             nearest_seeds = (whole_unit[best] @ whole_unit[rows].T).argmax(axis=1)
         keys = self.wv.index_to_key
-        (chances,) = self._evidence.chances(rows[None], best[None]).tolist()
+        (chances,) = self._chances(rows[None], best[None])
         candidates = [
-            Candidate(
-                keys[i], float(support[i]), self._count(i), float(whole[i]), known[seed]
-            )._replace(chance=chance)
-            for i, seed, chance in zip(best, nearest_seeds, chances, strict=True)
+            Candidate(keys[i], float(support[i]), self._count(i), float(whole[i]), known[seed], p)
+            for i, seed, p in zip(best, nearest_seeds, chances, strict=True)
         ]
         return Expansion(candidates, known, missing)
+
+    def _chances(self, asked: np.ndarray, found: np.ndarray) -> list[list[float | None]]:
+        if self._evidence is None:
+            return np.full(found.shape, None).tolist()
+        return self._evidence.chances(asked, found).tolist()
 
     def _rows(self, keys: list[str]) -> np.ndarray:
         return np.array([self.wv.key_to_index[key] for key in keys])
@@ -505,10 +347,12 @@ def resample(
     corpus = AnalysisInput.read(sentences, corpus_file, settings, progress)
     fitter = Refitter(split_documents(corpus.text, documents), corpus.settings)
     fitter.documents.require(4, "resampling")
-    for finding in text_findings(corpus.text, corpus.processor, corpus.settings.seed):
+    wv = corpus.vectors(workers)
+    for finding in text_findings(
+        corpus.text, corpus.processor, corpus.settings.seed, wv.key_to_index
+    ):
         if finding.level == BAD:
             warn(f"Do not trust these chances, which assume a sound text. {finding.message}")
-    wv = corpus.vectors(workers)
     refits = refit_on_halves(fitter, wv.index_to_key, n_resamples, execution)
     parts = counts_by_part(corpus.text, wv.index_to_key)
     return Resampling(wv, refits, workers, corpus.processor, parts)

@@ -1,6 +1,11 @@
-"""The checks that need no fit: faults of the text itself, each with examples and a remedy."""
+"""The checks that need no fit: faults of the text itself, each with a remedy.
 
-from typing import NamedTuple
+Findings are printed, pickled and shared, so their examples are words of the vocabulary: never a
+rarer word, and never running text. The thresholds are rules of thumb, which
+`tests/benchmarks/spoiling.py` tries on sound and spoiled corpora.
+"""
+
+from collections.abc import Collection
 
 import numpy as np
 
@@ -11,38 +16,37 @@ from gensim_pu.analysis.checks.text.languages import second_language
 from gensim_pu.analysis.checks.text.marks import uneven_marks
 from gensim_pu.analysis.checks.text.markup import markup
 from gensim_pu.analysis.checks.text.order import word_order
-from gensim_pu.analysis.checks.text.repeats import find_repeats
+from gensim_pu.analysis.checks.text.repeats import repeated_share, repeats
 from gensim_pu.analysis.checks.text.sample import Sample
 from gensim_pu.analysis.checks.text.unsegmented import unsegmented
-from gensim_pu.analysis.token_streams import repeated
+from gensim_pu.analysis.repeated_passages import repeated
 from gensim_pu.corpus import EncodedText
 from gensim_pu.text import TextProcessor
 
+# In less text, too few pairs of words recur to tell it from a shuffled one.
 _FEWEST_TOKENS_FOR_ORDER = 5_000
 
 
-class Examination(NamedTuple):
-    """A text's findings, and the share of its tokens that repeat an earlier passage."""
-
-    findings: list[Finding]
-    repeated: float
-
-
-def text_findings(text: EncodedText, processor: TextProcessor | None, seed: int) -> list[Finding]:
+def text_findings(
+    text: EncodedText, processor: TextProcessor | None, seed: int, vocabulary: Collection[str] = ()
+) -> list[Finding]:
     """What is wrong with a text. A long one is sampled, and is never in memory as a whole."""
-    return examine(text, processor, seed).findings
+    found, _ = examine(text, processor, seed, vocabulary)
+    return found
 
 
 def examine(
-    text: EncodedText, processor: TextProcessor | None, seed: int, quote: bool = True
-) -> Examination:
-    """Without `quote`, no finding holds running text, so that a shared page may show them."""
+    text: EncodedText, processor: TextProcessor | None, seed: int, vocabulary: Collection[str]
+) -> tuple[list[Finding], float]:
+    """The findings, and the share of the tokens that repeat an earlier passage."""
     random = np.random.default_rng(seed)
-    sample = Sample.of(text, random, quote)
-    repeats = find_repeats(text, sample)
-    found = [repeats.finding]
+    sample = Sample.of(text, random, vocabulary)
+    share = repeated_share(text, sample)
+    found = [repeats(share)]
     faults = [unsegmented(sample, processor), unicode_forms(sample), look_alikes(sample)]
+    sought = "mixed Unicode forms, look-alike letters or missing spaces"
     if text.ordered:
+        sought = "markup, uneven spelling, broken words or a second language"
         # Copies would pass for evidence of word order, of even spelling, or of a language.
         fresh = sample.without(repeated(sample.ids))
         if text.n_tokens >= _FEWEST_TOKENS_FOR_ORDER:
@@ -50,12 +54,6 @@ def examine(
         faults += [uneven_marks(fresh, random), broken_words(sample)]
         # Markup has words of its own, as a second language does.
         faults.append(markup(sample) or second_language(fresh, random))
-    found += list(filter(None, faults)) or [_clean(text.ordered)]
-    return Examination(found, repeats.share)
-
-
-def _clean(ordered: bool) -> Finding:
-    faults = "markup, uneven spelling, broken words or a second language"
-    if not ordered:
-        faults = "mixed Unicode forms, look-alike letters or missing spaces"
-    return Finding("clean text", GOOD, f"There is no sign of {faults}.")
+    if not any(faults):
+        found.append(Finding("clean text", GOOD, f"There is no sign of {sought}."))
+    return [*found, *filter(None, faults)], share

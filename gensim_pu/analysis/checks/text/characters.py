@@ -8,7 +8,7 @@ import regex
 
 from gensim_pu._utils.messages import argument
 from gensim_pu.analysis.checks.findings import CAUTION, Finding
-from gensim_pu.analysis.checks.text.sample import Sample, percent, quoted
+from gensim_pu.analysis.checks.text.sample import Sample, percent, such_as
 
 _LEAST_SHARE, _FEWEST_WORDS = 0.002, 5
 # A Latin letter, then the Cyrillic and Greek ones that pass for it in lower or upper case. The last
@@ -29,17 +29,20 @@ _SCRIPTS = [regex.compile(rf"\p{{{name}}}").search for name in ("Latin", "Cyrill
 
 def unicode_forms(sample: Sample) -> Finding | None:
     variants = _variants(sample, sample.plain)
-    if not (share := _share_if_real(sample, variants)):
+    share = _share_if_real(sample, variants)
+    if not share:
         return None
-    examples = [sample.words[row] for row in variants[0]]
     message = (
-        f"Words that look the same are stored in two ways, such as {_usual(sample, variants)}. "
+        f"Words that look the same are stored in two ways{_examples(sample, variants)}. "
         f"This affects {percent(share)} of the text, and each form gets a vector of its own. The "
         "built-in splitting gives them one form, so pass the text unsplit, without "
         f"{_own_splitting()}."
     )
-    details = f"For example, {examples[0]!a} and {examples[1]!a} differ only in Unicode form."
-    return Finding("unicode forms", CAUTION, message)._replace(details=details)
+    details = ""
+    first, second = (sample.words[row] for row in variants[0])
+    if first in sample.vocabulary and second in sample.vocabulary:
+        details = f"For example, {first!a} and {second!a} differ only in Unicode form."
+    return Finding("unicode forms", CAUTION, message, details)
 
 
 def look_alikes(sample: Sample) -> Finding | None:
@@ -49,24 +52,27 @@ def look_alikes(sample: Sample) -> Finding | None:
         for pair in _variants(sample, [word.translate(_SHAPES) for word in words])
         if not _are_two_words(*(words[row] for row in pair))
     ]
-    if not (share := _share_if_real(sample, variants)):
+    share = _share_if_real(sample, variants)
+    if not share:
         return None
     swaps: Counter[tuple[str, str]] = Counter()
     for rare, usual in variants:
         for letters in zip(words[rare], words[usual], strict=True):
-            swaps[letters] += sample.counts[rare] * (letters[0] != letters[1])
+            if letters[0] != letters[1]:
+                swaps[letters] += sample.counts[rare]
+    # No letter is both replaced and put in, or the replacements would undo each other.
     replacements: dict[str, str] = {}
-    for (old, new), _ in (+swaps).most_common():
+    for (old, new), _ in swaps.most_common():
         if old not in replacements.values() and new not in replacements:
             replacements.setdefault(old, new)
     old, new = next(iter(replacements.items()))
     message = (
         f"Letters of another alphabet stand in for ones that look the same, in {percent(share)} of "
-        f"the words, such as {_usual(sample, variants)}. Each spelling gets a vector of its own. "
+        f"the words{_examples(sample, variants)}. Each spelling gets a vector of its own. "
         f"Merge them with {replacing(replacements)}."
     )
     details = f"The commonest is {unicodedata.name(old)} in place of {unicodedata.name(new)}."
-    return Finding("look-alikes", CAUTION, message)._replace(details=details)
+    return Finding("look-alikes", CAUTION, message, details)
 
 
 def replacing(spellings: dict[str, str]) -> str:
@@ -99,9 +105,10 @@ def _are_two_words(*spellings: str) -> bool:
 
 def _share_if_real(sample: Sample, variants: list[tuple[int, int]]) -> float:
     share = sum(sample.counts[rare] for rare, _ in variants) / max(sample.n_tokens, 1)
-    return share if share >= _LEAST_SHARE and len(variants) >= _FEWEST_WORDS else 0
+    if share < _LEAST_SHARE or len(variants) < _FEWEST_WORDS:
+        return 0
+    return share
 
 
-def _usual(sample: Sample, variants: list[tuple[int, int]]) -> str:
-    spellings = dict.fromkeys(sample.words[usual] for _, usual in variants)
-    return ", ".join(map(quoted, list(spellings)[:3]))
+def _examples(sample: Sample, variants: list[tuple[int, int]]) -> str:
+    return such_as(sample.examples(usual for _, usual in variants)[:3])

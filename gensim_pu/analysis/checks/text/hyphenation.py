@@ -7,7 +7,7 @@ import numpy as np
 from gensim_pu._utils.messages import argument
 from gensim_pu.analysis.checks.findings import CAUTION, Finding
 from gensim_pu.analysis.checks.text.characters import replacing
-from gensim_pu.analysis.checks.text.sample import Sample, percent, quoted
+from gensim_pu.analysis.checks.text.sample import Sample, percent, such_as
 from gensim_pu.corpus import END
 from gensim_pu.text.segmentation import maybe_unspaced
 
@@ -36,28 +36,26 @@ def broken_words(sample: Sample) -> Finding | None:
             return None
         amount = f"{percent(broken.total() / len(inside))} of the tokens"
         remedy = f"If a hyphen and a space stand between the pieces, {replacing({'- ': ''})}"
-    examples = ", ".join(quoted(" ".join(halves)) for halves, _ in broken.most_common(3))
+    rows = [whole for (_, _, whole), _ in broken.most_common()]
     message = (
-        f"Words are broken in two {where}, such as {examples}. The pieces get vectors, and the "
-        f"whole words lose evidence. {remedy} joins them."
+        f"Words are broken in two {where}{such_as(sample.examples(rows)[:3])}. The pieces get "
+        f"vectors, and the whole words lose evidence. {remedy} joins them."
     )
     details = f"{amount} end in a piece that joins with the next into a word commoner than a piece."
-    return Finding("broken words", CAUTION, message)._replace(details=details)
+    return Finding("broken words", CAUTION, message, details)
 
 
 def _halves(
     sample: Sample, pieces: list[str], lefts: np.ndarray, rights: np.ndarray
-) -> Counter[tuple[str, str]]:
-    """The pairs that spell a word which is commoner than one of the two."""
-    words, counts = sample.words, sample.text_counts
-    count_of = dict(zip(words, counts.tolist(), strict=True))
+) -> Counter[tuple[int, int, int]]:
+    """The pairs that spell a word which is commoner than one of the two, each with that word."""
+    row_of, counts = {word: row for row, word in enumerate(sample.words)}, sample.text_counts
     fits = np.array([len(p) >= _SHORTEST_PIECE and p[-1:].isalpha() for p in pieces], bool)
     both = fits[lefts] & fits[rights]
-    lefts, rights = lefts[both], rights[both]
-    rarer = np.minimum(counts[lefts], counts[rights])
-    return Counter(
-        (words[left], words[right])
-        for left, right, least in zip(lefts.tolist(), rights.tolist(), rarer.tolist(), strict=True)
-        if count_of.get(whole := pieces[left] + words[right], 0) > least
-        and len(whole) >= _SHORTEST_WORD
-    )
+    found: Counter[tuple[int, int, int]] = Counter()
+    for left, right in zip(lefts[both].tolist(), rights[both].tolist(), strict=True):
+        whole = pieces[left] + sample.words[right]
+        is_word = len(whole) >= _SHORTEST_WORD and whole in row_of
+        if is_word and counts[row_of[whole]] > min(counts[left], counts[right]):
+            found[left, right, row_of[whole]] += 1
+    return found

@@ -15,11 +15,16 @@ from gensim_pu._utils.messages import argument
 from gensim_pu.analysis.checks.findings import CAUTION, Finding
 from gensim_pu.analysis.checks.text.sample import Sample, commonest, groups_of, percent
 
+# Shorter passages do not show their language, and longer ones may mix two.
 _SHORTEST_PASSAGE, _LONGEST_PASSAGE = 6, 24
+# The smaller group needs so many tokens and distinct words, and this share of the text.
 _FEWEST_TOKENS, _FEWEST_WORDS, _LEAST_SHARE = 1000, 200, 0.03
+# The groups are found from the first number of commonest words, and judged by the second.
 _N_WORDS, _N_COMMON = 3000, 30
 _N_RANDOM_STARTS, _N_STEPS = 3, 15
+# A language's commonest words are over 12 times rarer in another.
 _MOST_SHARED = 0.08
+# Function words have at most this share of the other words' length.
 _SHORTER = 0.85
 
 
@@ -29,7 +34,7 @@ class _Division(NamedTuple):
 
 
 def second_language(sample: Sample, random: np.random.Generator) -> Finding | None:
-    passages, starts, stops = _passages(sample)
+    passages = _passages(sample)
     division = _best_division(passages, random)
     if division is None or division.shared > _MOST_SHARED:
         return None
@@ -38,31 +43,30 @@ def second_language(sample: Sample, random: np.random.Generator) -> Finding | No
     if not (_has_function_words(smaller, lengths) or _has_function_words(larger, lengths)):
         return None
     share = smaller.sum() / passages.sum()
-    own, main = commonest(smaller, 4), commonest(larger, 4)
-    typical = np.argmax(division.in_smaller * (passages[:, own].sign().sum(axis=1)))
+    message = f"About {percent(share)} of the text seems to be in another language."
+    own, main = sample.examples(commonest(smaller, 4)), sample.examples(commonest(larger, 4))
+    if own and main:
+        message += f" Its commonest words are {', '.join(own)}, and those of the rest are "
+        message += f"{', '.join(main)}."
     choosing = "TextReader.where" if argument("where").endswith("=") else argument("where")
-    message = (
-        f"About {percent(share)} of the text seems to be in another language"
-        f"{sample.example(starts[typical], stops[typical])}. Its commonest words are "
-        f"{sample.listed(own)}, and those of the rest are {sample.listed(main)}. Its words will "
-        f"be each other's neighbours whatever they mean. Leave those texts out: {choosing} "
-        "chooses texts by their metadata."
+    message += (
+        " Its words will be each other's neighbours whatever they mean. Leave those texts out: "
+        f"{choosing} chooses texts by their metadata."
     )
     details = (
         f"The {_N_COMMON} commonest words of either part are, in the median, at most "
         f"{division.shared:.2f} times as frequent in the other."
     )
-    return Finding("languages", CAUTION, message)._replace(details=details)
+    return Finding("languages", CAUTION, message, details)
 
 
-def _passages(sample: Sample) -> tuple[csr_array, np.ndarray, np.ndarray]:
-    """The counts of words in lines and pieces of long lines, and where each starts and stops."""
+def _passages(sample: Sample) -> csr_array:
+    """The counts (n_passages, n_words) in lines, and in equal pieces of long lines."""
     starts, stops = sample.lines
-    n_pieces = -((starts - stops) // _LONGEST_PASSAGE)
+    n_pieces = np.ceil((stops - starts) / _LONGEST_PASSAGE).astype(int)
     line = np.repeat(np.arange(len(starts)), n_pieces)
     piece = np.arange(len(line)) - (np.cumsum(n_pieces) - n_pieces)[line]
-    lengths = (stops - starts)[line]
-    starts, stops = (starts[line] + lengths * k // n_pieces[line] for k in (piece, piece + 1))
+    starts = starts[line] + (stops - starts)[line] * piece // n_pieces[line]
 
     # Capitals and marks make no other language, and numbers and punctuation belong to none.
     plain = groups_of(sample.folded)
@@ -70,8 +74,7 @@ def _passages(sample: Sample) -> tuple[csr_array, np.ndarray, np.ndarray]:
     places = np.flatnonzero(is_word[sample.ids])
     cells = np.searchsorted(starts, places, "right") - 1, plain[sample.ids[places]]
     counts = csr_array((np.ones(len(places)), cells), (len(starts), len(sample.words)))
-    long = np.flatnonzero(counts.sum(axis=1) >= _SHORTEST_PASSAGE)
-    return counts[long], starts[long], stops[long]
+    return counts[np.flatnonzero(counts.sum(axis=1) >= _SHORTEST_PASSAGE)]
 
 
 def _best_division(passages: csr_array, random: np.random.Generator) -> _Division | None:
@@ -106,15 +109,18 @@ def _starts(passages: csr_array, random: np.random.Generator) -> Iterator[np.nda
 
 
 def _two_groups(passages: csr_array, starts: np.ndarray) -> np.ndarray:
-    """Fits a mixture of two distributions of words by EM, once for each column of `starts`."""
+    """Fits a mixture of two multinomials by EM, once for each column of `starts`.
+
+    `starts` and the result are (n_passages, n_starts), and mark the passages of one group. A tenth
+    is added to each count, so that no word rules a group out.
+    """
     chances, totals = starts.astype(float), passages.sum(axis=0)[:, None]
     for _ in range(_N_STEPS):
         inside = passages.T @ chances
-        first, second = (
-            np.log((c + 0.1) / (c + 0.1).sum(axis=0)) for c in (inside, totals - inside)
-        )
+        first, second = inside + 0.1, totals - inside + 0.1
+        log_ratios = np.log(first / first.sum(axis=0)) - np.log(second / second.sum(axis=0))
         share = chances.mean(axis=0).clip(1e-6, 1 - 1e-6)
-        chances = expit(passages @ (first - second) + np.log(share / (1 - share)))
+        chances = expit(passages @ log_ratios + np.log(share / (1 - share)))
     return chances > 0.5
 
 

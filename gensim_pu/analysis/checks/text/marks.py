@@ -10,7 +10,7 @@ import numpy as np
 
 from gensim_pu._utils.messages import argument
 from gensim_pu.analysis.checks.findings import CAUTION, Finding
-from gensim_pu.analysis.checks.text.sample import Sample, groups_of, percent, quoted
+from gensim_pu.analysis.checks.text.sample import Sample, groups_of, percent, such_as
 from gensim_pu.corpus import END
 
 _UNEVEN_SHARE = 0.03
@@ -23,13 +23,11 @@ def uneven_marks(sample: Sample, random: np.random.Generator) -> Finding | None:
     share, n_pairs, spellings = _disagreement(sample, random)
     if share < _UNEVEN_SHARE or len(spellings) < _FEWEST_WORDS:
         return None
-    examples = ", ".join(
-        f"{quoted(sample.words[one])} and {quoted(sample.words[other])}"
-        for (one, other), _ in spellings.most_common(3)
-    )
+    named = (sample.examples(pair) for pair, _ in spellings.most_common())
+    examples = [" and ".join(pair) for pair in named if len(pair) == 2]
     message = (
-        f"Accents or tone marks are typed in some places and not in others: {examples}. Each "
-        "spelling gets a vector of its own, and a search for one misses the other. "
+        f"Accents or tone marks are typed in some places and not in others{such_as(examples[:3])}. "
+        "Each spelling gets a vector of its own, and a search for one misses the other. "
         f"{argument('strip_marks', True)} merges them, along with any words that only marks tell "
         "apart."
     )
@@ -37,19 +35,23 @@ def uneven_marks(sample: Sample, random: np.random.Generator) -> Finding | None:
         f"Of {n_pairs:,} pairs of places with the same three words, marks aside, {percent(share)} "
         "mark the middle word differently."
     )
-    return Finding("marks", CAUTION, message)._replace(details=details)
+    return Finding("marks", CAUTION, message, details)
 
 
 def _disagreement(
     sample: Sample, random: np.random.Generator
 ) -> tuple[float, int, Counter[tuple[int, int]]]:
-    """How often a word is marked otherwise than at another place with the same neighbours."""
+    """How often a word is marked otherwise than at another place with the same neighbours.
+
+    Gives that share, the number of such pairs of places, and the pairs of rows that differed.
+    """
     ids = sample.ids
     bare = groups_of(sample.folded)
     spelling = groups_of(map(str.lower, sample.plain))  # Unicode forms have their own finding.
     is_long = np.array([len(word) >= _SHORTEST_WORD for word in sample.folded], bool)
     middles = 1 + np.flatnonzero((ids[:-2] != END) & (ids[1:-1] != END) & (ids[2:] != END))
     middles = random.permutation(middles[is_long[ids[middles]]])
+    # Sorting by one number for three words brings equal places side by side, in random order.
     n = len(sample.words)
     triples = (bare[ids[middles - 1]] * n + bare[ids[middles]]) * n + bare[ids[middles + 1]]
     order = np.argsort(triples, kind="stable")

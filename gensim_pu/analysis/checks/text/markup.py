@@ -13,7 +13,7 @@ import numpy as np
 
 from gensim_pu._utils.messages import argument
 from gensim_pu.analysis.checks.findings import BAD, CAUTION, Finding
-from gensim_pu.analysis.checks.text.sample import Sample, commonest, percent, quoted
+from gensim_pu.analysis.checks.text.sample import Sample, commonest, percent, quoted, such_as
 
 _TOKENS_TO_READ = 50_000
 _LEAST_SHARE, _BAD_SHARE = 0.005, 0.15
@@ -52,14 +52,15 @@ class _Evidence(NamedTuple):
     """`share` is of all tokens. `format` is None for what may be a table of any format."""
 
     share: float
-    examples: str
+    examples: list[str]
     format: str | None
     details: str
 
 
 def markup(sample: Sample) -> Finding | None:
     signs, places = _known_signs(sample), _fixed_places(sample)
-    if not (found := signs or places):
+    found = signs or places
+    if found is None:
         return None
     share = max(evidence.share for evidence in (signs, places) if evidence)
     if found.format is None:
@@ -70,15 +71,16 @@ def markup(sample: Sample) -> Finding | None:
     else:
         names = [found.format, *_LIKE.get(found.format, ())]
         remedy = "Read the files with " + " or ".join(argument("format", name) for name in names)
-        remedy += f" and the text's {argument('column')}" * (found.format == "jsonl")
+        if found.format == "jsonl":
+            remedy += f" and the text's {argument('column')}"
         remedy += " to get the text alone."
     message = (
-        f"Markup or the columns of a table seem to be read as words, such as {found.examples}. "
+        f"Markup or the columns of a table seem to be read as words{such_as(found.examples)}. "
         f"They make up at least {percent(max(share, 0.001))} of the text, and become the context "
         f"of the real words. {remedy}"
     )
     level = BAD if share >= _BAD_SHARE else CAUTION
-    return Finding("markup", level, message)._replace(details=found.details)
+    return Finding("markup", level, message, found.details)
 
 
 def _known_signs(sample: Sample) -> _Evidence | None:
@@ -88,9 +90,11 @@ def _known_signs(sample: Sample) -> _Evidence | None:
     if len(matches) < _FEWEST_TAGS or share < _LEAST_SHARE:
         return None
     [(name, _)] = Counter(match.lastgroup for match in matches).most_common(1)
-    signs = Counter(match[0] for match in matches).most_common(4)
+    # An attribute or a key is often one token with its value, which may be anybody's name.
+    known = {word.lower() for word in sample.words if word in sample.vocabulary}
+    signs = Counter(match[0] for match in matches if known.issuperset(match[0].split()))
     details = f"{percent(share)} of the tokens are tags or names of formats, mostly of {name}."
-    return _Evidence(share, ", ".join(quoted(sign) for sign, _ in signs), name, details)
+    return _Evidence(share, [quoted(sign) for sign, _ in signs.most_common(4)], name, details)
 
 
 def _fixed_places(sample: Sample) -> _Evidence | None:
@@ -104,6 +108,7 @@ def _fixed_places(sample: Sample) -> _Evidence | None:
     if 2 * sample.counts[is_number].sum() > sample.n_tokens:  # The words themselves are codes.
         is_number[:] = False
     places = list(_places(sample))
+    # How often each word stands at each place: (n_places, n_words).
     at = np.array([np.bincount(sample.ids[p], minlength=len(is_word)) for p in places], np.int32)
     at *= is_word
     is_confined = _confined(sample, places, at)
@@ -112,9 +117,8 @@ def _fixed_places(sample: Sample) -> _Evidence | None:
     for place, counts in zip(places, at, strict=True):
         is_column = counts[is_confined | is_number].sum() >= _FULL_COLUMN * len(starts)
         n_labelled = np.sort(counts)[-_MOST_LABELS:].sum()
-        fixed[place] |= is_column or n_labelled >= max(
-            _FULL_OF_LABELS * len(starts), _FEWEST_LABELLED
-        )
+        if is_column or n_labelled >= max(_FULL_OF_LABELS * len(starts), _FEWEST_LABELLED):
+            fixed[place] = True
     if fixed.any() and np.median(lengths) <= _LONGEST_TAGGED_WORD:
         format = "conll"
 
@@ -123,7 +127,7 @@ def _fixed_places(sample: Sample) -> _Evidence | None:
     first, last = sample.ids[starts], sample.ids[stops - 1]
     enclosed = is_tag[first] & (first == last) & (lengths > 2)
     in_rows = is_tag.sum() >= 3 and sample.counts[is_tag].sum() >= _SHARE_OF_LINES * sample.n_tokens
-    if enclosed.mean() >= _SHARE_OF_LINES or in_rows and not fixed.any():
+    if enclosed.mean() >= _SHARE_OF_LINES or (in_rows and not fixed.any()):
         format = "xml"
     if format or fixed.any():
         fixed |= np.append(is_tag, False)[sample.ids]
@@ -132,14 +136,11 @@ def _fixed_places(sample: Sample) -> _Evidence | None:
         return None
 
     counts = np.bincount(sample.ids[fixed], minlength=len(is_word))
-    rows = commonest(counts * ~is_number, 4)
-    examples = sample.listed(rows if len(rows) > 1 else commonest(counts, 4))
-    n_fixed = np.add.reduceat(fixed, starts, dtype=int)
-    lines = np.flatnonzero(n_fixed >= n_fixed[n_fixed > 0].mean())
-    line = lines[len(lines) // 2]
-    examples += sample.example(starts[line], stops[line])
+    rows = commonest(np.where(is_number, 0, counts), 4)
+    if len(rows) < 2:
+        rows = commonest(counts, 4)
     details = f"{fixed.sum():,} of {sample.n_tokens:,} tokens keep to fixed places in their lines."
-    return _Evidence(share, examples, format, details)
+    return _Evidence(share, sample.examples(rows), format, details)
 
 
 def _places(sample: Sample) -> Iterator[np.ndarray]:

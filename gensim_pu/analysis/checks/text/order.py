@@ -23,28 +23,27 @@ def word_order(sample: Sample, random: np.random.Generator) -> Finding:
         is_sorted = _sorted_lines(sample, keys)
         share = (stops - starts)[is_sorted].sum() / max(sample.n_tokens, 1)
         if share >= _CAUTION_SHARE:
-            line = np.flatnonzero(is_sorted)[is_sorted.sum() // 2]
             message = (
-                f"In {percent(share)} of the text the words of a line are sorted {how}"
-                f"{sample.example(starts[line], stops[line])}. The vectors learn that "
-                f"order in place of meaning, and scores look better than they are. {_REMEDY}"
+                f"In {percent(share)} of the text the words of a line are sorted {how}. The "
+                "vectors learn that order in place of meaning, and scores look better than they "
+                f"are. {_REMEDY}"
             )
             details = f"In these lines at least {_ONE_WAY:.0%} of the steps go the same way."
             level = BAD if share >= _BAD_SHARE else CAUTION
-            return Finding("word order", level, message)._replace(details=details)
+            return Finding("word order", level, message, details)
 
+    # Mutual information is biased upwards in a small sample, and as much so in a shuffled one.
     shuffled = shuffled_within_sentences(sample.ids, random)
     bits = _adjacent_information(sample.ids) - _adjacent_information(shuffled)
     details = f"Adjacent words share {bits:.2f} bits more information than in shuffled lines."
     if bits >= _FEWEST_BITS:
         message = "The order of the words carries information, as it does in running text."
-        return Finding("word order", GOOD, message)._replace(details=details)
-    example = sample.example(starts[len(starts) // 2], stops[len(starts) // 2])
+        return Finding("word order", GOOD, message, details)
     message = (
-        f"The words seem to be shuffled{example}: a word says no more about the next one "
-        f"than about any other in its line. {_REMEDY}"
+        "The words seem to be shuffled: a word says no more about the next one than about any "
+        f"other in its line. {_REMEDY}"
     )
-    return Finding("word order", BAD, message)._replace(details=details)
+    return Finding("word order", BAD, message, details)
 
 
 def _sort_keys(sample: Sample) -> Iterator[tuple[str, np.ndarray]]:
@@ -61,14 +60,15 @@ def _sort_keys(sample: Sample) -> Iterator[tuple[str, np.ndarray]]:
 
 def _sorted_lines(sample: Sample, keys: np.ndarray) -> np.ndarray:
     steps = np.diff(np.append(keys, np.nan)[sample.ids], append=np.nan)  # END indexes the NaN.
-    rises, falls = (
-        np.add.reduceat(way, sample.lines[0], dtype=int) for way in (steps > 0, steps < 0)
-    )
+    starts, _ = sample.lines
+    rises = np.add.reduceat(steps > 0, starts, dtype=int)
+    falls = np.add.reduceat(steps < 0, starts, dtype=int)
     n_steps = rises + falls
     return (n_steps >= _FEWEST_STEPS) & (np.maximum(rises, falls) >= _ONE_WAY * n_steps)
 
 
 def _adjacent_information(ids: np.ndarray) -> float:
+    """The mutual information of a token and the next, in bits: H(a) + H(b) - H(a, b)."""
     pairs = (ids[:-1] != END) & (ids[1:] != END)
     left, right = ids[:-1][pairs].astype(np.int64), ids[1:][pairs]
     return _entropy(left) + _entropy(right) - _entropy(left << 32 | right)

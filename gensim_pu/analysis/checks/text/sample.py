@@ -1,6 +1,6 @@
 """Stretches from all over a text, which bound the time and memory of the checks."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,7 +11,7 @@ from gensim_pu.text.spelling import plain_forms, without_marks
 
 SAMPLE_IDS = 120_000
 _STRETCH_IDS = 300
-_FAR_IDS = 3_000
+_FAR_IDS = 3_000  # A stretch is not moved further than this to reach the start of a line.
 _QUOTED_CHARACTERS = 60
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
 
@@ -22,8 +22,8 @@ class Sample:
 
     `plain` has the words in one Unicode form, and `folded` has those in lower case without marks.
     `text_ids` has each word's id in the whole text, and `text_counts` its count there. `places`
-    has each id's place in the whole text's stream. Without `quote`, findings name single words, and
-    no running text.
+    has each id's place in the whole text's stream. A finding may name only the words of
+    `vocabulary`.
     """
 
     words: list[str]
@@ -33,10 +33,12 @@ class Sample:
     text_ids: np.ndarray
     text_counts: np.ndarray
     places: np.ndarray
-    quote: bool
+    vocabulary: Collection[str]
 
     @classmethod
-    def of(cls, text: EncodedText, random: np.random.Generator, quote: bool = True) -> "Sample":
+    def of(
+        cls, text: EncodedText, random: np.random.Generator, vocabulary: Collection[str]
+    ) -> "Sample":
         """All of a short text. Otherwise a stretch from each of many equal parts."""
         length = text.n_tokens + text.n_sentences
         if length <= SAMPLE_IDS:
@@ -49,8 +51,8 @@ class Sample:
         ids[is_token] = renumbered
         words = [str(text.words[row]) for row in used.tolist()]
         plain = list(map(plain_forms, words))
-        folded = [w.lower() if w.isascii() else without_marks(w.lower()) for w in plain]
-        return cls(words, plain, folded, ids, used, text.counts[used], places, quote)
+        folded = [without_marks(word.lower()) for word in plain]
+        return cls(words, plain, folded, ids, used, text.counts[used], places, vocabulary)
 
     def without(self, dropped: np.ndarray) -> "Sample":
         return replace(self, ids=self.ids[~dropped], places=self.places[~dropped])
@@ -75,17 +77,15 @@ class Sample:
         starts, stops = self.lines
         # Steps of the golden ratio never fall in with markup that has every second or third line.
         chosen = np.arange(len(starts)) * _GOLDEN_RATIO % 1 * self.n_tokens <= n_tokens
-        return [self.joined(*line) for line in zip(starts[chosen], stops[chosen], strict=True)]
+        return [
+            " ".join(self.words[row] for row in self.ids[start:stop].tolist())
+            for start, stop in zip(starts[chosen], stops[chosen], strict=True)
+        ]
 
-    def example(self, start: int, stop: int) -> str:
-        """A clause that quotes this passage, where that is allowed."""
-        return f", as in {quoted(self.joined(start, stop))}" if self.quote else ""
-
-    def joined(self, start: int, stop: int) -> str:
-        return " ".join(self.words[row] for row in self.ids[start:stop].tolist() if row != END)
-
-    def listed(self, rows: Iterable[int]) -> str:
-        return ", ".join(quoted(self.words[row]) for row in rows)
+    def examples(self, rows: Iterable[int]) -> list[str]:
+        """Those of these words that a finding may name, each once and in quotes."""
+        words = dict.fromkeys(self.words[row] for row in rows)
+        return [quoted(word) for word in words if word in self.vocabulary]
 
 
 def groups_of(keys: Iterable[str]) -> np.ndarray:
@@ -94,8 +94,17 @@ def groups_of(keys: Iterable[str]) -> np.ndarray:
     return np.array([first.setdefault(key, row) for row, key in enumerate(keys)], int)
 
 
-def quoted(text: str) -> str:
-    return repr(text if len(text) <= _QUOTED_CHARACTERS else text[:_QUOTED_CHARACTERS] + "...")
+def quoted(word: str) -> str:
+    if len(word) > _QUOTED_CHARACTERS:
+        word = word[:_QUOTED_CHARACTERS] + "..."
+    return repr(word)
+
+
+def such_as(examples: list[str]) -> str:
+    """A clause to end a sentence with, which is empty if there is no example."""
+    if not examples:
+        return ""
+    return f", such as {', '.join(examples)}"
 
 
 def percent(share: float) -> str:

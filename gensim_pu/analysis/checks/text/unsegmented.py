@@ -24,20 +24,20 @@ def unsegmented(sample: Sample, processor: TextProcessor | None) -> Finding | No
     else:
         is_phrase, least = lengths >= _LONGER_THAN_ANY_WORD, _BAD_SHARE
         remedy = f"Pass a function that finds the words as {argument('tokenizer')}"
-        remedy += "" if remedy.endswith("=") else "."
+        if not remedy.endswith("="):
+            remedy += "."
     share = characters[is_phrase].sum() / max(characters.sum(), 1)
     if share < least:
         return None
-    by_length = np.flatnonzero(is_phrase)[np.argsort(lengths[is_phrase], kind="stable")]
-    example = f", as in {sample.listed([by_length[len(by_length) * 3 // 4]])}" * sample.quote
+    # There is no example, since one of these tokens is running text.
     message = (
         f"{percent(share)} of the text has no spaces between its words, so whole phrases count as "
-        f"one word{example}. {remedy}"
+        f"one word. {remedy}"
     )
     mean = characters[is_phrase].sum() / sample.counts[is_phrase].sum()
     details = f"Its tokens have {mean:.0f} characters on average."
     level = BAD if share >= _BAD_SHARE else CAUTION
-    return Finding("unsegmented", level, message)._replace(details=details)
+    return Finding("unsegmented", level, message, details)
 
 
 def _lacks_spaces(sample: Sample) -> bool:
