@@ -45,6 +45,12 @@ _OLD_STUDY = (
 )
 # The names that are not found in their module's home.
 _RENAMED = {
+    "Band": "_compat.rows:Band",
+    "Candidate": "_compat.rows:Candidate",
+    "Check": "_compat.rows:Check",
+    "Finding": "_compat.rows:Finding",
+    "Neighbour": "_compat.rows:Neighbour",
+    "Trial": "_compat.rows:Trial",
     "Score": "analysis:HeldOutScore",
     "TokenizedText": "text.pretokenized:TokenizedText",
 }
