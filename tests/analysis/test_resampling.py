@@ -89,3 +89,15 @@ def test_queries_are_read_as_the_training_text_was(corpus, small):
     assert refits.similarity("Noun0x0", "NOUN0X1") == refits.similarity("noun0x0", "noun0x1")
     assert refits.expand([" Noun0x0", "Absent"]).missing == ["Absent"]
     assert list(explain(model, "Noun0x0", "Noun0x1")) == list(explain(model, "noun0x0", "noun0x1"))
+
+
+@pytest.mark.filterwarnings("ignore:Do not trust")
+def test_a_pickle_keeps_only_the_phrases_that_have_a_vector(corpus, small):
+    named = ["Thaddeus Okonkwright"] * 12 + ["New York"] * 30
+    lines = [" ".join(line) for line in corpus[:600]]
+    lines[: len(named)] = map(" ".join, zip(named, lines, strict=False))
+    model = PUModel.from_texts(lines, phrases=True, min_count=20, **small)
+    assert model.tokenize(named[0]) == ["thaddeus_okonkwright"]
+    pickled = pickle.dumps(resample(model, n_resamples=2))
+    assert b"okonkwright" not in pickled
+    assert pickle.loads(pickled).similarity("New York", "the").a == "new_york"

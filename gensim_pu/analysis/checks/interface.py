@@ -168,23 +168,24 @@ def check_documents(
 ) -> tuple[Check, Evidence | None]:
     """`vectors` gives the fit of the whole text. The evidence is the same as `resample` gathers.
 
-    Findings name no words but those of `vocabulary`.
+    Findings name no words but those of that fit or, where nothing is fitted, of `vocabulary`.
     """
     documents, text, settings = fitter.documents, fitter.documents.text, fitter.settings
-    found, repeated = examine(text, processor, settings.seed, vocabulary)
     test = None
     if text.n_tokens >= _FEWEST_TOKENS_TO_FIT:
         documents.require(5, "check")
         test = run_held_out_test(fitter, vectors, baselines, execution)
-        if test is None:
-            found.append(thresholds.unmeasurable(documents.sizes(), settings))
+    if test is not None:
+        vocabulary = set(test.evidence.words)
+    found, repeated = examine(text, processor, settings.seed, vocabulary)
     if test is None:
+        if text.n_tokens >= _FEWEST_TOKENS_TO_FIT:
+            found.append(thresholds.unmeasurable(documents.sizes(), settings))
         n_words = int(np.count_nonzero(text.counts >= max(settings.min_count, 1)))
         n_words = min(n_words, settings.max_final_vocab or n_words)
         found.append(thresholds.size(text.n_tokens, n_words))
-        return Check(
-            Table(worst_first(found)), text.n_tokens, len(documents), n_words, repeated
-        ), None
+        findings = Table(worst_first(found))
+        return Check(findings, text.n_tokens, len(documents), n_words, repeated), None
 
     n_words, bands = len(test.evidence.words), bands_of(test.evidence)
     found += [*test.findings, thresholds.size(text.n_tokens, n_words)]

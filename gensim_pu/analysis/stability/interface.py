@@ -94,6 +94,10 @@ class Resampling:
         processor = None
         if self._processor is not None:
             processor = self._processor.to_state()  # Without a user's own tokeniser.
+        if processor and processor["phrases"]:
+            # A phrase without a vector may be a rare name, and no query can find it.
+            scores, known = processor["phrases"]["scores"], self.wv.key_to_index
+            processor["phrases"]["scores"] = {key: scores[key] for key in scores if key in known}
         return {
             "wv": self.wv,
             "_refits": self._vectors.refits,
