@@ -335,7 +335,8 @@ def test_results_warnings_and_pickles_hold_no_word_without_a_vector(news, droppi
         with pytest.warns(UserWarning, match="sorted by the alphabet") as caught:
             results.append(resample(model, n_resamples=2))
         results += [str(warning.message) for warning in caught]
-        results.append(tune(model, grid={"rho": [0.25]}).trials)
+    if n_lines > 100 and "trim_rule" not in dropping:
+        results.append(tune(model, grid={"rho": [0.25]}))
     for result in results:
         assert b"kwr" not in pickle.dumps(result)
 

@@ -3,6 +3,8 @@ from dataclasses import asdict
 
 import numpy as np
 import pytest
+from gensim.corpora import Dictionary
+from gensim.utils import RULE_DEFAULT, RULE_DISCARD
 
 import gensim_pu
 from gensim_pu import PUModel, TextReader
@@ -88,6 +90,18 @@ def test_on_labels(corpus):
 def test_the_model_keeps_the_readers_tokeniser(corpus_file, small):
     found = gensim_pu.tune(TextReader(corpus_file, language="tr"), grid={"rho": [0.1]}, **small)
     assert found.model.tokenize("IŞIK") == ["ışık"]
+
+
+def test_words_that_a_trim_rule_left_out_do_not_come_back(corpus, small):
+    def rule(word, count, min_count):
+        return RULE_DISCARD if word == "noun0x0" else RULE_DEFAULT
+
+    model = PUModel(corpus, trim_rule=rule, **small)
+    with pytest.raises(ValueError, match="dictionary with the words to keep"):
+        gensim_pu.tune(model)
+    kept = Dictionary([model.wv.index_to_key])
+    found = gensim_pu.tune(corpus, dictionary=kept, grid={"rho": [0.1]}, **small)
+    assert found.model.wv.index_to_key == model.wv.index_to_key
 
 
 def test_bags(corpus, as_bags, small):

@@ -101,8 +101,9 @@ def tune(
     Raises
     ------
     ValueError
-        If there is nothing to try, if the vocabulary covers too little of a test set or, without
-        test sets or labels, if there are fewer than ten documents or too little held-out text.
+        If there is nothing to try, if a model's ``trim_rule`` left out words, if the vocabulary
+        covers too little of a test set or, without test sets or labels, if there are fewer than ten
+        documents or too little held-out text.
 
     Examples
     --------
@@ -128,6 +129,7 @@ def tune(
         require_extra("sklearn", "tuning on labels")
     execution = Execution(workers, client, progress)
     corpus = AnalysisInput.read(sentences, corpus_file, settings, progress)
+    _refuse_trimmed(corpus)
     start, training = corpus.settings, corpus.text
     changes = _changes(corpus, grid, labelled)
 
@@ -162,6 +164,19 @@ def tune(
     )
     chosen = asdict(changed(start, **best.settings))
     return Tuning(table, best.settings, corpus.train(chosen, workers=workers, progress=progress))
+
+
+def _refuse_trimmed(corpus: AnalysisInput) -> None:
+    """A `trim_rule` often keeps names out, and the new model would not have that rule."""
+    if corpus.fit is None:
+        return
+    vocabulary, text = corpus.fit.vocabulary, corpus.text
+    left_out = text.counts[vocabulary.rows_of(text)[:-1] < 0]
+    if vocabulary.discards_rare or (left_out >= max(vocabulary.min_count, 1)).any():
+        raise ValueError(
+            "this model leaves out some words, as with trim_rule, and a tuned model would have "
+            "them again; pass the corpus in its place, and a dictionary with the words to keep"
+        )
 
 
 def _changes(
