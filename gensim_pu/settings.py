@@ -1,8 +1,8 @@
 """Everything that decides a fit's result, checked once, and the presets."""
 
 import math
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from gensim_pu._utils.validation import (
@@ -48,62 +48,55 @@ PRESETS: dict[str, dict[str, Any]] = {
     },
 }
 
-_CHOICES = {
-    "window_weight": ("harmonic", "linear", "uniform"),
-    "subsampling": ("weight", "delete"),
-    "observed": ("positive", "cooccurring"),
-}
-_WHOLE_RANGES = {
-    "vector_size": (1, MAX_VECTOR_SIZE),
-    "window": (1, MAX_WINDOW),
-    "min_count": (0, math.inf),
-    "max_final_vocab": (2, math.inf),
-    "epochs": (1, math.inf),
-    "seed": (0, 2**64 - 1),
-}
-_REAL_RANGES = {
-    "sample": (0, math.inf),
-    "ns_exponent": (-1, 2),
-    "shift": (0, 16),
-    "rho": (0, 1),
-    "regularization": (1e-12, 1e6),
-    "x_max": (1e-6, math.inf),
-    "weight_exponent": (0, 2),
-    "tol": (0, 1),
-    "syntax_weight": (0.1, 10),
-}
-_OPTIONAL = ("max_final_vocab", "sample", "shift", "regularization", "x_max")
+
+def _setting(default: Any, check: Callable[..., Any], *allowed: Any) -> Any:
+    """A field that `check(name, value, *allowed)` guards. A default of None is allowed too."""
+    return field(default=default, metadata={"check": check, "allowed": allowed})
+
+
+def _check_contexts(name: str, value: Any) -> tuple[str, ...]:
+    names = [value]
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        names = list(value)
+    has_window = any(kind in names for kind in WINDOWS)
+    if not has_window or any(kind not in list(CONTEXTS) for kind in names):
+        others = [kind for kind in CONTEXTS if kind not in WINDOWS]
+        raise ValueError(
+            f"{name} must list 'window' or 'stems', and any of {others}; got {value!r}"
+        )
+    return tuple(kind for kind in CONTEXTS if kind in names)
 
 
 @dataclass(frozen=True)
 class Settings:
-    """The arguments of `PUModel` that shape the vectors.
+    """The arguments of `PUModel` that shape the vectors, each with its default and its range.
 
-    The fields' names are public arguments, and the keys in saved models, so they never change.
+    A field here becomes an argument and an attribute of the model, and a key in its file. Those
+    that default to None follow the corpus's size, in `for_corpus`, but for `max_final_vocab`.
     """
 
-    vector_size: int = 100
-    window: int = 5
-    min_count: int = 5
-    max_final_vocab: int | None = None
-    contexts: tuple[str, ...] = ("passage", "stems", "positions")
-    syntax_weight: float = 1.0
-    window_weight: str = "harmonic"
-    sample: float | None = None
-    subsampling: str = "weight"
-    ns_exponent: float = 0.75
-    shift: float | None = None
-    observed: str = "positive"
-    rho: float = 0.0625
-    regularization: float | None = None
-    x_max: float | None = None
-    weight_exponent: float = 0.5
-    epochs: int = 4
-    tol: float = 1e-4
-    center: bool = True
-    balance: bool = True
-    subwords: bool = False
-    seed: int = 1
+    vector_size: int = _setting(100, check_int, 1, MAX_VECTOR_SIZE)
+    window: int = _setting(5, check_int, 1, MAX_WINDOW)
+    min_count: int = _setting(5, check_int, 0)
+    max_final_vocab: int | None = _setting(None, check_int, 2)
+    contexts: tuple[str, ...] = _setting(("passage", "stems", "positions"), _check_contexts)
+    syntax_weight: float = _setting(1.0, check_number, 0.1, 10)
+    window_weight: str = _setting("harmonic", check_choice, ("harmonic", "linear", "uniform"))
+    sample: float | None = _setting(None, check_number, 0)
+    subsampling: str = _setting("weight", check_choice, ("weight", "delete"))
+    ns_exponent: float = _setting(0.75, check_number, -1, 2)
+    shift: float | None = _setting(None, check_number, 0, 16)
+    observed: str = _setting("positive", check_choice, ("positive", "cooccurring"))
+    rho: float = _setting(0.0625, check_number, 0, 1)
+    regularization: float | None = _setting(None, check_number, 1e-12, 1e6)
+    x_max: float | None = _setting(None, check_number, 1e-6)
+    weight_exponent: float = _setting(0.5, check_number, 0, 2)
+    epochs: int = _setting(4, check_int, 1)
+    tol: float = _setting(1e-4, check_number, 0, 1)
+    center: bool = _setting(True, check_flag)
+    balance: bool = _setting(True, check_flag)
+    subwords: bool = _setting(False, check_flag)
+    seed: int = _setting(1, check_int, 0, 2**64 - 1)
 
     def __post_init__(self) -> None:
         # Values become built-in types, so that a saved model holds no NumPy scalars.
@@ -141,18 +134,8 @@ class Settings:
         return select_vocabulary(text, self.min_count, self.max_final_vocab)
 
     @property
-    def has_stems(self) -> bool:
-        """This also chooses the solver's order and the projection, so other fits keep theirs."""
-        return "stems" in self.contexts
-
-    @property
     def has_grammar(self) -> bool:
         return not all(CONTEXTS[name].topical for name in self.contexts)
-
-    @property
-    def spelling_rule(self) -> int:
-        """Its number in `vectors.spelling.RULES`."""
-        return 3 if "frames" in self.contexts else 2 if self.has_stems else 1
 
     @property
     def penalties(self) -> tuple[float, float]:
@@ -168,15 +151,10 @@ def ramp(n_tokens: float, start: float, end: float) -> float:
 
 def checked(name: str, value: Any) -> Any:
     """`value` as the setting `name` stores it, or an error that says what the setting takes."""
-    if value is None and name in _OPTIONAL:
+    setting = Settings.__dataclass_fields__[name]
+    if value is None and setting.default is None:
         return None
-    if name in _WHOLE_RANGES:
-        return check_int(name, value, *_WHOLE_RANGES[name])
-    if name in _REAL_RANGES:
-        return check_number(name, value, *_REAL_RANGES[name])
-    if name in _CHOICES:
-        return check_choice(name, value, _CHOICES[name])
-    return _checked_contexts(value) if name == "contexts" else check_flag(name, value)
+    return setting.metadata["check"](name, value, *setting.metadata["allowed"])
 
 
 def check_suits_bags(given: Mapping[str, Any]) -> None:
@@ -199,13 +177,3 @@ def check_syntax_weight(settings: Settings) -> None:
             f"syntax_weight weighs the contexts that carry grammar, and {settings.contexts} has "
             "none; leave it out, or add 'positions' to contexts"
         )
-
-
-def _checked_contexts(value: Any) -> tuple[str, ...]:
-    names = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-    if not any(name in names for name in WINDOWS) or any(n not in list(CONTEXTS) for n in names):
-        others = [name for name in CONTEXTS if name not in WINDOWS]
-        raise ValueError(
-            f"contexts must list 'window' or 'stems', and any of {others}; got {value!r}"
-        )
-    return tuple(name for name in CONTEXTS if name in names)

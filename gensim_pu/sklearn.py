@@ -6,12 +6,12 @@ import inspect
 import pickle
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from gensim.models import KeyedVectors
 
+from gensim_pu._compat.vectors import upgrade_vectorizer
 from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.threads import serial_blas
 from gensim_pu._utils.validation import require_extra, without_none
@@ -45,6 +45,18 @@ _CONTEXTS = ("passage", "stems")
 _PRIOR_PAIRS, _PRIOR_COSINE, _LEAST_COSINE = 4, 0.05, 0.001
 
 
+class _UnprintedTexts(list):
+    def __repr__(self) -> str:
+        return f"<{len(self):,} texts>"
+
+
+class _NotPickled:
+    """Stands for a parameter that would have given the user's texts away."""
+
+    def __repr__(self) -> str:
+        return "<not pickled>"
+
+
 class PUVectorizer(TransformerMixin, BaseEstimator):
     """A scikit-learn transformer that turns each text into one dense vector of unit length.
 
@@ -56,7 +68,7 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
     ----------
     extra_texts : iterable, str, path, TextReader or PUModel, optional
         Unlabelled texts to learn from as well, in any form that :meth:`fit` takes. They are read
-        at every fit, so a generator is refused.
+        at every fit, so a generator is refused. A fitted vectoriser is pickled without them.
     model : PUModel, model or KeyedVectors, optional
         Trained vectors to use. ``fit`` then trains none, so a search over a classifier is
         quicker. Training parameters are refused beside it. Use it for any setting of
@@ -220,9 +232,16 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         >>> PUVectorizer(vector_size=10).fit_transform(datapath("lee_background.cor")).shape
         (300, 10)
         """
+        for name in ("extra_texts", "phrases"):
+            if isinstance(getattr(self, name), _NotPickled):
+                raise ValueError(
+                    f"a fitted vectoriser is pickled without its {name}; to fit it again, first "
+                    f"call set_params({name}=...)"
+                )
         texts, extra = _as_list(X), self._extra()
         vectors = self._trained if self.model is None else self._wrapped
         wv, processor = vectors(texts, extra)
+        processor = processor.only_phrases_in(wv.key_to_index)
         sentences = list(processor.sentences(texts + extra))
         # Rounding can turn the axes, so everything is summed in an order of the texts' own.
         order = sorted(range(len(sentences)), key=lambda row: _digest(sentences[row]))
@@ -234,7 +253,7 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         # Pickles hold these attributes, so their names never change.
         self.wv_, self.word_weights_ = wv, _word_weights(words)[: len(wv)]
         self._processor_state, self._splitter = processor.to_state(), processor.tokenizer.tokenizer
-        fragments = Fragments.of(sentences, wv.vector_size, self.seed)
+        fragments = Fragments.of(sentences, wv.vector_size, self.min_count, self.seed)
         self._fragments = None if fragments is None else vars(fragments)
         parts = self._parts(words, sentences)
         known = parts[0].any(axis=1)
@@ -270,7 +289,7 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         processor = TextProcessor.from_state(self._processor_state).using(self._splitter)
         sentences = list(processor.sentences(_as_list(texts_to_embed(X))))
         parts = self._parts(_counted(self.wv_, sentences), sentences)
-        return self._vectors(parts[0] if self._part_means is None else self._joined(parts))
+        return self._vectors(self._joined(parts))
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """Return the names of the output's columns.
@@ -297,8 +316,40 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         prefix = type(self).__name__.lower()
         return np.array([f"{prefix}{i}" for i in range(self.wv_.vector_size)], dtype=object)
 
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Return the parameters, in which a list of ``extra_texts`` prints only as its length.
+
+        Parameters
+        ----------
+        deep : bool, default True
+            Also return the parameters of estimators inside this one.
+
+        Returns
+        -------
+        dict
+            Each parameter's value by its name.
+        """
+        parameters = super().get_params(deep)
+        # A pipeline prints its steps from these values, and not by their own `__repr__`.
+        extra = self.extra_texts
+        if type(extra) in (list, tuple) or getattr(extra, "ndim", None) == 1:
+            parameters["extra_texts"] = _UnprintedTexts(extra)
+        return parameters
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "PUVectorizer":
+        """Unlike a pickle, a copy keeps the texts."""
+        twin = memo[id(self)] = type(self).__new__(type(self))
+        twin.__dict__.update(copy.deepcopy(vars(self), memo))
+        return twin
+
     def __getstate__(self) -> dict[str, Any]:
         state = dict(super().__getstate__())
+        # One that is not fitted yet goes to other processes to be fitted, and needs all of these.
+        if hasattr(self, "wv_"):
+            if self.extra_texts is not None:
+                state["extra_texts"] = _NotPickled()
+            if self.phrases not in (True, False):  # gensim's Phrases counts every word.
+                state["phrases"] = _NotPickled()
         processor = view_of(self.model).processor if isinstance(self.model, PUModel) else None
         if processor and processor.can_split and processor.tokenizer.tokenizer:
             # A pickled model leaves its user's tokeniser behind, and other processes need it. One
@@ -310,8 +361,7 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         function = state.pop("_model_splitter", None)
-        lacking_in_old_pickles = *_SCRIPT_PARAMETERS, "_fragments", "_part_means"
-        super().__setstate__(dict.fromkeys(lacking_in_old_pickles) | state)
+        super().__setstate__(upgrade_vectorizer(state))
         if function:
             restore_tokenizer(self.model, pickle.loads(function))
 
@@ -365,11 +415,7 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
             tokenizer = Tokenizer(
                 self.language, lowercase, self.strip_marks, self.tokenizer, **given
             ).decided(_shuffled(texts) + extra)
-            # As in `suited_to`, the first rules fold least, which suits a foreign vocabulary.
-            needs_later_rules = given or tokenizer.segment
-            processor = TextProcessor(
-                tokenizer if needs_later_rules else replace(tokenizer, rules=1)
-            )
+            processor = TextProcessor(tokenizer)
         # A copy keeps its rows when the model is updated.
         return copy.copy(wv), processor.using(self.tokenizer)
 

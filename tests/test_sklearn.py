@@ -1,7 +1,11 @@
+import copy
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
+from gensim.models.phrases import Phrases
+from gensim.test.utils import datapath
 
 pytest.importorskip("sklearn")
 
@@ -11,9 +15,9 @@ from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
-from sklearn.utils import estimator_checks
+from sklearn.utils import estimator_checks, estimator_html_repr
 
-from gensim_pu import PUModel, TextReader
+from gensim_pu import PUModel, TextReader, tokenize
 from gensim_pu.sklearn import PUVectorizer
 
 pytestmark = pytest.mark.filterwarnings("ignore:a corpus of")
@@ -141,3 +145,36 @@ def test_an_unfitted_vectorizer_pickles_with_its_models_tokeniser(tokenizer):
     model = PUModel.from_texts(TEXTS, vector_size=4, tokenizer=tokenizer)
     copied = pickle.loads(pickle.dumps(PUVectorizer(model=model)))
     assert copied.tokenizer is None and copied.model.tokenize("A, b") == ["A,", "b"]
+
+
+NEWS = Path(datapath("lee_background.cor")).read_text("utf-8").splitlines()[:120]
+NOTES = [*NEWS, "Police met Okonkwright.", "Okonkwright spoke."]
+
+
+@pytest.mark.parametrize("form", [list, tuple, np.array])
+def test_a_fitted_vectorizer_gives_no_text_away(form):
+    phrases = Phrases(map(tokenize, NOTES))
+    vectorizer = PUVectorizer(extra_texts=form(NOTES), phrases=phrases, vector_size=4)
+    pipeline = make_pipeline(vectorizer, LogisticRegression()).fit(NEWS[:4], [0, 1, 0, 1])
+    content = pickle.dumps(pipeline)
+    for shown in (repr(vectorizer), repr(pipeline), estimator_html_repr(pipeline), str(content)):
+        assert "konk" not in shown and "Hundreds of" not in shown
+    loaded = pickle.loads(content)
+    np.testing.assert_array_equal(
+        loaded.predict_proba(NEWS[4:9]), pipeline.predict_proba(NEWS[4:9])
+    )
+    with pytest.raises(ValueError, match=r"set_params\(extra_texts="):
+        clone(loaded).fit(NEWS[:4], [0, 1, 0, 1])
+    for other in (clone(vectorizer), copy.deepcopy(vectorizer)):
+        for each in (other, pickle.loads(pickle.dumps(clone(other)))):
+            np.testing.assert_array_equal(
+                each.fit_transform(NEWS[:4]), vectorizer.transform(NEWS[:4])
+            )
+
+
+def test_a_search_in_other_processes_has_the_extra_texts():
+    pipeline = make_pipeline(PUVectorizer(extra_texts=NOTES, workers=1), LogisticRegression())
+    grid = {"puvectorizer__vector_size": [2, 4]}
+    search = GridSearchCV(pipeline, grid, cv=2, n_jobs=2, error_score="raise")
+    search.fit(["police said", "the fire"] * 2, [0, 1] * 2)
+    assert search.best_score_ == 1 and "sydney" in search.best_estimator_[0].wv_

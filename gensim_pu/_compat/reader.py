@@ -3,8 +3,8 @@
 from dataclasses import asdict
 from typing import Any
 
+from gensim_pu._compat.first_tokenizer import FirstTokenizer
 from gensim_pu.documents.formats.options import ReadOptions
-from gensim_pu.text.tokenizer import Tokenizer
 
 
 def upgrade(state: dict[str, Any]) -> dict[str, Any]:
@@ -14,6 +14,6 @@ def upgrade(state: dict[str, Any]) -> dict[str, Any]:
         state["_options"] = {"column": state.pop("_column"), "encoding": state.pop("_encoding")}
         state.update(_format="text", _conditions=(), _frame=None, _decided=None)
         if type(state["_tokenizer"]) is tuple:
-            state["_tokenizer"] = Tokenizer(*state["_tokenizer"], rules=1)
+            state["_tokenizer"] = FirstTokenizer(*state["_tokenizer"])
     state["_options"] = asdict(ReadOptions(**state["_options"]))
     return state

@@ -36,6 +36,9 @@ class EncodedText:
         cls, words: list[str], ids: np.ndarray, ordered: bool = True, n_unknown: int = 0
     ) -> "EncodedText":
         ids = np.ascontiguousarray(ids, np.int32)
+        # The kernels do not check their indices, and these may come from a file.
+        if ids.size and (ids.min() < END or ids.max() >= len(words)):
+            raise ValueError("the saved text is damaged: it has an id that no word has")
         counts = np.zeros(len(words) + 1, np.int64)
         stored = []
         for span in spans(len(ids), CHUNK_IDS):

@@ -62,9 +62,7 @@ class Vocabulary:
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> "Vocabulary":
-        return cls(
-            state["words"], state["counts"], state["min_count"], state.get("discards_rare", False)
-        )
+        return cls(state["words"], state["counts"], state["min_count"], state["discards_rare"])
 
     def rows_of(self, text: EncodedText) -> np.ndarray:
         """A table from the text's ids to rows, or `DROPPED`. The last entry keeps `END`."""

@@ -3,98 +3,111 @@
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from typing import Any
 
-from gensim_pu.corpus import EncodedText, read_corpus, read_more
+from gensim_pu._utils.messages import first_few, warn
+from gensim_pu.corpus import EncodedText, Source
+from gensim_pu.corpus.batches import BatchLog
 from gensim_pu.corpus.vocabulary import TrimRule
-from gensim_pu.model import notices
 from gensim_pu.model.state import ModelState
 from gensim_pu.model.training_state import TrainingState
+from gensim_pu.model.word_filters import WordFilters
 
 Size = tuple[int, int]  # Sentences and tokens.
 
 
 def with_first_text(
-    state: ModelState, trim_rule: TrimRule | None, dictionary: Any, *source: Any, **options: Any
+    state: ModelState, source: Source, trim_rule: TrimRule | None
 ) -> tuple[ModelState, Size]:
-    """A model that starts again on this corpus. `source` and `options` are for `read_corpus`."""
-    inputs = state.inputs.starting_again(trim_rule=trim_rule, dictionary=dictionary)
-    options, store = _resources(state) | options, state.new_store()
+    """A model that starts again on this corpus."""
+    filters = state.first_filters.given(trim_rule=trim_rule, dictionary=source.dictionary)
+    source, resources = replace(source, dictionary=filters.dictionary), state.parameters.resources
+    state = _starting_again(state, filters)
     try:
         with closing(state.new_store()) as scratch:
-            corpus = read_corpus(*source, dictionary=inputs.dictionary, store=scratch, **options)
-            inputs = replace(inputs, processor=corpus.processor)
-            fresh = ModelState(state.parameters, inputs, TrainingState(), store)
-            return _with_batch(fresh, corpus.text), _size(corpus.text)
+            corpus = source.read(scratch, resources.progress, resources.workers)
+            phrases = corpus.processor and corpus.processor.phrases
+            log = BatchLog(delimiter=phrases.delimiter if phrases else None)
+            state = replace(state, processor=corpus.processor, training=TrainingState(log=log))
+            return _with_batch(state, corpus.text, source), _size(corpus.text)
     except BaseException:
-        store.close()  # The traceback would keep its scratch file open.
+        state.store.close()  # The traceback would keep its scratch file open.
         raise
 
 
 def with_more_text(
-    state: ModelState, trim_rule: TrimRule | None, dictionary: Any, *source: Any, **options: Any
+    state: ModelState, source: Source, trim_rule: TrimRule | None
 ) -> tuple[ModelState, Size]:
-    """A model that has read one more batch. `source` and `options` are for `read_more`."""
-    inputs = state.inputs.given(trim_rule=trim_rule, dictionary=dictionary)
-    if inputs.processor:
-        inputs = replace(inputs, processor=inputs.processor.using(options.get("tokenizer")))
-    state = replace(state.with_text_in_place(), inputs=inputs)
-    with reading(state, *source, **options) as batch:
-        return _with_batch(state, batch), _size(batch)
+    """A model that has read one more batch."""
+    filters = state.filters.given(trim_rule=trim_rule, dictionary=source.dictionary)
+    processor = state.processor and state.processor.using(source.tokenizer)
+    state = replace(state.with_text_in_place(), filters=filters, processor=processor)
+    with reading(state, source) as batch:
+        return _with_batch(state, batch, source), _size(batch)
 
 
 def with_same_text(
-    state: ModelState, dictionary: Any, was_read: bool, *source: Any, encoding: str | None
+    state: ModelState, source: Source, was_read: bool
 ) -> tuple[ModelState, Size | None]:
     """A model that holds the text to train on, and the text's size if the model had not seen it."""
     state = state.with_text_in_place()
-    if all(part is None for part in source):
+    if not source.is_given:
         return replace(state, training=state.training.holding_text()), None
-    state = replace(state, inputs=state.inputs.given(dictionary=dictionary))
-    with reading(state, *source, raw=False, encoding=encoding) as text:
-        if text.n_sentences == 0 and (was_read or _is_one_shot(source[0])):
-            return replace(state, training=state.training.holding_text()), None
-        ready = state.training.ready_to_train(
-            text, state.parameters.settings_for(text), state.store
-        )
-    return replace(state, training=ready), _size(text) if state.training.listed else None
+    state = replace(state, filters=state.filters.given(dictionary=source.dictionary))
+    training = state.training
+    with reading(state, source) as text:
+        if text.n_sentences == 0 and (was_read or _is_one_shot(source.texts)):
+            return replace(state, training=training.holding_text()), None
+        settings = state.parameters.settings_for(text)
+        if training.listed is None:
+            return replace(state, training=training.given_back(text, state.store)), None
+        training = training.with_listed_text(text, source.reading_options(), settings, state.store)
+        return replace(state, training=training), _size(text)
 
 
 def with_frequencies(
     state: ModelState, frequencies: Mapping[str, int], trim_rule: TrimRule | None, update: bool
 ) -> ModelState:
     if update:
-        inputs, training = state.inputs.given(trim_rule=trim_rule), state.training
+        state = replace(state, filters=state.filters.given(trim_rule=trim_rule))
     else:
-        inputs, training = state.inputs.starting_again(trim_rule=trim_rule), TrainingState()
-    training = training.plus_frequencies(frequencies, state.parameters.settings, inputs.trim_rule)
-    return _with_words_chosen(replace(state, inputs=inputs, training=training))
+        state = _starting_again(state, state.first_filters.given(trim_rule=trim_rule))
+    settings, trim_rule = state.parameters.settings, state.filters.trim_rule
+    training = state.training.plus_frequencies(frequencies, settings, trim_rule)
+    return _with_words_chosen(replace(state, training=training))
 
 
 @contextmanager
-def reading(state: ModelState, *source: Any, **options: Any) -> Iterator[EncodedText]:
+def reading(state: ModelState, source: Source) -> Iterator[EncodedText]:
     """Text that is split as the model's was. It lasts until the block ends."""
-    inputs = state.inputs
-    options = {"dictionary": inputs.dictionary, **_resources(state), **options}
-    with closing(state.new_store()) as scratch:
-        yield read_more(inputs.processor, *source, store=scratch, **options)
-
-
-def _resources(state: ModelState) -> dict[str, Any]:
+    if source.dictionary is None:
+        source = replace(source, dictionary=state.filters.dictionary)
     resources = state.parameters.resources
-    return {"progress": resources.progress, "workers": resources.workers}
+    with closing(state.new_store()) as scratch:
+        yield source.read_as(state.processor, scratch, resources.progress, resources.workers)
 
 
-def _with_batch(state: ModelState, batch: EncodedText) -> ModelState:
-    settings = state.parameters.settings_for(batch)
-    training = state.training.plus(batch, settings, state.inputs.trim_rule, state.store)
+def _starting_again(state: ModelState, filters: WordFilters) -> ModelState:
+    store = state.new_store()
+    return ModelState(state.parameters, state.first_filters, filters, state.prior, store=store)
+
+
+def _with_batch(state: ModelState, batch: EncodedText, source: Source) -> ModelState:
+    settings, trim_rule = state.parameters.settings_for(batch), state.filters.trim_rule
+    options = source.reading_options()
+    training = state.training.plus(batch, options, settings, trim_rule, state.store)
     return _with_words_chosen(replace(state, training=training))
 
 
 def _with_words_chosen(state: ModelState) -> ModelState:
     state = state.with_prior_looked_up()
     assert state.training.chosen_words is not None
-    notices.warn_of_white_space(state.training.chosen_words)
+    awkward = [word for word in state.training.chosen_words.words if word.split() != [word]]
+    if awkward:
+        warn(
+            f"{len(awkward):,} word(s) are empty or hold white space ({first_few(awkward)}), "
+            "so save_word2vec_format would write a file that cannot be read back; join their "
+            "parts with '_'"
+        )
     return state
 
 
@@ -104,4 +117,6 @@ def _size(text: EncodedText) -> Size:
 
 def _is_one_shot(corpus: object) -> bool:
     """Whether `build_vocab` may have used it up: a generator, or `phrases[generator]`."""
-    return isinstance(corpus, Iterator) or hasattr(corpus, "corpus") and _is_one_shot(corpus.corpus)
+    if hasattr(corpus, "corpus") and _is_one_shot(corpus.corpus):
+        return True
+    return isinstance(corpus, Iterator)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from gensim.models import KeyedVectors
 
+from gensim_pu._compat.vectors import upgrade_subwords
 from gensim_pu.corpus import Vocabulary, hash_words
 from gensim_pu.vectors import SubwordKeyedVectors, make_keyed_vectors
 from gensim_pu.vectors.keyed import mark_untrained
@@ -50,7 +51,8 @@ class CachedVectors:
 
     def to_state(self) -> dict[str, Any]:
         derived = ["key_to_index", "norms", "untrained_sample"]
-        derived += [] if _is_locked(self.contents) else ["vectors_lockf"]
+        if not _is_locked(self.contents):
+            derived.append("vectors_lockf")
         attributes = {
             name: value
             for name, value in dict(self.contents).items()
@@ -70,7 +72,8 @@ def keyed_from_state(state: dict[str, Any], is_trained: bool) -> KeyedVectors:
     """The vectors in the state of a `CachedVectors`."""
     kind: Any = SubwordKeyedVectors if state["subwords"] else KeyedVectors
     keyed = kind.__new__(kind)
-    vars(keyed).update(state["attributes"], norms=None)
+    attributes = upgrade_subwords(state["attributes"]) if state["subwords"] else state["attributes"]
+    vars(keyed).update(attributes, norms=None)
     keyed.key_to_index = {word: row for row, word in enumerate(keyed.index_to_key)}
     if not is_trained and _checksum(keyed) == state["checksum"]:
         mark_untrained(keyed)

@@ -1,6 +1,6 @@
 """The file of a saved model.
 
-Format 5 is, in order:
+It is, in order:
 
 - a tiny pickle of the model's class, the format's version, and the size and CRC-32 of the head;
 - the head: a pickle of the model's state without its arrays, and an index of those with the CRC-32
@@ -8,11 +8,6 @@ Format 5 is, in order:
 - four bytes that say whether the arrays still have to match the index;
 - the arrays' bytes, each at an aligned offset so that it can be mapped, and in no NumPy version's
   pickle format. Large ones go to `.npy` side files where the target allows.
-
-Formats 2 to 4 have the same layout. Format 4 has no translated priors, in format 3 every saved
-context is a word too, and the state of format 2 also names no rules for splitting text.
-
-In format 1 the first pickle holds the head itself, the arrays follow, and nothing has a checksum.
 """
 
 import errno
@@ -26,10 +21,12 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from functools import reduce
 from operator import getitem
+from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 
+from gensim_pu._compat.model import is_own_head
 from gensim_pu._utils.files import (
     UnreadableFileError,
     is_compressed,
@@ -41,7 +38,9 @@ from gensim_pu._utils.unpickling import UntrustedError, unpickle
 from gensim_pu._utils.validation import check_choice
 from gensim_pu._utils.writing import Replacement, replaceable, replacing, writing
 
-FORMAT_VERSION = 5
+FORMAT_VERSION = 6
+# These hold the head's checksum, and so tell one save from another.
+_START_BYTES = 256
 _ALIGNMENT = 64
 _PIECE_BYTES = 2**24
 _NUMBER_KINDS = "biuf"
@@ -80,21 +79,41 @@ def write(
     state: Saved,
     protocol: int,
     goes_beside: Callable[[KeyPath, np.ndarray], bool],
-) -> None:
-    """Saves nested dicts, to a path, a URI or an open file."""
+    replaces: bytes | None,
+) -> bytes:
+    """Saves nested dicts to a path, a URI or an open file, and returns the file's first bytes.
+
+    With `replaces`, a file that is at the path must still start with those bytes.
+    """
     if hasattr(target, "write"):
         return _write_main(_binary(target), model_class, state, protocol)
     path = replaceable(target)
-    if path is None or is_compressed(target):
+    if path is None:
         with writing(target) as file:
             return _write_main(file, model_class, state, protocol)
-    with replacing(path) as replacement:
+    with replacing(path) as replacement:  # No other save can come between the check and the swap.
+        if replaces is not None and path.exists():
+            with open_binary(path) as file:
+                if file.read(len(replaces)) != replaces:
+                    raise FileExistsError(
+                        f"{target} has changed since this model was loaded from it, and replacing "
+                        "it would lose that change. Load it and update it again, or save this "
+                        "model under another name"
+                    )
 
         def beside(keys: KeyPath, array: np.ndarray) -> str | None:
-            return _write_side_file(replacement, array) if goes_beside(keys, array) else None
+            if is_compressed(target) or not goes_beside(keys, array):
+                return None
+            return _write_side_file(replacement, array)
 
         with replacement.main_file() as file:
-            _write_main(file, model_class, state, protocol, beside)
+            return _write_main(file, model_class, state, protocol, beside)
+
+
+def resolved(file: Any) -> Path | None:
+    """The one name of a local file, or None for a URI, a device or an open file."""
+    path = replaceable(file) if is_path(file) else None
+    return path and path.resolve()
 
 
 def _write_main(
@@ -103,7 +122,7 @@ def _write_main(
     state: Saved,
     protocol: int,
     beside: Callable[[KeyPath, np.ndarray], str | None] = lambda keys, array: None,
-) -> None:
+) -> bytes:
     arrays: dict[KeyPath, np.ndarray] = {}
     bare = _without_arrays(state, (), arrays)
     index = [
@@ -130,6 +149,7 @@ def _write_main(
             file.writelines(_pieces(array))
             position += 1 + padding + array.nbytes
     file.flush()
+    return start[:_START_BYTES]
 
 
 def _write_side_file(replacement: Replacement, array: np.ndarray) -> str:
@@ -164,10 +184,11 @@ def _pieces(array: np.ndarray) -> Iterable[memoryview]:
 
 
 @contextmanager
-def opened(source: Any, model_class: type, trusted: bool) -> Iterator[tuple[Any, IO[bytes]]]:
-    """The unpickled object, and the file at the place where its arrays begin."""
+def opened(source: Any, model_class: type, trusted: bool) -> Iterator[tuple[Any, IO[bytes], bytes]]:
+    """The unpickled object, the file just after it, and the first bytes of a file with a name."""
     is_open = hasattr(source, "read")
     with nullcontext(_binary(source)) if is_open else open_binary(source) as file:
+        start = b"" if is_open else file.peek(_START_BYTES)[:_START_BYTES]  # type: ignore[union-attr]
         try:
             found = unpickle(file, trusted, model_class)
         except (OSError, NewerFormatError, UntrustedError):
@@ -178,7 +199,7 @@ def opened(source: Any, model_class: type, trusted: bool) -> Iterator[tuple[Any,
                 f"({type(error).__name__}: {error}). A file of vectors cannot be trained further; "
                 "in Python, KeyedVectors.load_word2vec_format reads one"
             ) from error
-        yield found, file
+        yield found, file, start
         if not is_open:
             file.read(1)  # An archive's checksum is at its very end.
 
@@ -194,7 +215,7 @@ def refuse_newer_format(kind: str, version: int, latest: int) -> None:
 def needs_its_file(state: Saved) -> bool:
     """Whether the rest of this unpickled state follows it in a file, for `read_rest`."""
     refuse_newer_format("model", state["format_version"], FORMAT_VERSION)
-    return "head" in state or "arrays" in state
+    return "head" in state or is_own_head(state)
 
 
 def read_rest(
@@ -217,7 +238,7 @@ def read_rest(
             "without mmap"
         )
     is_checked = False
-    if "head" in state:
+    if not is_own_head(state):
         size, crc = state["head"]
         head, is_checked = _read_head(file, size, crc, name, mmap)
         state = unpickle(io.BytesIO(head), trusted)
@@ -267,7 +288,8 @@ def _read_head(file: Any, size: int, crc: int, name: str, mmap: str | None) -> t
 
 def _read_side_file(main: str, entry: Saved, mmap: str | None, is_checked: bool) -> np.ndarray:
     name = main + entry["side_file"]
-    if (local := local_path(main)) and not os.path.exists(f"{local}{entry['side_file']}"):
+    local = local_path(main)
+    if local and not os.path.exists(f"{local}{entry['side_file']}"):
         name = f"{local.resolve()}{entry['side_file']}"  # They lie beside a link's target.
     with ExitStack() as stack:
         try:
@@ -299,7 +321,8 @@ def _read_array(file: Any, entry: Saved, name: str, mmap: Any, is_checked: bool)
         return array
     for piece in _pieces(array):
         while piece:
-            if not (n_read := file.readinto(piece)):
+            n_read = file.readinto(piece)
+            if not n_read:
                 raise _damaged(name)
             piece = piece[n_read:]
     if is_checked and _checksum(array) != entry["crc32"]:

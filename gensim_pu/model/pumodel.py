@@ -8,7 +8,8 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from pathlib import Path
+from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -16,22 +17,22 @@ from gensim.models import KeyedVectors
 from gensim.utils import SaveLoad
 
 from gensim_pu import __version__
+from gensim_pu._compat.model import upgrade_model
+from gensim_pu._utils.messages import first_few, warn
 from gensim_pu._utils.validation import check_flag, without_none
-from gensim_pu.corpus import Corpus, split_corpus, split_options
+from gensim_pu.corpus import Corpus, Source, split_options
 from gensim_pu.corpus.splitting import split_as
 from gensim_pu.corpus.vocabulary import TrimRule
 from gensim_pu.model import arguments as word2vec
-from gensim_pu.model import batches as reading
-from gensim_pu.model import notices, persistence, saving, training
-from gensim_pu.model.attributes import Parameter
+from gensim_pu.model import batches, persistence, saving, training
 from gensim_pu.model.cached_vectors import CachedVectors
 from gensim_pu.model.changes import Changes, changes_between
-from gensim_pu.model.inputs import ModelInputs
-from gensim_pu.model.parameters import PARAMETER_NAMES, Parameters
+from gensim_pu.model.parameters import PARAMETER_NAMES, Parameters, with_parameters
 from gensim_pu.model.state import ModelState, ModelStateError
+from gensim_pu.model.word_filters import WordFilters
 from gensim_pu.prior import Prior
 from gensim_pu.settings import checked
-from gensim_pu.text import Splitter, TextProcessor, WordLookup
+from gensim_pu.text import Splitter, WordLookup
 from gensim_pu.vectors.embedding import embed, texts_to_embed
 from gensim_pu.vectors.tokens import embed_tokens
 
@@ -166,7 +167,7 @@ class PUModel(SaveLoad):
         Callbacks for the first training. In each hook ``wv`` is current and :meth:`save` works.
     comment : object, optional
         Anything that you want saved with the model.
-    **leftovers
+    **arguments
         Word2Vec's other arguments. Those that ask for what already happens, such as ``sg=1``, are
         accepted. The rest raise a ``TypeError`` that says what to write.
 
@@ -227,33 +228,6 @@ class PUModel(SaveLoad):
     # Saved files name the class by its public path, so that this module can move.
     __module__ = "gensim_pu"
 
-    vector_size: Parameter[int] = Parameter()
-    rho: Parameter[float] = Parameter()
-    window: Parameter[int] = Parameter()
-    min_count: Parameter[int] = Parameter()
-    max_final_vocab: Parameter[int | None] = Parameter()
-    contexts: Parameter[tuple[str, ...]] = Parameter()
-    syntax_weight: Parameter[float] = Parameter()
-    window_weight: Parameter[str] = Parameter()
-    shrink_windows: Parameter[bool | None] = Parameter()
-    sample: Parameter[float | None] = Parameter()
-    subsampling: Parameter[str] = Parameter()
-    ns_exponent: Parameter[float] = Parameter()
-    shift: Parameter[float | None] = Parameter()
-    observed: Parameter[str] = Parameter()
-    regularization: Parameter[float | None] = Parameter()
-    x_max: Parameter[float | None] = Parameter()
-    weight_exponent: Parameter[float] = Parameter()
-    epochs: Parameter[int] = Parameter()
-    tol: Parameter[float] = Parameter()
-    center: Parameter[bool] = Parameter()
-    balance: Parameter[bool] = Parameter()
-    subwords: Parameter[bool] = Parameter()
-    seed: Parameter[int] = Parameter()
-    workers: Parameter[int] = Parameter()
-    max_memory: Parameter[int | None] = Parameter()
-    progress: Parameter[bool] = Parameter()
-
     comment: Any
     corpus_count: int
     corpus_total_words: int
@@ -272,57 +246,26 @@ class PUModel(SaveLoad):
         corpus_file: Any = None,
         vector_size: int | None = None,
         *,
-        rho: float = 0.0625,
         preset: str | None = None,
-        window: int | None = None,
-        min_count: int = 5,
-        max_final_vocab: int | None = None,
         trim_rule: TrimRule | None = None,
         dictionary: Any = None,
         encoding: str | None = None,
-        contexts: Sequence[str] | None = None,
-        syntax_weight: float | None = None,
-        window_weight: str | None = None,
-        shrink_windows: bool | None = None,
-        sample: float | None = None,
-        subsampling: str | None = None,
-        ns_exponent: float | None = None,
-        shift: float | None = None,
-        observed: str | None = None,
-        regularization: float | None = None,
-        x_max: float | None = None,
-        weight_exponent: float | None = None,
-        epochs: int | None = None,
-        tol: float | None = None,
-        center: bool | None = None,
-        balance: bool | None = None,
-        subwords: bool = False,
         prior: Any = None,
         prior_limit: int | None = None,
         prior_strength: float | None = None,
         trusted: bool = False,
-        seed: int = 1,
-        workers: int | None = None,
-        max_memory: int | str | None = None,
-        progress: bool = False,
         callbacks: Sequence[Any] = (),
         comment: Any = None,
-        **leftovers: Any,
+        **arguments: Any,
     ) -> None:
-        # By identity, so that a rho of 0.0625 that was typed overrides a preset's.
-        passed, declared = locals(), inspect.signature(PUModel.__init__).parameters
-        given = {
-            name: passed[name]
-            for name in ("preset", *PARAMETER_NAMES)
-            if passed[name] is not declared[name].default
-        }
-        parameters = Parameters.of({**given, **leftovers}, "PUModel", declared)
+        arguments.update(vector_size=vector_size, preset=preset)
+        parameters = Parameters.of(arguments, "PUModel", inspect.signature(PUModel).parameters)
         if encoding is not None and corpus_file is None:
             raise TypeError("encoding= is for corpus_file; pass the two together")
         callbacks = word2vec.checked_callbacks(callbacks)
-        state = ModelState(parameters, ModelInputs.of(trim_rule, dictionary))
+        filters = WordFilters.of(trim_rule, dictionary)
         opened = Prior.open(prior, prior_limit, prior_strength, trusted)
-        self._begin(state.with_prior(opened), callbacks)
+        self._begin(ModelState(parameters, filters, filters, opened), callbacks)
         self.comment = comment
         self.corpus_count = self.corpus_total_words = self.train_count = 0
         self.total_train_time = 0.0
@@ -403,17 +346,26 @@ class PUModel(SaveLoad):
         >>> "prime_minister" in model.wv
         True
         """
-        for name in arguments.keys() & {"sentences", "corpus_file"}:
-            raise TypeError(f"from_texts takes texts, not {name}; pass a path in their place")
+        for name in ("sentences", "corpus_file"):
+            if name in arguments:
+                raise TypeError(f"from_texts takes texts, not {name}; pass a path in their place")
         options, arguments = split_options(arguments)
-        options.update(language=language, lowercase=lowercase, strip_marks=strip_marks)
-        options.update(word_chars=word_chars, replace=replace, segment=segment)
-        model = cls(**arguments, **without_none(dictionary=options.pop("dictionary", None)))
+        model = cls(**arguments, **without_none(dictionary=options.get("dictionary")))
+        source = Source.of(
+            texts,
+            raw=True,
+            phrases=phrases,
+            language=language,
+            lowercase=lowercase,
+            strip_marks=strip_marks,
+            tokenizer=tokenizer,
+            word_chars=word_chars,
+            replace=replace,
+            segment=segment,
+            **options,
+        )
         with model._closed_on_failure():
-            options.update(raw=True, phrases=phrases, tokenizer=tokenizer)
-            sentences, processor, encoding = split_corpus(texts, **options)
-            model.build_vocab(sentences, None, encoding=encoding)
-            model._use_processor(processor)
+            model._accept(*batches.with_first_text(model._state, source, None))
             model.train()
         return model
 
@@ -469,11 +421,12 @@ class PUModel(SaveLoad):
         (300, ['the', 'to', 'of'])
         """
         _check_leftovers(leftovers, self.build_vocab)
-        read = reading.with_more_text if update else reading.with_first_text
         with self._exclusively():
-            state = self._to_update() if update else self._state
-            source = corpus_iterable, corpus_file
-            self._accept(*read(state, trim_rule, dictionary, *source, raw=False, encoding=encoding))
+            source = self._gensim_source(corpus_iterable, corpus_file, dictionary, encoding, update)
+            if update:
+                self._accept(*batches.with_more_text(self._to_update(), source, trim_rule))
+            else:
+                self._accept(*batches.with_first_text(self._state, source, trim_rule))
             with suppress(TypeError):  # Built-in types allow no weak reference.
                 self._already_read[id(corpus_iterable)] = corpus_iterable
 
@@ -513,7 +466,7 @@ class PUModel(SaveLoad):
         """
         with self._exclusively():
             state = self._to_update() if update else self._state
-            state = reading.with_frequencies(state, word_freq, trim_rule, update)
+            state = batches.with_frequencies(state, word_freq, trim_rule, update)
             self._accept(state, (int(corpus_count or 0), int(sum(dict(word_freq).values()))))
 
     def train(
@@ -592,9 +545,8 @@ class PUModel(SaveLoad):
             training.check_can_train(state)
             self._check_not_edited()
             was_read = id(corpus_iterable) in self._already_read
-            state, size = reading.with_same_text(
-                state, dictionary, was_read, corpus_iterable, corpus_file, encoding=encoding
-            )
+            source = self._gensim_source(corpus_iterable, corpus_file, dictionary, encoding, True)
+            state, size = batches.with_same_text(state, source, was_read)
             size = size or (self.corpus_count, self.corpus_total_words)
             for unit, told, seen in zip(_UNITS, (total_examples, total_words), size, strict=True):
                 if told and told != seen:
@@ -669,10 +621,15 @@ class PUModel(SaveLoad):
         callbacks = word2vec.checked_callbacks(callbacks)
         with self._exclusively(), self._undone_on_failure():
             self._state.trained("update")
-            before, options = copy.copy(self.wv), {"encoding": encoding, "tokenizer": tokenizer}
-            state, size = reading.with_more_text(
-                self._to_update(), trim_rule, dictionary, sentences, corpus_file, **options
+            source = Source.of(
+                sentences,
+                corpus_file,
+                dictionary=dictionary,
+                encoding=encoding,
+                tokenizer=tokenizer,
             )
+            before = copy.copy(self.wv)
+            state, size = batches.with_more_text(self._to_update(), source, trim_rule)
             self._accept(state, size)
             self._run_epochs(state, size, epochs, callbacks)
             return changes_between(before, self.wv, self._state.training.text is not None)
@@ -741,8 +698,8 @@ class PUModel(SaveLoad):
         True
         """
         with self._exclusively():
-            old, prior = self._state, self._state.inputs.prior
-            self._commit(old.with_text_in(None).with_prior(prior and prior.without_source()))
+            old, prior = self._state, self._state.prior
+            self._commit(replace(old.with_text_in(None), prior=prior and prior.without_source()))
             old.store.close()
 
     # Using the vectors
@@ -791,9 +748,10 @@ class PUModel(SaveLoad):
         """
         state = self._state
         vectors = state.trained("infer_vector")
-        with reading.reading(state, sentences, dictionary=dictionary, tokenizer=tokenizer) as text:
+        source = Source.of(sentences, dictionary=dictionary, tokenizer=tokenizer)
+        with batches.reading(state, source) as text:
             used = {token: at for at, token in enumerate(text.words) if text.counts[at]}
-            key = WordLookup(used, state.inputs.processor).find(word)
+            key = WordLookup(used, state.processor).find(word)
             if key is None:
                 raise ValueError(
                     f"{word!r} is not among the tokens of these sentences; pass sentences that "
@@ -923,14 +881,14 @@ class PUModel(SaveLoad):
         ignore: Iterable[str] = frozenset(),
         pickle_protocol: int = 4,
         *,
-        include_text: bool = False,
+        include_text: bool | None = None,
     ) -> None:
         """Save the model, so that it can be loaded, queried and updated later.
 
         The file holds the settings, vocabulary, factors and vectors, the tokeniser's options and
         phrases, the rows of a prior that are in use, and attributes that you added. It does not
-        hold callbacks, ``trim_rule``, ``dictionary`` or your own tokeniser. Words outside the
-        vocabulary are kept as hashes with counts, so whoever guesses one can check it.
+        hold callbacks, ``trim_rule``, ``dictionary`` or your own tokeniser. Unless the text is
+        included, no word outside the vocabulary can be read from it or confirmed.
 
         If saving to a local path fails, the previous files stay as they were.
 
@@ -949,9 +907,16 @@ class PUModel(SaveLoad):
             Attributes of your own to save as None.
         pickle_protocol : int, default 4
             The version of the pickle format.
-        include_text : bool, default False
+        include_text : bool, optional
             Also save the text, so that updates can count all of it again and analyses can use it.
-            Anyone who has the file can then read the text.
+            Anyone who has the file can then read the text. By default this is done only if the
+            model was loaded with its text.
+
+        Raises
+        ------
+        FileExistsError
+            If this model was loaded from the file and updated, and the file has changed since.
+            Saving would lose the other change.
 
         Examples
         --------
@@ -961,8 +926,20 @@ class PUModel(SaveLoad):
         >>> model.save("news.model")
         >>> model.wv.save("news.kv")  # Only the vectors, which load without this package.
         """
-        options = separately, sep_limit, ignore, pickle_protocol, include_text
-        saving.save(type(self), self._snapshot(), fname_or_handle, *options)
+        snapshot = self._snapshot()
+        if include_text is None:
+            include_text = snapshot.state.saves_text and snapshot.state.text is not None
+        saving.save(
+            type(self),
+            snapshot,
+            fname_or_handle,
+            separately,
+            sep_limit,
+            ignore,
+            pickle_protocol,
+            check_flag("include_text", include_text),
+            self._versions,
+        )
         self.add_lifecycle_event("saving", include_text=include_text)
 
     @classmethod
@@ -1041,7 +1018,8 @@ class PUModel(SaveLoad):
     def cv(self) -> KeyedVectors:
         """Each word's vector as a context, or its stem's. They are empty before training."""
         with self._lock:
-            if (fit := self._state.training.fit) is None:
+            fit = self._state.fit
+            if fit is None:
                 return KeyedVectors(self.vector_size)
             self._cv = self._cv.refreshed(fit, fit.context_vectors)
             return self._cv.keyed
@@ -1089,7 +1067,7 @@ class PUModel(SaveLoad):
         this attribute again so that an update can look up new words. A trained model cannot gain
         or lose a prior.
         """
-        prior = self._state.inputs.prior
+        prior = self._state.prior
         return None if prior is None else prior.description
 
     @prior.setter
@@ -1100,7 +1078,7 @@ class PUModel(SaveLoad):
     @property
     def prior_limit(self) -> int | None:
         """The most words that the prior may add, or None for no limit."""
-        prior = self._state.inputs.prior
+        prior = self._state.prior
         return None if prior is None else prior.limit
 
     @property
@@ -1109,7 +1087,7 @@ class PUModel(SaveLoad):
 
         A new value takes effect at the next :meth:`train`.
         """
-        prior, vectors = self._state.inputs.prior, self._state.training.vectors
+        prior, vectors = self._state.prior, self._state.training.vectors
         if prior is None or prior.strength is not None or vectors is None:
             return None if prior is None else prior.strength
         with self._lock:
@@ -1118,21 +1096,28 @@ class PUModel(SaveLoad):
 
     @prior_strength.setter
     def prior_strength(self, strength: float | None) -> None:
-        if (prior := self._state.inputs.prior) is None:
+        prior = self._state.prior
+        if prior is None:
             raise TypeError("prior_strength has no effect without a prior; set model.prior first")
         with self._exclusively():
-            self._commit(self._state.with_prior(prior.with_strength(strength)))
+            self._commit(replace(self._state, prior=prior.with_strength(strength)))
 
-    if not TYPE_CHECKING:  # A type checker that saw these would accept any attribute name.
+    def __getattr__(self, name: str) -> Any:
+        if "_unread" in vars(self) and not name.startswith("__"):
+            raise AttributeError("this model's arrays are still in its file: use PUModel.load")
+        if name in PARAMETER_NAMES:
+            return self._state.value_of(name)
+        return word2vec.leftover_attribute(type(self).__name__, name)
 
-        def __getattr__(self, name):
-            if "_unread" in vars(self) and not name.startswith("__"):
-                raise AttributeError("this model's arrays are still in its file: use PUModel.load")
-            return word2vec.leftover_attribute(type(self).__name__, name)
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in PARAMETER_NAMES:
+            with self._exclusively():
+                self._commit(self._state.with_value(name, value))
+        elif word2vec.may_assign(name, value):
+            super().__setattr__(name, value)
 
-        def __setattr__(self, name, value):
-            if word2vec.may_assign(name, value):
-                super().__setattr__(name, value)
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *PARAMETER_NAMES]
 
     # Python's and gensim's protocols
 
@@ -1156,7 +1141,7 @@ class PUModel(SaveLoad):
                 "this model does not hold its text: pass the corpus in its place, or save the "
                 "model with its text (include_text in Python, train --include-text in a shell)"
             )
-        return Corpus(state.training.text, state.inputs.processor)
+        return Corpus(state.training.text, state.processor)
 
     def __copy__(self: Model) -> Model:
         return copy.deepcopy(self)
@@ -1168,7 +1153,7 @@ class PUModel(SaveLoad):
         twin.__setstate__(copy.deepcopy(saving.to_state(snapshot, include_text=False), memo))
         twin._state = snapshot.state.with_text_in(snapshot.state.new_store())
         twin._wv = replace(twin._wv, source=twin._state.training.source_of_vectors)
-        twin._first_callbacks = self._first_callbacks
+        twin._first_callbacks, twin._versions = self._first_callbacks, dict(self._versions)
         return twin
 
     def __getstate__(self) -> dict[str, Any]:
@@ -1178,7 +1163,7 @@ class PUModel(SaveLoad):
         if persistence.needs_its_file(saved):
             self.__dict__["_unread"] = saved
         else:
-            snapshot = saving.from_state(saved)
+            snapshot = saving.from_state(upgrade_model(saved))
             self._begin(snapshot.state)
             self.__dict__.update(snapshot.attributes, _wv=snapshot.wv)
 
@@ -1204,6 +1189,7 @@ class PUModel(SaveLoad):
         self._busy = threading.Lock()  # Held for a whole call that changes the model.
         self._lock = threading.RLock()  # Held to replace the state, or to make vectors from it.
         self._already_read: WeakValueDictionary[int, Any] = WeakValueDictionary()
+        self._versions: dict[Path, saving.FileVersion] = {}
         self._before_update: tuple[int, saving.Snapshot] | None = None
         self._cached_lookup: tuple[object, WordLookup] | None = None
 
@@ -1211,10 +1197,14 @@ class PUModel(SaveLoad):
         with self._lock:
             self.__dict__.update(attributes, _state=state)
 
-    def _use_processor(self, processor: TextProcessor | None) -> None:
-        self._commit(replace(self._state, inputs=replace(self._state.inputs, processor=processor)))
+    def _gensim_source(
+        self, texts: Any, corpus_file: Any, dictionary: Any, encoding: str | None, is_later: bool
+    ) -> Source:
+        """gensim's methods take no raw text, but for later text of a model that can split it."""
+        raw = None if is_later and self._state.processor else False
+        return Source.of(texts, corpus_file, raw=raw, dictionary=dictionary, encoding=encoding)
 
-    def _accept(self, state: ModelState, size: reading.Size) -> None:
+    def _accept(self, state: ModelState, size: batches.Size) -> None:
         """Stores a state with a new vocabulary, and the size of the text that it came from."""
         self._commit(state, corpus_count=size[0], corpus_total_words=size[1])
         words = state.training.chosen_words
@@ -1226,7 +1216,7 @@ class PUModel(SaveLoad):
         )
 
     def _run_epochs(
-        self, state: ModelState, size: reading.Size, epochs: int | None, callbacks: Sequence[Any]
+        self, state: ModelState, size: batches.Size, epochs: int | None, callbacks: Sequence[Any]
     ) -> tuple[int, int]:
         """Stores the state after each epoch, so an interrupt leaves the last whole one."""
 
@@ -1234,7 +1224,7 @@ class PUModel(SaveLoad):
             for callback in callbacks or self._first_callbacks:
                 getattr(callback, hook)(self)
 
-        like = copy.copy(self.wv) if state.inputs.prior and state.training.fit else None
+        like = copy.copy(self.wv) if state.prior and state.training.fit else None
         began, n_epochs = time.perf_counter(), 0
         with closing(training.next_states(state, epochs, like)) as states:
             self._commit(state, corpus_count=size[0], corpus_total_words=size[1])
@@ -1252,7 +1242,11 @@ class PUModel(SaveLoad):
         self.add_lifecycle_event(
             "train", msg=f"{n_epochs} epochs gave vectors for {n_words} words in {seconds:.1f}s"
         )
-        notices.warn_of_left_out(self.left_out)
+        if self.left_out:
+            warn(
+                f"{len(self.left_out):,} word(s) have no usable context and get no vector "
+                f"({first_few(self.left_out)}); model.left_out lists them"
+            )
         callbacks, self._first_callbacks = callbacks or self._first_callbacks, ()
         announce("on_train_end")
         n_kept, n_tokens = state.training.tokens_trained()
@@ -1272,10 +1266,11 @@ class PUModel(SaveLoad):
             )
 
     def _lookup(self) -> WordLookup:
-        index, processor = self.wv.key_to_index, self._state.inputs.processor
+        index, processor = self.wv.key_to_index, self._state.processor
         cached = self._cached_lookup
         if cached is None or cached[0] is not processor or cached[1].index is not index:
-            cached = self._cached_lookup = processor, WordLookup(index, processor)
+            lookup = WordLookup(index, processor, self._state.query_processor)
+            cached = self._cached_lookup = processor, lookup
         return cached[1]
 
     def _snapshot(self) -> saving.Snapshot:
@@ -1322,10 +1317,17 @@ class PUModel(SaveLoad):
             self._before_update = None
 
 
+# `help` and notebooks then list each setting, although only `Settings` declares it.
+PUModel.__init__.__signature__ = with_parameters(inspect.signature(PUModel.__init__))  # type: ignore[attr-defined]
+
+
 def _check_leftovers(leftovers: Mapping[str, Any], method: Callable[..., Any]) -> None:
     caller = method.__name__
     if "sentences" in leftovers:
         raise TypeError(f"{caller} calls it corpus_iterable, as gensim 4 does, not sentences")
-    for name in leftovers.keys() & PARAMETER_NAMES:
-        raise TypeError(f"{caller} does not take {name}; pass it to PUModel, or set model.{name}")
+    for name in leftovers:
+        if name in PARAMETER_NAMES:
+            raise TypeError(
+                f"{caller} does not take {name}; pass it to PUModel, or set model.{name}"
+            )
     word2vec.check_leftovers(leftovers, caller, inspect.signature(method).parameters)

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable
 from numbers import Real
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from gensim_pu._utils.messages import warn
 from gensim_pu._utils.unpickling import UntrustedError
 from gensim_pu.model import persistence
 from gensim_pu.model.cached_vectors import CachedVectors, keyed_from_state
+from gensim_pu.model.parameters import PARAMETER_NAMES
 from gensim_pu.model.persistence import FORMAT_VERSION, KeyPath, Saved
 from gensim_pu.model.state import ModelState
 from gensim_pu.text import TextProcessor
@@ -22,7 +24,7 @@ logger = logging.getLogger(__name__)
 
 # Where the arrays of the attributes that `separately` may name are found among the saved keys.
 _PLACES = {"wv": ("wv",), "vectors": ("wv",), "cv": ("learned", "space")}
-_FOR_QUERIES = [("wv",), ("sources", "processor")]
+_FOR_QUERIES = [("wv",)]
 
 
 class Snapshot(NamedTuple):
@@ -31,6 +33,13 @@ class Snapshot(NamedTuple):
     state: ModelState
     wv: CachedVectors
     attributes: dict[str, Any]
+
+
+class FileVersion(NamedTuple):
+    """A file as a model last read or wrote it: its first bytes, and the batches that it held."""
+
+    start: bytes
+    n_batches: int
 
 
 class SavedVectors(NamedTuple):
@@ -78,7 +87,9 @@ def save(
     ignore: Iterable[str],
     protocol: int,
     include_text: bool,
+    versions: dict[Path, FileVersion],
 ) -> None:
+    """`versions` are those of the model's files, and get the new one."""
     if not isinstance(sep_limit, Real):
         raise TypeError(f"sep_limit must be a number of array elements; got {sep_limit!r}")
     places = [_place_of(name, snapshot) for name in _names(separately or ())]
@@ -92,7 +103,7 @@ def save(
     for name in _names(ignore):
         if name in attributes:
             attributes[name] = None
-        elif hasattr(model_class, name):
+        elif hasattr(model_class, name) or name in PARAMETER_NAMES:
             raise ValueError(
                 f"ignore cannot leave out {name!r}, which the model needs; to save only the "
                 "vectors, write model.wv.save(path)"
@@ -103,7 +114,13 @@ def save(
             return array.size >= max(sep_limit, 1)
         return persistence.is_under(keys, places)
 
-    persistence.write(target, model_class, saved, protocol, goes_beside)
+    path, n_batches = persistence.resolved(target), len(snapshot.state.training.log.batches)
+    replaces = None
+    if path in versions and n_batches > versions[path].n_batches:
+        replaces = versions[path].start  # This is an update of that file, and of no later one.
+    start = persistence.write(target, model_class, saved, protocol, goes_beside, replaces)
+    if path is not None:
+        versions[path] = FileVersion(start, n_batches)
     logger.info("saved %s", persistence.name_of(target))
 
 
@@ -129,28 +146,32 @@ def load(
 def _load_once(
     model_class: Any, source: Any, mmap: str | None, trusted: bool, vectors_only: bool
 ) -> Any:
-    with persistence.opened(source, model_class, trusted) as (model, file):
+    name = persistence.name_of(source)
+    with persistence.opened(source, model_class, trusted) as (model, file, start):
         if not isinstance(model, model_class):
             loader = KeyedVectors if isinstance(model, KeyedVectors) else type(model)
             fix = f"; use {loader.__name__}.load" if hasattr(loader, "load") else ""
             raise TypeError(
-                f"{persistence.name_of(source)} holds a {type(model).__name__}, not a "
-                f"{model_class.__name__}{fix}"
+                f"{name} holds a {type(model).__name__}, not a {model_class.__name__}{fix}"
             )
-        if saved := vars(model).pop("_unread", None):
+        saved, is_checked = vars(model).pop("_unread", None), True
+        if saved is None and mmap:
+            raise ValueError("this model was written by pickle, and mmap needs model.save")
+        if saved is not None:
             places = _FOR_QUERIES if vectors_only else [()]
             state, is_checked = persistence.read_rest(saved, file, source, mmap, trusted, places)
             if vectors_only:
                 model = _vectors_from_state(state)
             else:
                 model.__setstate__(state)
-            if not is_checked and not mmap and not model.wv.vectors.any(axis=1).all():
-                warn(
-                    f"{persistence.name_of(source)} has vectors of zeros. Unless you set them, the "
-                    "file is damaged; it has no checksum to tell by"
-                )
-        elif mmap:
-            raise ValueError("this model was written by pickle, and mmap needs model.save")
+    if not is_checked and not mmap and not model.wv.vectors.any(axis=1).all():
+        warn(
+            f"{name} has vectors of zeros. Unless you set them, the file is damaged; it has no "
+            "checksum to tell by"
+        )
+    path = persistence.resolved(source)
+    if path is not None and not vectors_only:
+        model._versions[path] = FileVersion(start, len(model._state.training.log.batches))
     return model
 
 

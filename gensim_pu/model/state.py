@@ -1,6 +1,6 @@
 """All of a model's state as one value. Each step makes a new one, so a failure loses nothing."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -8,13 +8,16 @@ from gensim.models import KeyedVectors
 
 from gensim_pu._utils.block_store import BlockStore
 from gensim_pu._utils.threads import resolve_workers
+from gensim_pu.corpus import EncodedText, Source
 from gensim_pu.model.cached_vectors import untrained_vectors
-from gensim_pu.model.inputs import ModelInputs
 from gensim_pu.model.parameters import SETTING_NAMES, Parameters
 from gensim_pu.model.trained_vectors import TrainedVectors
 from gensim_pu.model.training_state import TrainingState
+from gensim_pu.model.word_filters import WordFilters
 from gensim_pu.prior import Prior
 from gensim_pu.settings import Settings
+from gensim_pu.text import TextProcessor
+from gensim_pu.training.fit import Fit
 
 
 class ModelStateError(ValueError, RuntimeError):
@@ -36,23 +39,43 @@ class ModelStateError(ValueError, RuntimeError):
 
 @dataclass(frozen=True, eq=False)
 class ModelState:
-    """`store` keeps the text: in memory or, under `max_memory`, in a scratch file."""
+    """Code outside this package gets it from `view_of`, and only reads it.
+
+    `first_filters` are the constructor's, which a new vocabulary starts from. `processor` split
+    the text. Without one, queries are split by `query_processor` or as suits the vocabulary.
+    `store` keeps the text: in memory or, under `max_memory`, in a scratch file. `saves_text` says
+    that the model was loaded with its text.
+    """
 
     parameters: Parameters
-    inputs: ModelInputs
+    first_filters: WordFilters = field(default_factory=WordFilters)
+    filters: WordFilters = field(default_factory=WordFilters)
+    prior: Prior | None = None
+    processor: TextProcessor | None = None
+    query_processor: TextProcessor | None = None
     training: TrainingState = field(default_factory=TrainingState)
     store: BlockStore = field(default_factory=BlockStore)
+    saves_text: bool = False
+
+    @property
+    def text(self) -> EncodedText | None:
+        """Everything that was read, if the model holds all of it."""
+        return self.training.text
+
+    @property
+    def n_tokens(self) -> int:
+        return self.training.history.n_tokens if self.training.history else 0
+
+    @property
+    def fit(self) -> Fit | None:
+        return self.training.fit
 
     @cached_property
     def settings(self) -> Settings:
         """The settings in force, with those that follow from the prior and the text."""
-        settings, history, prior = (
-            self.parameters.settings,
-            self.training.history,
-            self.inputs.prior,
-        )
-        if prior is not None and "vector_size" not in self.parameters.explicit:
-            settings = replace(settings, vector_size=prior.default_size(settings.vector_size))
+        settings, history = self.parameters.settings, self.training.history
+        if self.prior is not None and "vector_size" not in self.parameters.explicit:
+            settings = replace(settings, vector_size=self.prior.default_size(settings.vector_size))
         if history is None:
             return settings
         settings = settings.for_corpus(history.n_tokens)
@@ -61,11 +84,54 @@ class ModelState:
     @property
     def solver_settings(self) -> Settings:
         """With a prior, the corpus fills only a part of `vector_size`."""
-        settings, prior = self.settings, self.inputs.prior
-        if prior is None:
-            return settings
+        if self.prior is None:
+            return self.settings
         usual = Settings.resolve(self.parameters.preset).vector_size
-        return replace(settings, vector_size=prior.corpus_size(settings.vector_size, usual))
+        size = self.prior.corpus_size(self.settings.vector_size, usual)
+        return replace(self.settings, vector_size=size)
+
+    @property
+    def refit_settings(self) -> Settings:
+        """For training again without the prior. What follows a text's size is left unset."""
+        solver = self.solver_settings
+        return replace(
+            self.parameters.settings, contexts=solver.contexts, vector_size=solver.vector_size
+        )
+
+    def facts(self) -> dict[str, Any]:
+        """What a methods section needs, as built-in types. Sizes are totals over all batches."""
+        log, splitting = self.training.log, None
+        if self.processor is not None:
+            phrases = self.processor.phrases
+            n_phrases = len(phrases.phrasegrams) if phrases else 0
+            splitting = self.processor.to_state() | {"phrases": n_phrases}
+        readings = []
+        for batch in log.batches:
+            if batch.reading is not None and batch.reading not in readings:
+                readings.append(batch.reading)
+        return {
+            "tokens": log.n_tokens,
+            "texts": log.n_texts,
+            "made_by": ", ".join(dict.fromkeys(batch.version for batch in log.batches)) or None,
+            "holds_text": self.text is not None,
+            "settings": {"preset": self.parameters.preset, **asdict(self.settings)},
+            "text": splitting,
+            "reading": readings,
+        }
+
+    def read_again(self, *corpus: Any, **options: Any) -> EncodedText:
+        """The model's own text, from a corpus that the user gives. Any other text is refused."""
+        source = Source.of(*corpus, **options)
+        filters = self.filters.given(dictionary=source.dictionary)
+        text = replace(source, dictionary=filters.dictionary).read_as(self.processor)
+        vocabulary = self.training.vocabulary
+        if vocabulary is None or not self.training.log.is_whole(text, vocabulary):
+            raise ValueError(
+                f"this corpus ({text.n_tokens:,} tokens) is not the text that the model learned "
+                f"from ({self.n_tokens:,} tokens), so results on it would mislead. Give all of the "
+                "training text, updates included, and read it with the same options"
+            )
+        return text
 
     def value_of(self, name: str) -> Any:
         """A parameter's value in force."""
@@ -109,38 +175,56 @@ class ModelState:
         store = self.new_store()
         return self if store.on_disk == self.store.on_disk else self.with_text_in(store)
 
-    def with_prior(self, prior: Prior | None) -> "ModelState":
-        return replace(self, inputs=replace(self.inputs, prior=prior))
-
     def with_prior_looked_up(self) -> "ModelState":
         """With the prior's vectors for the words that are chosen."""
-        prior, words = self.inputs.prior, self.training.chosen_words
+        prior, words = self.prior, self.training.chosen_words
         if prior is None or words is None:
             return self
-        return self.with_prior(prior.for_words(words.words, self.parameters.resources.progress))
+        return replace(self, prior=prior.for_words(words.words, self.parameters.resources.progress))
 
     def given_prior(self, source: Any) -> "ModelState":
         """With another prior, or the same one back after loading."""
-        old, is_trained = self.inputs.prior, self.training.vectors is not None
+        old, is_trained = self.prior, self.training.vectors is not None
         if is_trained and (source is None) != (old is None):
             raise ModelStateError("a trained model cannot gain or lose a prior; make a new model")
-        new = Prior.open(source, *((old.limit, old.strength) if old and source is not None else ()))
+        if old is None or source is None:
+            new = Prior.open(source)
+        else:
+            new = Prior.open(source, old.limit, old.strength)
         if is_trained and old and new and new.size != old.size:
             raise ValueError(
                 f"this model was trained with a prior of {old.size} dimensions, and this one "
                 f"has {new.size}; pass the same prior, or make a new model"
             )
-        return self.with_prior(new).with_prior_looked_up()
+        return replace(self, prior=new).with_prior_looked_up()
 
     def to_state(self, include_text: bool) -> dict[str, Any]:
+        processor, vocabulary = self.processor, self.training.vocabulary
+        if processor is not None and not include_text:
+            processor = processor.only_phrases_in(vocabulary.index if vocabulary else ())
         return {
             "parameters": self.parameters.to_state(),
-            "sources": self.inputs.to_state(),
+            "sources": {
+                "processor": processor and processor.to_state(),
+                "query_processor": self.query_processor and self.query_processor.to_state(),
+                "prior": self.prior and self.prior.to_state(),
+                "lost": self.filters.lost_in_saving(),
+            },
             "learned": self.training.to_state(include_text),
         }
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> "ModelState":
-        inputs = ModelInputs.from_state(state["sources"])
-        training = TrainingState.from_state(state["learned"], inputs.prior)
-        return cls(Parameters.from_state(state["parameters"]), inputs, training)
+        sources = state["sources"]
+        prior = sources["prior"] and Prior.from_state(sources["prior"])
+        training = TrainingState.from_state(state["learned"], prior)
+        processor, query_processor = sources["processor"], sources["query_processor"]
+        return cls(
+            Parameters.from_state(state["parameters"]),
+            filters=WordFilters(lost=sources["lost"]),
+            prior=prior,
+            processor=processor and TextProcessor.from_state(processor),
+            query_processor=query_processor and TextProcessor.from_state(query_processor),
+            training=training,
+            saves_text=training.text is not None,
+        )

@@ -34,14 +34,15 @@ class TrainedVectors:
         return self._join
 
     def infer_vector(self, word: str, text: EncodedText) -> np.ndarray:
-        vector, join = infer_vector(self.fit, word, text), self.join()
+        vector, join = infer_vector(self.fit.for_new_text, word, text), self.join()
         if join is None:
             return vector
         return join.place(word, vector, text.count_of(word), len(self.fit.vocabulary))
 
-    def to_state(self) -> dict[str, Any]:
+    def to_state(self, include_text: bool) -> dict[str, Any]:
+        fit = self.fit if include_text else self.fit.without_rare_stems()
         join = self.join()
-        return {"fit": self.fit.to_state(), "size": self.size, "join": join and join.to_state()}
+        return {"fit": fit.to_state(), "size": self.size, "join": join and join.to_state()}
 
     @classmethod
     def from_state(cls, state: dict[str, Any], prior: Prior | None) -> "TrainedVectors":

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from gensim.models import KeyedVectors
 
-from gensim_pu.model import notices
+from gensim_pu._utils.messages import argument, warn
 from gensim_pu.model.state import ModelState, ModelStateError
 from gensim_pu.model.trained_vectors import TrainedVectors
 from gensim_pu.model.training_state import TrainingState
@@ -19,6 +19,7 @@ from gensim_pu.training.pipeline import fit_epochs
 logger = logging.getLogger(__name__)
 
 _SMALL_UPDATE_EPOCHS = 2
+_TINY_CORPUS_TOKENS = 1000
 
 
 def check_can_train(state: ModelState) -> None:
@@ -36,10 +37,12 @@ def check_can_update(state: ModelState) -> None:
         raise ModelStateError(
             "there is nothing to update yet: first call build_vocab without update, and train"
         )
-    for name, value in _changed_axes(state).items():
+    changed = _changed_axes(state)
+    if changed:
+        name = min(changed)
         raise ValueError(
             f"{name} cannot change in an update, which keeps the vectors' axes; set it back to "
-            f"{value}, or train a new model on all the text"
+            f"{changed[name]}, or train a new model on all the text"
         )
 
 
@@ -47,7 +50,8 @@ def estimate_memory(state: ModelState, vocab_size: int | None) -> dict[str, int]
     settings, budget = state.solver_settings, state.parameters.resources.max_memory
     n_tokens, n_types, counts = state.training.sizes(vocab_size, settings.min_count)
     parts = memory.estimate_memory(n_tokens, n_types, counts, settings, budget)
-    if prior := state.inputs.prior:
+    prior = state.prior
+    if prior:
         # The prior's source is in memory already, so "process" includes it.
         parts["prior"] = prior.without_source().peak_bytes(len(counts), state.settings.vector_size)
         parts["total"] += parts["prior"]
@@ -61,11 +65,8 @@ def next_states(
 
     With a prior, the vectors keep the axes of `like`.
     """
-    training, history, vocabulary = (
-        state.training,
-        state.training.history,
-        state.training.vocabulary,
-    )
+    training = state.training
+    history, vocabulary = training.history, training.vocabulary
     assert history is not None and history.text is not None and vocabulary is not None
     state.parameters.settings_for(history.text)
     _check_room_for_prior(state)
@@ -74,7 +75,12 @@ def next_states(
         logger.info("vector_size or seed has changed, so training starts afresh")
         training = replace(training, losses=())
     settings = replace(state.solver_settings, epochs=epochs or _default_epochs(state))
-    notices.warn_of_tiny_corpus(history.n_tokens, len(vocabulary), settings.vector_size)
+    if history.n_tokens < _TINY_CORPUS_TOKENS or len(vocabulary) < settings.vector_size:
+        warn(
+            f"a corpus of {history.n_tokens:,} tokens and {len(vocabulary):,} words is too small "
+            f"for meaningful vectors of {argument('vector_size', settings.vector_size)}; add "
+            "text, or lower that or the minimum count"
+        )
     anchor = None if history.has_all_text else training.anchor or start
     if anchor:
         logger.warning(
@@ -88,9 +94,14 @@ def next_states(
     def states(latest: TrainingState) -> Generator[ModelState, None, None]:
         with closing(fits):
             for fit in fits:
-                fit = aligned(fit, realign) if realign else fit
-                size, prior = state.settings.vector_size, state.inputs.prior
-                latest = latest.after(TrainedVectors(fit, size, prior, like if start else None))
+                if realign:
+                    fit = aligned(fit, realign)
+                if start and start.settings.contexts == settings.contexts:
+                    fit = replace(fit, shaping=start.shaping)
+                size = state.settings.vector_size
+                latest = latest.after(
+                    TrainedVectors(fit, size, state.prior, like if start else None)
+                )
                 yield replace(state, training=latest)
 
     return states(training)
@@ -134,7 +145,10 @@ def _outgrown(training: TrainingState) -> bool:
 def _check_room_for_prior(state: ModelState) -> None:
     """The fit checks its own needs, but knows nothing of the join that follows it."""
     budget = state.parameters.resources.max_memory
-    if state.inputs.prior and budget and (needed := estimate_memory(state, None)["total"]) > budget:
+    if state.prior is None or budget is None:
+        return
+    needed = estimate_memory(state, None)["total"]
+    if needed > budget:
         raise memory.NotEnoughMemory(
             f"max_memory is too small: with the prior it takes {needed // 2**20 + 1}MiB. "
             "Raise max_memory, or lower prior_limit or vector_size"

@@ -1,7 +1,7 @@
 """All that a model has read and learned: its text, its words and its latest fit."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any
 
@@ -11,6 +11,7 @@ from gensim.utils import RULE_DISCARD, RULE_KEEP
 from gensim_pu._utils.block_store import BlockStore
 from gensim_pu._utils.validation import check_int
 from gensim_pu.corpus import EncodedText, Vocabulary
+from gensim_pu.corpus.batches import BatchLog
 from gensim_pu.corpus.history import History
 from gensim_pu.corpus.vocabulary import MAX_VOCABULARY, TrimRule, require_pairs
 from gensim_pu.model.trained_vectors import TrainedVectors
@@ -30,6 +31,7 @@ class TrainingState:
     """
 
     history: History | None = None
+    log: BatchLog = field(default_factory=BatchLog)
     vocabulary: Vocabulary | None = None
     listed: Vocabulary | None = None
     thresholds: tuple[int, int | None] | None = None
@@ -98,16 +100,28 @@ class TrainingState:
         return self
 
     def plus(
-        self, batch: EncodedText, settings: Settings, trim_rule: TrimRule | None, store: BlockStore
+        self,
+        batch: EncodedText,
+        reading: dict[str, Any],
+        settings: Settings,
+        trim_rule: TrimRule | None,
+        store: BlockStore,
     ) -> "TrainingState":
+        """With one more batch, whose files were read with the options in `reading`."""
         if self.history is None or batch.n_tokens == 0:
             require_pairs(batch)
+        if self.vocabulary is not None and self.log.has(batch, self.vocabulary):
+            raise ValueError(
+                f"the model has read this text ({batch.n_tokens:,} tokens) already, and would "
+                "count it twice. Give it only new text. For more epochs on the same text, use train"
+            )
         history = self._history_with(batch, store)
         thresholds = settings.min_count, settings.max_final_vocab
         vocabulary = history.vocabulary(*thresholds, trim_rule)
         return replace(
             self,
             history=history,
+            log=self.log.plus(batch, reading, self.vocabulary, vocabulary),
             vocabulary=vocabulary,
             listed=None,
             thresholds=thresholds,
@@ -123,39 +137,45 @@ class TrainingState:
         listed = self._history_with(words_only, BlockStore()).vocabulary(*thresholds, trim_rule)
         return replace(self, listed=listed, thresholds=thresholds)
 
-    def ready_to_train(
-        self, text: EncodedText, settings: Settings, store: BlockStore
-    ) -> "TrainingState":
-        """Checks that `train` got the text that was read, or adds it after a frequency list."""
-        if self.listed is not None:
-            return self._with_listed_text(self.listed, text, settings, store)
-        history = self.history
-        assert history is not None
-        if text.fingerprint not in (history.fingerprint, history.latest_fingerprint):
-            if self.has_grown and history.text is not None:
-                raise ValueError(
-                    "train got other text than the latest build_vocab(update=True) did. To train "
-                    "on all that was added, call train() with no corpus"
-                )
-            if text.n_tokens == history.n_tokens:
-                raise ValueError(
-                    f"train got {text.n_tokens:,} tokens as build_vocab did, but other words, or "
-                    "sentences that are cut differently. Pass the corpus in the same form, or "
-                    "leave it out; to add new text, call model.update(new)"
-                )
-            raise ValueError(
-                f"train got other text ({text.n_tokens:,} tokens) than the vocabulary was built "
-                f"from ({history.n_tokens:,} tokens). To add new text, call model.update(new), or "
-                "build_vocab(new, update=True) first; to start again, call build_vocab"
-            )
-        if history.has_all_text or history.text and text.fingerprint != history.fingerprint:
+    def given_back(self, text: EncodedText, store: BlockStore) -> "TrainingState":
+        """Holding the text that `train` got, which is all that was read or the latest batch."""
+        history, vocabulary = self.history, self.vocabulary
+        assert history is not None and vocabulary is not None
+        is_whole = self.log.is_whole(text, vocabulary)
+        if not is_whole and not self.log.is_latest(text, vocabulary):
+            raise ValueError(self._other_text_message(text, history))
+        if history.has_all_text:
             return self
-        if text.fingerprint != history.fingerprint and self.fit and not self.has_grown:
+        if is_whole:
+            # Rare phrases that are no longer joined can add tokens, which are not new text.
+            fitted_tokens = self.fitted_tokens if self.has_grown else text.n_tokens
+            return replace(self, history=History.of(text, store), fitted_tokens=fitted_tokens)
+        if history.text is not None:
+            return self
+        if self.fit and not self.has_grown:
             raise ValueError(
                 "this is only the latest batch, which the model has learned already; to go on "
                 "training a model that was saved without its text, pass all the text"
             )
-        return replace(self, history=history.given_back(text, store))
+        return replace(self, history=replace(history, text=text.moved_to(store)))
+
+    def _other_text_message(self, text: EncodedText, history: History) -> str:
+        if self.has_grown and history.text is not None:
+            return (
+                "train got other text than the latest build_vocab(update=True) did. To train on "
+                "all that was added, call train() with no corpus"
+            )
+        if text.n_tokens == history.n_tokens:
+            return (
+                f"train got {text.n_tokens:,} tokens as build_vocab did, but other words, or "
+                "sentences that are cut differently. Pass the corpus in the same form, or leave "
+                "it out; to add new text, call model.update(new)"
+            )
+        return (
+            f"train got other text ({text.n_tokens:,} tokens) than the vocabulary was built from "
+            f"({history.n_tokens:,} tokens). To add new text, call model.update(new), or "
+            "build_vocab(new, update=True) first; to start again, call build_vocab"
+        )
 
     def after(self, vectors: TrainedVectors) -> "TrainingState":
         assert self.history is not None
@@ -178,9 +198,13 @@ class TrainingState:
     def _history_with(self, batch: EncodedText, store: BlockStore) -> History:
         return self.history.plus(batch, store) if self.history else History.of(batch, store)
 
-    def _with_listed_text(
-        self, listed: Vocabulary, text: EncodedText, settings: Settings, store: BlockStore
+    def with_listed_text(
+        self, text: EncodedText, reading: dict[str, Any], settings: Settings, store: BlockStore
     ) -> "TrainingState":
+        """With the text that `train` brings after `build_vocab_from_freq`."""
+        listed = self.listed
+        assert listed is not None
+
         def only_listed(word: str, count: int, min_count: int) -> int:
             return RULE_KEEP if word in listed.index else RULE_DISCARD
 
@@ -190,7 +214,7 @@ class TrainingState:
                 f"fewer than two of the {len(listed):,} words from build_vocab_from_freq occur in "
                 "this text; pass the text that the frequencies were counted in"
             )
-        learned = self.plus(text, settings, only_listed, store)
+        learned = self.plus(text, reading, settings, only_listed, store)
         assert learned.vocabulary is not None
         return replace(
             learned,
@@ -201,16 +225,14 @@ class TrainingState:
         )
 
     def to_state(self, include_text: bool) -> dict[str, Any]:
-        history = None
-        if self.history is not None and self.vocabulary is not None:
-            history = self.history.to_state(self.vocabulary, include_text)
         return {
-            "history": history,
+            "history": self.history and self.history.to_state(include_text),
+            "log": self.log.to_state(include_text),
             "vocabulary": self.vocabulary and self.vocabulary.to_state(),
             "listed": self.listed and self.listed.to_state(),
             "thresholds": self.thresholds,
             "absent": self.absent,
-            "space": self.vectors and self.vectors.to_state(),
+            "space": self.vectors and self.vectors.to_state(include_text),
             "fitted_tokens": self.fitted_tokens,
             "losses": self.losses,
         }
@@ -220,6 +242,7 @@ class TrainingState:
         vocabulary = state["vocabulary"] and Vocabulary.from_state(state["vocabulary"])
         return cls(
             history=state["history"] and History.from_state(state["history"], vocabulary),
+            log=BatchLog.from_state(state["log"]),
             vocabulary=vocabulary,
             listed=state["listed"] and Vocabulary.from_state(state["listed"]),
             thresholds=state["thresholds"],

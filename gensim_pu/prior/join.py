@@ -21,6 +21,7 @@ from gensim_pu.prior.algebra import principal_axes, regression
 from gensim_pu.prior.vectors import BLOCK_ROWS, PriorVectors
 from gensim_pu.vectors import SubwordKeyedVectors, make_keyed_vectors, with_subwords
 from gensim_pu.vectors.keyed import filled
+from gensim_pu.vectors.spelling import SpellingRule
 
 logger = logging.getLogger(__name__)
 
@@ -96,7 +97,11 @@ class Join:
         span = slice(max(len(corpus), _SAMPLE_WORDS))
         with serial_blas:
             spelled = with_subwords(
-                words[span], counts[span], vectors[span], Pool(), corpus.spelling_rule
+                words[span],
+                counts[span],
+                vectors[span],
+                Pool(),
+                SpellingRule(**corpus.spelling_rule),
             )
         return filled(spelled, words, counts, vectors)
 

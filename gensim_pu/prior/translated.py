@@ -26,7 +26,7 @@ from gensim_pu.prior.vectors import (
 )
 from gensim_pu.text import Tokenizer
 from gensim_pu.vectors import make_keyed_vectors
-from gensim_pu.vectors.spelling import RULES, Spellings
+from gensim_pu.vectors.spelling import SpellingRule, Spellings
 from gensim_pu.vectors.subwords import regress_on_spelling
 
 EVIDENCE = "translation_evidence"
@@ -142,7 +142,7 @@ class TranslatedSource(KeyedSource):
         vectors = entries.vectors(rows.clip(0))
         for span in spans(len(vectors), BLOCK_ROWS):
             vectors[span] = normalised(vectors[span]) * trust[span, None]
-        spellings = Spellings.of(names, RULES[2])
+        spellings = Spellings.of(names, SpellingRule())
         with serial_blas:
             for span in spans(self.size, _COLUMNS_AT_ONCE):
                 _, spelled = regress_on_spelling(spellings, vectors[:, span].copy(), Pool())

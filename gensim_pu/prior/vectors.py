@@ -1,8 +1,7 @@
 """The part of a prior that a model keeps."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
-from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -43,13 +42,11 @@ class PriorVectors:
         return {word: row for row, word in enumerate(self.words)}
 
     def to_state(self) -> dict[str, Any]:
-        rows = {"words": self.words, "vectors": self.vectors, "familiarity": self.familiarity}
-        return {**rows, "ranked": self.ranked, "complete": self.complete, "trust": self.trust}
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> "PriorVectors":
-        fields = itemgetter("words", "vectors", "familiarity", "ranked", "complete")(state)
-        return cls(*fields, trust=state.get("trust"))  # type: ignore[misc]
+        return cls(**state)
 
     def trust_in(self, rows: np.ndarray) -> np.ndarray:
         """The trust in each of `rows`, of which -1 has none."""

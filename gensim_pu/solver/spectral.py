@@ -29,12 +29,8 @@ def spectral_start(
     regularization: float,
     seed: int,
     pool: Pool,
-    is_quick: bool = False,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Factors for the rows, which are zero, and for the columns.
-
-    `is_quick` takes less time to find the same directions, but may give them other signs.
-    """
+    """Factors for the rows, which are zero, and for the columns."""
     n_rows, n_columns = problem.by_row.shape
     landmarks, corner = _corner(problem, corner_height(vector_size), pool)
     rank = min(vector_size, len(landmarks))
@@ -44,7 +40,7 @@ def spectral_start(
         lambda task: task(),
         [
             lambda: _noise(n_rows, vector_size, seed),
-            lambda: _leading_directions(products, rank, is_quick),
+            lambda: _leading_directions(products, rank),
         ],
     )
     rows[landmarks, :rank] += directions * np.sqrt(len(landmarks))
@@ -67,9 +63,9 @@ def _noise(n_rows: int, vector_size: int, seed: int) -> np.ndarray:
     return rows
 
 
-def _leading_directions(products: np.ndarray, rank: int, is_quick: bool) -> np.ndarray:
+def _leading_directions(products: np.ndarray, rank: int) -> np.ndarray:
     n = len(products)
-    if is_quick and 6 * rank <= n:
+    if 6 * rank <= n:  # For more of them, finding all is quicker.
         return eigh(products, subset_by_index=(n - rank, n - 1), driver="evx")[1]
     return eigh(products, driver="evd")[1][:, -rank:]
 

@@ -45,23 +45,34 @@ class UnknownWordError(KeyError, ValueError):
 
 
 class WordLookup:
-    """Finds words in `index`, a vocabulary whose text `processor` split, if that is known."""
+    """Finds words in `index`, a vocabulary whose text `processor` split, if that is known.
 
-    def __init__(self, index: Mapping[str, int], processor: TextProcessor | None = None) -> None:
+    If it is not, texts are split by `guess`, which by default suits the vocabulary's letter case.
+    """
+
+    def __init__(
+        self,
+        index: Mapping[str, int],
+        processor: TextProcessor | None = None,
+        guess: TextProcessor | None = None,
+    ) -> None:
         self.index = index
         self._processor = processor
+        self._guess = guess
 
     @cached_property
     def processor(self) -> TextProcessor:
         """How to split a text for this vocabulary."""
-        return self._processor or TextProcessor.suited_to(self.index)
+        return self._processor or self._guess or TextProcessor.suited_to(self.index)
 
     def stored(self, token: str) -> str:
-        """The key that differs from `token` in Unicode form at most, or else `token`."""
-        if token in self.index or token.isascii():
+        """The key that is only another way to write `token`, or else `token`."""
+        if token in self.index:
             return token
         composed = _nfc(token)
-        return composed if composed in self.index else self._by_nfc.get(composed, token)
+        if composed in self.index:
+            return composed
+        return self._by_usual_spelling.get(composed, token)
 
     def row_of(self, token: str) -> int | None:
         return self.index.get(self.stored(token))
@@ -75,12 +86,12 @@ class WordLookup:
 
     def require(self, word: str, spelled: Container[str] = ()) -> str:
         """As `find`, or an error. A word that is in `spelled` has a vector by its spelling."""
-        if (key := self.find(word)) is not None:
+        key = self.find(word)
+        if key is not None:
             return key
         near = ", ".join(map(repr, self.near_spellings(word)))
         hint = f"; did you mean {near}?" if near else ""
-        # Of unknown rules, the first version's spelling is the nearest to what was typed.
-        *_, unseen = self._forms(word, self._tokenizers[:2])
+        *_, unseen = self._forms(word, self._tokenizers)
         if len(word.split()) == 1 and unseen in spelled:
             warn(f"{word!r} is unseen, so its spelling is used{hint}")
             return unseen
@@ -95,29 +106,31 @@ class WordLookup:
             key = self.find(word)
             found = self._matching(word) if key is None else [key]
             keys += found
-            missing += [] if found else [word]
+            if not found:
+                missing.append(word)
         return list(dict.fromkeys(keys)), missing
 
     def _forms(self, word: str, tokenizers: list[Tokenizer]) -> Iterator[str]:
         yield word
         yield word.strip()
         phrases = self.processor.phrases
+        delimiter = phrases.delimiter if phrases else "_"
         for tokenizer in tokenizers:
             yield tokenizer.fold(_nfc(word.strip()))  # Ready-made tokens keep their spelling.
             yield tokenizer.spell(_nfc(word.strip()))
-            can_split = self.processor.can_split and not _has_signs(word, tokenizer)
-            if can_split and (tokens := tokenizer.split_word(word)):
-                yield (phrases.delimiter if phrases else "_").join(tokens)
+            if self.processor.can_split and not _has_signs(word, tokenizer):
+                tokens = tokenizer.split_word(word)
+                if tokens:
+                    yield delimiter.join(tokens)
 
     @cached_property
     def _tokenizers(self) -> list[Tokenizer]:
         """The ways to spell a typed word, in the order in which they are tried."""
         own = self.processor.tokenizer
         if self._processor is None:
-            # Try the word with its capitals and then without, by each version of the rules.
-            first = [own, Tokenizer(rules=1)]
-            return first + [replace(tokenizer, rules=2, segment=False) for tokenizer in first]
-        if own.tokenizer is not None or own.segment is False or own.rules == 1:
+            # Try the word with its capitals, and then without.
+            return [replace(own, segment=False), Tokenizer(segment=False)]
+        if own.tokenizer is not None or own.segment is False:
             return [own]
         # Only a phrase is segmented, and a model's words are found without the extra.
         whole = replace(own, segment=False)
@@ -134,9 +147,13 @@ class WordLookup:
         return [key for key in self.index if matches(_nfc(key))]
 
     @cached_property
-    def _by_nfc(self) -> dict[str, str]:
-        keys = (key for key in reversed(list(self.index)) if not str(key).isascii())
-        return {composed: key for key in keys if (composed := _nfc(key)) != key}
+    def _by_usual_spelling(self) -> dict[str, str]:
+        """Keys that were made elsewhere may hold any spelling, such as full-width letters."""
+        keys = [key for key in reversed(list(self.index)) if not str(key).isascii()]
+        usual = {}
+        if self._processor is None:
+            usual = {self.processor.tokenizer.spell(key): key for key in keys}
+        return usual | {_nfc(key): key for key in keys}
 
     def near_spellings(self, word: str) -> list[str]:
         """Compared without case or marks, which people leave out when they type."""
@@ -150,6 +167,6 @@ class WordLookup:
 
 def _has_signs(word: str, tokenizer: Tokenizer) -> bool:
     """Whether splitting the word would drop a sign, and so give another word."""
-    if tokenizer.rules == 1 or tokenizer.tokenizer is not None:
+    if tokenizer.tokenizer is not None:
         return bool(_SIGNS.search(word))
     return any(tokenizer(f"a{sign}") == tokenizer("a") for sign in _SIGNS.findall(word))

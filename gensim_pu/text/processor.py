@@ -1,6 +1,6 @@
 """What a model remembers about how its texts became tokens."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,9 +8,6 @@ from gensim.models.phrases import FrozenPhrases, Phrases
 
 from gensim_pu._utils.messages import argument, warn
 from gensim_pu.text.tokenizer import Splitter, Tokenizer
-
-# A state without these is older than they are, and is split by version 1 of the rules.
-_LATER_KEYS = ("rules", "word_chars", "replace", "segment", "sampled")
 
 
 @dataclass(frozen=True)
@@ -25,8 +22,7 @@ class TextProcessor:
         """For vectors trained on tokens made elsewhere: keep case if the vocabulary does."""
         # A few placeholders such as <UNK> do not make a vocabulary cased.
         n_capitalised = sum(str(word).istitle() for word in words)
-        # The first rules fold least, and such a vocabulary may hold any spelling.
-        return cls(Tokenizer(lowercase=100 * n_capitalised <= len(words), rules=1))
+        return cls(Tokenizer(lowercase=100 * n_capitalised <= len(words)))
 
     def using(self, tokenizer: Splitter | None) -> "TextProcessor":
         """This processor with the user's function, which is never saved, put back."""
@@ -69,27 +65,33 @@ class TextProcessor:
             )
 
     def join_phrases(self, tokens: list[str]) -> list[str]:
-        return tokens if self.phrases is None else self.phrases[tokens] if tokens else []
+        if self.phrases is None or not tokens:
+            return tokens
+        return self.phrases[tokens]
+
+    def only_phrases_in(self, words: Container[str]) -> "TextProcessor":
+        """Without the other phrases, which would spell out what a vocabulary leaves out."""
+        if self.phrases is None:
+            return self
+        state = _phrases_state(self.phrases)
+        state["scores"] = {key: score for key, score in state["scores"].items() if key in words}
+        return replace(self, phrases=_frozen(state))
 
     def to_state(self) -> dict[str, Any]:
         """Built-in types, for saving. Of a user's function it keeps only that there was one."""
-        function = self.tokenizer.tokenizer
-        return {
-            "language": self.tokenizer.language,
-            "lowercase": bool(self.tokenizer.lowercase),
-            "strip_marks": bool(self.tokenizer.strip_marks),
-            "split": "words" if function is None else "spaces" if function is str.split else "own",
-            **{key: getattr(self.tokenizer, key) for key in _LATER_KEYS},
-            "phrases": None if self.phrases is None else _phrases_state(self.phrases),
-        }
+        split = "own"
+        for name, function in _SPLITTERS.items():
+            if self.tokenizer.tokenizer is function:
+                split = name
+        phrases = None if self.phrases is None else _phrases_state(self.phrases)
+        return {**self.tokenizer.to_state(), "split": split, "phrases": phrases}
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> "TextProcessor":
-        splitters: dict[str, Any] = {"words": None, "spaces": str.split, "own": _not_saved}
-        options = state["language"], state["lowercase"], state["strip_marks"]
-        later = {key: state[key] for key in _LATER_KEYS if key in state} or {"rules": 1}
-        tokenizer = Tokenizer(*options, splitters[state["split"]], **later)
-        return cls(tokenizer, state["phrases"] and _frozen(state["phrases"]))
+        from gensim_pu._compat.text import tokenizer_from
+
+        tokenizer = tokenizer_from({**state, "tokenizer": _SPLITTERS[state["split"]]})
+        return cls(tokenizer, None if state["phrases"] is None else _frozen(state["phrases"]))
 
 
 def find_phrases(sentences: Iterable[list[str]]) -> FrozenPhrases:
@@ -103,11 +105,14 @@ def is_missing(value: Any) -> bool:
 
 
 def _not_saved(text: str) -> list[str]:
-    """Stands in for a user's function. Old pickles name it, as they do `TextProcessor`."""
+    """Stands in for a user's function, after loading."""
     raise ValueError(
         "this model was trained with your own tokeniser, which is not saved with it: "
         f"pass it again as {argument('tokenizer')}"
     )
+
+
+_SPLITTERS = {"words": None, "spaces": str.split, "own": _not_saved}
 
 
 def _phrases_state(phrases: Phrases | FrozenPhrases) -> dict[str, Any]:

@@ -9,8 +9,8 @@ from typing import Any
 from unicodedata import normalize
 
 from gensim_pu._utils.messages import argument
-from gensim_pu._utils.validation import check_choice, check_flag
-from gensim_pu.text import first_rules, segmentation
+from gensim_pu._utils.validation import check_flag
+from gensim_pu.text import segmentation
 from gensim_pu.text.languages import Language, language_of
 from gensim_pu.text.pretokenized import TokenizedText
 from gensim_pu.text.spelling import (
@@ -28,12 +28,12 @@ _OPTIONS = ("language", "lowercase", "strip_marks", "tokenizer", "word_chars", "
 _word_pattern = lru_cache(WordPattern)  # `tokenize` makes a tokeniser for each text.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Tokenizer:
     """The options of `tokenize`, checked once and applied to many texts.
 
-    `rules` is the version of the rules, which a saved model keeps for good. `sampled` says that
-    `segment` was settled by `decided` and not by the user. Until then, each text settles it.
+    `sampled` says that `segment` was settled by `decided` and not by the user. Until then, each
+    text settles it.
     """
 
     language: str | None = None
@@ -42,10 +42,9 @@ class Tokenizer:
     tokenizer: Splitter | None = None
     _: KW_ONLY
     word_chars: str | None = None
-    replace: Mapping[str, str] | None = None
+    replace: Mapping[str, str] | None = dataclasses.field(default=None, hash=False)
     segment: bool | None = None
-    rules: int = 2
-    sampled: bool = False
+    sampled: bool = dataclasses.field(default=False, compare=False)
 
     def __post_init__(self) -> None:
         language_of(self.language)
@@ -61,25 +60,22 @@ class Tokenizer:
             word_chars=_checked_word_chars(self.word_chars),
             replace=_checked_spellings(self.replace),
             segment=None if self.segment is None else check_flag("segment", self.segment),
-            rules=check_choice("rules", self.rules, (1, 2)),
         )
         self._refuse_idle_options()
-        if self.tokenizer is not None or self.rules == 1:
+        if self.tokenizer is not None:
             vars(self).update(segment=None, sampled=False)
         if self.replace:
             self.fold("")  # Spellings that conflict are refused here, and not at the first text.
 
     def _refuse_idle_options(self) -> None:
-        given = [name for name in ("word_chars", "segment", "replace") if getattr(self, name)]
-        if given and self.rules == 1:
-            raise ValueError(f"{argument(given[0])} is not part of version 1 of the rules")
         if self.tokenizer is None:
             return
-        if given and given[0] != "replace":
-            raise ValueError(
-                f"{argument(given[0])} says where words end, and so does "
-                f"{argument('tokenizer')}: drop one"
-            )
+        for name in ("word_chars", "segment"):
+            if getattr(self, name):
+                raise ValueError(
+                    f"{argument(name)} says where words end, and so does "
+                    f"{argument('tokenizer')}: drop one"
+                )
         if any(char.isspace() for char in "".join(self.replace or ())):
             raise ValueError(
                 f"beside {argument('tokenizer')}, {argument('replace')} works on each token, so a "
@@ -89,7 +85,7 @@ class Tokenizer:
     def decided(self, texts: Iterable[str]) -> "Tokenizer":
         """This tokeniser, with `segment` settled by a sample of a corpus's texts."""
         tokenizer = self
-        if self.segment is None and self.tokenizer is None and self.rules > 1:
+        if self.segment is None and self.tokenizer is None:
             needed = segmentation.needs_segmenting(texts)
             tokenizer = dataclasses.replace(self, segment=needed, sampled=True)
         if tokenizer.segment:
@@ -106,7 +102,7 @@ class Tokenizer:
         return self.asks_for(Tokenizer()) and (self.segment is None or self.sampled)
 
     def asks_for(self, other: "Tokenizer") -> bool:
-        """Whether these are `other`'s options. Its rules and what it decided may be its own."""
+        """Whether these are `other`'s options. What it decided may be its own."""
         same = all(getattr(self, name) == getattr(other, name) for name in _OPTIONS)
         return same and (self.segment in (None, bool(other.segment)) or self.sampled)
 
@@ -117,10 +113,9 @@ class Tokenizer:
             raise TypeError(f"expected a string to split into words, not {type(text).__name__}")
         if self.tokenizer is not None:
             return self._split_by(self.tokenizer, text)
-        if self.rules == 1:
-            return first_rules.split(text, self.fold)
         if isinstance(text, TokenizedText):
-            return [key for token in text.tokens if (key := "_".join(self.spell(token).split()))]
+            keys = ("_".join(self.spell(token).split()) for token in text.tokens)
+            return [key for key in keys if key]
         text = self.spell(text)
         if not text.isascii() and segmentation.maybe_unspaced(text):
             text = self._segmented(text)
@@ -128,7 +123,7 @@ class Tokenizer:
 
     def spell(self, text: str) -> str:
         """Apply every folding that splitting would, without splitting."""
-        if self.tokenizer is not None or self.rules == 1:
+        if self.tokenizer is not None:
             return self.fold(text)
         if text.isascii() and "`" not in text and not self.replace:
             if not self.lowercase:
@@ -148,8 +143,7 @@ class Tokenizer:
 
     def fold(self, text: str) -> str:
         """Apply the options on letter case, spellings, marks and a language's letters."""
-        letters = self._language.letters if self.rules > 1 else ()
-        if not (self.lowercase or self.replace or self.strip_marks or letters):
+        if not (self.lowercase or self.replace or self.strip_marks or self._own_letters):
             return text
         if self.lowercase:
             text = lower_case(text, self._language.has_dotless_i)
@@ -157,13 +151,15 @@ class Tokenizer:
             text = self._replacer(text)
         if self.strip_marks:
             text = without_marks(text)
-        return self._with_own_letters(text) if letters else normalize("NFC", text)
-
-    def _with_own_letters(self, text: str) -> str:
         text = normalize("NFC", text)  # A yeh that bears a hamza is another letter.
-        for foreign, own in self._language.letters:
-            text = text.replace(foreign, own)
-        return normalize("NFC", text)
+        for foreign, own in self._own_letters:
+            text = normalize("NFC", text.replace(foreign, own))
+        return text
+
+    def to_state(self) -> dict[str, Any]:
+        """Each option but the user's function, which is code."""
+        names = (field.name for field in dataclasses.fields(self))
+        return {name: getattr(self, name) for name in names if name != "tokenizer"}
 
     def _before_replacing(self, spelling: str) -> str:
         text = plain_forms(spelling, self._kept) if self.tokenizer is None else spelling
@@ -189,11 +185,15 @@ class Tokenizer:
     @cached_property
     def _only_lowers_ascii(self) -> bool:
         has_more_to_do = self.tokenizer or self.replace or self._language.has_dotless_i
-        return bool(self.lowercase and self.rules > 1 and not has_more_to_do)
+        return bool(self.lowercase and not has_more_to_do)
 
     @cached_property
     def _language(self) -> Language:
         return language_of(self.language)
+
+    @cached_property
+    def _own_letters(self) -> tuple[tuple[str, str], ...]:
+        return self._language.letters
 
     @cached_property
     def _words(self) -> WordPattern:
@@ -209,24 +209,13 @@ class Tokenizer:
         """An invisible character stays in the text if an option names it."""
         return (self.word_chars or "") + "".join(self.replace or ())
 
-    def _identity(self) -> tuple[Any, ...]:
-        # The versions differ, for the user's own function, only in a language's letters.
-        rules = self.rules if self.tokenizer is None or self._language.letters else None
-        options = self.language, self.lowercase, self.strip_marks, self.tokenizer, self.word_chars
-        return *options, frozenset((self.replace or {}).items()), self.segment, rules
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Tokenizer) and self._identity() == other._identity()
-
-    def __hash__(self) -> int:
-        return hash(self._identity())
-
     def __getstate__(self) -> dict[str, Any]:
-        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+        return self.to_state() | {"tokenizer": self.tokenizer}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update({"rules": 1, **state})  # The first release's pickles name no rules.
-        self.__post_init__()
+        from gensim_pu._compat.text import restore_tokenizer
+
+        restore_tokenizer(self, state)
 
 
 def _checked_word_chars(word_chars: Any) -> str | None:

@@ -26,6 +26,7 @@ def anchored_fits(
 ) -> Iterator[Fit]:
     """`vocabulary` has the total counts. A fit's loss is the objective on the new text alone."""
     pool, store, shard_size = workspace
+    anchor = anchor.for_new_text
     keep = keep_probabilities(vocabulary.counts, settings.sample or 0)
     plan = Plan.of(text, vocabulary, settings.counting(text.n_tokens), keep, anchor.stems)
     in_text, old = plan.tokens.counts, _carried_over(anchor, plan, settings)

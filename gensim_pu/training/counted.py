@@ -17,6 +17,7 @@ from gensim_pu.settings import MOST_REGULARIZATION, Settings
 from gensim_pu.solver import FixedSide, Order, Problem, improve_rows, run_epochs, spectral_start
 from gensim_pu.training.fit import Fit, carried
 from gensim_pu.training.workspace import Workspace
+from gensim_pu.vectors.shaping import Shaping
 
 logger = logging.getLogger(__name__)
 
@@ -64,7 +65,12 @@ class CountedText:
         settings, pool = settings.for_corpus(self.n_tokens), self.pool
         has_cells = _at_least_two(self.problem.by_row.row_sizes > 0)
         rho, regularization = settings.penalties
-        order = Order.COLUMNS_FIRST if start else Order.COLUMNS_SOLVED
+        if "window" in settings.contexts:  # Its columns are a part of the words' vectors.
+            order = Order.ROWS_FIRST
+        elif start is None:
+            order = Order.COLUMNS_SOLVED
+        else:
+            order = Order.COLUMNS_FIRST
         epochs = run_epochs(
             self.problem,
             *self._start(settings, start),
@@ -73,7 +79,7 @@ class CountedText:
             regularization=regularization,
             epochs=settings.epochs,
             tol=settings.tol,
-            order=order if settings.has_stems else Order.ROWS_FIRST,
+            order=order,
         )
         for factors in epochs:
             # Cells whose targets are all 0 may leave a word exactly where it started.
@@ -90,6 +96,7 @@ class CountedText:
                 self.keep,
                 placed,
                 factors.loss,
+                Shaping.for_contexts(settings.contexts),
                 factors.finished,
                 stems=self.stems,
             )
@@ -99,9 +106,7 @@ class CountedText:
         problem, vocabulary, pool = self.problem, self.vocabulary, self.pool
         penalties = settings.penalties
         if earlier is None:
-            return spectral_start(
-                problem, settings.vector_size, *penalties, settings.seed, pool, settings.has_stems
-            )
+            return spectral_start(problem, settings.vector_size, *penalties, settings.seed, pool)
 
         words = carried(earlier.words, earlier.vocabulary, vocabulary)
         contexts = np.zeros((problem.by_row.shape[1], words.shape[1]), np.float32)

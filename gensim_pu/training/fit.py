@@ -1,7 +1,7 @@
 """A fit's state after a whole epoch, and the vectors that follow from it."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,9 +11,10 @@ from gensim.models import KeyedVectors
 from gensim_pu._utils.threads import serial_blas, thread_pool
 from gensim_pu.corpus import Vocabulary
 from gensim_pu.counts import saved_kinds
-from gensim_pu.counts.tokens import stems_of
+from gensim_pu.counts.tokens import EDGE, stems_of
 from gensim_pu.settings import WINDOWS, Settings
 from gensim_pu.vectors import Projection, SubwordKeyedVectors, make_keyed_vectors, with_subwords
+from gensim_pu.vectors.shaping import Shaping
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +35,7 @@ class Fit:
     keep: np.ndarray
     placed: np.ndarray
     loss: float
+    shaping: Shaping
     finished: bool = True
     unsaved_gram: np.ndarray | None = None
     stems: dict[str, Vocabulary] = field(default_factory=dict)
@@ -48,12 +50,19 @@ class Fit:
         with serial_blas:
             context_gram = self._gram_of(saved_kinds(self.contexts)) + self._other_gram()
             counts = self.vocabulary.counts[rows]
-            return Projection.of(*self._factors(rows), context_gram, counts, self.settings)
+            return Projection.of(
+                *self._factors(rows), context_gram, counts, self.settings, self.shaping
+            )
 
     @cached_property
     def spelled(self) -> SubwordKeyedVectors:
         """Subword vectors for placing new words. Users never get this copy, so cannot edit it."""
         return self.keyed_vectors(workers=1)
+
+    @cached_property
+    def for_new_text(self) -> "Fit":
+        """What a new word or a batch is solved against, when the earlier text is not."""
+        return self if self.shaping.uses_rare_stems else self.without_rare_stems()
 
     def vectors_of(self, rows: np.ndarray | slice) -> np.ndarray:
         """The vectors of some rows of the vocabulary, before any blending with subwords."""
@@ -65,7 +74,7 @@ class Fit:
         if not self.settings.subwords:
             return make_keyed_vectors(*self._placed_words(), vectors)
         with thread_pool(workers) as pool:
-            return with_subwords(*self._placed_words(), vectors, pool, self.settings.spelling_rule)
+            return with_subwords(*self._placed_words(), vectors, pool, self.shaping.spelling)
 
     def context_vectors(self) -> KeyedVectors:
         kind = next(kind for kind in WINDOWS if kind in self.contexts)
@@ -84,6 +93,25 @@ class Fit:
         )
         return np.array([index.get(name, -1) for name in names])
 
+    def without_rare_stems(self) -> "Fit":
+        """Without the stems that no word of the vocabulary has, which spell out rare words.
+
+        Their factors stay in `unsaved_gram`, so the vectors do not change.
+        """
+        usual = {*stems_of(self.vocabulary.words), EDGE}
+        stems, contexts, sums = dict(self.stems), dict(self.contexts), dict(self.column_sums)
+        for kind in saved_kinds(self.stems):
+            names = self.stems[kind]
+            kept = [row for row, stem in enumerate(names.words) if stem in usual]
+            stems[kind] = Vocabulary([names.words[row] for row in kept], names.counts[kept])
+            contexts[kind] = carried(contexts[kind], names, stems[kind])
+            sums[kind] = carried(sums[kind], names, stems[kind])
+        fewer = replace(self, stems=stems, contexts=contexts, column_sums=sums)
+        gram = self._gram_of(self.contexts) - fewer._gram_of(contexts)
+        if self.unsaved_gram is not None:
+            gram += self.unsaved_gram
+        return replace(fewer, unsaved_gram=gram)
+
     def to_state(self) -> dict[str, Any]:
         kinds = saved_kinds(self.contexts)
         vocabulary = self.vocabulary.to_state()
@@ -97,8 +125,11 @@ class Fit:
             "keep": self.keep,
             "placed": self.placed,
             "loss": self.loss,
+            "shaping": self.shaping.to_state(),
             "unsaved_gram": self._other_gram(),
-            "stems": {kind: names.to_state() for kind, names in self.stems.items()},
+            "stems": {
+                kind: names.to_state() for kind, names in self.stems.items() if kind in kinds
+            },
         }
 
     @classmethod
@@ -112,10 +143,9 @@ class Fit:
             keep=state["keep"],
             placed=state["placed"],
             loss=state["loss"],
+            shaping=Shaping.from_state(state["shaping"]),
             unsaved_gram=state["unsaved_gram"],
-            stems={
-                kind: Vocabulary.from_state(names) for kind, names in state.get("stems", {}).items()
-            },
+            stems={kind: Vocabulary.from_state(names) for kind, names in state["stems"].items()},
         )
 
     def _factors(self, rows: np.ndarray | slice) -> tuple[np.ndarray, np.ndarray | None]:

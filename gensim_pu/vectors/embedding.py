@@ -13,7 +13,7 @@ from gensim.models import KeyedVectors
 from scipy.sparse import csr_array
 
 from gensim_pu._utils.linalg import normalised
-from gensim_pu._utils.messages import first_few, warn
+from gensim_pu._utils.messages import warn
 from gensim_pu.corpus import as_texts
 from gensim_pu.text import WordLookup
 from gensim_pu.vectors.subwords import SubwordKeyedVectors
@@ -47,7 +47,8 @@ class WordCounts:
                     if column_of[word] is None and word in wv:
                         column_of[word] = len(wv) + len(unseen)
                         unseen.append(word)
-                if (column := column_of[word]) is None:
+                column = column_of[word]
+                if column is None:
                     unknown[word] += count
                 else:
                     columns.append(column)
@@ -81,7 +82,7 @@ def texts_to_embed(texts: Any) -> Iterable[Any]:
     """A lone string here is more often a query than a path, so it must look like a file too."""
     if isinstance(texts, str) and not (re.search(r"[./\\]", texts) and os.path.isfile(texts)):
         raise TypeError(
-            f"expected a list of texts, not the string {texts!r:.40}: pass [text] for a single "
+            "expected a list of texts, not one string: pass [text] for a single "
             "text, or TextReader(path) for files"
         )
     return as_texts(texts)
@@ -92,13 +93,9 @@ def embed(wv: KeyedVectors, sentences: Iterable[list[str]], lookup: WordLookup) 
     words = WordCounts.of(wv, sentences, lookup.row_of)
     empty, notes = np.flatnonzero(np.diff(words.counts.indptr) == 0), []
     if words.unknown:
-        commonest = [word for word, _ in words.unknown.most_common()]
         has_subwords = isinstance(wv, SubwordKeyedVectors)
         hint = "" if has_subwords else "; subwords=True gives vectors to unseen words"
-        notes.append(
-            f"{words.unknown.total():,} token(s) have no vector and were left out "
-            f"({first_few(commonest)}){hint}"
-        )
+        notes.append(f"{words.unknown.total():,} token(s) have no vector and were left out{hint}")
     if len(empty):
         notes.append(
             f"{len(empty)} of {words.counts.shape[0]} texts have no word of the vocabulary and "

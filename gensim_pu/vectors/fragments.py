@@ -4,6 +4,7 @@ Word vectors blur the words of one topic together. These keep them apart, and jo
 word, which is what a short text needs. Importing this needs scikit-learn.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -36,12 +37,22 @@ class Fragments:
     projection: np.ndarray
 
     @classmethod
-    def of(cls, sentences: Sequence[list[str]], size: int, seed: int) -> "Fragments | None":
-        """At most `size` dimensions, or None if the texts are few or share no fragment."""
+    def of(
+        cls, sentences: Sequence[list[str]], size: int, min_count: int, seed: int
+    ) -> "Fragments | None":
+        """At most `size` dimensions, or None if the texts are few or share no fragment.
+
+        Only the fragments of words that reach `min_count` are kept, as others spell out rare words.
+        """
         if len(sentences) < _FEWEST_TEXTS:
             return None
-        counter = CountVectorizer(analyzer=_fragments, dtype=np.float32)
-        counts = csr_array(counter.fit_transform(sentences))
+        word_counts = Counter(chain.from_iterable(sentences))
+        frequent = [word for word, count in word_counts.items() if count >= min_count]
+        if not frequent:
+            return None
+        names = sorted(set(_fragments(frequent)))
+        counter = CountVectorizer(analyzer=_fragments, vocabulary=names, dtype=np.float32)
+        counts = csr_array(counter.transform(sentences))
         holding = np.bincount(counts.indices)
         kept = np.argsort(-holding, kind="stable")[: min(_MOST_FRAGMENTS, np.sum(holding > 1))]
         if not len(kept):
@@ -52,8 +63,7 @@ class Fragments:
             _, strengths, axes = randomized_svd(tfidf, size, n_iter=2, random_state=seed % 2**32)
         # Beyond the rank of the texts, the axes are arbitrary.
         axes = axes[strengths > 1e-3 * strengths[0]]
-        names = counter.get_feature_names_out()[kept]
-        index = {name: row for row, name in enumerate(names)}
+        index = {names[column]: row for row, column in enumerate(kept)}
         return cls(index, np.ascontiguousarray((axes * idf).T))
 
     def vectors(self, sentences: Sequence[list[str]]) -> np.ndarray:

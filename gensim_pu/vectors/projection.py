@@ -6,12 +6,11 @@ import numpy as np
 
 from gensim_pu._utils.linalg import lengths, normalised
 from gensim_pu.settings import Settings, ramp
+from gensim_pu.vectors.shaping import Shaping
 
 # Similar w means similar contexts, and adding h also brings together words that co-occur.
 # A little of h helps similarity, and more harms analogies.
 CONTEXT_SHARE = 0.22
-# Words should not be neighbours for being equally rare, but a tagger has a use for their rarity.
-FREQUENCY_DAMPING = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +29,7 @@ class Projection:
         context_gram: np.ndarray,
         counts: np.ndarray,
         settings: Settings,
+        shaping: Shaping,
     ) -> "Projection":
         """`contexts` are the window's, if any. `context_gram` is H^T H over all kinds."""
         of_word = of_context = np.eye(words.shape[1])
@@ -44,10 +44,10 @@ class Projection:
         if contexts is not None:
             vectors += contexts @ of_context.astype(np.float32)
         mean = np.zeros(words.shape[1], np.float32)
-        if settings.center:
-            # With stems, the words' directions are centred, and else the vectors themselves.
-            by_direction = 1 / lengths(vectors).clip(1e-30)
-            mean = _centre(vectors, by_direction if settings.has_stems else np.sqrt(counts))
+        if settings.center and shaping.centres_directions:
+            mean = _centre(vectors, 1 / lengths(vectors).clip(1e-30))
+        elif settings.center:
+            mean = _centre(vectors, np.sqrt(counts))
         shape = np.eye(words.shape[1])
         if settings.balance:
             vectors -= mean
@@ -55,9 +55,9 @@ class Projection:
                 _conditioned(vectors.T @ vectors), (spectrum_power(counts.sum()) - 1) / 2
             )
             shape /= np.trace(shape) / len(shape)
-            if settings.has_stems:
+            if shaping.frequency_damping:
                 axis = _frequency_axis(vectors, shape, counts)
-                shape -= FREQUENCY_DAMPING * np.outer(shape @ axis, axis)
+                shape -= shaping.frequency_damping * np.outer(shape @ axis, axis)
         parts = (part @ shape for part in (of_word, of_context, mean))
         return cls(*(part.astype(np.float32) for part in parts))
 

@@ -12,21 +12,18 @@ _START, _END = "\x02", "\x03"
 MAX_LETTERS = 100
 
 
-class Rule(NamedTuple):
-    """How spelling is used. Saved vectors name theirs by its number, so a rule never changes.
+class SpellingRule(NamedTuple):
+    """How spelling is used, with n-grams from `shortest` characters up.
 
     An n-gram at either end of a word weighs `edge_weight` times more. A word seen f times counts
     f / (f + `half_trusted_count`) in the regression. An unseen word leans by `rare_lean` in the
     mean direction of the rarest known words, which helps a tagger but blurs its neighbours.
     """
 
-    shortest: int
-    edge_weight: float
-    half_trusted_count: int
+    shortest: int = 2
+    edge_weight: float = 1.4
+    half_trusted_count: int = 0
     rare_lean: float = 0.0
-
-
-RULES = {1: Rule(3, 1.0, 10), 2: Rule(2, 1.4, 0), 3: Rule(2, 1.4, 0, 0.75)}
 
 
 def ngrams(word: str, shortest: int = 3) -> list[str]:
@@ -51,7 +48,7 @@ class Spellings:
     shared: np.ndarray
 
     @classmethod
-    def of(cls, words: list[str], rule: Rule) -> "Spellings":
+    def of(cls, words: list[str], rule: SpellingRule) -> "Spellings":
         index: dict[str, int] = {}
         columns, indptr = [], [0]
         for word in words:

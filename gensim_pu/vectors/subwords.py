@@ -11,11 +11,12 @@ import numpy as np
 from gensim.models import KeyedVectors
 from scipy import sparse
 
+from gensim_pu._compat.vectors import upgrade_subwords
 from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.threads import Pool, spans
 from gensim_pu._utils.unpickling import SafeLoad
 from gensim_pu.vectors.keyed import filled
-from gensim_pu.vectors.spelling import RULES, Spellings, ngrams
+from gensim_pu.vectors.spelling import SpellingRule, Spellings, ngrams
 
 _RIDGE = 3.0
 _STEPS = 5
@@ -58,7 +59,7 @@ class SubwordKeyedVectors(KeyedVectors, SafeLoad):
     spelling_weights: np.ndarray
     spelling_mean: np.ndarray
     spelling_norm: float
-    spelling_rule: int = 1  # Vectors that were saved without one have the first.
+    spelling_rule: dict[str, Any]  # The fields of a `SpellingRule`, as plain data for saving.
     # The n-gram index is rebuilt on demand. In a slot, it stays out of whatever is saved.
     if not TYPE_CHECKING:
         __slots__ = ("_cache",)
@@ -131,11 +132,14 @@ class SubwordKeyedVectors(KeyedVectors, SafeLoad):
     def __getstate__(self) -> dict[str, Any]:
         return dict(vars(self))
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(upgrade_subwords(state))
+
     def _spelled_direction(self, key: Any) -> np.ndarray | None:
         if not self._has_known_ngram(key):
             return None
         index = self._index()
-        parts = ngrams(key, RULES[self.spelling_rule].shortest)
+        parts = ngrams(key, self.spelling_rule["shortest"])
         columns = [index.spellings.index[part] for part in parts if part in index.spellings.index]
         return normalised(np.sum([self._ngram_vector(column) for column in columns], axis=0))
 
@@ -159,33 +163,33 @@ class SubwordKeyedVectors(KeyedVectors, SafeLoad):
 
     def _index(self) -> _NgramIndex:
         if not hasattr(self, "_cache") or self._cache.words is not self.spelled_words:
-            spellings = Spellings.of(self.spelled_words, RULES[self.spelling_rule])
+            spellings = Spellings.of(self.spelled_words, SpellingRule(**self.spelling_rule))
             by_ngram = spellings.features.T.tocsr()
             self._cache: _NgramIndex = _NgramIndex(self.spelled_words, spellings, by_ngram, {})
         return self._cache
 
 
 def with_subwords(
-    words: list[str], counts: np.ndarray, vectors: np.ndarray, pool: Pool, rule: int
+    words: list[str], counts: np.ndarray, vectors: np.ndarray, pool: Pool, rule: SpellingRule
 ) -> SubwordKeyedVectors:
     # The mean direction says nothing about spelling, so it is left out of the regression.
     mean = normalised(vectors).mean(axis=0, dtype=np.float64).astype(np.float32)
     # A word that only a prior has counts 0.
-    trust = counts / np.maximum(counts + RULES[rule].half_trusted_count, 1)
+    trust = counts / np.maximum(counts + rule.half_trusted_count, 1)
     weights, predicted = regress_on_spelling(
-        Spellings.of(words, RULES[rule]),
+        Spellings.of(words, rule),
         trust.astype(np.float32)[:, None] * normalised(normalised(vectors) - mean),
         pool,
     )
     blended = _blend(vectors, predicted, counts[:, None], mean)
-    if lean := RULES[rule].rare_lean:
-        mean = mean + lean * normalised(
+    if rule.rare_lean:
+        mean = mean + rule.rare_lean * normalised(
             normalised(vectors[counts <= 2 * counts.min()]).mean(axis=0)
         )
     keyed = filled(SubwordKeyedVectors(vectors.shape[1]), words, counts, blended)
     keyed.spelled_words, keyed.spelling_weights, keyed.spelling_mean = list(words), weights, mean
     keyed.spelling_norm = float(np.median(np.linalg.norm(vectors, axis=1)))
-    keyed.spelling_rule = rule
+    keyed.spelling_rule = rule._asdict()
     return keyed
 
 

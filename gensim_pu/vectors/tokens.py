@@ -9,7 +9,7 @@ import numpy as np
 from gensim.models import KeyedVectors
 
 from gensim_pu._utils.linalg import normalised
-from gensim_pu._utils.messages import first_few, warn
+from gensim_pu._utils.messages import warn
 from gensim_pu._utils.validation import check_int
 from gensim_pu.text import WordLookup
 from gensim_pu.vectors.subwords import SubwordKeyedVectors
@@ -31,7 +31,8 @@ def token_features(
     """
     padded = np.zeros((len(tokens) + 2 * window, wv.vector_size), np.float32)
     for at, token in enumerate(tokens, window):
-        if (key := _key_of(token, wv, lookup)) is not None:
+        key = _key_of(token, wv, lookup)
+        if key is not None:
             padded[at] = wv[key]
     padded = normalised(padded)
     blocks = [padded[start : start + len(tokens)] for start in range(2 * window + 1)]
@@ -46,19 +47,21 @@ def embed_tokens(wv: KeyedVectors, sentence: Any, window: int, lookup: WordLooku
     features = token_features(wv, tokens, window, lookup)
     if lookup not in _warned:
         own = np.hsplit(features, 2 * window + 1)[window]
-        if missing := [token for token, row in zip(tokens, own, strict=True) if not row.any()]:
+        n_missing = np.count_nonzero(~own.any(axis=1))
+        if n_missing:
             has_subwords = isinstance(wv, SubwordKeyedVectors)
             hint = "" if has_subwords else "; subwords=True gives vectors to unseen words"
             warn(
-                f"tokens that have no vector get zeros ({first_few([*dict.fromkeys(missing)])})"
-                f"{hint}. This is not repeated for later sentences"
+                f"{n_missing:,} token(s) have no vector and get zeros{hint}. This is not repeated "
+                "for later sentences"
             )
             _warned.add(lookup)
     return features
 
 
 def _key_of(token: str, wv: KeyedVectors, lookup: WordLookup) -> str | None:
-    if (key := lookup.find(token)) is not None:
+    key = lookup.find(token)
+    if key is not None:
         return key
     # Vectors with subwords answer for an unseen word, spelled as the training text would have it.
     unseen = lookup.processor.tokenizer.spell(normalize("NFC", token.strip()))

@@ -1,55 +1,54 @@
-"""The keys of a saved model are its file format, though many are made from the names of fields.
+"""The keys of a saved file are its format, though many are made from the names of fields.
 
-Renaming such a field would change what is written, and this test says so. Keys may be added.
+saved_keys.json records them under each format's number. If a key is added, renamed or removed, give
+the format a new number and a record of its own, and upgrade the old state in `_compat`.
 """
 
 import json
 from pathlib import Path
 
 import numpy as np
-import pytest
 from compatibility.samples import SMALL, sentences, texts
 from gensim.models import KeyedVectors
 
 from gensim_pu import PUModel
+from gensim_pu.analysis import Study
+from gensim_pu.counts import CONTEXTS
+from gensim_pu.model import saving
 
-# "every" has the keys that all the models share, and the other lists what each has beyond them.
-KEYS = json.loads(Path(__file__).with_name("saved_keys.json").read_text("utf-8"))
+RECORDS = json.loads(Path(__file__).with_name("saved_keys.json").read_text("utf-8"))
+# The keys under these are data: phrases, and the options and events of one run.
+DATA = ("scores", "reading", "lifecycle_events", "metadata")
 
 
-# Each kind of context is saved under its own name. These were the first defaults.
-FIRST = {**SMALL, "contexts": ["window", "neighbours", "passage"]}
-
-
-def with_prior():
+def model_states():
     words = [f"{topic}{i}" for topic in "abcde" for i in range(6)]
     prior = KeyedVectors(4)
     prior.add_vectors(words, np.random.default_rng(0).normal(size=(len(words), 4)))
-    return PUModel(sentences(), prior=prior, **{**FIRST, "vector_size": 8})
-
-
-MODELS = {
-    "plain": lambda: PUModel(sentences(), **FIRST),
-    "subwords": lambda: PUModel(sentences(), subwords=True, **FIRST),
-    "phrases": lambda: PUModel.from_texts(texts(), phrases=True, **FIRST),
-    "prior": with_prior,
-}
+    listed = PUModel(**SMALL)
+    listed.build_vocab_from_freq({"a": 9, "b": 9})
+    spelled = PUModel.from_texts(texts(), phrases=True, subwords=True, contexts=CONTEXTS, **SMALL)
+    for model in (listed, spelled, PUModel(sentences(), prior=prior, **SMALL)):
+        yield model.__getstate__()
+    yield saving.to_state(spelled._snapshot(), include_text=True)
 
 
 def key_paths(state, above=""):
-    for key, value in state.items():
-        yield f"{above}{key}"
-        if isinstance(value, dict):
-            yield from key_paths(value, f"{above}{key}/")
+    if isinstance(state, list | tuple):
+        for item in state:
+            yield from key_paths(item, above)
+    elif isinstance(state, dict):
+        for key, value in state.items():
+            yield f"{above}{key}"
+            if key not in DATA:
+                yield from key_paths(value, f"{above}{key}/")
 
 
-@pytest.mark.parametrize("kind", MODELS)
-def test_a_model_is_saved_under_the_released_keys(kind):
-    state = MODELS[kind]().__getstate__()
-    assert state["format_version"] == 5
-    assert sorted({*KEYS["every"], *KEYS[kind]} - set(key_paths(state))) == []
+def test_a_model_has_exactly_the_keys_of_its_format():
+    states = list(model_states())
+    assert sorted(set(key_paths(states))) == RECORDS[f"model {states[0]['format_version']}"]
 
 
-def test_stems_are_saved_under_the_released_keys():
-    state = PUModel(sentences(), preset="syntax", subwords=True, **SMALL).__getstate__()
-    assert sorted(set(KEYS["stems"]) - set(key_paths(state))) == []
+def test_a_study_has_exactly_the_keys_of_its_format():
+    state = Study(texts(), phrases=True, **SMALL).__getstate__()
+    assert sorted(set(key_paths(state))) == RECORDS[f"study {state['format_version']}"]

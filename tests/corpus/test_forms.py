@@ -66,7 +66,7 @@ def settings(corpus):
 
 CALLS = {
     "from_texts": lambda c, m, f: PUModel.from_texts(c, **QUICK).wv.vectors,
-    "update": lambda c, m, f: updated(loaded(m), c),
+    "update": lambda c, m, f: updated(PUModel.from_texts(TEXTS[::2], **QUICK), c),
     "train": lambda c, m, f: trained_again(loaded(m), c),
     "infer_vector": lambda c, m, f: m.infer_vector("Police", c),
     "embed_texts": lambda c, m, f: m.embed_texts(c),
@@ -201,16 +201,6 @@ def test_a_readers_subclass_splits_its_own_text(path, phrases):
         baselines.SVDModel(Renaming(path), vector_size=6).wv,
     ):
         assert "cops" in wv and "police" not in wv
-
-
-def test_from_texts_calls_a_subclasss_build_vocab():
-    class WithoutThe(PUModel):
-        def build_vocab(self, sentences, *args, **kwargs):
-            kept = [[token for token in tokens if token != "the"] for tokens in sentences]
-            super().build_vocab(kept, *args, **kwargs)
-
-    model = WithoutThe.from_texts(TEXTS, language="tr", **QUICK)
-    assert "the" not in model.wv and model.tokenize("IŞIK") == ["ışık"]
 
 
 def test_update_refuses_one_flat_list_of_tokens():

@@ -49,13 +49,13 @@ def test_the_limit_on_words(monkeypatch):
 
 @given(st.integers(10, 50), st.integers(1, 4), st.none() | st.integers(4, 40))
 @settings(deadline=None, max_examples=30)
-def test_hidden_counts_add_up_to_a_fresh_vocabulary(cut, min_count, most):
+def test_counts_of_batches_add_up_to_a_fresh_vocabulary(cut, min_count, most):
     history = History.of(encode(SENTENCES[:cut]), BlockStore())
     for batch in (SENTENCES[cut::2], SENTENCES[cut + 1 :: 2]):
         chosen = history.vocabulary(min_count, most, None)
-        saved = History.from_state(history.to_state(chosen, include_text=False), chosen)
+        saved = History.from_state(history.to_state(include_text=True), chosen)
         history = saved.plus(encode(batch), BlockStore())
     grown = history.vocabulary(min_count, most, None)
     fresh = select_vocabulary(encode(SENTENCES), min_count, most)
     assert (grown.words, grown.counts.tolist()) == (fresh.words, fresh.counts.tolist())
-    assert (history.n_tokens, history.fingerprint) == (600, encode(SENTENCES).fingerprint)
+    assert (history.n_tokens, history.text.fingerprint) == (600, encode(SENTENCES).fingerprint)

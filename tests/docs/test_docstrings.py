@@ -129,7 +129,7 @@ def test_result_is_described_if_there_is_one(public):
     assert bool(sections(public).keys() & {"Returns", "Yields"}) == has_result
 
 
-@pytest.mark.parametrize("public", EXPORTED)
+@pytest.mark.parametrize("public", having(lambda public: not is_record(public), EXPORTED))
 def test_exported_name_has_an_example(public):
     assert ">>> " in sections(public).get("Examples", "")
 

@@ -17,6 +17,7 @@ from gensim_pu._utils.threads import Pool
 from gensim_pu.export import floret
 from gensim_pu.vectors import make_keyed_vectors, vectors_of, with_subwords
 from gensim_pu.vectors.loading import load_model_or_vectors
+from gensim_pu.vectors.spelling import SpellingRule
 
 # Letters of one, two, three and four bytes, and a combining mark.
 OTHER_SCRIPTS = str.maketrans({"a": "à", "e": "ẹ", "s": "ሰ", "t": "𞤼", "o": "\u0301"})
@@ -66,7 +67,7 @@ def unseen_words(wv):
 
 def random_subwords(words, offset=0):
     vectors = np.random.default_rng(0).normal(offset, size=(len(words), 6)).astype(np.float32)
-    return with_subwords(words, np.full(len(words), 50), vectors, Pool(), 2)
+    return with_subwords(words, np.full(len(words), 50), vectors, Pool(), SpellingRule())
 
 
 @pytest.fixture(scope="module")

@@ -40,7 +40,6 @@ def test_the_signature_shows_every_setting_with_its_true_default():
         ({"windw": 10}, "did you mean 'window'"),
         ({"workers": 0}, "workers"),
         ({"rho": float("nan")}, "rho"),
-        ({"rho": None}, "rho"),
         ({"regularization": 0}, "regularization"),
         ({"preset": "best"}, "paper"),
         ({"max_memory": "lots"}, "max_memory"),
@@ -99,9 +98,16 @@ def test_bags_refuse_what_needs_word_order(make, corpus, arguments):
         make(map(dictionary.doc2bow, corpus), dictionary=dictionary, **arguments)
 
 
-def test_the_model_is_one_class_whose_settings_an_editor_can_see():
-    assert PUModel.__bases__ == (SaveLoad,)
-    assert {field.name for field in fields(Settings)} <= PUModel.__annotations__.keys()
+def test_each_setting_is_in_the_signature_and_among_the_attributes():
+    names = {field.name for field in fields(Settings)}
+    assert names <= inspect.signature(PUModel).parameters.keys() and names <= set(dir(PUModel()))
+
+
+def test_equal_values_give_equal_settings_and_none_is_the_default():
+    for rho in (0.0625, 1 / 16, float("0.0625")):
+        assert PUModel(preset="syntax", rho=rho).rho == 0.0625
+    assert PUModel(preset="syntax", rho=None).rho == 0.04
+    assert PUModel(**dict.fromkeys(field.name for field in fields(Settings))).min_count == 5
 
 
 def test_nothing_outside_the_model_package_uses_its_private_names(model):

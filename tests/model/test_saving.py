@@ -121,7 +121,7 @@ def test_the_wrong_file_says_what_to_use(model, tmp_path):
         with pytest.raises((TypeError, ValueError), match=message):
             PUModel.load(path)
     with pytest.raises(ValueError, match="upgrade"):
-        PUModel().__setstate__({"format_version": 6})
+        PUModel().__setstate__({"format_version": 99})
 
 
 @pytest.mark.parametrize("mmap", [None, "r"])

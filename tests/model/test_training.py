@@ -208,6 +208,7 @@ def test_a_trim_rule_is_used_and_asked_for_again(make, corpus, more, tmp_path):
     loaded = PUModel.load(tmp_path / "m")
     with pytest.raises(ValueError, match="again as trim_rule="):
         loaded.build_vocab(more, update=True)
+    more.append(more[-1])
     loaded.build_vocab(more, update=True, trim_rule=rule)
     loaded.train(more)
     assert "a1" not in loaded.wv and "Rumpelstiltskin" in loaded.wv

@@ -8,6 +8,17 @@ from gensim.models.callbacks import CallbackAny2Vec
 from gensim_pu import PUModel
 
 
+@pytest.fixture
+def corpus(corpus, holds_text):
+    """A model without its text has forgotten its rare words, so there they are all in the batch."""
+    return corpus if holds_text else corpus[:-1]
+
+
+@pytest.fixture
+def more(more, holds_text):
+    return more if holds_text else [*more, ["a1", "Rumpelstiltskin", "a2"]]
+
+
 def without_text(model):
     return pickle.loads(pickle.dumps(model))
 
@@ -56,7 +67,7 @@ def test_gensims_idiom_equals_update(grown, more, frozen):
 
 
 def test_epochs_follow_the_batch_unless_they_were_given(corpus, more):
-    for given, batch, expected in [(None, more, 2), (None, corpus, 4), (5, more, 5)]:
+    for given, batch, expected in [(None, more, 2), (None, corpus[1:], 4), (5, more, 5)]:
         model = PUModel(corpus, vector_size=8, epochs=given, tol=0)
         before = len(model.loss_history)
         model.update(batch)
@@ -96,10 +107,12 @@ def test_the_whole_text_can_be_given_back(model, corpus, more):
     assert loaded.update(more[:9]).recounted
 
 
-def test_a_rare_word_adds_up_across_saves(model):
-    for expected in ([], [], [], ["Rumpelstiltskin"]):
-        model = without_text(model)
-        assert model.update([["a1", "Rumpelstiltskin", "a3"]]).new_words == expected
+def test_a_rare_word_adds_up_across_saves_with_the_text(make, corpus, tmp_path):
+    make([*corpus[:200], ["a1", "Rumpelstiltskin", "a2"]]).save(tmp_path / "m", include_text=True)
+    for at, expected in enumerate([[], [], [], ["Rumpelstiltskin"]]):
+        model = PUModel.load(tmp_path / "m")
+        assert model.update([[f"a{at}", "Rumpelstiltskin", "a3"]]).new_words == expected
+        model.save(tmp_path / "m")
     assert model.wv.get_vecattr("Rumpelstiltskin", "count") == 5
 
 
@@ -109,7 +122,7 @@ def test_a_batch_with_no_known_pair_only_adds_counts(grown):
 
 
 def test_frequencies_can_announce_an_update(make, grown, corpus, more):
-    grown.build_vocab_from_freq({"Rumpelstiltskin": 4}, update=True)
+    grown.build_vocab_from_freq({"Rumpelstiltskin": 5}, update=True)
     grown.train(more)
     assert counts_of(grown) == counts_of(make(corpus + more))
 

@@ -67,6 +67,9 @@ def test_a_typed_word_is_spelled_as_the_text_was():
     assert lookup(["hawaiʻi"], lowercase=True).find("Hawaiʻi") == "hawaiʻi"
 
 
-def test_a_foreign_vocabulary_may_follow_either_version_of_the_rules():
-    assert lookup(["hawaiʻi", "hawai'i"]).find("Hawaiʻi,") == "hawaiʻi"
+def test_a_foreign_vocabulary_may_hold_any_spelling():
+    foreign = lookup(["hawaiʻi", "ｎｈｋ"])
+    tokens = foreign.processor.tokenize("Hawaiʻi, ＮＨＫ")
+    assert list(map(foreign.stored, tokens)) == ["hawaiʻi", "ｎｈｋ"]
+    assert lookup(["hawaiʻi", "hawai'i"]).find("Hawaiʻi") == "hawaiʻi"
     assert lookup(["hawai'i"]).find("Hawaiʻi,") == "hawai'i"

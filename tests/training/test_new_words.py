@@ -14,7 +14,7 @@ from gensim_pu.training.new_words import infer_vector
 from gensim_pu.training.pipeline import fit_epochs, last
 from gensim_pu.training.workspace import Resources
 from gensim_pu.vectors import subwords
-from gensim_pu.vectors.spelling import RULES, Spellings, ngrams
+from gensim_pu.vectors.spelling import SpellingRule, Spellings, ngrams
 
 
 def fit(text, settings):
@@ -45,7 +45,9 @@ def test_ngrams_mark_the_ends_and_are_bounded():
 
 def test_the_regression_equals_a_dense_solve(monkeypatch):
     monkeypatch.setattr(subwords, "_STEPS", 30)
-    spellings = Spellings.of(["walk", "walks", "walked", "talk", "talked", "a", "zebra"], RULES[2])
+    spellings = Spellings.of(
+        ["walk", "walks", "walked", "talk", "talked", "a", "zebra"], SpellingRule()
+    )
     targets = np.random.default_rng(0).standard_normal((7, 4), np.float32)
     marks = spellings.features.toarray() > 0
     at_an_end = np.array([not ngram.isalpha() for ngram in spellings.index])

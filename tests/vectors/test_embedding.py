@@ -26,10 +26,10 @@ def test_a_word_is_found_in_either_unicode_form(stored, typed):
 
 def test_unknown_words_are_left_out_with_a_warning():
     model = PUModel(SENTENCES, vector_size=4)
-    with pytest.warns(UserWarning, match="1 token.*'abolitionists'") as caught:
+    with pytest.warns(UserWarning, match="1 token") as caught:
         partial = model.embed_texts(["okul abolitionists"])
     assert np.array_equal(partial, model.embed_texts(["okul"]))
-    assert caught[0].filename == __file__
+    assert caught[0].filename == __file__ and "abolition" not in str(caught[0].message)
 
 
 def test_the_vectorizer_uses_spelling_as_embed_texts_does():

@@ -65,7 +65,7 @@ def test_tokens_without_a_vector_get_zeros_and_one_warning(model):
         model.embed_tokens(["Tiés"])
     assert features.any(axis=1).tolist() == [True, False, False, False, False]
     assert [warning.filename for warning in caught] == [__file__]
-    assert "(',', '', 'Ndakaaru'); subwords=True" in str(caught[0].message)
+    assert str(caught[0].message).startswith("4 token(s) have no vector and get zeros; subwords")
 
 
 @pytest.mark.filterwarnings("error")

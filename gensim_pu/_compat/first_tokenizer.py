@@ -1,13 +1,15 @@
-"""Version 1 of the rules for splitting text. Saved models rely on it, so it never changes."""
+"""The first release's tokeniser. Only loading returns it, and it never changes."""
 
 import re
 import unicodedata
 import warnings
-from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
 
 import regex
 
 from gensim_pu._utils.messages import argument
+from gensim_pu.text.tokenizer import Tokenizer
 
 _WORD = regex.compile(
     r"""
@@ -43,16 +45,35 @@ _UNSPACED_RUN = regex.compile(
 _MAYBE_UNSPACED = re.compile(r"[\u0e00-\u1bff\u2e80-\U0003ffff]")  # A cheap filter before that.
 
 
-def split(text: str, fold: Callable[[str], str]) -> list[str]:
-    """The words of a text. `fold` applies the options on letter case and marks."""
-    if text.isascii() and "`" not in text:
-        return _words(fold(text))
-    text = _IDLE_JOINERS.sub("", _IGNORABLE.sub("", text))
-    text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
-    text = fold(_INNER_APOSTROPHE.sub("'", unicodedata.normalize("NFC", text)))
-    tokens = _words(text)
-    _warn_if_unspaced(text, tokens)
-    return tokens
+@dataclass(frozen=True)
+class FirstTokenizer(Tokenizer):
+    """It folds fewer spellings than today's, knows no language's letters, and never segments."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        vars(self)["segment"] = None if self.tokenizer else False
+
+    def __call__(self, text: str) -> list[str]:
+        if self.tokenizer is not None or not isinstance(text, str):
+            return super().__call__(text)
+        if text.isascii() and "`" not in text:
+            return _words(self.fold(text))
+        text = _IDLE_JOINERS.sub("", _IGNORABLE.sub("", text))
+        text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
+        text = self.fold(_INNER_APOSTROPHE.sub("'", unicodedata.normalize("NFC", text)))
+        tokens = _words(text)
+        _warn_if_unspaced(text, tokens)
+        return tokens
+
+    def spell(self, text: str) -> str:
+        return self.fold(text)
+
+    def to_state(self) -> dict[str, Any]:
+        return super().to_state() | {"rules": 1}
+
+    @property
+    def _own_letters(self) -> tuple[tuple[str, str], ...]:
+        return ()
 
 
 def _words(text: str) -> list[str]:

@@ -6,8 +6,10 @@ import random
 from pathlib import Path
 
 import pytest
+from compatibility.samples import SMALL, sentences
 
-from gensim_pu import PUModel, TextReader
+from gensim_pu import PUModel, TextReader, tokenize
+from gensim_pu._compat.first_tokenizer import FirstTokenizer
 from gensim_pu.corpus.splitting import split_as
 from gensim_pu.text import TextProcessor, Tokenizer
 
@@ -56,7 +58,7 @@ def test_a_state_without_rules_splits_as_recorded(options, recorded):
 
 def test_an_old_pickle_keeps_its_rules_when_pickled_again():
     processor = pickle.loads(PICKLED_PROCESSOR)
-    assert processor.tokenizer == Tokenizer("fr", rules=1) != Tokenizer("fr")
+    assert processor.tokenizer == FirstTokenizer("fr") != Tokenizer("fr")
     assert pickle.loads(pickle.dumps(processor)).tokenize(TEXT) == WORDS
 
 
@@ -85,5 +87,7 @@ def test_an_old_vectorizer_keeps_its_rules_and_can_be_cloned():
     assert clone(old).get_params()["word_chars"] is None
 
 
-def test_splitting_at_spaces_is_the_same_in_both_versions():
-    assert len({Tokenizer(tokenizer=str.split, rules=rules) for rules in (1, 2)}) == 1
+def test_an_old_model_of_token_lists_keeps_its_rules_and_a_new_one_has_today_s(tmp_path):
+    PUModel.load(TESTS / "compatibility/format_5/tokens.model").save(tmp_path / "m")
+    assert PUModel.load(tmp_path / "m").tokenize(TEXT) == WORDS
+    assert PUModel(sentences(), **SMALL).tokenize("ＮＨＫ ma˥") == tokenize("ＮＨＫ ma˥") != WORDS

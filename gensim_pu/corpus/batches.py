@@ -1,0 +1,154 @@
+"""The batches of text that a model has read, and how it knows them again."""
+
+from collections.abc import Collection
+from dataclasses import asdict, dataclass, replace
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from gensim_pu import __version__
+from gensim_pu.corpus._ids import hash_words, sum_sentence_hashes
+from gensim_pu.corpus.encoded import END, EncodedText
+from gensim_pu.corpus.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class Fingerprint:
+    """Sums of sentences' hashes, which ignore the sentences' order and add up across batches.
+
+    `exact` would confirm a guess at a rare word, so it is saved only with the text. In `masked`,
+    all the words outside the vocabulary hash alike. Either is None where it is not known.
+    """
+
+    exact: int | None
+    masked: int | None
+
+    def __add__(self, other: "Fingerprint") -> "Fingerprint":
+        return Fingerprint(_sum(self.exact, other.exact), _sum(self.masked, other.masked))
+
+
+@dataclass(frozen=True)
+class Batch:
+    """`reading` has the options that its files were read with, and `version` is this package's.
+
+    `new_words` joined the vocabulary with it. The first batch lists none. None is
+    for what is not known.
+    """
+
+    n_tokens: int
+    n_texts: int | None
+    reading: dict[str, Any] | None
+    version: str
+    new_words: list[str]
+    fingerprint: Fingerprint
+
+
+@dataclass(frozen=True)
+class BatchLog:
+    """Each batch is masked by the vocabulary that it led to, and the `whole` by the first one's.
+
+    `delimiter` joins the model's phrases, if it has any.
+    """
+
+    batches: tuple[Batch, ...] = ()
+    whole: Fingerprint = Fingerprint(0, 0)
+    delimiter: str | None = None
+
+    @property
+    def n_tokens(self) -> int:
+        return sum(batch.n_tokens for batch in self.batches)
+
+    @property
+    def n_texts(self) -> int | None:
+        sizes = [batch.n_texts for batch in self.batches if batch.n_texts is not None]
+        return sum(sizes) if len(sizes) == len(self.batches) else None
+
+    def plus(
+        self, text: EncodedText, reading: dict[str, Any], old: Vocabulary | None, new: Vocabulary
+    ) -> "BatchLog":
+        """With `text`, which changed the vocabulary from `old` to `new`."""
+        own = Fingerprint(text.fingerprint, self._masked(text, new.index))
+        log, new_words, part_of_whole = self, [], own
+        if old is not None:
+            new_words = [word for word in new.words if word not in old.index]
+            part_of_whole = replace(own, masked=self._masked(text, self._words_after(0, old)))
+            if len(old) + len(new_words) > len(new):
+                log = self._forgetting("masked")  # They could confirm the words that were dropped.
+        n_tokens = text.n_tokens + text.n_unknown
+        batch = Batch(n_tokens, text.n_sentences, reading, __version__, new_words, own)
+        return replace(log, batches=(*log.batches, batch), whole=log.whole + part_of_whole)
+
+    def is_whole(self, text: EncodedText, vocabulary: Vocabulary) -> bool:
+        """Whether `text` is all that was read. Without a fingerprint, its size has to tell."""
+        if self.whole == Fingerprint(None, None):
+            return text.n_tokens + text.n_unknown == self.n_tokens
+        return self._matches(text, self.whole, 0, vocabulary)
+
+    def is_latest(self, text: EncodedText, vocabulary: Vocabulary) -> bool:
+        return self._matches(text, self.batches[-1].fingerprint, len(self.batches) - 1, vocabulary)
+
+    def has(self, text: EncodedText, vocabulary: Vocabulary) -> bool:
+        """Whether `text` is one of the batches, or all of them together."""
+        for number, batch in enumerate(self.batches):
+            # Masking takes a pass over the text, so the size is compared first.
+            may_match = batch.fingerprint.exact is not None or batch.n_texts == text.n_sentences
+            if may_match and self._matches(text, batch.fingerprint, number, vocabulary):
+                return True
+        return self._matches(text, self.whole, 0, vocabulary)
+
+    def to_state(self, include_text: bool) -> dict[str, Any]:
+        return asdict(self if include_text else self._forgetting("exact"))
+
+    @classmethod
+    def from_state(cls, state: dict[str, Any]) -> "BatchLog":
+        batches = tuple(
+            Batch(**batch | {"fingerprint": Fingerprint(**batch["fingerprint"])})
+            for batch in state["batches"]
+        )
+        return cls(batches, Fingerprint(**state["whole"]), state["delimiter"])
+
+    def _matches(
+        self, text: EncodedText, fingerprint: Fingerprint, number: int, vocabulary: Vocabulary
+    ) -> bool:
+        if fingerprint.exact is not None:
+            return text.fingerprint == fingerprint.exact
+        return self._masked(text, self._words_after(number, vocabulary)) == fingerprint.masked
+
+    def _words_after(self, number: int, vocabulary: Vocabulary) -> set[str]:
+        """What today's `vocabulary` was just after batch `number`."""
+        later = (batch.new_words for batch in self.batches[number + 1 :])
+        return set(vocabulary.words).difference(*later)
+
+    def _masked(self, text: EncodedText, words: Collection[str]) -> int:
+        pieces, chunks = text.words, text.chunks()
+        if self.delimiter:
+            # A saved model no longer joins its rare phrases, so every phrase is taken apart.
+            words = {part for word in words for part in word.split(self.delimiter)}
+            parts = [word.split(self.delimiter) for word in text.words]
+            pieces, sizes = list(chain.from_iterable(parts)), np.array([*map(len, parts), 1])
+            chunks = (_as_parts(ids, sizes) for ids in chunks)
+        hashes = hash_words([piece if piece in words else "" for piece in pieces])
+        return sum_sentence_hashes(chunks, hashes, text.ordered)
+
+    def _forgetting(self, kind: str) -> "BatchLog":
+        batches = tuple(
+            replace(batch, fingerprint=replace(batch.fingerprint, **{kind: None}))
+            for batch in self.batches
+        )
+        return replace(self, batches=batches, whole=replace(self.whole, **{kind: None}))
+
+
+def _as_parts(ids: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Each id becomes the ids of its word's `sizes[id]` parts. The last size is for `END`."""
+    first_part = np.cumsum(sizes) - sizes
+    first_part[END] = END
+    n_parts = sizes[ids]
+    place_in_word = np.arange(n_parts.sum()) - np.repeat(np.cumsum(n_parts) - n_parts, n_parts)
+    return (np.repeat(first_part[ids], n_parts) + place_in_word).astype(np.int32)
+
+
+def _sum(first: int | None, second: int | None) -> int | None:
+    if first is None or second is None:
+        return None
+    return (first + second) % 2**64
