@@ -1,4 +1,6 @@
-"""Unit rows, nearest rows and rotations, with the same result on any number of threads."""
+"""Small pieces of linear algebra, with the same result on any number of threads."""
+
+import math
 
 import numpy as np
 import scipy.linalg
@@ -26,24 +28,43 @@ def rotation(moving: np.ndarray, target: np.ndarray, precision: type = np.float3
     return (left @ right).astype(np.float32)
 
 
-def nearest(unit: np.ndarray, rows: np.ndarray, topn: int, workers: int | None) -> np.ndarray:
-    """For each of `rows`, the `topn` other rows closest to it, the closest first.
+def ridge_regression(
+    inputs: np.ndarray,
+    outputs: np.ndarray,
+    weights: np.ndarray,
+    shrinkage: float,
+    penalty: float = 1e-12,
+) -> np.ndarray:
+    """The (p, q) matrix that best maps `inputs` (n, p) to `outputs` (n, q), with `weights` (n,).
+
+    The ridge is `penalty` plus `shrinkage` times the mean of the Gram matrix's diagonal, which
+    frees it of the inputs' scale. The default `penalty` only keeps inputs of zeros solvable.
+    """
+    weighted = inputs * weights.astype(inputs.dtype)[:, None]
+    gram = (weighted.T @ inputs).astype(np.float64)
+    gram[np.diag_indices_from(gram)] += penalty + shrinkage * np.trace(gram) / len(gram)
+    return np.linalg.solve(gram, weighted.T @ outputs).astype(np.float32)
+
+
+def nearest(normed: np.ndarray, rows: np.ndarray, topn: int, workers: int | None) -> np.ndarray:
+    """For each of `rows`, the `topn` other rows of `normed` closest to it, the closest first.
 
     A row of zeros stands for a missing word. It has no neighbours and is nobody's: -1 fills in.
     """
-    has_vector = np.count_nonzero(unit, axis=1) > 0
+    has_vector = np.count_nonzero(normed, axis=1) > 0
     present = np.flatnonzero(has_vector)
-    topn = min(topn, len(unit))
+    topn = min(topn, len(normed))
     # The best cosines lie in the groups with the best maxima, and maxima are far quicker to find.
-    n_groups = max(-(-len(present) // _GROUP), topn)
+    n_groups = max(math.ceil(len(present) / _GROUP), topn)
     padding = _GROUP * n_groups - len(present)
-    others = np.pad(unit[present], ((0, padding), (0, 0)))
+    others = np.pad(normed[present], ((0, padding), (0, 0)))
     row_of_column = np.pad(present, (0, padding + 1), constant_values=-1)
 
     def search(block: slice) -> np.ndarray:
         asked = rows[block]
-        cosines = unit[asked] @ others.T
-        cosines[:, len(present) :] = cosines[~has_vector[asked]] = -np.inf
+        cosines = normed[asked] @ others.T
+        cosines[:, len(present) :] = -np.inf
+        cosines[~has_vector[asked]] = -np.inf
         lines = np.flatnonzero(has_vector[asked])
         cosines[lines, np.searchsorted(present, asked[lines])] = -np.inf
         maxima = cosines.reshape(len(asked), _GROUP, n_groups).max(axis=1)

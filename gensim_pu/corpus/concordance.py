@@ -1,10 +1,10 @@
 """Quotations: where a word stands in a text, alone or near another."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -50,6 +50,12 @@ class Quotation(NamedTuple):
         return self.text[:start], self.text[start:stop], self.text[stop:]
 
 
+def evenly_spaced(items: np.ndarray, n: int) -> np.ndarray:
+    """The middle items of `n` equal stretches, or all the items if they are fewer."""
+    n = min(n, len(items))
+    return items[(2 * np.arange(n) + 1) * len(items) // (2 * max(n, 1))]
+
+
 class Concordance:
     """Sentence i of `text` is document i, split by `processor`. With none, tokens are quoted."""
 
@@ -73,24 +79,16 @@ class Concordance:
         at, (uses, stops) = self._index[word], self._by_word
         return uses[stops[at] - self._text.counts[at] : stops[at]]
 
-    def spread(self, word: str, n: int) -> list[int]:
-        """The positions of up to `n` evenly spaced uses of a word."""
-        uses = self.positions(word)
-        n = min(n, len(uses))
-        return [uses.item((2 * k + 1) * len(uses) // (2 * n)) for k in range(n)]
-
     def quotations(
         self,
         positions: Iterable[int],
         margin: int | None = None,
-        *,
         lasts: Iterable[int] | None = None,
-        marked: Collection[str] | None = None,
     ) -> list[Quotation]:
         """One for each position, with `margin` tokens on each side, or else with its sentence.
 
-        A use of several tokens ends at its position in `lasts`. The `marked` words are by default
-        the word at the position, unless the use is longer. One call for many is much the quickest.
+        A use of several tokens ends at its position in `lasts`. A use of one token has the
+        same word marked wherever it is in the quotation. One call for many is much the quickest.
         """
         firsts = np.fromiter(positions, np.int64)
         ends = firsts if lasts is None else np.fromiter(lasts, np.int64)
@@ -102,13 +100,13 @@ class Concordance:
         if self._documents is not None:
             self._spans.locate(numbers)
         quote = self._as_tokens if self._documents is None else self._as_written
-        ids = None if marked is None else {self._index[w] for w in marked if w in self._index}
         stream, quotations = self._ids.data, []
         columns = (a.tolist() for a in (firsts, ends, lows, highs, numbers, *cuts))
         for first, last, low, high, number, before, after in zip(*columns, strict=True):
-            wanted = ids if ids is not None else {stream[first]} if first == last else set()
-            others = [at for at, id in enumerate(stream[low:high], low) if id in wanted]
-            uses = [(first, last), *[(at, at) for at in others if not first <= at <= last]]
+            uses = [(first, last)]
+            if first == last:
+                same = [at for at, id in enumerate(stream[low:high], low) if id == stream[first]]
+                uses += [(at, at) for at in same if at != first]
             text, span, spans = quote(number, low, high, (before, after), uses)
             document = None if self._documents is None else self._documents[number]
             quotations.append(Quotation(text, span, spans, number, document, before, after))
@@ -128,30 +126,23 @@ class Concordance:
         self, number: int, low: int, high: int, cuts: tuple[bool, bool], uses: list[Span]
     ) -> tuple[str, Span | None, tuple[Span, ...]]:
         assert self._documents is not None
-        text, (starts, stops, found) = self._documents[number].text, self._views
-        start = starts[low] if cuts[0] else 0
-        stop = _CLOSING_SIGNS.match(text, stops[high - 1]).end() if cuts[1] else len(text)  # type: ignore[union-attr]
+        text = self._documents[number].text
+        # Single items are read much faster through a memoryview than from an array.
+        starts, stops, found = (
+            self._spans.starts.data,
+            self._spans.stops.data,
+            self._spans.found.data,
+        )
+        start, stop = 0, len(text)
+        if cuts[0]:
+            start = starts[low]
+        if cuts[1]:
+            stop = _CLOSING_SIGNS.match(text, stops[high - 1]).end()  # type: ignore[union-attr]
         if start and text[start - 1] in '"“‘«([¿¡$£' and not text[start - 2 : start - 1].strip():
             start -= 1
         spans = [(starts[a] - start, stops[b] - start) for a, b in uses if found[a] and found[b]]
         span = spans[0] if found[uses[0][0]] and found[uses[0][1]] else None
         return text[start:stop], span, tuple(sorted(spans))
-
-    def around(self, first: int, last: int, margin: int) -> tuple[str, str, str]:
-        """The tokens from `first` to `last`, between up to `margin` more of their sentence."""
-        sentence = np.searchsorted(self._ends, first)
-        start = max(first - margin, self._ends[sentence - 1] + 1)
-        stop = min(last + margin + 1, self._ends[sentence])
-        before, inside, after = (
-            " ".join(self._text.words[token] for token in self._ids[low:high].tolist())
-            for low, high in ((start, first), (first, last + 1), (last + 1, stop))
-        )
-        return before, inside, after
-
-    def sample(self, word: str, n: int, margin: int) -> list[tuple[str, str]]:
-        """What stands before and after up to `n` evenly spaced uses of a word."""
-        chosen = self.spread(word, n)
-        return list(dict.fromkeys(self.around(at, at, margin)[::2] for at in chosen))
 
     def together(self, word: str, other: str, reach: int, margin: int) -> tuple[int, str | None]:
         """How many uses of `word` have `other` within `reach`, and the closest as a quotation."""
@@ -167,10 +158,7 @@ class Concordance:
             return count, None
         side, best = np.unravel_index(distances.argmin(), distances.shape)
         first, last = sorted([here[best], others[side, best]])
-        return count, " ".join(filter(None, self.around(first, last, margin)))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Concordance, (self._text, self._documents, self._processor)
+        return count, self.quotations([first], margin, lasts=[last])[0].text
 
     @cached_property
     def _by_word(self) -> tuple[np.ndarray, np.ndarray]:
@@ -181,11 +169,6 @@ class Concordance:
     @cached_property
     def _spans(self) -> TokenSpans:
         return TokenSpans(self._text.words, self._ids, self._documents or [], self._processor)
-
-    @property
-    def _views(self) -> tuple[memoryview, memoryview, memoryview]:
-        """Single items are read much faster through these than from the arrays."""
-        return self._spans.starts.data, self._spans.stops.data, self._spans.found.data
 
 
 def _cut_to_sentence(quotation: Quotation) -> Quotation:

@@ -50,8 +50,10 @@ class TokenSpans:
     def locate(self, documents: np.ndarray) -> None:
         """Fills in the tokens of the documents at these positions."""
         new = np.unique(documents[~self._is_located[documents]])
+        if not len(new):
+            return
         batches = np.cumsum(self._firsts[new + 1] - self._firsts[new]) // _BATCH_TOKENS
-        for batch in np.split(new, np.flatnonzero(np.diff(batches)) + 1) if len(new) else ():
+        for batch in np.split(new, np.flatnonzero(np.diff(batches)) + 1):
             for at in batch[~self._count_letters(batch)].tolist():
                 self._match_words(at)
             self._add_signs(batch)
@@ -61,9 +63,8 @@ class TokenSpans:
         """The documents' tokens and ENDs, and which of `documents` holds each."""
         sizes = self._firsts[documents + 1] - self._firsts[documents]
         owners = np.repeat(np.arange(len(documents)), sizes)
-        return np.arange(len(owners)) + (self._firsts[documents + 1] - sizes.cumsum())[
-            owners
-        ], owners
+        shifts = self._firsts[documents + 1] - sizes.cumsum()
+        return np.arange(len(owners)) + shifts[owners], owners
 
     def _count_letters(self, documents: np.ndarray) -> np.ndarray:
         """Places tokens by their numbers of letters, and says in which documents that is right."""
@@ -127,10 +128,15 @@ class TokenSpans:
             if after is None:
                 start = text.find(before, free, starts[at])
                 found[at] = start >= 0
-                starts[at], stops[at] = (start, start + len(before)) if found[at] else (free, free)
+                if found[at]:
+                    starts[at], stops[at] = start, start + len(before)
+                else:
+                    starts[at] = stops[at] = free
             elif found[at]:
-                starts[at] -= len(before) * text.endswith(before, free, starts[at])
-                stops[at] += len(after) * text.startswith(after, stops[at])
+                if text.endswith(before, free, starts[at]):
+                    starts[at] -= len(before)
+                if text.startswith(after, stops[at]):
+                    stops[at] += len(after)
 
     def _describe_character(self, code: int) -> tuple[str, bool]:
         letters = self._bare(chr(code))
@@ -171,5 +177,7 @@ def _signs(word: str) -> tuple[str, str | None]:
     if word.isascii() and word.isalnum():
         return "", ""
     word = _APOSTROPHE.sub("'", word)
+    if not bare_letters(word):
+        return word, None
     letters = [at for at, char in enumerate(word) if category(char)[0] in "LNM"]
-    return (word[: letters[0]], word[letters[-1] + 1 :]) if bare_letters(word) else (word, None)
+    return word[: letters[0]], word[letters[-1] + 1 :]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
 from functools import lru_cache
+from math import ceil
 
 import numpy as np
 import regex
@@ -37,7 +38,8 @@ def match_words(
     spans = np.array([*(match.span() for match in matches), (len(text), len(text))])
 
     sizes = np.array(list(map(len, pieces)), int)
-    firsts, lasts = sizes.cumsum() - sizes, sizes.cumsum() - (sizes > 0)
+    firsts = sizes.cumsum() - sizes
+    lasts = np.maximum(sizes.cumsum() - 1, firsts)
     known = np.flatnonzero(partners >= 0)
     n_known = np.searchsorted(known, lasts, side="right") - np.searchsorted(known, firsts)
     guesses = np.interp(np.arange(len(partners)), [-1, *known], [-1, *partners[known]])
@@ -110,7 +112,7 @@ def _equal_runs(a: list[str], b: list[str]) -> Iterator[tuple[int, int, int]]:
             i, j = i + size, j + size
             continue
         # Dropped words make the rest of `b` longer, and its window with it.
-        reach = window * min(8, -((j - len(b)) // (len(a) - i)))
+        reach = window * min(8, ceil((len(b) - j) / (len(a) - i)))
         matcher = SequenceMatcher(None, a[i : i + window], b[j : j + reach], autojunk=False)
         runs = matcher.get_matching_blocks()[:-1]
         if i + window < len(a) or j + reach < len(b):

@@ -1,15 +1,13 @@
 """For `by`: each word's neighbours and a quotation, in each group of the documents."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from gensim_pu._utils.files import base_name
 from gensim_pu._utils.messages import argument
-from gensim_pu._utils.threads import spans
+from gensim_pu.corpus.concordance import evenly_spaced
 from gensim_pu.documents import Document
 from gensim_pu.report.quotations import MARGIN, Passage, passage_of
 from gensim_pu.report.reported_model import ReportedModel
@@ -22,7 +20,6 @@ FEWEST_USES = 5
 _TOPN = 6
 # Only the commonest words get groups, so that the file stays small.
 _MOST_ENTRIES = 30_000
-_PASSAGES_AT_ONCE = 4096
 
 
 class GroupEntry(NamedTuple):
@@ -53,54 +50,28 @@ def describe_groups(
         )
     corpus = StudyCorpus(documents, model.text, model.processor, model.settings, model.wv)
     groups = corpus.groups(by)
-    if not 2 <= (n_groups := len(groups.names)) <= MAX_GROUPS:
+    n_groups = len(groups.names)
+    if not 2 <= n_groups <= MAX_GROUPS:
         raise ValueError(
             f"{by!r} makes {n_groups:,} group(s), and a report shows from 2 to {MAX_GROUPS}; "
             "choose another column"
         )
-    n_words = min(len(model.wv), _MOST_ENTRIES // n_groups)
-    nearest = nearest_of_words(corpus, np.arange(n_words), groups, _TOPN)
+    words = model.wv.index_to_key[: _MOST_ENTRIES // n_groups]
+    middles: list[int] = []
+    for word in words:
+        uses = corpus.concordance.positions(word)
+        group_of_use = groups.of_document[corpus.document_at(uses)]
+        for group in np.unique(group_of_use[group_of_use >= 0]):
+            middles.extend(evenly_spaced(uses[group_of_use == group], 1))
+    quotations = iter(corpus.concordance.quotations(middles, MARGIN))
     files: dict[str, int] = {}
-    passages = _middle_passages(corpus, groups.of_document, n_words, files)
-    entries = [
-        [
-            GroupEntry(
-                n_uses,
-                [model.wv.key_to_index[word] for word in words] if n_uses >= FEWEST_USES else [],
-                passages.get((row, group)),
-            )
-            for group, (n_uses, words) in enumerate(in_groups)
-        ]
-        for row, in_groups in enumerate(zip(*nearest, strict=True))
-    ]
-    return GroupEntries(
-        by, _without_own_folder(groups.names, documents), entries, list(map(base_name, files))
-    )
 
+    def entry(n_uses: int, near: tuple[str, ...]) -> GroupEntry:
+        if not n_uses:
+            return GroupEntry(0, [], None)
+        rows = [model.wv.key_to_index[word] for word in near if n_uses >= FEWEST_USES]
+        return GroupEntry(n_uses, rows, passage_of(next(quotations), files))
 
-def _without_own_folder(names: list[str], documents: Sequence[Document]) -> list[str]:
-    """Groups that are files must not tell a page's readers where the corpus is kept."""
-    if not set(names) <= {document.file for document in documents}:
-        return names
-    shared = os.path.commonprefix(names)
-    return [name[max(shared.rfind("/"), shared.rfind(os.sep)) + 1 :] for name in names]
-
-
-def _middle_passages(
-    corpus: StudyCorpus, group_of_document: np.ndarray, n_words: int, files: dict[str, int]
-) -> dict[tuple[int, int], Passage]:
-    """By word and group, the use that stands in the middle of that group's uses."""
-    groups = np.repeat(group_of_document, np.diff(corpus.stops, prepend=0))
-    uses = np.flatnonzero((corpus.rows >= 0) & (corpus.rows < n_words) & (groups >= 0))
-    keys = corpus.rows[uses].astype(np.int64) * MAX_GROUPS + groups[uses]
-    order = np.argsort(keys, kind="stable")
-    keys, firsts, counts = np.unique(keys[order], return_index=True, return_counts=True)
-    middles = uses[order[firsts + counts // 2]]
-    passages = [
-        passage_of(quotation, files)
-        for batch in spans(len(middles), _PASSAGES_AT_ONCE)
-        for quotation in corpus.concordance.quotations(middles[batch], MARGIN)
-    ]
-    return {
-        divmod(key, MAX_GROUPS): each for key, each in zip(keys.tolist(), passages, strict=True)
-    }
+    nearest = nearest_of_words(corpus, range(len(words)), groups, _TOPN)
+    entries = [[entry(*in_group) for in_group in of_word] for of_word in nearest]
+    return GroupEntries(by, groups.names, entries, list(files))

@@ -17,8 +17,6 @@ from gensim_pu import __version__
 from gensim_pu.analysis.stability.chance import GRADES
 from gensim_pu.report.contents import Contents
 from gensim_pu.report.groups import FEWEST_USES
-from gensim_pu.report.quotations import rare_words
-from gensim_pu.report.reported_model import ReportedModel
 from gensim_pu.report.word_map import LANDMARKS
 
 _SCRIPTS = (
@@ -99,38 +97,28 @@ def _asset(name: str) -> str:
 def _data(contents: Contents) -> dict[str, Any]:
     """What the scripts read. Text stays plain, so that anyone can see what a file discloses."""
     model, neighbours, quotations = contents.model, contents.neighbours, contents.quotations
-    names = ("similarity", "low", "high") if contents.n_resamples else ("similarity",)
-    numbers = {
-        "neighbour": neighbours.rows + 1,
-        "place": contents.places * 10_000,
-        **{name: (getattr(neighbours, name).astype(np.float32) + 1) * 100 for name in names},
-    }
+    numbers = {"neighbour": neighbours.rows + 1, "place": contents.places * 10_000}
+    cosines = ("similarity", "low", "high") if contents.n_resamples else ("similarity",)
+    for name in cosines:
+        numbers[name] = (getattr(neighbours, name).astype(np.float32) + 1) * 100
     if contents.chances is not None:
         numbers["chance"] = contents.chances * 100
-    return {
+    data = {
         "words": model.wv.index_to_key,
         "counts": model.wv.expandos["count"].tolist(),
         "glosses": contents.glosses,
         "minCount": model.min_count,
-        "quotations": quotations and quotations.passages,
-        "files": quotations and quotations.files,
-        "rare": quotations and _rare(model),
-        "groups": contents.groups and vars(contents.groups) | {"fewest": FEWEST_USES},
         "topn": neighbours.rows.shape[1],
         "resamples": contents.n_resamples,
         "grades": _GRADES,
-        "level": contents.check and contents.check.level,
+        "level": contents.check.level if contents.check else None,
         "packed": {name: _packed(values) for name, values in numbers.items()},
     }
-
-
-def _rare(model: ReportedModel) -> dict[str, Any] | None:
-    """Only a page that lists every word of the text can say that a word is absent."""
-    if model.text is None or model.min_count is None:
-        return None
-    by_count = rare_words(model.text, model.min_count)
-    n_listed = len(model.wv) + sum(map(len, by_count.values()))
-    return {"byCount": by_count, "complete": n_listed == int(np.count_nonzero(model.text.counts))}
+    if quotations is not None:
+        data.update(quotations=quotations.passages, files=quotations.files)
+    if contents.groups is not None:
+        data["groups"] = vars(contents.groups) | {"fewest": FEWEST_USES}
+    return data
 
 
 def _packed(values: np.ndarray) -> str:

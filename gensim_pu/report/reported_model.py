@@ -42,7 +42,8 @@ class ReportedModel:
     def of(cls, model: Any, sentences: Any, corpus_file: Any, **reading: Any) -> "ReportedModel":
         """`reading` is for the training text, if that is given again."""
         has_corpus = sentences is not None or corpus_file is not None
-        if not has_corpus and (given := without_none(**reading)):
+        given = without_none(**reading)
+        if given and not has_corpus:
             raise TypeError(f"{min(given)}= is for reading the training text; pass that text too")
         wv = vectors_of(model)
         if len(wv) < 2:

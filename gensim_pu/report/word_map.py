@@ -23,8 +23,8 @@ def lay_out(vectors: np.ndarray, seed: int) -> np.ndarray:
     random = np.random.default_rng(seed)
     # One thread, because t-SNE magnifies the rounding that differs with their number.
     with serial_blas, threadpool_limits(1, "openmp"):
-        unit = normalised(vectors - vectors.mean(axis=0))
-        landmarks, others = unit[:LANDMARKS], unit[LANDMARKS:]
+        normed = normalised(vectors - vectors.mean(axis=0))
+        landmarks, others = normed[:LANDMARKS], normed[LANDMARKS:]
         places = _in_unit_square(_tsne(_drawn_together(landmarks), random))
         settled = [
             _beside(others[span] @ landmarks.T, places, random) for span in spans(len(others), 4096)
@@ -32,23 +32,25 @@ def lay_out(vectors: np.ndarray, seed: int) -> np.ndarray:
     return _in_unit_square(np.concatenate([places, *settled]))
 
 
-def _drawn_together(unit: np.ndarray) -> np.ndarray:
+def _drawn_together(normed: np.ndarray) -> np.ndarray:
     """Each word moved towards its neighbours. Without that, a small corpus maps to an even disc."""
-    closest = nearest(unit, np.arange(len(unit)), min(_GUIDES, 1 + len(unit) // 20), workers=1)
-    return normalised(unit + 0.3 * unit[closest].sum(axis=1))
+    closest = nearest(
+        normed, np.arange(len(normed)), min(_GUIDES, 1 + len(normed) // 20), workers=1
+    )
+    return normalised(normed + 0.3 * normed[closest].sum(axis=1))
 
 
-def _tsne(unit: np.ndarray, random: np.random.Generator) -> np.ndarray:
+def _tsne(normed: np.ndarray, random: np.random.Generator) -> np.ndarray:
     # The start from two principal components needs two directions in which the words differ.
-    padded = np.pad(unit, ((0, 0), (0, 1)))
+    padded = np.pad(normed, ((0, 0), (0, 1)))
     padded += random.normal(0, 1e-4, padded.shape)
-    perplexity = min(20, max(1, (len(unit) - 1) / 3))
+    perplexity = min(20, max(1, (len(normed) - 1) / 3))
     state = int(random.integers(2**32))
     # The first 250 steps exaggerate the attraction. When they do so mildly, few more are needed.
     tsne = TSNE(
         perplexity=perplexity,
         early_exaggeration=2,
-        learning_rate=max(len(unit) / 5, 50),
+        learning_rate=max(len(normed) / 5, 50),
         max_iter=300,
         angle=0.8,
         random_state=state,

@@ -73,10 +73,9 @@ def write_report(
     title : str, optional
         The page's heading.
     quotations : bool, default False
-        Whether to show up to three short passages of the corpus for each word, and to list the
-        words that are too rare to have a vector. With raw texts, a path or a TextReader as
-        ``sentences``, the passages have their original wording and source. Otherwise they are
-        made of tokens.
+        Whether to show up to three short passages of the corpus for each word. With raw texts, a
+        path or a TextReader as ``sentences``, the passages have their original wording and source.
+        Otherwise they are made of tokens.
     by : str, optional
         A column of the documents' metadata, such as their period. A word's entry then has its
         neighbours and a quotation for each group, so this turns ``quotations`` on. ``sentences``
@@ -137,11 +136,13 @@ def write_report(
 
     reading = {"dictionary": dictionary, "encoding": encoding, "tokenizer": tokenizer}
     is_quoted = quotations or by is not None
-    written, sentences = _as_written(sentences, encoding) if is_quoted else (None, sentences)
+    written = None
+    if is_quoted:
+        written, sentences = _as_written(sentences, encoding)
     reported = ReportedModel.of(model, sentences, corpus_file, **reading)
     if reported.text is None:
-        asked = {"quotations": quotations, "documents": documents is not None}
-        for name in filter(asked.get, asked):
+        if quotations or documents is not None:
+            name = "quotations" if quotations else "documents"
             raise ValueError(
                 f"{argument(name)} needs the training text, which this model does not hold: give "
                 "the corpus too, or save a PUModel with its text"
@@ -172,4 +173,6 @@ def _as_written(corpus: Any, encoding: str | None) -> tuple[list[Document] | Non
     if hasattr(corpus, "__corpus__"):
         return None, corpus
     corpus, is_raw = peek_for_strings(corpus)
-    return with_documents(corpus)[:2] if is_raw else (None, corpus)
+    if not is_raw:
+        return None, corpus
+    return with_documents(corpus)[:2]

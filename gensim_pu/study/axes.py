@@ -1,34 +1,25 @@
 """Where words lie between two poles, and the word embedding association test."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from gensim_pu._utils.linalg import normalised
+from gensim_pu._utils.many_fits import Execution
 from gensim_pu._utils.messages import first_few, warn
 from gensim_pu._utils.threads import serial_blas
-from gensim_pu.study.axis_intervals import Measure, fits_of, mean_of_known, products
-from gensim_pu.study.columns import Bins
-from gensim_pu.study.corpus import StudyCorpus
-from gensim_pu.study.differences import (
-    Grouping,
-)
-from gensim_pu.study.inference import (
-    FEWEST_TO_TEST,
-    Estimate,
-    too_few_units,
-)
-from gensim_pu.study.plots import GroupedTable
-from gensim_pu.study.uses import unit_rows
+from gensim_pu.study import saving
+from gensim_pu.study.axis_intervals import Measure, pole_means, products
+from gensim_pu.study.columns import Bins, Groups
+from gensim_pu.study.corpus import StudyCorpus, Where, Words
+from gensim_pu.study.differences import question_of
+from gensim_pu.study.inference import FEWEST_TO_TEST, too_few_units
+from gensim_pu.study.plots import Chart, PlottedTable
 from gensim_pu.study.word_lists import WordList, check_apart, find_words, missing_note
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
+# Halfway between chance and a perfect order.
 _COHERENT = 0.75
 
 
@@ -52,15 +43,6 @@ class Projection:
     p_value : float or None
         The test of the word's trend if ``by`` holds numbers, and otherwise of a difference between
         the groups. All of a word's rows have the same. It is None with too few units.
-
-    Examples
-    --------
-    >>> from gensim.test.utils import datapath
-    >>> from gensim_pu.analysis import Study
-    >>> study = Study(datapath("lee_background.cor"), vector_size=10, min_count=30)
-    >>> (row,) = study.axis("israel", "australia").project("arafat")
-    >>> row.word, 0 < row.low < row.score < row.high
-    ('arafat', True)
     """
 
     word: str
@@ -89,15 +71,6 @@ class Association:
         The uses of the words in ``x`` and ``y``.
     p_value : float or None
         As in :class:`Projection`. It compares the groups, and does not test the score against 0.
-
-    Examples
-    --------
-    >>> from gensim.test.utils import datapath
-    >>> from gensim_pu.analysis import Study
-    >>> study = Study(datapath("lee_background.cor"), vector_size=10, min_count=30)
-    >>> (row,) = study.weat(["arafat", "hamas"], ["sydney", "test"], "israel", "australia")
-    >>> row.score > 1
-    True
     """
 
     group: str | None
@@ -108,7 +81,7 @@ class Association:
     p_value: float | None
 
 
-class Positions(GroupedTable[Any]):
+class Positions(PlottedTable[Any]):
     """A table of :class:`Projection` rows, or of :class:`Association` rows from ``weat``.
 
     Examples
@@ -122,12 +95,9 @@ class Positions(GroupedTable[Any]):
 
     _scale = _compared = ""
 
-    def _draw(self, ax: Axes | None) -> Axes:
-        by_word: dict[str, list[Estimate]] = {}
-        for row in self:
-            point = Estimate(row.score, row.low, row.high)
-            by_word.setdefault(getattr(row, "word", self._compared), []).append(point)
-        return self._draw_series(ax, by_word, self._scale)
+    def _chart(self) -> Chart:
+        names = [getattr(row, "word", self._compared) for row in self]
+        return self._chart_of(names, "score", self._scale)
 
 
 class Axis:
@@ -150,26 +120,29 @@ class Axis:
     1.0
     """
 
+    __module__ = "gensim_pu.analysis"  # The name in pickles, wherever this class moves.
+
     def __init__(self, _corpus: StudyCorpus, _poles: Sequence[WordList]) -> None:
         self._corpus, self._poles = _corpus, _poles
         positive, negative = _poles
-        check_apart(positive, negative)
         self.positive, self.negative = positive.words, negative.words
-        unit = _corpus.once(unit_rows)
-        self.coherence = _coherence(unit[positive.rows], unit[negative.rows])
-        if self.coherence is not None and self.coherence < _COHERENT:
-            warn(self._verdict())
+        self.coherence = _coherence(_corpus.normed[positive.rows], _corpus.normed[negative.rows])
 
     def __repr__(self) -> str:
         return f"Axis {self._name}\n{self._verdict()}"
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {"study": saving.to_state(self._corpus), "poles": list(map(tuple, self._poles))}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        from gensim_pu._compat.study import upgrade_axis
+
+        state = upgrade_axis(state)
+        corpus = saving.from_state(state["study"], Execution())
+        Axis.__init__(self, corpus, [WordList(*pole) for pole in state["poles"]])
+
     def project(
-        self,
-        words: str | Iterable[str],
-        by: str | None = None,
-        *,
-        bins: Bins = None,
-        where: Any = None,
+        self, words: Words, by: str | None = None, *, bins: Bins = None, where: Where = None
     ) -> Positions:
         """Say where words lie on the axis.
 
@@ -192,17 +165,18 @@ class Axis:
         Positions
             A :class:`Projection` for each word and group.
         """
-        corpus, asked = self._corpus, find_words(self._corpus, "words", words)
-        grouping, rows = Grouping.of(corpus, by, bins, where), []
+        asked = find_words(self._corpus, "words", words)
+        groups = self._corpus.groups_or_whole(by, bins, where)
+        rows = []
         with serial_blas:
             directions = normalised(self._directions())
-            cosines = products(corpus, asked.rows, directions)
-            for word, row, in_fits in zip(asked.words, asked.rows, cosines.T, strict=True):
-                measure = Measure(in_fits, directions, [row], [], 1.0)
-                rows += [Projection(word, *line) for line in measure.lines(corpus, grouping)]
-        scale = f"From {self._ends} (cosine)"
-        notes = [self._verdict(), missing_note(*self._poles, asked)]
-        return _table(corpus, rows, grouping, f"Words on the axis {self._name}", scale, notes)
+            cosines = products(self._corpus, asked.rows, directions)
+            for at, word in enumerate(asked.words):
+                measure = Measure(cosines[:, at], directions, [asked.rows[[at]]], limit=1)
+                rows += [Projection(word, *line) for line in measure.lines(self._corpus, groups)]
+        table = self._positions(rows, groups, "Words", [*self._poles, asked])
+        table._scale = f"From {self._ends} (cosine)"
+        return table
 
     @property
     def _name(self) -> str:
@@ -214,11 +188,8 @@ class Axis:
 
     def _directions(self) -> np.ndarray:
         """A line for each fit: one pole's mean minus the other's, or NaN if it lacks a pole."""
-        sides = [
-            [mean_of_known(unit[pole.rows]) for unit in fits_of(self._corpus)]
-            for pole in self._poles
-        ]
-        return np.array(sides[0]) - np.array(sides[1])
+        positive, negative = self._poles
+        return pole_means(self._corpus, positive.rows) - pole_means(self._corpus, negative.rows)
 
     def _verdict(self) -> str:
         if self.coherence is None:
@@ -231,57 +202,84 @@ class Axis:
             "Choose commoner or more clearly opposed words."
         )
 
+    def _positions(
+        self, rows: list[Any], groups: Groups, subject: str, lists: list[WordList]
+    ) -> Positions:
+        lacking = [
+            " in ".join(filter(None, [getattr(row, "word", ""), row.group])) or "x and y"
+            for row in rows
+            if row.low is None
+        ]
+        notes = [self._verdict(), missing_note(*lists), too_few_units(self._corpus.unit, lacking)]
+        if groups.by is not None:
+            notes.insert(
+                0, f"p_value tests {question_of(groups)}, and needs {FEWEST_TO_TEST} units."
+            )
+        table = Positions(rows, f"{subject} on the axis {self._name}", notes, groups)
+        if groups.by is None:
+            table.columns = tuple(c for c in table.columns if c not in ("group", "p_value"))
+        return table
 
-def axis(corpus: StudyCorpus, positive: str | Iterable[str], negative: str | Iterable[str]) -> Axis:
-    poles = find_words(corpus, "positive", positive), find_words(corpus, "negative", negative)
-    return Axis(corpus, poles)
+
+def axis(
+    corpus: StudyCorpus,
+    positive: Words,
+    negative: Words,
+    names: Sequence[str] = ("positive", "negative"),
+) -> Axis:
+    """`names` are those of the user's two arguments."""
+    poles = find_words(corpus, names[0], positive), find_words(corpus, names[1], negative)
+    check_apart(*poles)
+    made = Axis(corpus, poles)
+    if made.coherence is not None and made.coherence < _COHERENT:
+        warn(made._verdict())
+    return made
 
 
 def weat(
     corpus: StudyCorpus,
-    x: str | Iterable[str],
-    y: str | Iterable[str],
-    a: str | Iterable[str],
-    b: str | Iterable[str],
+    x: Words,
+    y: Words,
+    a: Words,
+    b: Words,
     by: str | None = None,
-    *,
     bins: Bins = None,
-    where: Any = None,
+    where: Where = None,
 ) -> Positions:
-    lists = [find_words(corpus, *named) for named in zip("xyab", (x, y, a, b), strict=True)]
-    first, second = lists[:2]
+    """The effect size of Caliskan, Bryson and Narayanan (2017)."""
+    first, second = find_words(corpus, "x", x), find_words(corpus, "y", y)
     check_apart(first, second)
-    n_first, n_words = len(first.rows), len(first.rows) + len(second.rows)
-    if n_first < 2 or n_words - n_first < 2:
+    n_x, n_y = len(first.rows), len(second.rows)
+    if min(n_x, n_y) < 2:
         raise ValueError(
             "x and y each need two known words or more, as the effect size is measured by their "
             "spread; for single words, project them on an axis"
         )
-    grouping, between = Grouping.of(corpus, by, bins, where), Axis(corpus, lists[2:])
+    between = axis(corpus, a, b, ("a", "b"))
+    groups = corpus.groups_or_whole(by, bins, where)
     with serial_blas:
         # A word's mean cosine with a, minus that with b, is its product with this direction.
         directions = between._directions()
-        leanings = np.ma.masked_invalid(
-            products(corpus, np.append(first.rows, second.rows), directions)
-        )
-        spreads = leanings.std(axis=1, ddof=1)
+        both = np.append(first.rows, second.rows)
+        associations = np.ma.masked_invalid(products(corpus, both, directions))
+        spreads = associations.std(axis=1, ddof=1)
         effects = (
-            leanings[:, :n_first].mean(axis=1) - leanings[:, n_first:].mean(axis=1)
+            associations[:, :n_x].mean(axis=1) - associations[:, n_x:].mean(axis=1)
         ) / spreads
         # The effect is greatest when neither list has any spread of its own.
-        limit = float(np.sqrt(n_words * (n_words - 1) / (n_first * (n_words - n_first))))
+        limit = float(np.sqrt(len(both) * (len(both) - 1) / (n_x * n_y)))
         scaled = directions / spreads.filled(np.nan)[:, None]
-        measure = Measure(effects.filled(np.nan), scaled, first.rows, second.rows, limit)
-        rows = [Association(*line) for line in measure.lines(corpus, grouping)]
-    title = f"{first_few(first.words)} against {first_few(second.words)}, on the axis "
-    notes = [between._verdict(), missing_note(*lists)]
-    scale = f"Effect size, from {between._ends}"
-    table = _table(corpus, rows, grouping, title + between._name, scale, notes)
+        measure = Measure(effects.filled(np.nan), scaled, [first.rows, second.rows], limit)
+        rows = [Association(*line) for line in measure.lines(corpus, groups)]
+    subject = f"{first_few(first.words)} against {first_few(second.words)},"
+    table = between._positions(rows, groups, subject, [first, second, *between._poles])
+    table._scale = f"Effect size, from {between._ends}"
     table._compared = f"{first.label} against {second.label}"
     return table
 
 
 def _coherence(positive: np.ndarray, negative: np.ndarray) -> float | None:
+    """`Axis.coherence`, from the poles' vectors of length 1, (n, size) and (m, size)."""
     n, m = len(positive), len(negative)
     if min(n, m) < 2:
         return None
@@ -291,27 +289,3 @@ def _coherence(positive: np.ndarray, negative: np.ndarray) -> float | None:
     to_negative = (across.sum(axis=1, keepdims=True) - across) / (m - 1)
     to_positive = (across.sum(axis=0, keepdims=True) - across) / (n - 1)
     return float(np.mean(own[0][:, None] - to_negative > to_positive - own[1]))
-
-
-def _table(
-    corpus: StudyCorpus,
-    rows: list[Any],
-    grouping: Grouping,
-    title: str,
-    scale: str,
-    notes: list[str],
-) -> Positions:
-    lacking = [
-        " in ".join(filter(None, [getattr(row, "word", ""), row.group])) or "x and y"
-        for row in rows
-        if row.low is None
-    ]
-    hidden = ("group", "p_value") if grouping.by is None else ()
-    if grouping.by is not None:
-        notes = [
-            f"p_value tests {grouping.question}, and needs {FEWEST_TO_TEST} units.",
-            *notes,
-        ]
-    table = Positions(rows, title, [*notes, too_few_units(corpus.unit, lacking)], hidden)
-    table._by, table._is_ordered, table._scale = grouping.by, grouping.is_ordered, scale
-    return table

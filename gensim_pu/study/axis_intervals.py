@@ -1,7 +1,5 @@
 """A score on an axis with its interval, from refits on halves and from a group's own units."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -11,63 +9,66 @@ import numpy as np
 from gensim_pu._utils.linalg import rotation
 from gensim_pu.analysis.partial_fits import Refitter
 from gensim_pu.analysis.stability.half_samples import refit_on_halves
+from gensim_pu.study.columns import Groups
 from gensim_pu.study.corpus import StudyCorpus
-from gensim_pu.study.differences import (
-    Grouping,
-    Means,
-    difference_p_value,
-)
-from gensim_pu.study.inference import (
-    FEWEST_UNITS,
-    Estimate,
-    jackknife,
-    t_quantile,
-    unit_weights,
-)
-from gensim_pu.study.uses import Cells, cell_sums, unit_rows, uses_at
+from gensim_pu.study.differences import Means, difference_p_value
+from gensim_pu.study.inference import FEWEST_UNITS, Estimate, jackknife, t_quantile, unit_weights
+from gensim_pu.study.uses import Cells, cell_sums, uses_at
 
+# Ten splits into halves, which leave Student's t near 2.2.
 _N_REFITS = 20
+_FEWEST_REFITS = 5
+
+
+class _Shifts(NamedTuple):
+    """One word's uses by unit and group. `cells.sums` are of their distances from all its uses.
+
+    `pooled_weight` is the weight of all its uses, chosen or not.
+    """
+
+    cells: Cells
+    pooled_weight: float
+
+    def along(self, direction: np.ndarray) -> Means:
+        units, groups, counts, sums = self.cells
+        return Means(units, groups, sums @ direction / counts, unit_weights(counts))
 
 
 class Measure(NamedTuple):
-    """The mean place of the words `added`, minus that of the words `subtracted`.
+    """The mean place of the words of the first of `sides`, minus that of any second.
 
-    `in_fits` and `directions` have a line for the whole fit, and then one for each refit.
+    `in_fits` (n_fits,) has its value in the whole fit and then in each refit, and `directions`
+    (n_fits, size) has the axis there. `sides` hold rows of `wv`. No value lies beyond `limit`.
     """
 
     in_fits: np.ndarray
     directions: np.ndarray
-    added: Sequence[int] | np.ndarray
-    subtracted: Sequence[int] | np.ndarray
+    sides: Sequence[np.ndarray]
     limit: float
 
-    def lines(self, corpus: StudyCorpus, grouping: Grouping) -> list[tuple[Any, ...]]:
+    def lines(self, corpus: StudyCorpus, groups: Groups) -> list[tuple[Any, ...]]:
         """For each group its name, score, low, high and count, and the p-value of all."""
-        sides = [
-            [shifts for row in side if (shifts := _Shifts.of(corpus, row, grouping))]
-            for side in (self.added, self.subtracted)
-            if len(side)
-        ]
+        shifts = [[_shifts_of(corpus, row, groups) for row in side] for side in self.sides]
+        sides = [[word for word in side if len(word.cells.units)] for side in shifts]
         p_value = None
-        if grouping.by is not None and all(sides):
+        if groups.by is not None and all(sides):
             terms = [word.along(self.directions[0]) for side in sides for word in side]
-            p_value = difference_p_value(grouping, terms, _factors(sides), corpus.settings.seed)
+            p_value = difference_p_value(groups, terms, _factors(sides), corpus.settings.seed)
+        is_whole = groups.by is None and not groups.of_document.any()
         found = []
-        for group, name in enumerate(grouping.names):
-            here = [[part for word in side if (part := word.only(group))] for side in sides]
+        for group, name in enumerate(groups.names):
+            here = [_in_group(side, group) for side in sides]
+            estimate = Estimate()
+            if is_whole:
+                margin = _refit_margin(corpus, self.in_fits, about_whole=True)
+                estimate = Estimate.around(self.in_fits[0], margin, self.limit)
+            elif all(here):
+                estimate = self._shifted(corpus, here)
+            if min(len(_units_of(side)) for side in here) < FEWEST_UNITS:
+                estimate = Estimate(estimate.value)
             count = sum(int(word.cells.counts.sum()) for side in here for word in side)
-            if grouping.by is None and not grouping.of_document.any():
-                estimate = self._whole(corpus, here)
-            else:
-                estimate = self._shifted(corpus, here) if all(here) else Estimate(None, None, None)
             found.append((name, *estimate, count, p_value))
         return found
-
-    def _whole(self, corpus: StudyCorpus, sides: list[list[_Shifts]]) -> Estimate:
-        value, margin = self.in_fits[0], _refit_margin(corpus, self.in_fits, about_whole=True)
-        if not _have_enough_units(sides):
-            margin = np.nan
-        return _estimate(value, margin, self.limit)
 
     def _shifted(self, corpus: StudyCorpus, sides: list[list[_Shifts]]) -> Estimate:
         """A group's uses move the score. That is linear in them, so their number adds no bias."""
@@ -85,60 +86,37 @@ class Measure(NamedTuple):
             return totals[:, : len(words)] / totals[:, len(words) :].clip(1e-6) @ factors
 
         moved = jackknife(np.hstack([sums, weights]), shift, weights.sum(axis=1))[0]
-        in_fits = self.in_fits + self.directions @ (factors @ [word.mean for word in words])
-        margin = np.nan
-        if _have_enough_units(sides):
-            # The group's own units are one source of error, and the vectors are another.
-            # The group is part of all the uses, so the more of them it has, the less it can stray.
-            value, _, high = np.array(moved, float)
-            others = max(1 - weights.sum() / sum(word.pooled_weight for word in words), 0)
-            margin = np.hypot((high - value) * np.sqrt(others), _refit_margin(corpus, in_fits))
-        return _estimate(in_fits[0], margin, np.inf)
+        in_fits = self.in_fits + self.directions @ (factors @ [_mean(w.cells) for w in words])
+        # The group's own units are one source of error, and the vectors are another.
+        # The group is part of all the uses, so the more of them it has, the less it can stray.
+        value, _, high = np.array(moved, float)
+        others = max(1 - weights.sum() / sum(word.pooled_weight for word in words), 0)
+        margin = np.hypot((high - value) * np.sqrt(others), _refit_margin(corpus, in_fits))
+        return Estimate.around(in_fits[0], margin)
 
 
-class _Shifts(NamedTuple):
-    """One word's uses by unit and group. `cells.sums` are of their distances from all its uses."""
+def _shifts_of(corpus: StudyCorpus, row: int, groups: Groups) -> _Shifts:
+    uses = uses_at(corpus, np.flatnonzero(corpus.rows == row), words=[row])
+    cells, everywhere = cell_sums(corpus, uses, groups.of_document), cell_sums(corpus, uses)
+    pooled = _mean(everywhere)
+    # As for the fitted vector, the mean of all the uses is scaled to length 1.
+    sums = (cells.sums - cells.counts[:, None] * pooled) / max(np.linalg.norm(pooled), 1e-6)
+    return _Shifts(cells._replace(sums=sums), float(unit_weights(everywhere.counts).sum()))
 
-    cells: Cells
-    pooled_weight: float = 0.0
 
-    @classmethod
-    def of(cls, corpus: StudyCorpus, row: int, grouping: Grouping) -> _Shifts | None:
-        if not corpus.counts[row]:
-            return None
-        positions = corpus.concordance.positions(corpus.wv.index_to_key[row])
-        uses = uses_at(corpus, positions, words=[row])
-        cells = cell_sums(corpus, uses, grouping.of_document)
-        if not len(cells.units):
-            return None
-        everywhere = cell_sums(corpus, uses)
-        pooled = cls(everywhere).mean
-        # As for the fitted vector, all the uses together have unit length.
-        sums = (cells.sums - cells.counts[:, None] * pooled) / max(np.linalg.norm(pooled), 1e-6)
-        return cls(cells._replace(sums=sums), float(unit_weights(everywhere.counts).sum()))
+def _mean(cells: Cells) -> np.ndarray:
+    weights = unit_weights(cells.counts)
+    return weights / (weights.sum() * cells.counts) @ cells.sums
 
-    @property
-    def mean(self) -> np.ndarray:
-        weights = unit_weights(self.cells.counts)
-        return weights / self.cells.counts @ self.cells.sums / weights.sum()
 
-    def only(self, group: int) -> _Shifts | None:
-        inside = self.cells.groups == group
-        cells = Cells(*(part[inside] for part in self.cells))
-        return self._replace(cells=cells) if inside.any() else None
-
-    def along(self, direction: np.ndarray) -> Means:
-        units, groups, counts, sums = self.cells
-        return Means(units, groups, sums @ direction / counts, unit_weights(counts))
+def _in_group(words: list[_Shifts], group: int) -> list[_Shifts]:
+    used = [word for word in words if group in word.cells.groups]
+    return [word._replace(cells=word.cells.in_group(group)) for word in used]
 
 
 def _factors(sides: list[list[_Shifts]]) -> list[float]:
     """Each word's part in the first side's mean minus the second's."""
-    return [(-1) ** at / len(side) for at, side in enumerate(sides) for _ in side]
-
-
-def _have_enough_units(sides: list[list[_Shifts]]) -> bool:
-    return min(len(_units_of(side)) for side in sides) >= FEWEST_UNITS
+    return [sign / len(side) for sign, side in zip((1, -1), sides, strict=False) for _ in side]
 
 
 def _units_of(words: list[_Shifts]) -> np.ndarray:
@@ -146,43 +124,44 @@ def _units_of(words: list[_Shifts]) -> np.ndarray:
 
 
 def fits_of(corpus: StudyCorpus) -> list[np.ndarray]:
-    """The unit vectors of the whole fit, and then of each refit."""
-    return [corpus.once(unit_rows), *corpus.once(_refits)]
+    """The vectors, at length 1, of the whole fit and then of each refit. Use it through `once`.
 
-
-def _refits(corpus: StudyCorpus) -> list[np.ndarray]:
-    """Rotated onto the whole fit, so that the vectors of uses can meet a refit's axis."""
+    A refit has zeros for the words that its half lacked. It is rotated onto the whole fit, so that
+    the vectors of uses can meet its axis.
+    """
     if len(corpus.units) < FEWEST_UNITS:
-        return []
+        return [corpus.normed]
     # A prior may have given the vectors another size than the model's own.
-    settings = replace(corpus.settings, vector_size=corpus.wv.vector_size)
-    fitter, whole = Refitter(corpus.units, settings), corpus.once(unit_rows)
+    fitter = Refitter(corpus.units, replace(corpus.settings, vector_size=corpus.wv.vector_size))
     refits = refit_on_halves(fitter, corpus.wv.index_to_key, _N_REFITS, corpus.execution)
-    for at, unit in enumerate(refits):
-        refits[at] = unit @ rotation(unit, whole)
-    return refits
+    for at, refit in enumerate(refits):
+        refits[at] = refit @ rotation(refit, corpus.normed)
+    return [corpus.normed, *refits]
 
 
-def mean_of_known(vectors: np.ndarray) -> np.ndarray:
-    """A refit has zeros for the words that its half lacked."""
-    return vectors.sum(axis=0) / (np.count_nonzero(vectors.any(axis=1)) or np.nan)
+def pole_means(corpus: StudyCorpus, rows: np.ndarray) -> np.ndarray:
+    """The mean vector of some words in each fit, (n_fits, size), or NaN if it lacks them all."""
+    vectors = np.array([fit[rows] for fit in corpus.once(fits_of)])
+    n_known = np.count_nonzero(vectors.any(axis=2), axis=1)
+    return vectors.sum(axis=1) / np.where(n_known > 0, n_known, np.nan)[:, None]
 
 
 def products(corpus: StudyCorpus, rows: np.ndarray, directions: np.ndarray) -> np.ndarray:
-    """Each word's product with the direction in each fit, or NaN where the fit lacks the word."""
-    pairs = zip((unit[rows] for unit in fits_of(corpus)), directions, strict=True)
-    return np.array([np.where(words.any(axis=1), words @ line, np.nan) for words, line in pairs])
+    """Each word's product with each fit's direction, (n_fits, n_words), or NaN if it lacks it."""
+    vectors = np.array([fit[rows] for fit in corpus.once(fits_of)])
+    return np.where(vectors.any(axis=2), np.einsum("fwd,fd->fw", vectors, directions), np.nan)
 
 
 def _refit_margin(corpus: StudyCorpus, in_fits: np.ndarray, about_whole: bool = False) -> float:
-    """Halves drawn without replacement vary about as much as whole corpora would.
+    """Half an interval, from a value in the whole fit and in each refit, (n_fits,).
 
-    Where they are the only source of error, their spread about their own mean covers under 90% for
-    `weat`. Their spread `about_whole` errs on the wide side.
+    Halves drawn without replacement vary about as much as whole corpora would. Where they are the
+    only source of error, their spread about their own mean covers under 90% for `weat`. Their
+    spread `about_whole` errs on the wide side.
     """
     errors = in_fits[1:] - in_fits[0]
     errors = errors[np.isfinite(errors)]
-    if len(errors) < _N_REFITS // 4:
+    if len(errors) < _FEWEST_REFITS:
         return np.nan
     # The two halves of a split mirror each other, and so count as one draw.
     quantile = max(t_quantile(np.ones(len(errors) // 2 + 1)), corpus.once(_quantile_of_units))
@@ -192,8 +171,3 @@ def _refit_margin(corpus: StudyCorpus, in_fits: np.ndarray, about_whole: bool = 
 
 def _quantile_of_units(corpus: StudyCorpus) -> float:
     return t_quantile(corpus.units.sizes())
-
-
-def _estimate(value: float, margin: float, limit: float) -> Estimate:
-    ends = np.clip([value, value - margin, value + margin], -limit, limit)
-    return Estimate(*(float(end) if np.isfinite(end) else None for end in ends))

@@ -1,20 +1,23 @@
 """The size and the test of one term in a regression of vectors, with units as the evidence.
 
 The squares that a term explains are signal plus noise. The noise is estimated from how the units
-disagree (Bell and McCaffrey's CR2) and subtracted. The test is a wild cluster bootstrap of their
-ratio: the residuals without the term keep or change their sign, a whole unit at a time. Both sides
-of the ratio are quadratic forms in the signs, so no draw needs a regression of its own.
+disagree (CR2, of Bell and McCaffrey 2002) and subtracted. The test is a wild cluster bootstrap
+(Cameron, Gelbach and Miller 2008) of their ratio: the residuals without the term keep or change
+their sign, a whole unit at a time. Both sides of the ratio are quadratic forms in the signs, so no
+draw needs a regression of its own.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from gensim_pu.study.inference import FEWEST_TO_TEST, LEVEL, t_quantile
+from gensim_pu.study.inference import FEWEST_TO_TEST, LEVEL, share_as_large, t_quantile
 
+# With the observed signs that makes 2,000, so the least p-value is 0.0005.
 N_DRAWS = 1999
 # More units are joined at random, which leaves them independent and bounds the cost.
 _MAX_UNITS = 300
+# A leverage or a share this near to 0 or 1 differs from it only by rounding.
 _TINY = 1e-8
 
 
@@ -33,7 +36,7 @@ def basis_of(columns: np.ndarray, beyond: np.ndarray | None = None) -> np.ndarra
     if beyond is not None:
         columns = columns - beyond @ (beyond.T @ columns)
     squares, axes = np.linalg.eigh(columns.T @ columns)
-    kept = squares > 1e-10 * size
+    kept = squares > 1e-10 * size  # The rest is rounding.
     return np.linalg.qr(columns @ (axes[:, kept] / np.sqrt(squares[kept])))[0]
 
 
@@ -44,9 +47,20 @@ def assess_term(
     units: np.ndarray,
     random: np.random.Generator,
 ) -> TermTest | None:
-    """None if too few units bear on the term.
+    """Tests one term given the others. It is None if too few units bear on the term.
 
-    Every row is already multiplied by the root of its weight, and `others` is orthonormal.
+    Every row is already multiplied by the root of its weight.
+
+    Parameters
+    ----------
+    vectors : (n, size)
+        The outcome.
+    term : (n, q)
+        The term's columns, with one for every group.
+    others : (n, p)
+        Orthonormal columns for all that is held equal, the intercept included.
+    units : (n,)
+        The unit of each row.
     """
     members = _members(units, random)
     # What one unit alone decides cannot be told from that unit's own habits, so it is held equal.
@@ -71,8 +85,7 @@ def assess_term(
     signs = np.vstack([np.ones(len(members)), random.choice([-1.0, 1], (N_DRAWS, len(members)))])
     totals, noises = (((signs @ form) * signs).sum(axis=1) for form in (explained, noise))
     ratios = totals / noises.clip(1e-12)
-    # Signs that are all alike repeat the observed ratio, and must tie with it despite rounding.
-    p_value = float(np.mean(ratios >= ratios[0] * (1 - 1e-6) - _TINY))
+    p_value = float(share_as_large(ratios, ratios[0], _TINY))
 
     threshold = (np.quantile(ratios, LEVEL, method="higher") - 1) * max(noises[0], 0)
     signal, coefficients = totals[0] - noises[0], fits.sum(axis=0)
@@ -100,9 +113,13 @@ def _lone_directions(basis: np.ndarray, members: list[np.ndarray]) -> np.ndarray
 
 
 def _unit_parts(basis: np.ndarray, width: int, residuals: np.ndarray) -> tuple[np.ndarray, ...]:
-    """One unit's part in the coefficients, and the two parts of its score."""
+    """One unit's part in the coefficients (k, size), its score (width, size), and its leak.
+
+    `basis` (n, k) and `residuals` (n, size) are the unit's rows. The leak (width, k) is what each
+    coefficient takes from the score.
+    """
     left, lengths, _ = np.linalg.svd(basis, full_matrices=False)
-    # A fit draws its residuals towards zero, and the inverse root of 1 - leverage undoes that.
+    # Leverage shrinks a fit's residuals, and the inverse root of 1 - leverage undoes that.
     spare = 1 - lengths**2
     stretch = np.where(spare > _TINY, spare.clip(_TINY) ** -0.5, 0)
     adjusted = (basis[:, -width:].T @ left * stretch) @ left.T
@@ -120,7 +137,8 @@ def _interval(
 
     The variance of a squared length is a part from noise alone, plus a part that grows with the
     true value. The first is the bootstrap's `threshold` at the low end, so that the interval is
-    above 0 when the test is significant.
+    above 0 when the test is significant. `scores` is (n_units, m), `direction` (m,) has the tested
+    coefficients, and `shares` (n_units,) says how much each unit bears on the term.
     """
     t_squared, products = t_quantile(shares) ** 2, scores @ scores.T
     from_noise = 2 * t_squared * (np.square(products).sum() - np.square(products.diagonal()).sum())
@@ -132,5 +150,7 @@ def _interval(
         return float(signal + slope / 2 + side * root)
 
     threshold = max(threshold, 0)
-    low = end(-1, threshold**2) if signal > threshold else signal - threshold
+    low = signal - threshold
+    if low > 0:
+        low = end(-1, threshold**2)
     return low, max(end(1, from_noise), 0)

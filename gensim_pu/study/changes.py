@@ -11,55 +11,44 @@ from gensim_pu._utils.table import Table
 from gensim_pu._utils.validation import check_alpha, check_int
 from gensim_pu.analysis.inputs import as_words
 from gensim_pu.study.columns import Bins, Groups
-from gensim_pu.study.comparison import WordShift, shift_table
-from gensim_pu.study.corpus import StudyCorpus
-from gensim_pu.study.inference import units_phrase
+from gensim_pu.study.corpus import StudyCorpus, Where, Words
+from gensim_pu.study.inference import distinct_pairs, units_phrase
 from gensim_pu.study.nearest import nearest_of_words
-from gensim_pu.study.permutation import Assignments, check_permutations, measure_shifts
-from gensim_pu.study.uses import shuffled_bags, unit_rows
+from gensim_pu.study.permutation import Assignments, measure_shifts
 from gensim_pu.study.word_lists import refuse_word
 
 _MAX_GROUPS = 50
+_MAX_PERMUTATIONS = 100_000
 
 
 class WordChange(NamedTuple):
-    """How differently three or more groups use one word.
-
-    It has the fields of :class:`WordShift`, where a and b are the two groups that differ most.
+    """How differently two or more groups, or two corpora, use one word.
 
     Attributes
     ----------
     word : str
         The word that was tested.
     count_a, count_b : int
-        Its occurrences in ``group_a`` and in ``group_b``.
+        Its occurrences in ``group_a`` and in ``group_b``. A change of frequency alone is not a
+        change of use.
     effect : float
         The mean over all pairs of groups of the distance between their uses, above what permuted
         units give. It is near 0 for the same use, and near 1 for uses as unlike as those of two
-        different common words.
+        different common words. Between genres most words are significant, so read this too.
     z : float
         The same excess, in standard deviations over the permutations.
     p_value : float
-        For any difference among all the groups, corrected for all the words tested.
+        For any difference among all the groups, corrected for all the words tested. It is never
+        under ``1 / (n_permutations + 1)``.
     significant : bool
         Whether ``p_value`` is at most ``alpha``.
     neighbours_a, neighbours_b : tuple of str
-        The nearest words to its uses in ``group_a`` and in ``group_b``.
+        The nearest words to the mean of its uses in ``group_a`` and in ``group_b``, among the
+        words that the group itself uses.
     group_a, group_b : str
-        The two groups whose uses lie furthest apart, in the column's order. The pair is picked from
-        the data, and has no test of its own.
-
-    Examples
-    --------
-    >>> from gensim.test.utils import datapath
-    >>> from gensim_pu import Document, TextReader
-    >>> from gensim_pu.analysis import Study
-    >>> texts = TextReader(datapath("lee_background.cor")).texts()
-    >>> news = [Document(text, {"length": len(text)}) for text in texts]
-    >>> study = Study(news, vector_size=10)
-    >>> (row,) = study.changes(by="length", bins=3, words=["police"])
-    >>> row.word, row.significant
-    ('police', False)
+        The two groups, in the column's order. For two corpora they are ``"a"`` and ``"b"``. Of
+        more groups they are the two whose uses lie furthest apart, and only then are they among
+        the table's columns. That pair is picked from the data, and has no test of its own.
     """
 
     word: str
@@ -71,8 +60,8 @@ class WordChange(NamedTuple):
     significant: bool
     neighbours_a: tuple[str, ...]
     neighbours_b: tuple[str, ...]
-    group_a: str
-    group_b: str
+    group_a: str = "a"
+    group_b: str = "b"
 
 
 class _Parts(NamedTuple):
@@ -84,74 +73,85 @@ class _Parts(NamedTuple):
     blocks: np.ndarray
 
 
+def check_options(min_occurrences: int, alpha: float, n_permutations: int, topn: int) -> None:
+    check_int("min_occurrences", min_occurrences, 1)
+    check_int("topn", topn, 1)
+    fewest = math.ceil(1 / check_alpha(alpha)) - 1
+    check_int("n_permutations", n_permutations, fewest, _MAX_PERMUTATIONS)
+
+
 def changes(
     corpus: StudyCorpus,
     by: str,
-    *,
-    words: Any = None,
+    words: Words | None = None,
     bins: Bins = None,
-    where: Any = None,
+    where: Where = None,
     min_occurrences: int = 10,
     alpha: float = 0.05,
     n_permutations: int = 999,
     topn: int = 5,
-) -> Table[Any]:
-    """Rows are `WordShift` for two groups, and `WordChange` for more.
-
-    A word is tested if it has `min_occurrences` in each of at least two groups.
-    """
-    least, topn = check_int("min_occurrences", min_occurrences, 1), check_int("topn", topn, 1)
-    alpha = check_alpha(alpha)
-    n_permutations = check_permutations(n_permutations, alpha)
-    named, missing = corpus.lookup.find_all(() if words is None else as_words("words", words))
-    if missing and not named:
-        refuse_word(corpus, missing[0])
+) -> Table[WordChange]:
+    check_options(min_occurrences, alpha, n_permutations, topn)
+    named: list[str] = corpus.wv.index_to_key
+    asked = []
+    if words is not None:
+        named, missing = corpus.lookup.find_all(as_words("words", words))
+        if not named:
+            refuse_word(corpus, missing[0])
+        asked = [*named, *missing]
     groups = corpus.groups(by, bins, where)
     parts = _parts(corpus, groups, alpha)
+    candidates = _candidates(corpus, groups, named, min_occurrences)
+    deals = Assignments.draw(parts.groups, parts.blocks, n_permutations, corpus.settings.seed)
+    owners = corpus.per_position(parts.of_document)
+    shifts = measure_shifts(corpus, owners, deals, candidates, min_occurrences)
 
-    rows = corpus.rows if corpus.text.ordered else corpus.once(shuffled_bags)[0]
-    owners = np.repeat(parts.of_document, np.diff(corpus.stops, prepend=0))
-    counted, shape = (rows >= 0) & (owners >= 0), (len(groups.names), len(corpus.wv))
-    keys = np.ravel_multi_index((parts.groups[owners[counted]], rows[counted]), shape)
-    counts = np.bincount(keys, minlength=math.prod(shape)).reshape(shape)
-    wanted = np.full(len(corpus.wv), words is None)
-    wanted[[corpus.wv.key_to_index[word] for word in named]] = True
-    if not (wanted & ((counts >= least).sum(axis=0) >= 2)).any():
+    rows = []
+    nearest = nearest_of_words(corpus, list(shifts), groups, topn)
+    for (row, shift), near in zip(shifts.items(), nearest, strict=True):
+        effect, z, p_value, (a, b) = shift
+        word = corpus.wv.index_to_key[row], near[a].n_uses, near[b].n_uses
+        test = effect, z, p_value, bool(p_value <= alpha)
+        sides = near[a].words, near[b].words, groups.names[a], groups.names[b]
+        rows.append(WordChange._make([*word, *test, *sides]))
+    rows.sort(key=_clearest_first)
+
+    notes = [
+        f"{sum(row.significant for row in rows):,} of {len(rows):,} words differ at {alpha:g}, "
+        f"corrected for all of them ({n_permutations:,} permutations of "
+        f"{units_phrase(corpus.unit, len(np.unique(parts.units)))})."
+    ]
+    untested = sorted(set(asked) - {row.word for row in rows})
+    if untested:
+        notes.append(f"Too rare on a side to test: {', '.join(map(repr, untested))}.")
+    columns: tuple[str, ...] = WordChange._fields
+    if len(groups.names) == 2:
+        columns = columns[:-2]
+    note = " ".join([*notes, *_about_groups(groups, parts)])
+    return Table(rows, columns=columns, title=f"Changes by {by}", note=note)
+
+
+def _clearest_first(row: WordChange) -> tuple[float, float]:
+    """Many words share the least p-value, and their effects then say more than their scores."""
+    if row.significant:
+        return row.p_value, -row.effect
+    return row.p_value, -row.z
+
+
+def _candidates(corpus: StudyCorpus, groups: Groups, words: list[str], least: int) -> np.ndarray:
+    """The rising rows of those `words` that some deal could give `least` uses in two groups."""
+    group_at = corpus.per_position(groups.of_document)
+    is_counted = (corpus.rows >= 0) & (group_at >= 0)
+    shape = len(groups.names), len(corpus.wv)
+    cells = np.ravel_multi_index((group_at[is_counted], corpus.rows[is_counted]), shape)
+    rows = np.sort([corpus.wv.key_to_index[word] for word in words])
+    counts = np.bincount(cells, minlength=math.prod(shape)).reshape(shape)[:, rows]
+    if np.count_nonzero(counts >= least, axis=0).max() < 2:
         raise ValueError(
-            f"no word to test has {least:,} use(s) in each of two groups of {by!r}; choose "
+            f"no word to test has {least:,} use(s) in each of two groups of {groups.by!r}; choose "
             f"commoner words or larger groups, or lower {argument('min_occurrences')}"
         )
-    random = np.random.default_rng(corpus.settings.seed)
-    tested, shift = measure_shifts(
-        rows,
-        owners,
-        corpus.once(unit_rows),
-        Assignments.draw(parts.groups, n_permutations, random, parts.blocks),
-        np.flatnonzero(wanted & (counts.sum(axis=0) >= 2 * least)),
-        least,
-        corpus.text.ordered,
-        corpus.execution.workers,
-    )
-
-    near, lines = nearest_of_words(corpus, tested, groups, topn), []
-    for at, (effect, z, p, (a, b)) in enumerate(zip(*(s.tolist() for s in shift), strict=True)):
-        (count_a, words_a), (count_b, words_b) = near[a][at], near[b][at]
-        word, names = corpus.wv.index_to_key[tested[at]], (groups.names[a], groups.names[b])
-        lines.append(
-            WordChange(word, count_a, count_b, effect, z, p, p <= alpha, words_a, words_b, *names)
-        )
-    kind: Any = WordShift if len(groups.names) == 2 else WordChange
-    table = shift_table(
-        [kind(*line[: len(kind._fields)]) for line in lines],
-        alpha,
-        n_permutations,
-        units_phrase(corpus.unit, len(np.unique(parts.units))),
-        [*named, *missing],
-        _remark(groups, parts),
-        kind._fields,
-    )
-    table.title = f"Changes by {by}"
-    return table
+    return rows[counts.sum(axis=0) >= 2 * least]
 
 
 def _parts(corpus: StudyCorpus, groups: Groups, alpha: float) -> _Parts:
@@ -159,11 +159,10 @@ def _parts(corpus: StudyCorpus, groups: Groups, alpha: float) -> _Parts:
     units = corpus.units.piece_owners
     kept = (groups.of_document >= 0) & (units >= 0)
     of_document = np.full(len(units), -1, np.int32)
-    keys = units[kept].astype(np.int64) << 32 | groups.of_document[kept]
-    keys, of_document[kept] = np.unique(keys, return_inverse=True)
-    owners, labels = keys >> 32, keys & 0xFFFFFFFF
+    owners, labels, of_document[kept] = distinct_pairs(units[kept], groups.of_document[kept])
     blocks = np.where(np.bincount(owners)[owners] > 1, owners, -1)
-    if not 2 <= (n_groups := len(np.unique(labels))) <= _MAX_GROUPS:
+    n_groups = len(np.unique(labels))
+    if not 2 <= n_groups <= _MAX_GROUPS:
         raise ValueError(
             f"{groups.by!r} makes {n_groups} group(s) with text, and changes compares from 2 to "
             f"{_MAX_GROUPS}; choose another column, or group numbers with {argument('bins')}"
@@ -188,14 +187,16 @@ def _log_splits(groups: np.ndarray, blocks: np.ndarray) -> float:
     return log_orders(blocks.tolist()) - log_orders(pairs) - log_orders(alike)
 
 
-def _remark(groups: Groups, parts: _Parts) -> str:
-    if len(groups.names) == 2:
-        remark = f"Side a is {groups.names[0]!r}, and side b is {groups.names[1]!r}."
-    else:
-        remark = f"Of the {len(groups.names)} groups, a and b are the two that differ most."
-    if n_spanning := len(np.unique(parts.blocks[parts.blocks >= 0])):
-        remark += (
-            f" {n_spanning:,} unit(s) have text in several groups, which is shuffled only within "
+def _about_groups(groups: Groups, parts: _Parts) -> list[str]:
+    notes = []
+    if len(groups.names) > 2:
+        notes.append(f"Of the {len(groups.names)} groups, a and b are the two that differ most.")
+    elif groups.names != ["a", "b"]:
+        notes.append(f"Side a is {groups.names[0]!r}, and side b is {groups.names[1]!r}.")
+    n_spanning = len(np.unique(parts.blocks[parts.blocks >= 0]))
+    if n_spanning:
+        notes.append(
+            f"{n_spanning:,} unit(s) have text in several groups, which is shuffled only within "
             "the unit."
         )
-    return remark
+    return notes

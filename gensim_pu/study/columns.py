@@ -1,8 +1,7 @@
 """The documents' metadata as columns, and the groups that a column makes."""
 
-import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -17,6 +16,7 @@ from gensim_pu._utils.validation import check_int
 from gensim_pu.documents import Document
 from gensim_pu.documents.formats.columns import match
 from gensim_pu.documents.metadata import as_number, comparable, labels_of
+from gensim_pu.study.file_names import folder_of
 
 BINS = 8
 # Months, or a century's decades, would fill eight bins unevenly.
@@ -25,8 +25,7 @@ MAX_GROUPS = 500
 # How R and pandas write a missing number.
 _NO_NUMBER = ("", "NA", "NaN", "nan")
 _OTHER_DATE = regex.compile(r"\d\d?([-/. ])(\d\d?|\p{L}{3,})\1\d{2,4}\b|\d{4}/\d\d?/\d")
-_PLACES = {"file": str, "folder": lambda file: os.path.basename(os.path.dirname(file))}
-
+_FILE_COLUMNS: dict[str, Callable[[str], str]] = {"file": str, "folder": folder_of}
 
 Bins = int | Sequence[float | str] | None
 
@@ -45,32 +44,42 @@ class Column(NamedTuple):
     def is_known(self) -> np.ndarray:
         return self.labels != ""
 
+    @property
+    def texts(self) -> list[str]:
+        """The distinct values that are neither numbers nor dates."""
+        return [label for label in dict.fromkeys(self.labels) if label and number_of(label) is None]
+
 
 class Groups(NamedTuple):
-    """`of_document` gives each document's place in `names`, or -1 if it has no value.
+    """`of_document` gives each document's place in `names`, or -1 if it is in no group.
 
     The names' order means something if `is_ordered`, and is otherwise only the alphabet's.
+    `numbers` has each group's mean value, if `by` is a column of numbers. Without `by`, the chosen
+    documents are one group, whose name is None.
     """
 
-    by: str
-    names: list[str]
+    by: str | None
+    names: list[Any]
     of_document: np.ndarray
-    is_ordered: bool
+    is_ordered: bool = False
+    numbers: np.ndarray | None = None
 
 
 def column_names(documents: Sequence[Document]) -> list[str]:
     return list(dict.fromkeys(key for document in documents for key in document.metadata))
 
 
-def with_places(documents: Sequence[Document], names: Sequence[Any]) -> Sequence[Document]:
+def with_file_columns(documents: Sequence[Document], names: Sequence[Any]) -> Sequence[Document]:
     """With the columns "file" and "folder", if `names` has one that the metadata lacks."""
-    wanted = [n for n in _PLACES if match(names, n) and not match(column_names(documents), n)]
-    if not wanted or not any(document.file for document in documents):
+    if not any(document.file for document in documents):
         return documents
-    return [
-        replace(each, metadata={**each.metadata, **{n: _PLACES[n](each.file) for n in wanted}})
-        for each in documents
-    ]
+    for name, value_of in _FILE_COLUMNS.items():
+        if match(names, name) and not match(column_names(documents), name):
+            documents = [
+                replace(each, metadata={**each.metadata, name: value_of(each.file)})
+                for each in documents
+            ]
+    return documents
 
 
 def read_column(documents: Sequence[Document], name: Any) -> Column:
@@ -79,7 +88,7 @@ def read_column(documents: Sequence[Document], name: Any) -> Column:
             f"a column is named by a string, here one of {first_few(column_names(documents), 30)}; "
             f"got {name!r:.40}"
         )
-    documents = with_places(documents, [name])
+    documents = with_file_columns(documents, [name])
     if not column_names(documents):
         raise ValueError(
             f"the documents have no column {name!r}, nor any metadata. Use 'file' or 'folder' for "
@@ -102,6 +111,7 @@ def read_column(documents: Sequence[Document], name: Any) -> Column:
 def _doubts(labels: np.ndarray) -> Iterator[str]:
     """What may not be meant as groups. Nothing is guessed: NA may be Namibia, and 1,250 about 1."""
     given = [label for label in labels if label not in _NO_NUMBER]
+    absent = [label for label in labels if label and label in _NO_NUMBER]
     with_commas = [label for label in given if "," in label]
     if with_commas and all(regex.fullmatch(r"[-+]?\d[\d.,]*", label) for label in given):
         yield (
@@ -113,12 +123,13 @@ def _doubts(labels: np.ndarray) -> Iterator[str]:
             f"dates such as {given[0]!r}, so each value counts as a group, and their order is not "
             "that of time. Write dates as 1848-03-15"
         )
-    elif absent := [label for label in labels if label and label in _NO_NUMBER]:
+    elif absent:
         yield f"the value {absent[0]!r}, which counts as any other. If it means none, empty it"
     spellings = defaultdict(set)
     for label in given:
         spellings[" ".join(label.casefold().split())].add(label)
-    if alike := [sorted(each) for each in spellings.values() if len(each) > 1]:
+    alike = [sorted(each) for each in spellings.values() if len(each) > 1]
+    if alike:
         yield (
             f"values that differ only in capitals or spaces, such as {first_few(alike[0])}. They "
             "count as different, so spell them alike if they are the same"
@@ -144,11 +155,17 @@ def groups_of(column: Column, bins: Bins = None, chosen: np.ndarray | bool = Tru
     known = column.is_known & chosen
     if not known.any():
         raise ValueError(f"no chosen document has a value for {column.name!r}")
+    means = None
     if column.numbers is not None:
-        names, places = _binned(column.numbers[known], column.labels[known], bins)
+        numbers = column.numbers[known]
+        names, places = _binned(numbers, column.labels[known], bins)
+        inside = places >= 0
+        means = np.bincount(places[inside], numbers[inside]) / np.bincount(places[inside])
     else:
-        present = sorted(set(column.labels[known]), key=_in_natural_order)
-        names = present if bins is None else _in_given_order(column, bins)
+        if bins is None:
+            names = sorted(set(column.labels[known]), key=_in_natural_order)
+        else:
+            names = _in_given_order(column, bins)
         index = {name: at for at, name in enumerate(names)}
         places = np.array([index.get(label, -1) for label in column.labels[known]])
     if len(names) > MAX_GROUPS:
@@ -158,37 +175,40 @@ def groups_of(column: Column, bins: Bins = None, chosen: np.ndarray | bool = Tru
         )
     of_document = np.full(len(known), -1)
     of_document[known] = places
-    if n_left := np.count_nonzero((of_document < 0) & chosen):
+    n_left = np.count_nonzero((of_document < 0) & chosen)
+    if n_left:
         warn(f"{n_left:,} document(s) are in no group of {column.name!r}, and are left out")
     is_numbered = column.numbers is not None or all(name[0].isdigit() for name in names)
-    return Groups(column.name, names, of_document, is_numbered or bins is not None)
+    return Groups(column.name, names, of_document, is_numbered or bins is not None, means)
 
 
 def _in_given_order(column: Column, bins: Any) -> list[str]:
-    values = [label for label in dict.fromkeys(column.labels) if label]
-    names = [] if isinstance(bins, str) or np.ndim(bins) == 0 else list(map(comparable, bins))
-    if all(number_of(name) is not None for name in names):
+    if np.ndim(bins) == 0 or all(number_of(comparable(name)) is not None for name in bins):
         raise ValueError(
-            f"{column.name!r} holds {first_few([v for v in values if number_of(v) is None])}, so "
-            f"it cannot be cut into ranges. For text, {argument('bins')} lists the values in order"
+            f"{column.name!r} holds {first_few(column.texts)}, so it cannot be cut into ranges. "
+            f"For text, {argument('bins')} lists the values in order"
         )
-    if unknown := [name for name in names if name not in values]:
+    names = list(dict.fromkeys(map(comparable, bins)))
+    values = [label for label in dict.fromkeys(column.labels) if label]
+    unknown = [name for name in names if name not in values]
+    if unknown:
         raise ValueError(
             f"{column.name!r} has no value {first_few(unknown)}; choose from "
             + first_few(values, 30)
         )
-    return list(dict.fromkeys(names))
+    return names
 
 
 def _binned(numbers: np.ndarray, labels: np.ndarray, bins: Any) -> tuple[list[str], np.ndarray]:
     """A group is named by the least and the greatest value in it."""
     values, examples, places = np.unique(numbers, return_index=True, return_inverse=True)
     labels = labels[examples]
-    if bins is None or isinstance(bins, str) or np.ndim(bins) == 0:
-        default = BINS if len(values) > _MOST_UNBINNED else _MOST_UNBINNED
-        most = default if bins is None else check_int("bins", bins, 2)
+    if bins is None:
+        bins = BINS if len(values) > _MOST_UNBINNED else _MOST_UNBINNED
+    if np.ndim(bins) == 0:
+        n_groups = min(check_int("bins", bins, 2), len(values))
         # Equally many distinct values each, so that a wordy year does not shorten its group.
-        firsts = np.unique(np.arange(most) * len(values) // most if most < len(values) else places)
+        firsts = np.arange(n_groups) * len(values) // n_groups
     else:
         edges = [number_of(comparable(edge)) for edge in bins]
         if not edges or None in edges or edges != sorted(set(edges)):  # type: ignore[type-var]
@@ -206,5 +226,6 @@ def _binned(numbers: np.ndarray, labels: np.ndarray, bins: Any) -> tuple[list[st
 
 def _in_natural_order(label: str) -> tuple[list[Any], str]:
     """So that "part 9" comes before "part 10"."""
-    parts = regex.split(r"(\d+)", label.casefold())
-    return [int(part) if at % 2 else part for at, part in enumerate(parts)], label
+    parts: list[Any] = regex.split(r"(\d+)", label.casefold())
+    parts[1::2] = map(int, parts[1::2])
+    return parts, label

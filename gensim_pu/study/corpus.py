@@ -1,14 +1,14 @@
 """What every question of a study is asked of: documents as written, as ids, and their vectors."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import compress
 from typing import Any, TypeVar
 
 import numpy as np
 from gensim.models import KeyedVectors
 
+from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.many_fits import Execution
 from gensim_pu._utils.messages import argument, first_few, warn
 from gensim_pu.analysis.inputs import AnalysisInput
@@ -21,16 +21,9 @@ from gensim_pu.documents.formats.frame import is_frame
 from gensim_pu.documents.metadata import select
 from gensim_pu.model import ModelStateError, PUModel, view_of
 from gensim_pu.settings import Settings
-from gensim_pu.study.columns import (
-    Bins,
-    Column,
-    Groups,
-    column_names,
-    groups_of,
-    read_column,
-    with_places,
-)
-from gensim_pu.study.search_index import SearchIndex
+from gensim_pu.study import columns
+from gensim_pu.study.columns import Bins, Column, Groups
+from gensim_pu.study.file_names import with_short_names
 from gensim_pu.text import TextProcessor, WordLookup
 from gensim_pu.vectors.keyed import make_keyed_vectors
 
@@ -39,9 +32,11 @@ _FEWEST_UNITS = 5
 _SHORTEST_RUN = 3
 
 Value = TypeVar("Value")
+Words = str | Iterable[str]
+Where = Mapping[str, Any] | Callable[[Document], Any] | None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class StudyCorpus:
     """Document i is sentence i of `text`. `unit` names the column of independent units, if any."""
 
@@ -54,6 +49,10 @@ class StudyCorpus:
     execution: Execution = Execution()
     _columns: dict[str, Column] = field(default_factory=dict)
     _made: dict[Callable[..., Any], Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        # Every answer and every saved study takes its files' names from here.
+        self.documents = with_short_names(self.documents)
 
     @classmethod
     def read(
@@ -69,7 +68,7 @@ class StudyCorpus:
         if is_frame(source) and reading.get("column") is None:
             raise TypeError("name the frame's column of text, as in Study(frame, column='text')")
         documents, source, reading = with_documents(source, **reading)
-        _check_units(documents, unit)
+        _check_units(with_short_names(documents), unit)  # Its warnings may name files.
         if model is None:
             given = AnalysisInput.read(source, None, reading | settings, execution.progress)
         else:
@@ -89,8 +88,9 @@ class StudyCorpus:
         return Concordance(self.text, self.documents, self.processor)
 
     @cached_property
-    def search_index(self) -> SearchIndex:
-        return SearchIndex(self.text, self.wv, self.processor)
+    def normed(self) -> np.ndarray:
+        """The vectors of `wv`, each of length 1."""
+        return normalised(self.wv.vectors)
 
     @cached_property
     def rows(self) -> np.ndarray:
@@ -112,13 +112,18 @@ class StudyCorpus:
     def document_at(self, positions: np.ndarray) -> np.ndarray:
         return np.searchsorted(self.stops, positions, side="right")
 
+    def per_position(self, per_document: np.ndarray) -> np.ndarray:
+        """Each document's value, repeated for each of its positions in `rows`."""
+        return np.repeat(per_document, np.diff(self.stops, prepend=0))
+
     @cached_property
     def units(self) -> Documents:
         """The text by independent units. `piece_owners` has each document's, or -1 if empty."""
-        labels = (
-            np.arange(len(self.documents)) if self.unit is None else self.column(self.unit).labels
-        )
-        has_tokens, owners = np.diff(self.stops, prepend=0) > 1, np.full(len(labels), -1, np.int32)
+        labels = np.arange(len(self.documents))
+        if self.unit is not None:
+            labels = self.column(self.unit).labels
+        has_tokens = np.diff(self.stops, prepend=0) > 1
+        owners = np.full(len(labels), -1, np.int32)
         owners[has_tokens] = np.unique(labels[has_tokens], return_inverse=True)[1]
         return Documents(self.text, self.stops, owners)
 
@@ -130,29 +135,47 @@ class StudyCorpus:
 
     def column(self, name: str) -> Column:
         if not isinstance(name, str) or name not in self._columns:
-            self._columns[name] = read_column(self.documents, name)
+            self._columns[name] = columns.read_column(self.documents, name)
         return self._columns[name]
 
-    def groups(self, by: str, bins: Bins = None, where: Any = None) -> Groups:
-        return groups_of(self.column(by), bins, self.chosen(where))
+    def groups(self, by: str, bins: Bins = None, where: Where = None) -> Groups:
+        return columns.groups_of(self.column(by), bins, self.chosen(where))
 
-    def chosen(self, where: Callable[[Document], Any] | Mapping[str, Any] | None) -> np.ndarray:
+    def groups_or_whole(self, by: str | None, bins: Bins, where: Where) -> Groups:
+        """For the questions that make one group of the chosen documents if there is no `by`."""
+        if by is not None:
+            return self.groups(by, bins, where)
+        if bins is not None:
+            raise ValueError(f"{argument('bins')} needs {argument('by')}, the column to bin")
+        return Groups(None, [None], np.where(self.chosen(where), 0, -1))
+
+    def chosen(self, where: Where | list[Where]) -> np.ndarray:
         """Marks the documents that `where` asks for, as in `TextReader.where`. None is all."""
         is_chosen = np.ones(len(self.documents), bool)
+        if where is None:
+            return is_chosen
         # The command line gives a list of conditions, all of which must hold.
-        for each in () if where is None else where if isinstance(where, list) else [where]:
-            if not callable(each) and not isinstance(each, Mapping):
-                raise TypeError(
-                    "where takes values, as in {'party': 'Whig'}, or a function of a document; "
-                    f"got {type(each).__name__}"
-                )
-            function, wanted = (each, {}) if callable(each) else (None, each)
-            documents = with_places(list(compress(self.documents, is_chosen)), list(wanted))
-            found = set(map(id, select(documents, function, wanted)))
-            is_chosen[is_chosen.copy()] = [id(document) in found for document in documents]
-            if not found:
-                break
+        conditions = where if isinstance(where, list) else [where]
+        for condition in conditions:
+            left = np.flatnonzero(is_chosen).tolist()
+            if left:
+                is_chosen[left] = _meeting([self.documents[at] for at in left], condition)
         return is_chosen
+
+
+def _meeting(documents: Sequence[Document], condition: Where) -> list[bool]:
+    if callable(condition):
+        found = select(documents, condition, {})
+    elif isinstance(condition, Mapping):
+        documents = columns.with_file_columns(documents, list(condition))
+        found = select(documents, None, condition)
+    else:
+        raise TypeError(
+            "where takes values, as in {'party': 'Whig'}, or a function of a document; "
+            f"got {type(condition).__name__}"
+        )
+    kept = set(map(id, found))
+    return [id(document) in kept for document in documents]
 
 
 def _input_of(
@@ -163,7 +186,8 @@ def _input_of(
             f"model takes a trained PUModel, as from PUModel.load; got {type(model).__name__}"
         )
     tokenizer = reading.pop("tokenizer", None)
-    if given := reading | settings:
+    given = reading | settings
+    if given:
         raise TypeError(
             f"a model brings its own settings, so {argument(min(given))} cannot be given with it"
         )
@@ -183,14 +207,16 @@ def _words_in_use(joined: KeyedVectors, given: AnalysisInput) -> KeyedVectors:
 
 def _check_units(documents: Sequence[Document], unit: str | None) -> None:
     if unit is not None:
-        if n_missing := np.count_nonzero(~read_column(documents, unit).is_known):
+        n_missing = np.count_nonzero(~columns.read_column(documents, unit).is_known)
+        if n_missing:
             raise ValueError(
                 f"{n_missing:,} document(s) have no {unit!r}, and each needs a unit; fill them in, "
                 "or leave them out first, with TextReader.where or 'gensim-pu study save --where'"
             )
         return
-    documents = with_places(documents, ["file"])
-    if larger := [name for name in column_names(documents) if _marks_runs(documents, name)]:
+    documents = columns.with_file_columns(documents, ["file"])
+    larger = [name for name in columns.column_names(documents) if _marks_runs(documents, name)]
+    if larger:
         warn(
             f"each of the {len(documents):,} documents counts as independent, but they come in "
             f"runs that share {first_few(larger)}. That makes intervals too narrow and p-values "

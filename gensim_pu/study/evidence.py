@@ -1,32 +1,54 @@
 """What the rows that quote share: a document, and how it is cited."""
 
-import os
-import warnings
+import posixpath
+from dataclasses import dataclass, field, fields
 from typing import Any
 
+from gensim_pu._utils.table import Table
 from gensim_pu.corpus.concordance import Quotation
 from gensim_pu.study.corpus import StudyCorpus
-from gensim_pu.text import Tokenizer
-
-DOCUMENT_COLUMNS = ("text", "metadata", "file", "location", "index")
 
 
-def document_fields(corpus: StudyCorpus, index: int) -> dict[str, Any]:
-    """The values of `DOCUMENT_COLUMNS`, and `source`, which is short enough to print."""
+@dataclass(frozen=True, kw_only=True)
+class CitingRow:
+    """The fields that say which document a row is about. They are empty if there is none."""
+
+    source: str = ""
+    text: str = field(default="", repr=False)
+    metadata: dict[str, Any] = field(default_factory=dict)
+    file: str = ""
+    location: str = ""
+    index: int | None = None
+
+
+def citation(corpus: StudyCorpus, index: int) -> dict[str, Any]:
+    """The fields of a `CitingRow` for one document."""
     document = corpus.documents[index]
-    unit = "" if corpus.unit in (None, "file") else corpus.column(corpus.unit).labels[index]
-    source = ", ".join(filter(None, [unit, os.path.basename(document.file), document.location]))
-    values = str(document.text), dict(document.metadata), document.file, document.location, index
-    return {"source": source, **dict(zip(DOCUMENT_COLUMNS, values, strict=True))}
+    source = [posixpath.basename(document.file), document.location]
+    if corpus.unit is not None and corpus.unit.lower() != "file":
+        source.insert(0, corpus.column(corpus.unit).labels[index])
+    return {
+        "source": ", ".join(filter(None, source)),
+        "text": str(document.text),
+        "metadata": dict(document.metadata),
+        "file": document.file,
+        "location": document.location,
+        "index": index,
+    }
+
+
+def set_columns(table: Table[Any], row_class: type[CitingRow], hidden: str = "") -> None:
+    """A table prints a short source, and exports it in full. Neither has the whole document."""
+    left_out = {hidden, *(each.name for each in fields(CitingRow))}
+    own = [each.name for each in fields(row_class) if each.name not in left_out]
+    table.columns = (*own, "metadata", "file", "location", "index")
+    table._printed = (*own, "source")
 
 
 def excerpt_of(quoted: Quotation) -> str:
-    return "…" * quoted.is_cut_before + " ".join(quoted.text.split()) + "…" * quoted.is_cut_after
-
-
-def split_typed(corpus: StudyCorpus, typed: str) -> list[str]:
-    """Split as the text was, without joining phrases. The usual rules stand in for lost ones."""
-    processor = corpus.lookup.processor
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # A few words need no spaces, in any script.
-        return (processor.tokenizer if processor.can_split else Tokenizer())(typed)
+    excerpt = " ".join(quoted.text.split())
+    if quoted.is_cut_before:
+        excerpt = "…" + excerpt
+    if quoted.is_cut_after:
+        excerpt += "…"
+    return excerpt

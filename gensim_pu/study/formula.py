@@ -17,7 +17,7 @@ import regex
 from gensim_pu._utils.messages import argument, first_few
 from gensim_pu._utils.validation import require_extra
 from gensim_pu.documents.formats.columns import match
-from gensim_pu.study.columns import Column, column_names, number_of
+from gensim_pu.study.columns import Column, column_names
 from gensim_pu.study.corpus import StudyCorpus
 
 MAX_COLUMNS = 400
@@ -68,7 +68,7 @@ def parse(corpus: StudyCorpus, formula: Any) -> tuple[list[str], list[Term]]:
         raise TypeError(f"formula takes a string, {example}; got {formula!r:.40}")
     left, _, right = formula.partition("~")
     parts = regex.findall(r"""\s*(`[^`]*`|"[^"]*"|'[^']*'(?=\s*(?:[+,]|$))|[^+,]+)""", left)
-    words = [word for part in parts if (word := _unquoted(part.strip()))]
+    words = list(filter(None, map(_unquoted, parts)))
     if not words or not right.strip() or "~" in right:
         raise ValueError(f"a formula has a word, one ~ and then columns, {example}")
     terms: dict[frozenset[Factor], Term] = {}
@@ -78,7 +78,8 @@ def parse(corpus: StudyCorpus, formula: Any) -> tuple[list[str], list[Term]]:
             for part in expanded.factors
             if part.eval_method.value != "literal"
         ]
-        if factors := frozenset(factor for _, factor in read):
+        factors = frozenset(factor for _, factor in read)
+        if factors:
             terms.setdefault(factors, Term(":".join(name for name, _ in read), factors))
     if not terms:
         raise ValueError(f"the formula names no column after its ~; add one, {example}")
@@ -86,7 +87,10 @@ def parse(corpus: StudyCorpus, formula: Any) -> tuple[list[str], list[Term]]:
 
 
 def _unquoted(word: str) -> str:
-    return word[1:-1].strip() if len(word) > 1 and word[0] == word[-1] in "`\"'" else word
+    word = word.strip()
+    if len(word) > 1 and word[0] == word[-1] and word[0] in "`\"'":
+        return word[1:-1].strip()
+    return word
 
 
 def _expand(right: str, choices: str) -> Any:
@@ -111,10 +115,13 @@ def _expand(right: str, choices: str) -> Any:
     quoted = _KEYWORD_IN_CALL.sub(r"`\g<name> `", quoted)
     problem = "It may have only one part"
     try:
-        if isinstance(expanded := Formula(quoted), SimpleFormula):
+        expanded = Formula(quoted)
+        if isinstance(expanded, SimpleFormula):
             return expanded
     except (FormulaicError, SyntaxError, ValueError, RecursionError) as error:
-        problem = "It needs named columns" if bare == "." else str(error).split("\n")[0].rstrip(".")
+        problem = str(error).split("\n")[0].rstrip(".")
+    if bare == ".":
+        problem = "It needs named columns"
     raise ValueError(
         f"cannot read {right!r:.80}. {problem}. Join columns with + or *, and put a name with "
         f"spaces or signs in backticks, as in `home town`. {choices}"
@@ -135,27 +142,24 @@ def _factor(
     name = next((names[at] for at in match(names, typed)), typed)
     column = corpus.column(name)
     if call is None:
-        is_groups = column.numbers is None or len(set(column.labels) - {""}) <= 2
         if column.numbers is None:
             _refuse_stray_text(column)
-        return name, Factor(name, "groups" if is_groups else "poly")
+        elif len(set(column.labels) - {""}) > 2:
+            return name, Factor(name, "poly")
+        return name, Factor(name, "groups")
     text = f"{call['function']}({', '.join(filter(None, [name, call['degree']]))})"
     if call["function"] in ("C", "factor"):
         return text, Factor(name, "groups")
     if column.numbers is None:
-        raise ValueError(f"{text} needs numbers, and {name!r} holds {first_few(_texts(column))}")
+        raise ValueError(f"{text} needs numbers, and {name!r} holds {first_few(column.texts)}")
     if call["function"] == "log" and np.nanmin(column.numbers) <= 0:
         raise ValueError(f"{text} needs numbers above 0, and got {np.nanmin(column.numbers):g}")
     return text, Factor(name, call["function"], int(call["degree"] or 1))
 
 
-def _texts(column: Column) -> list[str]:
-    return [label for label in dict.fromkeys(column.labels) if label and number_of(label) is None]
-
-
 def _refuse_stray_text(column: Column) -> None:
     """One "c. 1900" would otherwise turn a column of years into a group for each year."""
-    texts = _texts(column)
+    texts = column.texts
     if texts and len(set(column.labels)) > 10 * len(texts):
         raise ValueError(
             f"{column.name!r} holds numbers, but also {first_few(texts)}. Mend or empty those "
@@ -181,7 +185,7 @@ def designs(
 
 
 def _coded(column: Column, factor: Factor, documents: np.ndarray, weights: np.ndarray) -> Design:
-    """Scaled so that two standard deviations of a number weigh as much as a change of group."""
+    """Two standard deviations of a number weigh as much as a change of group (Gelman 2008)."""
     labels, places = np.unique(column.labels[documents], return_inverse=True)
     if len(labels) < 2:
         raise ValueError(
@@ -196,7 +200,8 @@ def _coded(column: Column, factor: Factor, documents: np.ndarray, weights: np.nd
             )
         return Design(np.eye(len(labels))[places], labels.tolist())
     numbers = column.numbers[documents]
-    numbers = np.log(numbers) if factor.form == "log" else numbers
+    if factor.form == "log":
+        numbers = np.log(numbers)
     scaled = (numbers - numbers.mean()) / (np.ptp(numbers) or 1)
     powers = np.vander(scaled, min(factor.degree + 1, len(labels)), increasing=True)
     roots = np.sqrt(weights / weights.sum())[:, None]

@@ -1,53 +1,74 @@
-"""Intervals from whole units, and cosines that do not shrink with the sample."""
+"""Intervals and p-values from whole units, and cosines that do not shrink with the sample."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import stdtrit
 
 from gensim_pu._utils.messages import first_few
 
+# Two units would leave Student's t one degree of freedom, and an interval of 25 standard errors.
 FEWEST_UNITS = 3
 # Five units have 16 patterns of signs, so their p-value cannot fall below 0.05.
 FEWEST_TO_TEST = 6
 LEVEL = 0.95
 # At least this share of a mean's squared length counts as signal, which bounds the correction.
 _LEAST_SIGNAL = 0.05
+# About ten times the precision of float32, in which the vectors are.
+_TIE = 1e-6
 
 
 class Estimate(NamedTuple):
     """A value with its 95% interval. What cannot be had is None."""
 
-    value: float | None
-    low: float | None
-    high: float | None
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+    @classmethod
+    def around(cls, value: float, margin: float, limit: float = np.inf) -> "Estimate":
+        """Kept between `-limit` and `limit`. NaN becomes None."""
+        ends = [value, value - margin, value + margin]
+        return cls(*(float(np.clip(x, -limit, limit)) if np.isfinite(x) else None for x in ends))
+
+
+def share_as_large(draws: np.ndarray, observed: Any, rounding: float = 0) -> np.ndarray:
+    """The p-value of `observed` (...) among `draws` (..., n), which include the observed draw.
+
+    A draw that repeats or mirrors the observed one must tie with it, though it was summed in
+    another order. `rounding` is the absolute error of a statistic that may lie near 0.
+    """
+    least = np.asarray(observed - _TIE * abs(observed) - rounding)
+    return np.mean(draws >= least[..., None], axis=-1)
 
 
 def jackknife(
     sums: np.ndarray,
     statistic: Callable[[np.ndarray], np.ndarray],
     weights: np.ndarray,
-    bounds: tuple[float, float] = (-np.inf, np.inf),
+    limit: float = np.inf,
 ) -> list[Estimate]:
-    """Estimates with intervals from leaving out one unit at a time.
+    """k estimates, with intervals from leaving out one unit at a time (Tukey 1958).
 
-    `sums` has a row for each unit, and `weights` says how much each unit counts. `statistic` takes
-    rows of totals over units, and gives one value, or one row of values, for each. It may divide
-    by zero. There is no interval with fewer than `FEWEST_UNITS` units that have weight.
+    `sums` is (n_units, m), and `weights` (n_units,) says how much each unit counts. `statistic`
+    maps totals over units (r, m) to values (r,) or (r, k), and may divide by zero. There is no
+    interval with fewer than `FEWEST_UNITS` units that have weight.
     """
     sums, weights = np.asarray(sums, np.float64)[weights > 0], weights[weights > 0]
     n_units, total = len(sums), sums.sum(axis=0)
     with np.errstate(divide="ignore", invalid="ignore"):
         results = statistic(np.vstack([total, total - sums])).reshape(n_units + 1, -1)
-        values, margins = results[0], np.full(results.shape[1], np.nan)
+        margins = np.full(results.shape[1], np.nan)
         if n_units >= FEWEST_UNITS:
             margins = t_quantile(weights) * np.sqrt((n_units - 1) * results[1:].var(axis=0))
-        lines = np.column_stack([values, values - margins, values + margins])
-    return [
-        Estimate(*(float(np.clip(x, *bounds)) if np.isfinite(x) else None for x in line))
-        for line in lines
-    ]
+        return [Estimate.around(*pair, limit) for pair in zip(results[0], margins, strict=True)]
+
+
+def weighted_mean(values: np.ndarray, weights: np.ndarray) -> Estimate:
+    """The mean of the units' `values` (n_units,), with the jackknife's interval."""
+    sums = np.column_stack([values * weights, weights])
+    return jackknife(sums, lambda totals: totals[:, 0] / totals[:, 1], weights)[0]
 
 
 def t_quantile(weights: np.ndarray) -> float:
@@ -61,43 +82,48 @@ def unit_weights(counts: np.ndarray) -> np.ndarray:
     return np.sqrt(counts)
 
 
-def moments(sums: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """From each unit's sum of `counts` vectors, the rows whose totals `corrected_cosines` takes."""
-    weights = unit_weights(counts)
-    weighted = sums * (weights / counts)[:, None]
-    return np.column_stack([weighted, np.square(weighted).sum(axis=1), weights, weights**2])
+def distinct_pairs(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, ...]:
+    """The distinct pairs of two arrays of numbers from 0, such as each use's group and unit.
 
-
-def corrected_cosines(totals: np.ndarray, directions: np.ndarray) -> np.ndarray:
-    """For each row of totals of `moments`, the mean's product with `directions` over its length.
-
-    Noise lengthens a mean, and so shrinks its cosines, the more so the smaller the sample. The
-    noise of two units is independent, so the squared length comes from products across different
-    units alone. One unit gives NaN. The result is not clipped: give `jackknife` the bounds.
+    It gives the pairs' first and second numbers in sorted order, and then each item's pair.
     """
-    summed, (own, weight, squared_weights) = totals[:, :-3], totals[:, -3:].T
-    squared, pairs = np.square(summed).sum(axis=1), weight**2 - squared_weights
-    across = (squared - own) / np.where(pairs > 1e-6, pairs, np.nan)
-    length = np.sqrt(np.maximum(across, _LEAST_SIGNAL * squared / weight**2))
-    return summed @ directions.T / (weight * length)[:, None]
+    keys, places = np.unique(first.astype(np.int64) << 32 | second, return_inverse=True)
+    return keys >> 32, keys & 0xFFFFFFFF, places
 
 
 def cosine_estimates(
     sums: np.ndarray, counts: np.ndarray, directions: np.ndarray
 ) -> list[Estimate]:
-    """The corrected cosine of some units' mean vector with each of `directions`, of unit length."""
-    return jackknife(
-        moments(sums, counts),
-        lambda totals: corrected_cosines(totals, directions),
-        unit_weights(counts),
-        (-1, 1),
-    )
+    """The cosine of some units' mean vector with each of `directions` (k, size), of length 1.
+
+    `sums` (n_units, size) adds up each unit's `counts` (n_units,) vectors. Noise lengthens a mean,
+    and so shrinks its cosines, the more so the smaller the sample. The noise of two units is
+    independent, so the squared length comes from products across different units alone. One unit
+    gives no value.
+    """
+    weights = unit_weights(counts)
+    weighted = sums * (weights / counts)[:, None]
+    moments = np.column_stack([weighted, np.square(weighted).sum(axis=1), weights, weights**2])
+
+    def cosines(totals: np.ndarray) -> np.ndarray:
+        summed = totals[:, :-3]
+        own_squares, weight, squared_weights = totals[:, -3:].T
+        squared = np.square(summed).sum(axis=1)
+        # The weight of all pairs of different units, which for one unit is 0 but for rounding.
+        pairs = weight**2 - squared_weights
+        across = (squared - own_squares) / np.where(pairs > 1e-6, pairs, np.nan)
+        length = np.sqrt(np.maximum(across, _LEAST_SIGNAL * squared / weight**2))
+        return summed @ directions.T / (weight * length)[:, None]
+
+    return jackknife(moments, cosines, weights, limit=1)
 
 
 def units_phrase(unit: str | None, n_units: int) -> str:
     """As in "42 units of 'president'" or "400 documents"."""
     plural = "" if n_units == 1 else "s"
-    return f"{n_units:,} " + (f"document{plural}" if unit is None else f"unit{plural} of {unit!r}")
+    if unit in (None, "document"):
+        return f"{n_units:,} document{plural}"
+    return f"{n_units:,} unit{plural} of {unit!r}"
 
 
 def too_few_units(unit: str | None, names: Sequence[str], fewest: int = FEWEST_UNITS) -> str:

@@ -1,6 +1,5 @@
 """`Study`: the public class, which hands each question to the module that answers it."""
 
-from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from gensim.models import KeyedVectors
@@ -8,14 +7,13 @@ from gensim.models import KeyedVectors
 from gensim_pu._utils.files import FilePath, is_path
 from gensim_pu._utils.many_fits import Execution
 from gensim_pu._utils.table import Table
-from gensim_pu.documents import Document
 from gensim_pu.model import PUModel
 from gensim_pu.study import saving
 from gensim_pu.study.axes import Axis, Positions, axis, weat
-from gensim_pu.study.changes import changes
+from gensim_pu.study.changes import WordChange, changes
 from gensim_pu.study.columns import Bins
 from gensim_pu.study.concordance import WordUse, concordance
-from gensim_pu.study.corpus import StudyCorpus
+from gensim_pu.study.corpus import StudyCorpus, Where, Words
 from gensim_pu.study.formula import import_parser
 from gensim_pu.study.inference import units_phrase
 from gensim_pu.study.regression import Regression, regress
@@ -23,9 +21,6 @@ from gensim_pu.study.scoring import Scores, score
 from gensim_pu.study.search import SearchHits, search
 from gensim_pu.study.senses import Senses, senses
 from gensim_pu.study.trajectory import Trajectory, trajectory
-
-Words = str | Iterable[str]
-Where = Mapping[str, Any] | Callable[[Document], Any] | None
 
 
 class Study:
@@ -130,7 +125,7 @@ class Study:
         >>> [row.term for row in study.regress("prime minister ~ home")]
         ['home']
         """
-        return regress(self._corpus, formula, where=where, topn=topn)
+        return regress(self._corpus, formula, where, topn)
 
     def trajectory(
         self,
@@ -175,9 +170,7 @@ class Study:
         >>> [row.group for row in study.trajectory("minister", by="home", anchors=["sharon"])]
         ['false', 'true']
         """
-        return trajectory(
-            self._corpus, word, by, anchors=anchors, bins=bins, where=where, topn=topn
-        )
+        return trajectory(self._corpus, word, by, anchors, bins, where, topn)
 
     def changes(
         self,
@@ -190,10 +183,10 @@ class Study:
         alpha: float = 0.05,
         n_permutations: int = 999,
         topn: int = 5,
-    ) -> Table[Any]:
+    ) -> Table[WordChange]:
         """Find the words whose use differs most across two or more groups.
 
-        It is the test of :func:`compare_corpora`, and holds nothing else equal.
+        The test deals the units out again, and holds nothing else equal.
 
         Parameters
         ----------
@@ -216,9 +209,8 @@ class Study:
 
         Returns
         -------
-        Table
-            A :class:`WordShift` for each word tested, or with more than two groups a
-            :class:`WordChange`. The clearest differences come first.
+        Table of WordChange
+            A row for each word tested. The clearest differences come first.
 
         Examples
         --------
@@ -232,15 +224,7 @@ class Study:
         ['minister']
         """
         return changes(
-            self._corpus,
-            by,
-            words=words,
-            bins=bins,
-            where=where,
-            min_occurrences=min_occurrences,
-            alpha=alpha,
-            n_permutations=n_permutations,
-            topn=topn,
+            self._corpus, by, words, bins, where, min_occurrences, alpha, n_permutations, topn
         )
 
     def axis(self, positive: Words, negative: Words) -> Axis:
@@ -299,7 +283,7 @@ class Study:
         Positions
             One :class:`Association`, or one for each group.
         """
-        return weat(self._corpus, x, y, a, b, by, bins=bins, where=where)
+        return weat(self._corpus, x, y, a, b, by, bins, where)
 
     def score(
         self,
@@ -342,7 +326,7 @@ class Study:
         >>> abroad.score > 1 > home.score
         True
         """
-        return score(self._corpus, seeds, by, negative=negative, bins=bins, where=where)
+        return score(self._corpus, seeds, by, negative, bins, where)
 
     def senses(
         self, word: Words, by: str | None = None, *, bins: Bins = None, where: Where = None
@@ -373,7 +357,7 @@ class Study:
         >>> [(row.sense, row.share) for row in study.senses("qantas")]
         [(1, 1.0)]
         """
-        return senses(self._corpus, word, by, bins=bins, where=where)
+        return senses(self._corpus, word, by, bins, where)
 
     def search(self, query: str, topn: int | None = 10, *, where: Where = None) -> SearchHits:
         """Find the documents that best answer a query, by its words, spelling and meaning.
@@ -431,12 +415,13 @@ class Study:
         >>> study.concordance("hill top")[0].match
         'Hill Top'
         """
-        return concordance(self._corpus, word, where, topn, margin)
+        return concordance(self._corpus, word, topn, where, margin)
 
     def save(self, path: FilePath) -> None:
         """Save the study in one file, with its vectors and the whole text of its documents.
 
-        Dates in the metadata are saved as text, and ``wv`` loses any vectors for unseen words.
+        The file does not say where the corpus is kept. Dates in the metadata are saved as text,
+        and ``wv`` loses any vectors for unseen words.
 
         Parameters
         ----------

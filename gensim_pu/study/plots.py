@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from itertools import cycle
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from gensim_pu._utils.table import Table, format_value
 from gensim_pu._utils.validation import require_extra
+from gensim_pu.study.columns import Groups
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -37,14 +38,39 @@ _WIDTH = 66
 _LONGEST_LABEL = 40
 
 
+class Chart(NamedTuple):
+    """What to draw. Each of `series` has a point for each of `labels`, and "" gets no legend.
+
+    `scale` names the values, and `by` the labels. `chance` is a grey band of what random lists
+    give, which stands in for the line at 0.
+    """
+
+    labels: Sequence[str]
+    series: Mapping[str, Sequence[Point]]
+    scale: str
+    by: str = ""
+    chance: Sequence[Point] = ()
+
+
 class PlottedTable(Table[Row]):
-    """A table with a picture. A subclass draws it in `_draw`, with `dots` or `lines`."""
+    """A table with a picture, which a subclass describes in `_chart`.
+
+    Its rows may be for the groups of a column `_by`, which lines join if they have an order.
+    """
+
+    _by: str | None = None
+    _is_ordered = False
 
     def __init__(
-        self, _rows: Sequence[Row], _title: str, _notes: Iterable[str], _hidden: Sequence[str] = ()
+        self,
+        _rows: Sequence[Row],
+        _title: str,
+        _notes: Iterable[str],
+        _groups: Groups | None = None,
     ) -> None:
         super().__init__(_rows, title=_title, note="\n".join(filter(None, _notes)))
-        self.columns = tuple(name for name in self.columns if name not in _hidden)
+        if _groups is not None:
+            self._by, self._is_ordered = _groups.by, _groups.is_ordered
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the result with its 95% intervals. This needs the ``report`` extra.
@@ -73,110 +99,80 @@ class PlottedTable(Table[Row]):
         'home'
         """
         require_extra("report", "plot", "matplotlib")
-        return self._draw(ax)
+        if self._is_ordered:
+            return _lines(ax, self._chart())
+        return _dots(ax, self._chart())
 
-    def _draw(self, ax: Axes | None) -> Axes:
+    def _chart(self) -> Chart:
         raise NotImplementedError
 
-
-class GroupedTable(PlottedTable[Row]):
-    """Its rows may be for the groups of a column `_by`, which lines join if they have an order."""
-
-    _by: str | None = None
-    _is_ordered = False
-
-    def _draw_series(
-        self,
-        ax: Axes | None,
-        series: Mapping[str, Sequence[Point]],
-        scale: str,
-        reference: float | None = 0,
-        backdrop: tuple[str, Sequence[Point]] | None = None,
-    ) -> Axes:
+    def _chart_of(self, names: Sequence[str], value: str, scale: str) -> Chart:
+        """`names` has each row's series, and `value` names the attribute to draw."""
+        rows: list[Any] = list(self)
+        points = [(getattr(row, value), row.low, row.high) for row in rows]
         if self._by is None:
-            return dots(ax, list(series), {"": [point for (point,) in series.values()]}, scale)
-        groups = list(dict.fromkeys(row.group for row in self))  # type: ignore[attr-defined]
-        if self._is_ordered:
-            return lines(ax, groups, series, self._by, scale, backdrop)
-        return dots(ax, groups, series, scale, self._by, reference, backdrop)
+            return Chart(names, {"": points}, scale)
+        series: dict[str, list[Point]] = {}
+        for name, point in zip(names, points, strict=True):
+            series.setdefault(name, []).append(point)
+        return Chart(list(dict.fromkeys(row.group for row in rows)), series, scale, self._by)
 
 
-def dots(
-    ax: Axes | None,
-    labels: Sequence[str],
-    series: Mapping[str, Sequence[Point]],
-    xlabel: str,
-    ylabel: str = "",
-    reference: float | None = 0,
-    backdrop: tuple[str, Sequence[Point]] | None = None,
-) -> Axes:
-    """A line for each label, from the top, with a dot and an interval for each series.
-
-    Each series has one point for each label. A lone series named "" gets no legend. `backdrop` is
-    as in `lines`.
-    """
-    ax = _axes(ax, min(1.3 + len(labels) * (0.2 + 0.1 * len(series)), 40))
-    handles: list[Any] = []
-    for at, (points, style) in enumerate(zip(series.values(), _styles(), strict=False)):
+def _dots(ax: Axes | None, chart: Chart) -> Axes:
+    """A line for each label, from the top, with a dot and an interval for each series."""
+    n_labels, n_series = len(chart.labels), len(chart.series)
+    ax = _axes(ax, min(1.3 + n_labels * (0.2 + 0.1 * n_series), 40))
+    handles: dict[str, Any] = {}
+    for at, (name, points) in enumerate(chart.series.items()):
         values, lows, highs = _columns(points)
-        places = np.arange(len(labels)) + 0.7 * ((at + 0.5) / len(series) - 0.5)
+        style = _style(at) | {"linestyle": "none"}
+        places = np.arange(n_labels) + 0.7 * ((at + 0.5) / n_series - 0.5)
         ax.hlines(places, lows, highs, color=style["color"], linewidth=1.4)
-        handles += ax.plot(values, places, **style | {"linestyle": "none"})
-        _hollow(ax, values, places, lows, style)
-    names = list(series)
-    if backdrop is not None:
-        _, lows, highs = _columns(backdrop[1])
-        handles.append(ax.barh(range(len(labels)), highs - lows, 0.6, lows, **_BACKDROP))
+        handles[name] = _points(ax, values, places, np.isnan(lows), style)
+    if chart.chance:
+        _, lows, highs = _columns(chart.chance)
+        handles["random lists"] = ax.barh(range(n_labels), highs - lows, 0.6, lows, **_BACKDROP)
         ax.use_sticky_edges = False
-        names.append(backdrop[0])
-    if reference is not None:
-        ax.axvline(reference, color="0.6", linewidth=0.8, zorder=0)
-    ax.set_yticks(range(len(labels)), [_short(label) for label in labels], parse_math=False)
-    ax.set_ylim(max(len(labels), 1) - 0.5, -0.5)
-    return _finished(ax, xlabel, ylabel, handles, names)
+    else:
+        ax.axvline(0, color="0.6", linewidth=0.8, zorder=0)
+    ax.set_yticks(range(n_labels), [_short(label) for label in chart.labels], parse_math=False)
+    ax.set_ylim(max(n_labels, 1) - 0.5, -0.5)
+    return _finished(ax, chart.scale, chart.by, handles)
 
 
-def lines(
-    ax: Axes | None,
-    groups: Sequence[str],
-    series: Mapping[str, Sequence[Point]],
-    xlabel: str,
-    ylabel: str,
-    backdrop: tuple[str, Sequence[Point]] | None = None,
-) -> Axes:
-    """A line with intervals for each series, which has one point for each group.
-
-    `backdrop` is a named grey band behind them, such as what chance gives.
-    """
-    ax, places = _axes(ax, 3.8), np.arange(len(groups))
-    handles: list[Any] = []
-    for at, (points, style) in enumerate(zip(series.values(), _styles(), strict=False)):
+def _lines(ax: Axes | None, chart: Chart) -> Axes:
+    """A line with intervals for each series, across the labels."""
+    n_labels, n_series = len(chart.labels), len(chart.series)
+    ax, places = _axes(ax, 3.8), np.arange(n_labels)
+    handles: dict[str, Any] = {}
+    for at, (name, points) in enumerate(chart.series.items()):
         values, lows, highs = _columns(points)
+        style = _style(at)
         # Bars tell overlapping bands apart in grey, and show an interval that has no neighbour.
-        shifted = places + min(0.1 * len(series), 0.4) * ((at + 0.5) / len(series) - 0.5)
-        if len(series) <= _MOST_BANDS:
+        shifted = places + min(0.1 * n_series, 0.4) * ((at + 0.5) / n_series - 0.5)
+        if n_series <= _MOST_BANDS:
             ax.fill_between(shifted, lows, highs, color=style["color"], alpha=0.13, linewidth=0)
         ax.vlines(shifted, lows, highs, color=style["color"], linewidth=0.7)
-        handles += ax.plot(shifted, values, **style)
-        _hollow(ax, shifted, values, lows, style)
-    names = list(series)
-    if backdrop is not None:
-        _, lows, highs = _columns(backdrop[1])
-        handles.append(ax.fill_between(places, lows, highs, **_BACKDROP))
-        names.append(backdrop[0])
-    step = max(-(-len(groups) // _MOST_TICKS), 1)
-    ticks = [_short(group) for group in groups[::step]]
-    is_crowded = len(ticks) * (max(map(len, ticks), default=0) + 1) > _WIDTH
-    slant: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
-    ax.set_xticks(places[::step], ticks, parse_math=False, **slant if is_crowded else {})
-    ax.set_xlim(-0.4, max(len(groups), 1) - 0.6)
-    return _finished(ax, xlabel, ylabel, handles, names)
+        handles[name] = _points(ax, shifted, values, np.isnan(lows), style)
+    if chart.chance:
+        _, lows, highs = _columns(chart.chance)
+        handles["random lists"] = ax.fill_between(places, lows, highs, **_BACKDROP)
+    step = math.ceil(n_labels / _MOST_TICKS)
+    ticks = [_short(label) for label in chart.labels[::step]]
+    slant: dict[str, Any] = {}
+    if len(ticks) * (max(map(len, ticks)) + 1) > _WIDTH:
+        slant = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
+    ax.set_xticks(places[::step], ticks, parse_math=False, **slant)
+    ax.set_xlim(-0.4, n_labels - 0.6)
+    return _finished(ax, chart.by, chart.scale, handles)
 
 
-def _hollow(ax: Axes, x: np.ndarray, y: np.ndarray, lows: np.ndarray, style: Any) -> None:
-    """A point without an interval would otherwise look like the most certain of all."""
-    if (bare := np.isnan(lows)).any():
-        ax.plot(x[bare], y[bare], **style | {"linestyle": "none", "markerfacecolor": "white"})
+def _points(ax: Axes, x: np.ndarray, y: np.ndarray, is_bare: np.ndarray, style: Any) -> Any:
+    """A point without an interval is hollow, or it would look like the most certain of all."""
+    (line,) = ax.plot(x, y, **style)
+    if is_bare.any():
+        ax.plot(x[is_bare], y[is_bare], **style | {"linestyle": "none", "markerfacecolor": "white"})
+    return line
 
 
 def _axes(ax: Axes | None, height: float) -> Axes:
@@ -191,9 +187,9 @@ def _axes(ax: Axes | None, height: float) -> Axes:
     return ax
 
 
-def _styles() -> Any:
-    for colour, marker, dashes in zip(cycle(_COLOURS), cycle(_MARKERS), cycle(_DASHES)):
-        yield {"color": colour, "marker": marker, "markersize": 5, "linestyle": dashes}
+def _style(at: int) -> dict[str, Any]:
+    colour, marker, dashes = (each[at % len(each)] for each in (_COLOURS, _MARKERS, _DASHES))
+    return {"color": colour, "marker": marker, "markersize": 5, "linestyle": dashes}
 
 
 def _columns(points: Sequence[Point]) -> np.ndarray:
@@ -206,18 +202,18 @@ def _short(label: str) -> str:
     return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 3] + "..."
 
 
-def _finished(ax: Axes, xlabel: str, ylabel: str, handles: list[Any], names: list[str]) -> Axes:
+def _finished(ax: Axes, xlabel: str, ylabel: str, handles: dict[str, Any]) -> Axes:
     ax.set_xlabel(format_value(xlabel), parse_math=False)
     ax.set_ylabel(format_value(ylabel), parse_math=False)
     ax.spines[["top", "right"]].set_visible(False)
-    if named := [(handle, name) for handle, name in zip(handles, names, strict=True) if name]:
+    if "" not in handles:
         # The texts are set afterwards, since matplotlib hides a label that starts with "_".
-        shown, blanks = [handle for handle, _ in named], [" "] * len(named)
-        across = max(_WIDTH // (max(len(_short(name)) for _, name in named) + 8), 1)
+        shown, blanks = list(handles.values()), [" "] * len(handles)
+        across = max(_WIDTH // (max(len(_short(name)) for name in handles) + 8), 1)
         legend = ax.legend(
             shown, blanks, frameon=False, ncols=across, loc="lower left", bbox_to_anchor=(0, 1)
         )
-        for text, (_, name) in zip(legend.get_texts(), named, strict=True):
+        for text, name in zip(legend.get_texts(), handles, strict=True):
             text.set(text=_short(name), parse_math=False)
     _find_fonts(ax)
     return ax
@@ -239,7 +235,8 @@ def _find_fonts(ax: Axes) -> None:
         # A font of last resort has a box for every letter.
         if letters and font.style == "normal" and not font.name.lstrip(".").startswith("Last"):
             with suppress(OSError, RuntimeError):  # A font may be gone, or only have bitmaps.
-                if (rest := lacking(letters, font.fname)) != letters:
+                rest = lacking(letters, font.fname)
+                if rest != letters:
                     letters, more = rest, [*more, font.name]
     for label in labels:
         label.set_fontfamily([*label.get_fontfamily(), *more])

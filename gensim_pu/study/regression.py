@@ -1,10 +1,8 @@
 """Whether a word's use depends on who wrote or when, with other things held equal."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,7 +12,8 @@ from gensim_pu._utils.threads import serial_blas
 from gensim_pu._utils.validation import check_int
 from gensim_pu.study.bootstrap import N_DRAWS, assess_term, basis_of
 from gensim_pu.study.columns import MAX_GROUPS, groups_of
-from gensim_pu.study.corpus import StudyCorpus
+from gensim_pu.study.contexts import COMMON_WORDS, ContextKind, tested_contexts
+from gensim_pu.study.corpus import StudyCorpus, Where
 from gensim_pu.study.formula import Design, Term, designs, parse
 from gensim_pu.study.inference import (
     FEWEST_TO_TEST,
@@ -24,22 +23,14 @@ from gensim_pu.study.inference import (
     units_phrase,
 )
 from gensim_pu.study.nearest import nearest_of_uses
-from gensim_pu.study.permutation import COMMON_WORDS, ContextKind, context_kinds
-from gensim_pu.study.plots import PlottedTable, dots
-from gensim_pu.study.uses import (
-    Uses,
-    cell_sums,
-    find_uses,
-    sample_common_words,
-    sum_uses,
-    unit_rows,
-)
+from gensim_pu.study.plots import Chart, PlottedTable
+from gensim_pu.study.uses import Uses, cell_sums, find_uses, sample_common_words, sum_uses
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-_USES_A_COMMON_WORD = 50
-_BINS_OF_A_NUMBER = 3
+_USES_PER_COMMON_WORD = 50
+_BINS_PER_NUMBER = 3
+# In a text without structure, common words differ by noise alone. This share of their squared
+# distance always counts, so that the scale of the effect is not near 0.
+_LEAST_SIGNAL = 0.05
 
 
 class TermEffect(NamedTuple):
@@ -61,18 +52,6 @@ class TermEffect(NamedTuple):
     p_value : float or None
         The chance of so large an effect if the term did not matter. It is never under 0.0005, and
         is not corrected for other terms or words.
-
-    Examples
-    --------
-    >>> from gensim.test.utils import datapath
-    >>> from gensim_pu import Document, TextReader
-    >>> from gensim_pu.analysis import Study
-    >>> texts = TextReader(datapath("lee_background.cor")).texts()
-    >>> news = [Document(text, {"home": "Australia" in text}) for text in texts]
-    >>> study = Study(news, vector_size=10)
-    >>> (row,) = study.regress("minister ~ home")
-    >>> row.term, row.p_value < 0.01, 0 < row.low < row.effect < row.high
-    ('home', True, True)
     """
 
     term: str
@@ -96,17 +75,6 @@ class GroupNeighbours:
         The word's uses in the group. With few, the neighbours describe only those few passages.
     neighbours : tuple of str
         The nearest of the words that the group itself uses, the closest first.
-
-    Examples
-    --------
-    >>> from gensim.test.utils import datapath
-    >>> from gensim_pu import Document, TextReader
-    >>> from gensim_pu.analysis import Study
-    >>> texts = TextReader(datapath("lee_background.cor")).texts()
-    >>> news = [Document(text, {"home": "Australia" in text}) for text in texts]
-    >>> study = Study(news, vector_size=10)
-    >>> [(row.group, row.count) for row in study.regress("minister ~ home").neighbours]
-    [('false', 58), ('true', 35)]
     """
 
     column: str
@@ -139,13 +107,12 @@ class Regression(PlottedTable[TermEffect]):
     neighbours: Table[GroupNeighbours]
     _word: str
 
-    def _draw(self, ax: Axes | None) -> Axes:
-        points = [(row.effect, row.low, row.high) for row in self]
-        label = f"Difference in the use of “{self._word}” (1 = two different words)"
-        return dots(ax, [row.term for row in self], {"": points}, label)
+    def _chart(self) -> Chart:
+        scale = f"Difference in the use of “{self._word}” (1 = two different words)"
+        return self._chart_of([row.term for row in self], "effect", scale)
 
 
-def regress(corpus: StudyCorpus, formula: str, *, where: Any = None, topn: int = 8) -> Regression:
+def regress(corpus: StudyCorpus, formula: str, where: Where = None, topn: int = 8) -> Regression:
     """Tests each term given all the others, except the interactions that contain it."""
     topn = check_int("topn", topn, 1)
     words, terms = parse(corpus, formula)
@@ -185,7 +152,8 @@ def _with_values(corpus: StudyCorpus, uses: Uses, columns: list[str]) -> tuple[U
     if known.all():
         return uses, ""
     lacking = first_few([name for name, has in zip(columns, known, strict=True) if not has.all()])
-    if not (kept := np.logical_and.reduce(known)).any():
+    kept = np.logical_and.reduce(known)
+    if not kept.any():
         raise ValueError(f"every document with {uses.name!r} lacks a value for one of {lacking}")
     message = f"{np.count_nonzero(~kept):,} use(s) have no value for {lacking}, and are left out"
     warn(message)
@@ -194,17 +162,15 @@ def _with_values(corpus: StudyCorpus, uses: Uses, columns: list[str]) -> tuple[U
 
 def context_space(corpus: StudyCorpus) -> tuple[list[ContextKind], float]:
     """The contexts that `changes` compares, and the squared distance of two common words there."""
-    with serial_blas:
-        kinds = context_kinds(corpus.once(unit_rows), corpus.counts, corpus.text.ordered)
-    words, uses = sample_common_words(corpus, COMMON_WORDS, _USES_A_COMMON_WORD)
+    kinds = corpus.once(tested_contexts)
+    words, uses = sample_common_words(corpus, COMMON_WORDS, _USES_PER_COMMON_WORD)
     # Each word's uses are dealt into two halves, whose product is free of their noise.
     halves = 2 * np.searchsorted(words, corpus.rows[uses.positions])
     halves[np.argsort(halves, kind="stable")[::2]] += 1
     counts = np.bincount(halves, minlength=2 * len(words)).clip(1)[:, None]
     means = sum_uses(corpus, uses, halves, len(counts), kinds) / counts
     means -= means.mean(axis=0)
-    # In a text without structure that product is near 0, and no unit at all.
-    squared = max((means[::2] * means[1::2]).sum(), 0.05 * np.square(means).sum(), 1e-12)
+    squared = max((means[::2] * means[1::2]).sum(), _LEAST_SIGNAL * np.square(means).sum(), 1e-12)
     return kinds, 2 * float(squared) / len(words)
 
 
@@ -216,7 +182,10 @@ def _assess_terms(
     weights: np.ndarray,
     units: np.ndarray,
 ) -> tuple[list[TermEffect], str]:
-    """The rows, and what the note must say about too few units."""
+    """The rows, and what the note must say about too few units.
+
+    `means` is (n_cells, size), and `weights`, `units` and each of `coded` have a row for each cell.
+    """
     roots = np.sqrt(weights / weights.mean())[:, None]
     rows, thin_groups, thin_terms = [], [], []
     for term, design in zip(terms, coded, strict=True):
@@ -245,12 +214,10 @@ def _assess_terms(
             n_margins = sum(term.factors - {f} == t.factors for f in term.factors for t in terms)
             sizes = (size * 2 ** max(n_margins - 1, 0) for size in found[:3])
             rows.append(TermEffect._make([term.name, *sizes, found.p_value]))
-    sentences = [
-        too_few_units(corpus.unit, thin_groups),
-        "Those groups are not compared." if thin_groups else "",
-        too_few_units(corpus.unit, thin_terms, FEWEST_TO_TEST),
-    ]
-    return rows, " ".join(filter(None, sentences))
+    note = too_few_units(corpus.unit, thin_terms, FEWEST_TO_TEST)
+    if thin_groups:
+        note = f"{too_few_units(corpus.unit, thin_groups)} Those groups are not compared. {note}"
+    return rows, note.rstrip()
 
 
 def _collinear(
@@ -273,11 +240,13 @@ def _neighbours(
     as_groups = {f.column for term in terms for f in term.factors if f.form == "groups"}
     rows = []
     for column in map(corpus.column, columns):
-        bins = MAX_GROUPS if column.name in as_groups else _BINS_OF_A_NUMBER
+        bins = None
+        if column.numbers is not None:
+            bins = MAX_GROUPS if column.name in as_groups else _BINS_PER_NUMBER
         # Values that the word never meets make no group, and do not stretch the bins.
         met = set(column.labels[uses.documents])
         chosen = np.array([label in met for label in column.labels])
-        groups = groups_of(column, None if column.numbers is None else bins, chosen)
+        groups = groups_of(column, bins, chosen)
         found = nearest_of_uses(corpus, uses, groups, topn)
         rows += [
             GroupNeighbours(column.name, name, *near)

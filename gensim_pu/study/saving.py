@@ -79,7 +79,8 @@ def is_study(path: FilePath) -> bool:
     """By its name, or by the name of a zip's first member, which stands at a fixed place."""
     if content_suffix(path) == ".study":
         return True
-    if (local := local_path(path)) is None or not local.is_file():
+    local = local_path(path)
+    if local is None or not local.is_file():
         return False
     with open_binary(path) as file:
         return file.read(39)[30:] == b"study.npy"

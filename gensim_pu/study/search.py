@@ -1,10 +1,8 @@
 """`search`: the documents that best answer a query."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 import regex
@@ -13,15 +11,10 @@ from gensim_pu._utils.linalg import best_columns, normalised
 from gensim_pu._utils.messages import first_few
 from gensim_pu._utils.table import Table
 from gensim_pu._utils.validation import check_int
-from gensim_pu.documents import Document
-from gensim_pu.study.corpus import StudyCorpus
-from gensim_pu.study.evidence import (
-    DOCUMENT_COLUMNS,
-    document_fields,
-    excerpt_of,
-    split_typed,
-)
-from gensim_pu.study.search_index import Query, fragments_of
+from gensim_pu.study.corpus import StudyCorpus, Where
+from gensim_pu.study.evidence import CitingRow, citation, excerpt_of, set_columns
+from gensim_pu.study.search_index import Query, SearchIndex, fragments_of
+from gensim_pu.study.word_parts import split_typed
 from gensim_pu.text.spelling import bare_letters
 
 _EXCERPT_MARGIN = 7
@@ -29,7 +22,7 @@ _WILDCARD = regex.compile(r"(?<![\w*'’])((?=[\w'’]*\*)(?=\**\w)[\w*'’]+)")
 
 
 @dataclass(frozen=True)
-class SearchHit:
+class SearchHit(CitingRow):
     """One document that :meth:`Study.search` found.
 
     Attributes
@@ -42,40 +35,25 @@ class SearchHit:
     source : str
         The document's unit, file and location, in short.
     text : str
-        The whole document, as written.
+        The whole document, as written. A table neither prints nor exports it.
     metadata : dict
         The document's metadata, such as a table's other columns.
     file : str
-        The file that holds it.
+        The file that holds it, with its own folder if the corpus has several.
     location : str
         Its place in that file, such as ``"line 12"``.
     index : int
         Its position among the study's documents, from 0.
-
-    Examples
-    --------
-    >>> from gensim.test.utils import datapath
-    >>> from gensim_pu.analysis import Study
-    >>> study = Study(datapath("lee_background.cor"), vector_size=10)
-    >>> hit = study.search("Hill Top bushfire")[0]
-    >>> "Hill Top" in hit.text, hit.location.startswith("line")
-    (True, True)
     """
 
     score: float
     excerpt: str
-    source: str
-    text: str
-    metadata: dict[str, Any]
-    file: str
-    location: str
-    index: int
 
 
 class SearchHits(Table[SearchHit]):
     """The table of :class:`SearchHit` rows that :meth:`Study.search` gives, with the best first.
 
-    It prints each score, excerpt and source. Its exports also hold the whole text and the metadata.
+    It prints each score, excerpt and source. Its exports also hold the document's metadata.
 
     Attributes
     ----------
@@ -91,49 +69,41 @@ class SearchHits(Table[SearchHit]):
     'government'
     """
 
-    _printed = ("score", "excerpt", "source")
-
-    def __init__(
-        self, _rows: Iterable[SearchHit], _unknown: dict[str, list[str]], _note: str
-    ) -> None:
-        super().__init__(_rows, columns=("score", "excerpt", *DOCUMENT_COLUMNS), note=_note)
+    def __init__(self, _rows: list[SearchHit], _unknown: dict[str, list[str]], _note: str) -> None:
+        super().__init__(_rows, note=_note)
+        set_columns(self, SearchHit)
         self.unknown = _unknown
 
 
-def search(
-    corpus: StudyCorpus,
-    query: str,
-    topn: int | None = 10,
-    where: Callable[[Document], Any] | Mapping[str, Any] | None = None,
-) -> SearchHits:
-    """The `topn` best of the documents that `where` asks for. None lists all with any evidence."""
+def search(corpus: StudyCorpus, query: str, topn: int | None, where: Where) -> SearchHits:
     if not isinstance(query, str):
         raise TypeError(f"a query is one string, such as 'price of oil'; got {query!r:.40}")
     topn = len(corpus.documents) if topn is None else check_int("topn", topn, 1)
     chosen = corpus.chosen(where)
-    asked, unknown, notes = _read_query(corpus, query)
+    asked, unknown, note = _read_query(corpus, query)
     if not asked.terms and not asked.vector.any():
-        return SearchHits([], unknown, "\n".join(notes))
-    scores = corpus.search_index.scores(asked, chosen)
+        return SearchHits([], unknown, note)
+    scores = corpus.once(SearchIndex).scores(asked, chosen)
     best = best_columns(scores[None], topn)[0]
     found = best[best >= 0].tolist()
     rows = [
-        SearchHit(float(scores[at]), excerpt, **document_fields(corpus, at))
+        SearchHit(float(scores[at]), excerpt, **citation(corpus, at))
         for at, excerpt in zip(found, _excerpts(corpus, asked, found), strict=True)
     ]
-    return SearchHits(rows, unknown, "\n".join(notes))
+    return SearchHits(rows, unknown, note)
 
 
-def _read_query(corpus: StudyCorpus, query: str) -> tuple[Query, dict[str, list[str]], list[str]]:
-    """The query, its unknown words with their near spellings, and a note on each."""
-    index, notes = corpus.search_index, {}
+def _read_query(corpus: StudyCorpus, query: str) -> tuple[Query, dict[str, list[str]], str]:
+    """The query, its unknown words with their near spellings, and a note on those."""
+    index = corpus.once(SearchIndex)
+    notes = {}
     unknown: dict[str, list[str]] = {}
     weights: Counter[int] = Counter()
     fragments: list[str] = []
     in_order: list[int | None] = []
     vector = np.zeros(corpus.wv.vector_size, np.float32)
     for at, piece in enumerate(_WILDCARD.split(query)):
-        if at % 2:
+        if at % 2:  # The split gives plain text and wildcards by turns.
             terms = index.matching("*".join(map(bare_letters, piece.split("*"))))
             weights.update(terms)
             fragments += [f for f in fragments_of(bare_letters(piece)) if f.isalnum()]
@@ -144,33 +114,37 @@ def _read_query(corpus: StudyCorpus, query: str) -> tuple[Query, dict[str, list[
         for word in split_typed(corpus, piece):
             for term in index.parts.split(word):
                 fragments += fragments_of(term)
-                if (found := index.parts.index.get(term)) is None:
+                found = index.parts.index.get(term)
+                if found is None:
                     unknown[word], found = index.near_spellings(term)
-                    # A model of another text may know the word.
-                    if (key := corpus.lookup.find(word)) is not None:
-                        vector, found = vector + normalised(corpus.wv[key]), None
-                    stand_in = None if found is None else unknown[word][0]
-                    notes[word] = _note(word, unknown[word], stand_in, key is not None)
+                    key = corpus.lookup.find(word)
+                    if key is not None:  # A model of another text knows the word.
+                        vector += normalised(corpus.wv[key])
+                        found = None
+                    notes[word] = _note(word, unknown[word], found is not None, key is not None)
                 in_order.append(found)
-                weights.update([] if found is None else [found])
+                if found is not None:
+                    weights[found] += 1
     if not in_order:
         raise ValueError(f"the query {query!r:.40} holds no words")
     pairs = [(a, b) for a, b in pairwise(in_order) if a is not None and b is not None]
-    return Query(dict(weights), fragments, pairs, vector), unknown, list(notes.values())
+    return Query(dict(weights), fragments, pairs, vector), unknown, "\n".join(notes.values())
 
 
-def _note(word: str, near: list[str], stand_in: str | None, has_vector: bool) -> str:
+def _note(word: str, near: list[str], is_respelled: bool, has_vector: bool) -> str:
     start = f"{word!r} is not in the text"
     if has_vector:
         return f"{start}, so it is searched by its vector."
-    if stand_in:
-        return f"{start}, so it is searched as {stand_in!r}."
-    return f"{start}; did you mean {first_few(near)}?" if near else f"{start}."
+    if is_respelled:
+        return f"{start}, so it is searched as {near[0]!r}."
+    if near:
+        return f"{start}; did you mean {first_few(near)}?"
+    return f"{start}."
 
 
 def _excerpts(corpus: StudyCorpus, query: Query, documents: list[int]) -> list[str]:
     """Of each document, the words around its densest matches, or else around its closest word."""
-    index, ids = corpus.search_index, corpus.text.ids()
+    index, ids = corpus.once(SearchIndex), corpus.text.ids()
     weights, positions = index.word_weights(query), []
     # A match counts less as it lies further from the excerpt's middle.
     fading = 1 - abs(np.arange(-_EXCERPT_MARGIN, _EXCERPT_MARGIN + 1)) / (3 * _EXCERPT_MARGIN)

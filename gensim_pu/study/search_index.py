@@ -4,22 +4,21 @@ Each kind of evidence is standardised over the documents, and the results are su
 A term is a word without case or marks.
 """
 
-import fnmatch
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 import numpy as np
-from gensim.models import KeyedVectors
 from scipy.sparse import csr_array
 
 from gensim_pu._utils.linalg import best_columns, normalised
-from gensim_pu.corpus import END, EncodedText
+from gensim_pu.corpus import END
+from gensim_pu.study.corpus import StudyCorpus
 from gensim_pu.study.word_parts import WordParts
-from gensim_pu.text import TextProcessor, WordLookup
+from gensim_pu.text import WordLookup
 from gensim_pu.text.spelling import bare_letters
 
 _WEIGHTS = {"words": 1.0, "letters": 1.0, "vectors": 1.0, "pairs": 0.2, "feedback": 0.3}
-# BM25's k1 and b.
+# BM25's k1 and b, at their usual values (Robertson and Zaragoza 2009).
 _SATURATION, _LENGTH_WEIGHT = 2.0, 0.75
 # A text tends to name its subject first. Its first word counts this much more, which fades by a
 # factor of e in so many words.
@@ -46,8 +45,9 @@ class Query(NamedTuple):
 
 
 class SearchIndex:
-    def __init__(self, text: EncodedText, wv: KeyedVectors, processor: TextProcessor | None):
-        self.parts = WordParts(text, processor, bare_letters)
+    def __init__(self, corpus: StudyCorpus) -> None:
+        text, wv = corpus.text, corpus.wv
+        self.parts = WordParts(corpus, bare_letters)
         self._words, self._terms = text.words, list(self.parts.index)
         stream = self.parts.stream
         self._ends = np.flatnonzero(stream == END)
@@ -95,7 +95,8 @@ class SearchIndex:
         weights = np.zeros(len(self._terms), np.float32)
         for term in query.terms:
             overlap = self._overlap(self._terms[term])
-            weights = np.maximum(weights, self.idf[term] * overlap * (overlap >= _SAME_STEM))
+            overlap[overlap < _SAME_STEM] = 0
+            weights = np.maximum(weights, self.idf[term] * overlap)
         of_word = self.parts.of_word
         return np.maximum.reduceat(weights[of_word.indices], of_word.indptr[:-1])
 
@@ -107,19 +108,21 @@ class SearchIndex:
     def near_spellings(self, term: str) -> tuple[list[str], int | None]:
         """The text's words that are spelled most like a term, and the term that it surely means."""
         overlap = self._overlap(term)
+        # Comparing spellings is slow, so only the words that share most fragments are compared.
         likely = np.zeros(len(self._terms), np.float32)
         likely[best_columns(overlap[None], _SPELLINGS_COMPARED)] = 1
         rows = np.flatnonzero(self.parts.of_word @ (likely * overlap))
         near = WordLookup({self._words[row]: row for row in rows.tolist()}).near_spellings(term)
-        # Numbers that differ in one digit are not alike.
-        for part in self.parts.split(near[0]) if near and not any(map(str.isdigit, term)) else ():
+        if not near or any(map(str.isdigit, term)):  # Numbers that differ in a digit are not alike.
+            return near, None
+        for part in self.parts.split(near[0]):
             if SequenceMatcher(None, term, part).ratio() >= _SAME_WORD:
                 return near, self.parts.index[part]
         return near, None
 
     def matching(self, pattern: str) -> dict[int, float]:
         """The terms that match a wildcard. Each weighs as much in a score as the commonest."""
-        terms = [self.parts.index[term] for term in fnmatch.filter(self._terms, pattern)]
+        terms = [self.parts.index[term] for term in self.parts.lookup.find_all([pattern])[0]]
         weights = self.idf[terms].min(initial=np.inf) / self.idf[terms]
         return dict(zip(terms, weights.tolist(), strict=True))
 
@@ -146,7 +149,8 @@ class SearchIndex:
     def _likeness_to_best(self, scores: np.ndarray) -> np.ndarray:
         """Each document's mean cosine with the best ones, weighted by the softmax of `scores`."""
         best = best_columns(scores[None], _FEEDBACK_DOCUMENTS)[0]
-        if not len(best := best[best >= 0]):
+        best = best[best >= 0]
+        if not len(best):
             return np.zeros(len(scores))
         cosines = self._documents[best] @ self._documents.T
         # A document is no evidence for itself, so it gets only its nearest neighbour's cosine.
@@ -176,7 +180,7 @@ def _idf(counts: csr_array) -> np.ndarray:
 
 
 def _bm25(counts: csr_array, lengths: np.ndarray) -> csr_array:
-    """What each row of counts adds to each document's score."""
+    """What each row of `counts` (n, n_documents) adds to the score of each document."""
     shares = np.maximum(_SHORT, lengths[counts.indices] / lengths.mean())
     relative = 1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * shares
     idf = np.repeat(_idf(counts), np.diff(counts.indptr))

@@ -7,10 +7,10 @@ from scipy.sparse import csr_array
 
 from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.threads import spans
+from gensim_pu.study.contexts import REACH_IN_BAGS, ContextKind
 from gensim_pu.study.corpus import StudyCorpus
 from gensim_pu.study.inference import FEWEST_UNITS
-from gensim_pu.study.permutation import ContextKind
-from gensim_pu.study.uses import Uses, sum_uses, unit_rows, uses_at
+from gensim_pu.study.uses import Uses, sum_uses, uses_at
 
 MAX_SENSES = 6
 FEWEST_USES = 15
@@ -23,10 +23,16 @@ _GREATEST_COSINE = 0.3
 _N_HALVINGS = 6
 _N_STARTS = 3
 _N_STEPS = 10
+# These bound the cost: the uses that are clustered, and the contexts that describe the corpus.
 _SAMPLE = 2000
 _BACKGROUND = 5000
+# A word of this frequency has half weight. It is far above that of a topic's words, because common
+# words such as prepositions also tell senses apart.
 _HALF_WEIGHT = 3e-3
+# The power of the variance that a direction is divided by. A half would whiten in full.
 _WHITENING = 0.35
+# Windows that are summed, so that near words count more, and the weight of one neighbour beside.
+_REACHES = (3, 8, 25)
 _NEIGHBOUR_WEIGHT = 0.35
 
 
@@ -65,6 +71,7 @@ def find_senses(corpus: StudyCorpus, uses: Uses) -> tuple[np.ndarray, np.ndarray
 def _supported_cut(
     points: np.ndarray, units: np.ndarray, fewest: float, random: np.random.Generator
 ) -> np.ndarray | None:
+    """The side of each of `points` (n, size), or None if the `units` (n,) support no cut."""
     units = np.unique(units, return_inverse=True)[1]
     if len(points) < 2 * fewest or units.max() + 1 < 2 * FEWEST_UNITS:
         return None
@@ -133,29 +140,30 @@ def _cosine(points: np.ndarray, side: np.ndarray) -> float:
 
 
 def _points(corpus: StudyCorpus, uses: Uses) -> np.ndarray:
-    """A unit vector for each use, from its topic and from the word on either side of it."""
+    """A vector of length 1 for each use, from its topic and from the word on either side of it."""
     views = corpus.once(_views)
-    parts = [(_seen(corpus, uses, view.kinds) - view.centre) @ view.transform for view in views]
+    parts = [(_summed_contexts(corpus, uses, v.kinds) - v.centre) @ v.transform for v in views]
     return normalised(np.hstack(parts))
 
 
-def _seen(corpus: StudyCorpus, uses: Uses, kinds: list[ContextKind]) -> np.ndarray:
+def _summed_contexts(corpus: StudyCorpus, uses: Uses, kinds: list[ContextKind]) -> np.ndarray:
     n = len(uses.positions)
     each = sum_uses(corpus, uses, np.arange(n), n, kinds)
     return normalised(each.reshape(n, len(kinds), -1).sum(axis=1))
 
 
 def _views(corpus: StudyCorpus) -> list[_View]:
-    unit, known = corpus.once(unit_rows), np.flatnonzero(corpus.rows >= 0)
+    known = np.flatnonzero(corpus.rows >= 0)
     weights = (_HALF_WEIGHT / (_HALF_WEIGHT + corpus.counts / len(known))).astype(np.float32)
-    reaches = [(1.0, [(3, 3), (8, 8), (25, 25)])] if corpus.text.ordered else [(1.0, [(20, 20)])]
+    reaches = [(1.0, [(REACH_IN_BAGS, REACH_IN_BAGS)])]
     if corpus.text.ordered:
+        reaches = [(1.0, [(reach, reach) for reach in _REACHES])]
         reaches += [(_NEIGHBOUR_WEIGHT, [(1, 0)]), (_NEIGHBOUR_WEIGHT, [(0, 1)])]
     anywhere = uses_at(corpus, known[:: max(len(known) // _BACKGROUND, 1)])
     views = []
     for weight, sides in reaches:
-        kinds = [ContextKind(before, after, weights, unit) for before, after in sides]
-        seen = _seen(corpus, anywhere, kinds)
+        kinds = [ContextKind(before, after, weights, corpus.normed) for before, after in sides]
+        seen = _summed_contexts(corpus, anywhere, kinds)
         centre = seen.mean(axis=0)
         # All words' contexts vary along a few directions, such as the age of the text. Partial
         # whitening keeps those from passing for senses.

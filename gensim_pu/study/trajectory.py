@@ -1,11 +1,8 @@
 """How a word moves, from group to group, towards other words or away from them."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import dataclass
 from itertools import chain, zip_longest
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,24 +12,16 @@ from gensim_pu._utils.threads import serial_blas
 from gensim_pu._utils.validation import check_int
 from gensim_pu.analysis.inputs import as_words
 from gensim_pu.study.columns import Bins, Groups
-from gensim_pu.study.corpus import StudyCorpus
-from gensim_pu.study.inference import (
-    Estimate,
-    cosine_estimates,
-    too_few_units,
-    units_phrase,
-)
+from gensim_pu.study.corpus import StudyCorpus, Where, Words
+from gensim_pu.study.inference import Estimate, cosine_estimates, too_few_units, units_phrase
 from gensim_pu.study.nearest import nearest_of_uses
-from gensim_pu.study.plots import GroupedTable
-from gensim_pu.study.uses import Uses, cell_sums, find_uses, unit_rows
+from gensim_pu.study.plots import Chart, PlottedTable
+from gensim_pu.study.uses import Uses, cell_sums, find_uses
 from gensim_pu.study.word_lists import find_words
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _N_ANCHORS = 4
 _CANDIDATES = 100
-_ANCHORS_A_PEAK = 2
+_ANCHORS_PER_PEAK = 2
 
 
 @dataclass(frozen=True)
@@ -52,18 +41,6 @@ class TrajectoryPoint:
         The 95% interval, or None if fewer than three of the group's units have the word.
     count : int
         The word's uses in the group.
-
-    Examples
-    --------
-    >>> from gensim.test.utils import datapath
-    >>> from gensim_pu import Document, TextReader
-    >>> from gensim_pu.analysis import Study
-    >>> texts = TextReader(datapath("lee_background.cor")).texts()
-    >>> news = [Document(text, {"home": "Australia" in text}) for text in texts]
-    >>> study = Study(news, vector_size=10)
-    >>> abroad, home = study.trajectory("minister", by="home", anchors=["sharon"])
-    >>> abroad.count, abroad.similarity > home.similarity
-    (58, True)
     """
 
     group: str
@@ -74,7 +51,7 @@ class TrajectoryPoint:
     count: int
 
 
-class Trajectory(GroupedTable[TrajectoryPoint]):
+class Trajectory(PlottedTable[TrajectoryPoint]):
     """A table with one :class:`TrajectoryPoint` for each anchor and group, the groups in order.
 
     Attributes
@@ -100,21 +77,18 @@ class Trajectory(GroupedTable[TrajectoryPoint]):
     word: str
     by: str
 
-    def _draw(self, ax: Axes | None) -> Axes:
-        series: dict[str, list[Estimate]] = {}
-        for row in self:
-            series.setdefault(row.anchor, []).append(Estimate(row.similarity, row.low, row.high))
-        return self._draw_series(ax, series, f"Similarity to “{self.word}”")
+    def _chart(self) -> Chart:
+        anchors = [row.anchor for row in self]
+        return self._chart_of(anchors, "similarity", f"Similarity to “{self.word}”")
 
 
 def trajectory(
     corpus: StudyCorpus,
-    word: Any,
+    word: Words,
     by: str,
-    *,
-    anchors: Any = None,
+    anchors: Words | None = None,
     bins: Bins = None,
-    where: Any = None,
+    where: Where = None,
     topn: int | None = None,
 ) -> Trajectory:
     """Without `anchors`, it picks the `topn` words whose similarity changes most clearly."""
@@ -124,55 +98,42 @@ def trajectory(
             + argument("anchors")
         )
     topn = _N_ANCHORS if topn is None else check_int("topn", topn, 1)
-    named = None if anchors is None else as_words("anchors", anchors)
     uses, groups = find_uses(corpus, word, where), corpus.groups(by, bins, where)
     uses = uses.only(groups.of_document[uses.documents] >= 0)
     if not len(uses.units):
         raise ValueError(f"no document with {uses.name!r} has a value for {by!r}")
-    if named is None:
-        directions = _candidates(corpus, uses, groups, max(_CANDIDATES, topn))
+    notes = [
+        f"{len(uses.units):,} uses in {units_phrase(corpus.unit, len(np.unique(uses.units)))}. "
+        "Cosines are corrected for sample size, and have 95% intervals."
+    ]
+    if anchors is None:
+        candidates = _candidates(corpus, uses, groups, max(_CANDIDATES, topn))
+        paths = _clearest_moves(_paths(corpus, uses, groups, candidates), topn)
+        notes.append(
+            "The anchors were picked from the data for moving most, which overstates their moves."
+        )
     else:
-        directions = dict(_anchor(corpus, anchor) for anchor in named)
-    with serial_blas:
-        by_group = _similarities(corpus, uses, groups, np.array(list(directions.values())))
-    paths = dict(zip(directions, zip(*by_group, strict=True), strict=True))
+        paths = _paths(corpus, uses, groups, as_words("anchors", anchors))
 
     counts = np.bincount(groups.of_document[uses.documents], minlength=len(groups.names)).tolist()
     rows = [
-        TrajectoryPoint(name, anchor, value, low, high, count)
-        for anchor in (paths if named else _clearest_moves(paths, topn))
-        for name, (value, low, high), count in zip(groups.names, paths[anchor], counts, strict=True)
+        TrajectoryPoint(name, anchor, *estimate, count)
+        for anchor, path in paths.items()
+        for name, estimate, count in zip(groups.names, path, counts, strict=True)
     ]
-    shortfall = too_few_units(corpus.unit, [row.group for row in rows if row.low is None])
+    notes.append(too_few_units(corpus.unit, [row.group for row in rows if row.low is None]))
     if all(row.low is None for row in rows):
-        warn(shortfall)
-    sentences = [
-        f"{len(uses.units):,} uses in {units_phrase(corpus.unit, len(np.unique(uses.units)))}. "
-        "Cosines are corrected for sample size, and have 95% intervals.",
-        ""
-        if named
-        else "The anchors were picked from the data for moving most, which overstates their moves.",
-        shortfall,
-    ]
+        warn(notes[-1])
     if not groups.is_ordered and len(groups.names) > 2:
-        sentences.append(
+        notes.append(
             f"The groups are in alphabetical order. For another, list them in {argument('bins')}."
         )
-    result = Trajectory(rows, f"{uses.name} by {by}", sentences)
+    result = Trajectory(rows, f"{uses.name} by {by}", notes, groups)
     result.word, result.by = uses.name, by
-    result._by, result._is_ordered = by, groups.is_ordered
     return result
 
 
-def _anchor(corpus: StudyCorpus, anchor: str) -> tuple[str, np.ndarray]:
-    """Its name and direction. A wildcard stands for the mean of its words."""
-    vectors = corpus.once(unit_rows)[find_words(corpus, "anchors", anchor).rows]
-    return anchor, normalised(vectors.sum(axis=0))
-
-
-def _candidates(
-    corpus: StudyCorpus, uses: Uses, groups: Groups, limit: int
-) -> dict[str, np.ndarray]:
+def _candidates(corpus: StudyCorpus, uses: Uses, groups: Groups, limit: int) -> list[str]:
     """The words that are nearest in some group, taken from each group in turn."""
     lists = [near.words for near in nearest_of_uses(corpus, uses, groups, limit)]
     words = [*filter(None, dict.fromkeys(chain(*zip_longest(*lists))))][:limit]
@@ -181,39 +142,45 @@ def _candidates(
             f"no word stands near {uses.name!r} to follow it by; name some with "
             + argument("anchors")
         )
-    return {word: corpus.once(unit_rows)[corpus.wv.key_to_index[word]] for word in words}
+    return words
 
 
-def _similarities(
-    corpus: StudyCorpus, uses: Uses, groups: Groups, directions: np.ndarray
-) -> list[list[Estimate]]:
-    """For each group, an estimate for each direction."""
-    cells, found = cell_sums(corpus, uses, groups.of_document), []
-    for group in range(len(groups.names)):
-        inside = cells.groups == group
-        if np.count_nonzero(inside) != 1:
-            found.append(cosine_estimates(cells.sums[inside], cells.counts[inside], directions))
-            continue
-        # One unit's documents still describe that unit, though they support no interval.
-        own = uses.only(groups.of_document[uses.documents] == group)
-        parts = cell_sums(corpus, own._replace(units=own.documents))
-        estimates = cosine_estimates(parts.sums, parts.counts, directions)
-        found.append([Estimate(each.value, None, None) for each in estimates])
-    return found
+def _paths(
+    corpus: StudyCorpus, uses: Uses, groups: Groups, anchors: list[str]
+) -> dict[str, tuple[Estimate, ...]]:
+    """For each anchor, its similarity in each group. A wildcard stands for its words' mean."""
+    sums = [corpus.normed[find_words(corpus, "anchors", each).rows].sum(axis=0) for each in anchors]
+    directions = normalised(np.array(sums))
+    all_cells = cell_sums(corpus, uses, groups.of_document)
+    by_group = []
+    with serial_blas:
+        for group in range(len(groups.names)):
+            cells = all_cells.in_group(group)
+            if len(cells.units) != 1:
+                by_group.append(cosine_estimates(cells.sums, cells.counts, directions))
+                continue
+            # One unit's documents still describe that unit, though they support no interval.
+            own = uses.only(groups.of_document[uses.documents] == group)
+            cells = cell_sums(corpus, own._replace(units=own.documents))
+            estimates = cosine_estimates(cells.sums, cells.counts, directions)
+            by_group.append([Estimate(each.value) for each in estimates])
+    return dict(zip(anchors, zip(*by_group, strict=True), strict=True))
 
 
-def _clearest_moves(paths: dict[str, tuple[Estimate, ...]], topn: int) -> list[str]:
+def _clearest_moves(
+    paths: dict[str, tuple[Estimate, ...]], topn: int
+) -> dict[str, tuple[Estimate, ...]]:
     """By the widest gap between two groups' intervals, and not all with their peak in one group."""
     gaps, peaks = {}, {}
     for word, path in paths.items():
         values, lows, highs = np.array(path, float).T
-        # A group without an interval counts as having a very wide one.
+        # A value without an interval gets a very wide one, and a group without a value the widest.
         lows = np.nan_to_num(np.where(np.isnan(lows), values - 1, lows), nan=-3)
         highs = np.nan_to_num(np.where(np.isnan(highs), values + 1, highs), nan=3)
         gaps[word], peaks[word] = lows.max() - highs.min(), lows.argmax()
     seen: Counter[int] = Counter()
-    ranked = []
+    is_surplus = {}
     for word in sorted(gaps, key=lambda word: -gaps[word]):
         seen[peaks[word]] += 1
-        ranked.append((seen[peaks[word]] > _ANCHORS_A_PEAK, word))
-    return [word for _, word in sorted(ranked, key=lambda pair: pair[0])[:topn]]
+        is_surplus[word] = seen[peaks[word]] > _ANCHORS_PER_PEAK
+    return {word: paths[word] for word in sorted(is_surplus, key=is_surplus.__getitem__)[:topn]}

@@ -6,29 +6,30 @@ a word's uses lies near its vector, and the mean of a group's uses is that group
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from gensim_pu._utils.linalg import normalised
+from gensim_pu._utils.linalg import ridge_regression
 from gensim_pu._utils.messages import argument, first_few, warn
 from gensim_pu._utils.threads import serial_blas, spans
 from gensim_pu.analysis.inputs import as_words
-from gensim_pu.analysis.token_streams import content_weights, shuffled_within_sentences, windows
-from gensim_pu.corpus import END
-from gensim_pu.study.corpus import StudyCorpus
-from gensim_pu.study.permutation import ContextKind
+from gensim_pu.analysis.token_streams import content_weights
+from gensim_pu.study.contexts import REACH_IN_BAGS, ContextKind, mean_contexts, shuffled_bags
+from gensim_pu.study.corpus import StudyCorpus, Where, Words
+from gensim_pu.study.inference import distinct_pairs
 from gensim_pu.study.places import find_places
 from gensim_pu.text import UnknownWordError
 
+# The window of Rodriguez, Spirling and Stewart.
 _REACH = 6
-_REACH_IN_BAGS = 20
-_BLOCK_CELLS = 2_000_000
-# The map is fitted on a sample of the uses of the commonest words.
+_USES_AT_ONCE = 16_384
+# The map is fitted on a sample of the uses of the commonest words, whose vectors are the surest.
 _MAP_WORDS = 2000
 _MAP_USES = 40
-_RIDGE = 0.05
+# Without it, the map would magnify the directions in which contexts hardly vary.
+_SHRINKAGE = 0.05
 
 
 class Uses(NamedTuple):
@@ -51,17 +52,24 @@ class Uses(NamedTuple):
 
 
 class Cells(NamedTuple):
-    """One value for each unit and group that has a use, ordered by group and then by unit."""
+    """One value for each unit and group that has a use, ordered by group and then by unit.
+
+    `sums` (n_cells, size) adds up the vectors of each cell's `counts` uses.
+    """
 
     units: np.ndarray
     groups: np.ndarray
     counts: np.ndarray
     sums: np.ndarray
 
+    def in_group(self, group: int) -> "Cells":
+        return Cells(*(values[self.groups == group] for values in self))
 
-def find_uses(corpus: StudyCorpus, words: Any, where: Any = None) -> Uses:
+
+def find_uses(corpus: StudyCorpus, words: Words, where: Where = None) -> Uses:
     """The uses of a word, a phrase or a wildcard, or of a list of them, which count as one word."""
-    asked, missing = as_words("word", words), {}
+    asked = as_words("word", words)
+    missing = {}
     is_first, is_tail, is_own = np.zeros((3, len(corpus.rows)), bool)
     for word in asked:
         try:
@@ -72,8 +80,10 @@ def find_uses(corpus: StudyCorpus, words: Any, where: Any = None) -> Uses:
         is_first[firsts] = True
         for offset in range((lasts - firsts).max() + 1):
             inside = (firsts + offset)[firsts + offset <= lasts]
-            is_tail[inside] |= offset > 0
-            is_own[inside] |= "*" not in word.split()  # A lone star stands for any word at all.
+            if offset > 0:
+                is_tail[inside] = True
+            if "*" not in word.split():  # A lone star stands for any word at all.
+                is_own[inside] = True
     if len(missing) == len(asked):
         raise missing[asked[0]]
     if missing:
@@ -89,10 +99,10 @@ def find_uses(corpus: StudyCorpus, words: Any, where: Any = None) -> Uses:
 
 def _places(corpus: StudyCorpus, word: str) -> tuple[np.ndarray, np.ndarray]:
     """Each use's first and last position. A word of the vocabulary is not sought inside others."""
-    keys = corpus.lookup.find_all([word])[0] if len(word.split()) == 1 else []
-    firsts = lasts = np.flatnonzero(
-        np.isin(corpus.rows, [corpus.wv.key_to_index[key] for key in keys])
-    )
+    rows = []
+    if len(word.split()) == 1:
+        rows = [corpus.wv.key_to_index[key] for key in corpus.lookup.find_all([word])[0]]
+    firsts = lasts = np.flatnonzero(np.isin(corpus.rows, rows))
     if not len(firsts):
         firsts, lasts = find_places(corpus, word)
     elif corpus.processor and corpus.processor.phrases and "*" not in word:
@@ -125,10 +135,9 @@ def cell_sums(
     if group_of_document is None:
         group_of_document = np.zeros(len(corpus.documents), np.int64)
     uses = uses.only(group_of_document[uses.documents] >= 0)
-    keys = group_of_document[uses.documents].astype(np.int64) << 32 | uses.units
-    keys, cells, counts = np.unique(keys, return_inverse=True, return_counts=True)
-    sums = sum_uses(corpus, uses, cells, len(keys), kinds)
-    return Cells(keys & 0xFFFFFFFF, keys >> 32, counts, sums.astype(np.float64))
+    groups, units, cells = distinct_pairs(group_of_document[uses.documents], uses.units)
+    sums = sum_uses(corpus, uses, cells, len(units), kinds)
+    return Cells(units, groups, np.bincount(cells), sums.astype(np.float64))
 
 
 def sum_uses(
@@ -139,38 +148,29 @@ def sum_uses(
     kinds: Sequence[ContextKind] | None = None,
     factors: np.ndarray | None = None,
 ) -> np.ndarray:
-    """Row i sums the uses whose cell is i, each times its one of `factors`.
+    """Row i of (n_cells, size) sums the uses whose one of `cells` is i, times their `factors`.
 
-    With `kinds`, their vectors stand side by side in place of the vector in the space of `wv`.
+    The vectors are in the space of `wv`, unless `kinds` asks for other contexts.
     """
-    stream, positions = corpus.rows, uses.positions
+    rows, positions = corpus.rows, uses.positions
     if not corpus.text.ordered:
-        stream, places = corpus.once(shuffled_bags)
+        rows, places = corpus.once(shuffled_bags)
         positions = places[positions]
     elif len(uses.tails):
-        stream = np.delete(stream, uses.tails)
+        rows = np.delete(rows, uses.tails)
         positions = positions - np.searchsorted(uses.tails, positions)
-    order, parts = np.argsort(cells, kind="stable"), []
-    for kind in kinds or [corpus.once(_a_la_carte)]:
-        weights = kind.weights.copy()
-        weights[uses.words] = 0
-        sums = np.zeros((n_cells, kind.vectors.shape[1]), np.float32)
-        for block in spans(len(order), _BLOCK_CELLS // (kind.before + kind.after)):
-            each = windows(stream, positions[order[block]], kind.before, kind.after, weights)
-            totals = each @ np.ones(len(weights), np.float32)
-            scales = (1 if factors is None else factors[order[block]]) / totals.clip(1e-12)
-            shares = each.data * np.repeat(scales.astype(np.float32), np.diff(each.indptr))
-            present, starts = np.unique(cells[order[block]], return_index=True)
-            bounds = np.append(each.indptr[starts], each.indptr[-1])
-            runs = csr_array((shares, each.indices, bounds), (len(present), len(weights)))
-            sums[present] += runs @ kind.vectors
-        parts.append(sums)
-    return np.hstack(parts)
-
-
-def unit_rows(corpus: StudyCorpus) -> np.ndarray:
-    """The vectors of `wv` at unit length. Use it as `corpus.once(unit_rows)`."""
-    return normalised(corpus.wv.vectors)
+    if factors is None:
+        factors = np.ones(len(cells))
+    is_other = np.ones(len(corpus.wv), bool)
+    is_other[uses.words] = False
+    kinds = kinds or [corpus.once(_a_la_carte)]
+    kinds = [kind._replace(weights=kind.weights * is_other) for kind in kinds]
+    sums = np.zeros((n_cells, sum(kind.vectors.shape[1] for kind in kinds)), np.float32)
+    for block in spans(len(cells), _USES_AT_ONCE):
+        present, lines = np.unique(cells[block], return_inverse=True)
+        members = csr_array((factors[block], (lines, np.arange(len(lines)))), dtype=np.float32)
+        sums[present] += members @ mean_contexts(rows, positions[block], kinds)
+    return sums
 
 
 def sample_common_words(corpus: StudyCorpus, n_words: int, n_uses: int) -> tuple[np.ndarray, Uses]:
@@ -186,27 +186,14 @@ def sample_common_words(corpus: StudyCorpus, n_words: int, n_uses: int) -> tuple
 
 def _a_la_carte(corpus: StudyCorpus) -> ContextKind:
     """Each word's part in a context, with the linear map already applied."""
-    unit, weights = corpus.once(unit_rows), content_weights(corpus.counts)
-    reach = _REACH if corpus.text.ordered else _REACH_IN_BAGS
+    normed, weights = corpus.normed, content_weights(corpus.counts)
+    reach = _REACH if corpus.text.ordered else REACH_IN_BAGS
     words, uses = sample_common_words(corpus, _MAP_WORDS, _MAP_USES)
     cells = np.searchsorted(words, corpus.rows[uses.positions])
-    counts = np.bincount(cells)[:, None]
+    counts = np.bincount(cells)
     with serial_blas:
         mass = (weights * corpus.counts).astype(np.float32)
-        plain = ContextKind(reach, reach, weights, unit - mass @ unit / mass.sum())
-        means = sum_uses(corpus, uses, cells, len(words), [plain]) / counts
-        # Ridge regression of each word's vector on its mean context, weighted by its uses.
-        gram = (means * counts).T @ means
-        gram += (_RIDGE * np.trace(gram) / len(gram) + 1e-9) * np.eye(len(gram))
-        linear_map = np.linalg.solve(gram, (means * counts).T @ unit[words])
-        return plain._replace(vectors=plain.vectors @ linear_map.astype(np.float32))
-
-
-def shuffled_bags(corpus: StudyCorpus) -> tuple[np.ndarray, np.ndarray]:
-    """Bags of words in random order, and the place to which each position went."""
-    ends, positions = corpus.rows == END, np.arange(len(corpus.rows))
-    random = np.random.default_rng(corpus.settings.seed)
-    order = np.where(
-        ends, positions, shuffled_within_sentences(np.where(ends, END, positions), random)
-    )
-    return corpus.rows[order], np.argsort(order)
+        centred = ContextKind(reach, reach, weights, normed - mass @ normed / mass.sum())
+        means = sum_uses(corpus, uses, cells, len(words), [centred]) / counts[:, None]
+        linear_map = ridge_regression(means, normed[words], counts, _SHRINKAGE)
+        return centred._replace(vectors=centred.vectors @ linear_map)

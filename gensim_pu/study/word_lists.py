@@ -1,16 +1,21 @@
 """The word lists that a user types, and random lists that resemble them."""
 
-from typing import Any, NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn
 
 import numpy as np
 
 from gensim_pu._utils.messages import argument, first_few, warn
 from gensim_pu.analysis.inputs import as_words
-from gensim_pu.study.corpus import StudyCorpus
+from gensim_pu.study.corpus import StudyCorpus, Words
 from gensim_pu.text import UnknownWordError
 
+# Common words differ much in frequency, so a common word has fewer that can stand in for it.
 _FEWEST_CANDIDATES = 30
 _MOST_CANDIDATES = 500
+# Each list may pick among this share of the candidates, or many lists would be the same.
+_SHARE_OFFERED = 2 / 3
+# Too small to outweigh a real difference in cosine.
+_TIE_BREAK = 1e-3
 
 
 class WordList(NamedTuple):
@@ -24,10 +29,12 @@ class WordList(NamedTuple):
     @property
     def label(self) -> str:
         """Short enough for a plot."""
-        return f"“{self.words[0]}”" + " etc." * (len(self.words) > 1)
+        if len(self.words) > 1:
+            return f"“{self.words[0]}” etc."
+        return f"“{self.words[0]}”"
 
 
-def find_words(corpus: StudyCorpus, name: str, words: Any) -> WordList:
+def find_words(corpus: StudyCorpus, name: str, words: Words) -> WordList:
     found, missing = corpus.lookup.find_all(as_words(name, words))
     if not found:
         refuse_word(corpus, missing[0])
@@ -65,12 +72,13 @@ def check_apart(first: WordList, second: WordList) -> None:
 
 
 def matched_lists(
-    rows: np.ndarray, unit: np.ndarray, counts: np.ndarray, n_lists: int, seed: int
+    rows: np.ndarray, normed: np.ndarray, counts: np.ndarray, n_lists: int, seed: int
 ) -> np.ndarray:
-    """Lists of other words, one a line, as frequent as `rows` and about as close to each other.
+    """Lists of other words, (n_lists, len(rows)), as frequent as `rows` and about as related.
 
     Related words rise and fall together, which scattered words do not. So each word is picked,
     among some of like frequency, to be as close to its list so far as the true word is to its own.
+    `normed` (n_words, size) and `counts` (n_words,) are of the whole vocabulary.
     """
     others = np.setdiff1d(np.flatnonzero(counts), rows)
     if len(others) < 2 * len(rows):
@@ -78,23 +86,28 @@ def matched_lists(
             f"{len(rows):,} seeds leave only {len(others):,} other words for the random lists to "
             "compare them with; give fewer seeds, or more text"
         )
-    random, lines = np.random.default_rng(seed), np.arange(n_lists)
+    random = np.random.default_rng(seed)
     lists = np.empty((n_lists, len(rows)), np.int64)
     is_taken = np.zeros((n_lists, len(others)), bool)
-    true_sum, sums = np.zeros_like(unit[0]), np.zeros((n_lists, unit.shape[1]), unit.dtype)
+    true_sum = np.zeros_like(normed[0])
+    sums = np.zeros((n_lists, normed.shape[1]), normed.dtype)
     # The jitter spreads the candidates over all the words that have one count.
     levels = np.log(counts[others] + random.random(len(others)))
+    # Two sums of fewer than len(rows) cosines differ by less than this.
+    worst_misfit = 2 * len(rows)
     for at in np.argsort(-counts[rows], kind="stable"):
         level = np.log(counts[rows[at]] + 0.5)
-        # Common words differ much in frequency, so they get fewer candidates.
         n = np.clip(np.count_nonzero(levels > level), _FEWEST_CANDIDATES, _MOST_CANDIDATES)
         near = np.argsort(abs(levels - level))[:n]
-        misfit = abs(sums @ unit[others[near]].T - true_sum @ unit[rows[at]])
-        # Chance breaks ties and bars a third of the candidates, or many lists would be the same.
-        luck = random.random(misfit.shape, np.float32)
-        misfit += 1e-3 * luck + 2 * len(rows) * ((luck > 2 / 3) + 2 * is_taken[:, near])
+        misfit = abs(sums @ normed[others[near]].T - true_sum @ normed[rows[at]])
+        draws = random.random(misfit.shape, np.float32)
+        misfit += _TIE_BREAK * draws
+        # A word that is not offered comes after all that are, and one that the list has comes last.
+        misfit[draws > _SHARE_OFFERED] += worst_misfit
+        misfit[is_taken[:, near]] += 2 * worst_misfit
         picked = near[misfit.argmin(axis=1)]
-        is_taken[lines, picked], lists[:, at] = True, others[picked]
-        true_sum += unit[rows[at]]
-        sums += unit[others[picked]]
+        is_taken[np.arange(n_lists), picked] = True
+        lists[:, at] = others[picked]
+        true_sum += normed[rows[at]]
+        sums += normed[others[picked]]
     return lists

@@ -1,4 +1,3 @@
-import pickle
 from unicodedata import normalize
 
 import numpy as np
@@ -85,9 +84,8 @@ def test_margins_sentences_and_every_use():
     assert short.is_cut_before and short.is_cut_after
     assert sentence.text == "Then Mr. Clay said “War, war!” and sat down."
     assert not sentence.is_cut_before and not sentence.is_cut_after
-    (phrase,) = concordance.quotations(first, 3, lasts=first + 1, marked=["clay", "absent"])
-    assert [phrase.text[a:b] for a, b in phrase.spans] == ["Clay", "War, war"]
-    assert pickle.loads(pickle.dumps(concordance)).quotations(first) == [sentence]
+    (phrase,) = concordance.quotations(first, 3, lasts=first + 1)
+    assert [phrase.text[a:b] for a, b in phrase.spans] == ["War, war"]
     assert concordance.quotations([]) == []
 
 

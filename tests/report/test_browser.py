@@ -239,17 +239,11 @@ def test_a_search_that_finds_nothing_says_why_and_can_be_cleared(page):
     assert offers(page)[0] == "king"
 
 
-def test_a_rare_word_is_called_too_rare(letters_page, letters_model, quick, tmp_path):
-    page = letters_page
-    look_up(page, "Piano")
-    assert "too rare to have neighbours: it occurs twice" in page.text_content("#status")
-    look_up(page, "xylophone")
-    assert "is not among the words of the text." in page.text_content("#status")
-
-    write_report(letters_model, tmp_path / "r.html", **quick)
-    assert "piano" not in (tmp_path / "r.html").read_text("utf-8")
-    open_page(page, tmp_path / "r.html", "#word=piano")
-    assert "seen 5 times or more, so it is too rare or absent" in page.text_content("#status")
+def test_a_rare_word_is_not_told_from_an_absent_one(letters_page):
+    for word in ("Piano", "xylophone"):
+        look_up(letters_page, word)
+        status = letters_page.text_content("#status")
+        assert "seen 5 times or more, so it is too rare or absent" in status
 
 
 def test_a_rare_spelling_points_to_the_common_one(letters_page, letters_model):

@@ -35,7 +35,7 @@ def inside(folder, monkeypatch):
 def test_train_writes_a_checked_report(folder, data_of):
     data = data_of(folder / "trained.html")
     assert data["resamples"] == 10
-    assert data["quotations"] is None
+    assert "quotations" not in data
     assert "Word2Vec" in (folder / "trained.html").read_text("utf-8")
 
 

@@ -1,6 +1,10 @@
+import shutil
+import unicodedata
+
 import pytest
 from click.testing import CliRunner
 
+from gensim_pu import PUModel
 from gensim_pu.cli import cli
 from gensim_pu.report import write_report
 
@@ -32,8 +36,27 @@ def test_bad_groups_are_refused(periods, tmp_path, by, has_corpus, message):
         write_report(model, tmp_path / "page.html", reader if has_corpus else None, by=by)
 
 
-def test_groups_that_are_files_hide_the_corpus_s_folder(letters, letters_model, data_of, tmp_path):
-    page = tmp_path / "page.html"
-    write_report(letters_model, page, letters, by="file", n_resamples=2, baselines=False)
-    assert data_of(page)["groups"]["names"] == ["1850.txt", "1851.txt"]
+@pytest.mark.parametrize(
+    ("by", "names"), [("file", ["1850.txt", "late/é.txt"]), ("folder", [".", "late"])]
+)
+def test_groups_hide_the_corpus_s_folder(
+    letters, letters_model, quick, data_of, tmp_path, by, names
+):
+    page, folder = tmp_path / "page.html", tmp_path / "secret-folder"
+    (folder / "late").mkdir(parents=True)
+    shutil.copy(letters / "1850.txt", folder)
+    shutil.copy(letters / "1851.txt", folder / "late" / unicodedata.normalize("NFD", "é.txt"))
+    write_report(letters_model, page, folder, by=by, **quick)
+    assert data_of(page)["groups"]["names"] == names
     assert "secret-folder" not in page.read_text("utf-8")
+
+
+@pytest.mark.parametrize("options", [{}, {"quotations": True}, {"by": "file"}])
+def test_a_rare_word_is_spelled_out_only_inside_a_passage(letters, quick, tmp_path, options):
+    folder = shutil.copytree(letters, tmp_path / "letters")
+    (folder / "1852.txt").write_text("Okonkwright 4821337\n" * 2, "utf-8")
+    write_report(
+        PUModel.from_texts(folder, vector_size=6), tmp_path / "r.html", folder, **options, **quick
+    )
+    page = (tmp_path / "r.html").read_text("utf-8").lower()
+    assert "okonkwright" not in page and "4821337" not in page

@@ -9,7 +9,7 @@ from gensim_pu.analysis import Check, Finding
 from gensim_pu.analysis.stability.half_samples import NeighbourArrays, RefittedVectors
 from gensim_pu.corpus import encode
 from gensim_pu.evaluation import Table
-from gensim_pu.report import quotations, word_map
+from gensim_pu.report import word_map
 from gensim_pu.report.contents import Contents
 from gensim_pu.report.page import render
 from gensim_pu.report.quotations import sample_quotations
@@ -44,13 +44,6 @@ def test_quotations_are_runs_of_one_sentence(sentences):
             line = "".join(passage.pieces).strip("…\u00a0")
             assert passage.pieces[1::2] == (word,) * line.count(word)
             assert any(line in " ".join(sentence) for sentence in sentences)
-
-
-def test_of_too_many_rare_words_the_rarest_are_left_out(monkeypatch):
-    text = encode([list("zzyyxwvuuu")])
-    assert quotations.rare_words(text, 3) == {2: ["y", "z"], 1: ["v", "w", "x"]}
-    monkeypatch.setattr(quotations, "_MOST_RARE_WORDS", 4)
-    assert quotations.rare_words(text, 3) == {2: ["y", "z"]}
 
 
 def test_a_source_has_no_folders_and_no_secrets_of_its_address():

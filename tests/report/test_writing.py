@@ -46,7 +46,7 @@ def test_the_corpus_is_not_quoted_unless_asked(model, sentences, path, report, q
     runs = {" ".join(s[:3]) for s in sentences if "river" in s}
     assert not any(run in plain for run in runs)
     assert any(run in quoting for run in runs)
-    assert data_of(path)["quotations"] is None
+    assert "quotations" not in data_of(path)
     assert "It does not quote the corpus" in plain
     assert "It also quotes the corpus" in quoting
 

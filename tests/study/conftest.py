@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 from gensim_pu import Document
-from gensim_pu._utils.many_fits import Execution
-from gensim_pu.study.corpus import StudyCorpus
+from gensim_pu.analysis import Study
 
 
 @pytest.fixture(scope="session")
@@ -32,4 +31,9 @@ def letters():
                 "kind": ("draft", "sent")[letter % 2],
             }
             documents.append(Document(" ".join(words), metadata))
-    return StudyCorpus.read(documents, "author", execution=Execution(1), vector_size=12)
+    return documents
+
+
+@pytest.fixture(scope="session")
+def study(letters):
+    return Study(letters, "author", vector_size=12, workers=1)

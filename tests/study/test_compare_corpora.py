@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
 
-from gensim_pu._utils.linalg import normalised
-from gensim_pu.analysis import compare_corpora
-from gensim_pu.corpus import END
-from gensim_pu.study.permutation import Assignments, corrected_p_values, measure_shifts
+from gensim_pu import Document
+from gensim_pu.analysis import Study, compare_corpora
+from gensim_pu.study.permutation import corrected_p_values
 
 pytestmark = pytest.mark.filterwarnings("ignore:The documents of a")
 
@@ -73,23 +72,23 @@ def test_bags(corpus, swapped, as_bags, quick):
     assert flagged(compare_corpora(a, b, dictionary=dictionary, **quick)) >= {"noun0x0", "noun1x0"}
 
 
-def test_false_alarms_stay_near_alpha_when_documents_are_bursty():
-    alarms = 0
-    for seed in range(100):
-        random = np.random.default_rng(seed)
-        rows = [[*random.choice(12, 80, p=random.dirichlet([0.3] * 12)), END] for _ in range(24)]
-        _, shift = measure_shifts(
-            np.ravel(rows),
-            np.repeat(np.arange(24), 81),
-            normalised(random.normal(size=(12, 4))),
-            Assignments.draw(np.arange(24) < 8, 39, random),
-            np.arange(12),
-            10,
-            True,
-            1,
-        )
-        alarms += shift.p_value.min() <= 0.1
-    assert 3 <= alarms <= 18
+def test_it_is_a_study_of_both_corpora(corpus, swapped, small):
+    labels = np.arange(len(corpus)) // 40
+    documents = [
+        Document(" ".join(line), {"side": side, "part": f"{side}{label:03}"})
+        for side, text in (("a", corpus), ("b", swapped))
+        for line, label in zip(text, labels, strict=True)
+    ]
+    expected = Study(documents, "part", **small).changes("side", n_permutations=39)
+    found = compare_corpora(corpus, swapped, documents=(labels, labels), n_permutations=39, **small)
+    assert found == expected and found.columns == expected.columns
+
+
+def test_one_long_line_is_cut_into_runs(corpus, swapped, quick):
+    a, b = ([[word for line in text for word in line]] for text in (corpus, swapped))
+    table = compare_corpora(a, b, words=["noun0x0", "noun5x0"], **quick)
+    assert flagged(table) == {"noun0x0"}
+    assert table[0].count_a == a[0].count("noun0x0")
 
 
 def test_a_change_of_frequency_is_no_change_of_use(corpus, other_corpus, quick):
@@ -124,7 +123,8 @@ def test_step_down_by_hand():
         ({"n_permutations": 5}, ValueError, "n_permutations must be a whole number from 19"),
         ({"documents": range(2400)}, TypeError, "a pair"),
         ({"documents": ([0, 1] * 1200,) * 2}, ValueError, "2 and 2 documents are too few"),
-        ({"words": ["zzz"]}, ValueError, "no word to test"),
+        ({"words": ["zzz"], "vector_size": 4}, ValueError, "'zzz' is not in the vocabulary"),
+        ({"min_occurrences": 10**6, "vector_size": 4}, ValueError, "no word to test"),
         ({"b": []}, ValueError, "empty"),
     ],
 )

@@ -1,17 +1,14 @@
 """Scores, axes and senses on a text whose topics are known."""
 
-from dataclasses import replace
+import pickle
 
 import numpy as np
 import pytest
 
 from gensim_pu import Document
-from gensim_pu._utils.many_fits import Execution
-from gensim_pu.study.axes import axis, weat
-from gensim_pu.study.corpus import StudyCorpus
-from gensim_pu.study.differences import Grouping, Means, difference_p_value
-from gensim_pu.study.scoring import score
-from gensim_pu.study.senses import senses
+from gensim_pu.analysis import Study
+from gensim_pu.study.columns import Groups
+from gensim_pu.study.differences import Means, difference_p_value
 
 TOPICS = "abcdefghijklmnopqrstuvwx"
 
@@ -21,7 +18,7 @@ def words(topic, letters="abcd"):
 
 
 @pytest.fixture(scope="module")
-def study():
+def documents():
     """The left favours topic a, and uses "drift" in it. "bank" is in c and d, and "plain" in e."""
     random, documents = np.random.default_rng(0), []
     for author in range(24):
@@ -32,12 +29,17 @@ def study():
             tokens.insert(6, extra.get(topic, "the"))
             metadata = {"author": author, "side": side, "topic": topic}
             documents.append(Document(" ".join(tokens).capitalize() + ".", metadata))
-    return StudyCorpus.read(documents, "author", None, Execution(1), vector_size=24)
+    return documents
+
+
+@pytest.fixture(scope="module")
+def study(documents):
+    return Study(documents, "author", vector_size=24, workers=1)
 
 
 def test_the_test_keeps_its_level_when_units_cross_groups():
     random, found = np.random.default_rng(0), []
-    units, grouping = np.repeat(np.arange(20), 2), Grouping("x", [*"abc"], np.empty(0), None)
+    units, grouping = np.repeat(np.arange(20), 2), Groups("x", [*"abc"], np.empty(0))
     for seed in range(300):
         groups = np.concatenate([random.permutation(3)[:2] for _ in range(20)])
         values = random.normal(size=20)[units] + random.normal(size=40)
@@ -47,29 +49,29 @@ def test_the_test_keeps_its_level_when_units_cross_groups():
 
 
 def test_a_favoured_topic_is_found(study):
-    left, right = table = score(study, "ao*", "side")
+    left, right = table = study.score("ao*", "side")
     assert right.high < left.low and left.score > left.random_high
     assert table.p_value < 0.05
-    assert score(study, "ko*", "side").p_value > 0.05
-    assert score(study, "ko*", "side", negative="ao*")[0].high < 0
+    assert study.score("ko*", "side").p_value > 0.05
+    assert study.score("ko*", "side", negative="ao*")[0].high < 0
 
 
-def test_documents_are_scored_in_order(study):
+def test_documents_are_scored_in_order(study, documents):
     with pytest.warns(UserWarning, match="seeds.*'zzz'"):
-        table = score(study, [*words("c"), "zzz"], where={"author": 3})
+        table = study.score([*words("c"), "zzz"], where={"author": 3})
     assert "'zzz'" in table.note
     assert max(table, key=lambda row: row.score).metadata["topic"] == "c"
-    assert all(row.text == study.documents[row.index].text for row in table)
+    assert all(row.text == documents[row.index].text for row in table)
 
 
 def test_one_unit_gives_no_interval_and_no_test(study):
-    table = score(study, "ao*", "side", where=lambda d: d.metadata["author"] < 2)
+    table = study.score("ao*", "side", where=lambda d: d.metadata["author"] < 2)
     assert [row.low for row in table] == [None, None] and table.p_value is None
     assert "Too few units" in table.note
 
 
 def test_words_lie_towards_their_pole_and_move_by_group(study):
-    line = axis(study, words("a"), words("b"))
+    line = study.axis(words("a"), words("b"))
     first, second = line.project(["aoh", "boh"])
     assert line.coherence == 1 and second.high < 0 < first.low
     left, right = line.project("drift", "side")
@@ -78,7 +80,7 @@ def test_words_lie_towards_their_pole_and_move_by_group(study):
 
 
 def test_small_groups_do_not_drift(study):
-    line = axis(study, words("a"), words("b"))
+    line = study.axis(words("a"), words("b"))
     alone = line.project("aoh", "author", bins=24)
     assert np.mean([r.score for r in alone]) == pytest.approx(
         line.project("aoh")[0].score, abs=0.03
@@ -87,49 +89,60 @@ def test_small_groups_do_not_drift(study):
 
 def test_an_axis_of_mixed_poles_is_not_coherent(study):
     with pytest.warns(UserWarning, match="not coherent"):
-        axis(study, ["aoa", "boa", "coa"], ["aob", "bob", "cob"])
+        study.axis(["aoa", "boa", "coa"], ["aob", "bob", "cob"])
 
 
 def test_weat_is_the_published_effect_size(study):
     x, y, a, b = words("a", "efg"), words("b", "efg"), words("a"), words("b")
     cosine = study.wv.similarity
     s = np.array([np.mean([cosine(w, p) - cosine(w, q) for p in a for q in b]) for w in x + y])
-    (row,) = weat(study, x, y, a, b)
+    (row,) = study.weat(x, y, a, b)
     assert row.score == pytest.approx((s[:3].mean() - s[3:].mean()) / s.std(ddof=1), abs=1e-4)
-    assert all(r.low < row.score < r.high for r in weat(study, x, y, a, b, "author", bins=2))
+    assert all(r.low < row.score < r.high for r in study.weat(x, y, a, b, "author", bins=2))
 
 
 def test_senses(study):
-    table = senses(study, "bank")
+    table = study.senses("bank")
     assert {row.metadata["topic"] for row in table} == {"c", "d"} and len(table) == 2
     for row in table:
         assert row.low < 0.5 < row.high and row.words[0][0] == row.metadata["topic"]
         assert " bank " in row.quotation and row.quotation.strip("…") in row.text
-    assert len(senses(study, "plain")) == 1
-    assert sorted(round(r.share, 1) for r in senses(study, "drift", "side")) == [0, 0, 1, 1]
-    assert "Too little text" in senses(study, "bank", where={"author": 1}).note
+    assert len(study.senses("plain")) == 1
+    assert sorted(round(r.share, 1) for r in study.senses("drift", "side")) == [0, 0, 1, 1]
+    assert "Too little text" in study.senses("bank", where={"author": 1}).note
 
 
-def test_too_few_units_are_not_refitted(study):
-    (row,) = axis(replace(study, unit="side", _made={}), "aoa", "boa").project("aoh")
+def test_too_few_units_are_not_refitted(documents):
+    (row,) = Study(documents, "side", vector_size=24, workers=1).axis("aoa", "boa").project("aoh")
     assert row.score > 0 and row.low is None
+
+
+def test_a_pickled_axis_holds_no_cache(documents):
+    study = Study(documents[:400], "author", vector_size=6, workers=1)
+    line = study.axis(words("a"), words("b"))
+    before = pickle.dumps(line)
+    found = line.project("drift", "side")
+    study.search("bank")
+    assert pickle.dumps(line) == before
+    assert b"gensim_pu.study" not in before
+    assert pickle.loads(before).project("drift", "side") == found
 
 
 def test_bad_arguments(study):
     with pytest.raises(ValueError, match="did you mean 'bank'"):
-        score(study, "bankk")
+        study.score("bankk")
     with pytest.raises(ValueError, match="both hold 'aoa'"):
-        axis(study, "ao*", "aoa")
+        study.axis("ao*", "aoa")
     with pytest.raises(ValueError, match="bins= needs by="):
-        senses(study, "bank", bins=3)
+        study.senses("bank", bins=3)
     with pytest.raises(ValueError, match="two known words"):
-        weat(study, "aoe", "boe", "aoa", "boa")
+        study.weat("aoe", "boe", "aoa", "boa")
 
 
 @pytest.mark.parametrize("by", ["side", "author"])
 def test_plots(study, by):
     figure = pytest.importorskip("matplotlib.figure").Figure
-    line = axis(study, words("a"), words("b"))
-    for table in (score(study, "ao*", by), line.project("drift", by), senses(study, "bank", by)):
+    line = study.axis(words("a"), words("b"))
+    for table in (study.score("ao*", by), line.project("drift", by), study.senses("bank", by)):
         ax = table.plot(figure().subplots())
         assert by in (ax.get_xlabel(), ax.get_ylabel())

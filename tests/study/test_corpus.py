@@ -1,14 +1,14 @@
 import warnings
+from dataclasses import replace
 from datetime import date, datetime
 
 import numpy as np
 import pytest
 
 from gensim_pu import Document, PUModel, TextReader
-from gensim_pu.study.columns import groups_of, read_column
-from gensim_pu.study.corpus import StudyCorpus
+from gensim_pu.analysis import Study
 
-SMALL = {"vector_size": 4, "min_count": 1}
+SMALL = {"vector_size": 4, "min_count": 1, "workers": 1}
 
 
 def documents_with(**columns):
@@ -20,8 +20,15 @@ def documents_with(**columns):
 
 
 def groups(values, bins=None):
-    found = groups_of(read_column(documents_with(x=values), "x"), bins)
-    return found.names, found.of_document.tolist()
+    """The groups' names, and each document's group or -1."""
+    documents = [
+        replace(d, text=f"{d.text} w{at}") for at, d in enumerate(documents_with(x=values))
+    ]
+    study = Study(documents, **SMALL)
+    # Only one document has each of these words, so only its group has a use.
+    tables = [study.senses(f"w{at}", "x", bins=bins) for at in range(len(values))]
+    places = [next((at for at, row in enumerate(table) if row.count), -1) for table in tables]
+    return [row.group for row in tables[0]], places
 
 
 def test_groups_come_in_the_order_that_people_sort_them():
@@ -66,39 +73,38 @@ def test_a_table_keeps_its_text_units_and_columns(tmp_path):
     ]
     (tmp_path / "t.csv").write_text("\n".join(["author,side,text", *rows]))
     with pytest.warns(UserWarning, match="runs that share 'author'.*unit='author'"):
-        StudyCorpus.read(tmp_path / "t.csv", column="text", **SMALL)
+        Study(tmp_path / "t.csv", column="text", **SMALL)
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        corpus = StudyCorpus.read(TextReader(tmp_path / "t.csv", column="text"), "Author", **SMALL)
-    assert corpus.documents[3].text == rows[3][4:]
-    assert corpus.units.sizes().tolist() == [400] * 6
-    assert corpus.document_at(np.array([0, 40, 41])).tolist() == [0, 0, 1]
-    assert corpus.chosen({"side": "y", "author": 0}).nonzero()[0].tolist() == [1, 3, 5, 7, 9]
+        study = Study(TextReader(tmp_path / "t.csv", column="text"), "Author", **SMALL)
+    assert study.score("a")[3].text == rows[3][4:]
+    assert [row.n_units for row in study.score("a", "side")] == [6, 6]
+    chosen = study.score("a", where={"side": "y", "author": 0})
+    assert [(row.index, row.n_tokens) for row in chosen] == [(at, 40) for at in (1, 3, 5, 7, 9)]
     with pytest.raises(ValueError, match="choose from 'author', 'side'"):
-        corpus.groups("party")
+        study.score("a", "party")
 
 
 def test_a_model_brings_its_vectors_to_any_text():
     model = PUModel.from_texts([d.text for d in documents_with(x=range(60))], **SMALL)
-    corpus = StudyCorpus.read(["A b Z", "b"], model=model)
-    assert np.array_equal(corpus.wv.vectors, model.wv.vectors)
-    assert corpus.counts[[model.wv.key_to_index[word] for word in "abc"]].tolist() == [1, 2, 0]
+    study = Study(["A b Z", "b"], model=model)
+    assert np.array_equal(study.wv.vectors, model.wv.vectors)
+    assert [row.count for row in study.axis("a", "b").project([*"abc"])] == [1, 2, 0]
     with pytest.raises(TypeError, match="window= cannot be given"):
-        StudyCorpus.read(["a b"], model=model, window=3)
+        Study(["a b"], model=model, window=3)
 
 
 @pytest.mark.parametrize("bins", [2, [1800, 1849], ["1848-01-01", date(1848, 12, 31)]])
 def test_dates_are_numbers_that_keep_their_names(bins):
     days = ["1849-01-01", datetime(1848, 3, 15), "1848-12-30", "1850-06-01T12:00:00Z"]
-    groups = groups_of(read_column([Document("", {"day": day}) for day in days], "day"), bins)
-    assert groups.names == ["1848-03-15 to 1848-12-30", "1849-01-01 to 1850-06-01T12:00:00Z"]
-    assert groups.of_document.tolist() == [1, 0, 0, 1]
+    names, places = groups(days, bins)
+    assert names == ["1848-03-15 to 1848-12-30", "1849-01-01 to 1850-06-01T12:00:00Z"]
+    assert places == [1, 0, 0, 1]
 
 
 def test_numbers_with_commas_are_not_taken_for_groups_in_silence():
-    with pytest.warns(UserWarning, match="'pay' has numbers with commas, such as '1,250'"):
-        column = read_column([Document("", {"pay": pay}) for pay in ("900", "1,250", "")], "pay")
-    assert column.numbers is None
+    with pytest.warns(UserWarning, match="'x' has numbers with commas, such as '1,250'"):
+        assert groups(["900", "1,250", "1000"])[0] == ["1,250", "900", "1000"]
 
 
 @pytest.mark.parametrize(
@@ -112,17 +118,17 @@ def test_numbers_with_commas_are_not_taken_for_groups_in_silence():
 )
 def test_doubtful_groups_get_a_warning(values, message):
     with pytest.warns(UserWarning, match=message):
-        read_column(documents_with(x=values), "x")
+        groups(values)
 
 
 def test_files_and_folders_are_columns(tmp_path):
     for at, document in enumerate(documents_with(x=range(6))):
         (tmp_path / "ab"[at % 2]).mkdir(exist_ok=True)
         (tmp_path / "ab"[at % 2] / f"{at}.txt").write_text(document.text)
-    corpus = StudyCorpus.read(tmp_path, "file", **SMALL)
-    assert corpus.groups("folder").of_document.tolist() == [0, 0, 0, 1, 1, 1]
-    last = corpus.documents[5].file
-    assert corpus.chosen({"folder": "b"}).tolist() == [False] * 3 + [True] * 3
-    assert corpus.chosen([{"folder": "b"}, {"file": last}]).nonzero()[0].tolist() == [5]
+    study = Study(tmp_path, "file", **SMALL)
+    assert [(row.group, row.n_units) for row in study.score("a", "folder")] == [("a", 3), ("b", 3)]
+    assert [row.index for row in study.score("a", where={"folder": "b"})] == [3, 4, 5]
+    both = [{"folder": "b"}, {"file": "b/5.txt"}]
+    assert [row.index for row in study.score("a", where=both)] == [5]
     with pytest.raises(ValueError, match="nor any metadata. Use 'file' or 'folder'"):
-        corpus.groups("year")
+        study.score("a", "year")

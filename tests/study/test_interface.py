@@ -3,6 +3,7 @@ import pickle
 import zipfile
 from datetime import date, datetime
 from pathlib import Path
+from unittest.mock import ANY
 
 import numpy as np
 import pytest
@@ -13,11 +14,6 @@ from gensim_pu.study import saving
 
 SMALL = {"vector_size": 12, "workers": 1}
 FIXTURE = Path(__file__).parents[1] / "compatibility" / "study_1"
-
-
-@pytest.fixture(scope="module")
-def study(letters):
-    return Study(letters.documents, unit="author", **SMALL)
 
 
 def answers(study):
@@ -44,8 +40,8 @@ def test_each_method_finds_what_was_planted(study):
 
 
 def test_a_model_brings_its_vectors(letters):
-    model = PUModel.from_texts([d.text for d in letters.documents], seed=5, **SMALL)
-    study = Study(letters.documents[:500], "author", model=model)
+    model = PUModel.from_texts([d.text for d in letters], seed=5, **SMALL)
+    study = Study(letters[:500], "author", model=model)
     np.testing.assert_array_equal(study.wv.vectors, model.wv.vectors)
 
 
@@ -65,7 +61,7 @@ def test_a_saved_study_answers_alike(study, tmp_path):
 
 
 def test_a_pickle_holds_no_cache(letters):
-    study = Study(letters.documents[:400], unit="author", **SMALL)
+    study = Study(letters[:400], unit="author", **SMALL)
     before = pickle.dumps(study)
     found = study.regress("bank ~ side"), study.search("bank")
     assert pickle.dumps(study) == before
@@ -75,7 +71,7 @@ def test_a_pickle_holds_no_cache(letters):
 
 def test_metadata_and_odd_text_survive(letters, tmp_path):
     odd = {"day": datetime(1900, 1, 2), "born": date(1850, 3, 4), "n": np.int64(3), "x": [None]}
-    documents = [Document("Bank é \ud800 a1", odd), *letters.documents[:40]]
+    documents = [Document("Bank é \ud800 a1", odd), *letters[:40]]
     Study(documents, tokenizer=lambda text: text.lower().split()[::-1], **SMALL).save(
         tmp_path / "s"
     )
@@ -111,7 +107,9 @@ def test_the_first_format_keeps_opening(study):
     expected = json.loads((FIXTURE / "expected.json").read_text("utf-8"))
     assert repr(old) == expected["repr"]
     assert old.wv["a1"].tolist() == expected["a1"]
-    assert old.concordance("New York", 2).to_dicts() == expected["uses"]
+    assert [vars(use) for use in old.concordance("New York", 2)] == [
+        {**use, "source": ANY} for use in expected["uses"]
+    ]
     assert old.trajectory("a1", "year", "a2", bins=2)[0].count == expected["count"]
     with zipfile.ZipFile(FIXTURE / "letters.study") as archive:
         assert archive.namelist() == ["study.npy", "ids.npy", "vectors.npy"]
@@ -120,7 +118,7 @@ def test_the_first_format_keeps_opening(study):
 
 @pytest.mark.filterwarnings("ignore:.*prior")
 def test_a_model_with_a_prior_brings_its_joined_vectors(study, letters):
-    documents = [d for d in letters.documents[:120] if "d1" not in d.text.split()]
+    documents = [d for d in letters[:120] if "d1" not in d.text.split()]
     model = PUModel.from_texts([d.text for d in documents], prior=study.wv, vector_size=6)
     joined = Study(documents, "author", model=model, workers=1)
     assert "d1" in model.wv and "d1" not in joined.wv

@@ -2,11 +2,25 @@ import io
 
 import pytest
 
-from gensim_pu.study.plots import dots, lines
-from gensim_pu.study.trajectory import trajectory
+from gensim_pu import Document
+from gensim_pu.analysis import Study
 
 pyplot = pytest.importorskip("matplotlib.pyplot")
 SIDES = ["south", "north"]
+
+
+def with_groups(letters, column, north, south):
+    """The south never says "bank"."""
+    names = {"north": north, "south": south}
+    documents = [
+        Document(
+            d.text.replace("a1 ", "_low ").replace("a2 ", "$\\no$ "),
+            {column: names[d.metadata["side"]]},
+        )
+        for d in letters[:200]
+        if d.metadata["side"] == "north" or "bank" not in d.text
+    ]
+    return Study(documents, tokenizer=str.split, vector_size=6, workers=1)
 
 
 @pytest.fixture(autouse=True)
@@ -15,16 +29,25 @@ def closed_figures():
     pyplot.close("all")
 
 
-@pytest.mark.parametrize("draw", [dots, lines])
-def test_users_words_are_drawn_as_written_and_none_leaves_a_gap(draw):
-    series = {"_low": [(0.5, 0.2, 0.9), (None, None, None)], r"$\no$": [(1, None, None)] * 2}
-    ax = draw(None, [r"$\bad$", "b"], series, r"$\x$", r"$\y$")
+@pytest.mark.parametrize("bins", [None, [r"$\bad$", "b"]], ids=["dots", "lines"])
+def test_users_words_are_drawn_as_written_and_none_leaves_a_gap(letters, bins):
+    study, anchors = with_groups(letters, r"$\x$", r"$\bad$", "b"), ["_low", r"$\no$"]
+    table = study.trajectory("bank", r"$\x$", anchors, bins=bins)
+    assert table[1].similarity is None
+    ax = table.plot()
     ax.figure.savefig(io.BytesIO(), format="svg")
-    assert [text.get_text() for text in ax.get_legend().get_texts()] == list(series)
+    assert [text.get_text() for text in ax.get_legend().get_texts()] == anchors
 
 
-def test_a_result_draws_its_rows_on_the_axes_given(letters):
-    table, ax = trajectory(letters, "bank", "side", anchors="a1", bins=SIDES), pyplot.subplots()[1]
+def test_a_table_without_groups_has_a_line_for_each_row(study):
+    pytest.importorskip("formulaic")
+    ax = study.regress("bank ~ side + year").plot()
+    assert [label.get_text() for label in ax.get_yticklabels()] == ["side", "year"]
+    assert ax.get_legend() is None
+
+
+def test_a_result_draws_its_rows_on_the_axes_given(study):
+    table, ax = study.trajectory("bank", "side", anchors="a1", bins=SIDES), pyplot.subplots()[1]
     assert table.plot(ax) is ax
     assert ax.lines[0].get_ydata().tolist() == [row.similarity for row in table]
     assert [label.get_text() for label in ax.get_xticklabels()] == SIDES
@@ -32,15 +55,15 @@ def test_a_result_draws_its_rows_on_the_axes_given(letters):
         table.plot("figure.pdf")
 
 
-def test_groups_without_an_order_are_not_joined(letters):
-    table = trajectory(letters, "bank", "Home Town", anchors="a1")
+def test_groups_without_an_order_are_not_joined(study):
+    table = study.trajectory("bank", "Home Town", anchors="a1")
     assert "alphabetical order" in table.note and "bins=" in table.note
     assert table.plot().lines[0].get_linestyle() == "None"
 
 
 @pytest.mark.filterwarnings("error")
-def test_a_letter_is_taken_from_any_font_that_has_it():
+def test_a_letter_is_taken_from_any_font_that_has_it(letters):
     """Of Matplotlib's own fonts, only STIX has this letter."""
-    ax = dots(None, ["\N{SCRIPT SMALL G}"], {"": [(1, 0, 2)]}, "x")
+    ax = with_groups(letters, "x", "\N{SCRIPT SMALL G}", "z").score("a3", "x").plot()
     ax.figure.savefig(io.BytesIO(), format="png")
-    assert len(ax.get_yticklabels()[0].get_fontfamily()) == 2
+    assert len(ax.get_yticklabels()[1].get_fontfamily()) == 2

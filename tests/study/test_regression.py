@@ -5,20 +5,20 @@ import numpy as np
 import pytest
 
 from gensim_pu import UnknownWordError
+from gensim_pu.analysis import Study
 from gensim_pu.study import bootstrap
 from gensim_pu.study.bootstrap import assess_term, basis_of
-from gensim_pu.study.regression import regress
 
 pytest.importorskip("formulaic")
 
 
-def test_each_word_depends_on_its_own_term(letters):
-    side, year = table = regress(letters, "bank ~ side + year")
+def test_each_word_depends_on_its_own_term(study):
+    side, year = table = study.regress("bank ~ side + year")
     assert table.columns == ("term", "effect", "low", "high", "p_value")
     assert side.p_value < 0.01 < year.p_value
     assert 0.4 < side.low < side.effect < side.high < 2.5
     assert year.low < 0 <= year.high < 0.2
-    side, year = regress(letters, "power ~ side + year")
+    side, year = study.regress("power ~ side + year")
     assert year.p_value < 0.01 < side.p_value
     north, south, *years = table.neighbours
     assert [north.neighbours[0][0], south.neighbours[0][0]] == ["a", "b"]
@@ -26,49 +26,49 @@ def test_each_word_depends_on_its_own_term(letters):
     assert pickle.loads(pickle.dumps(table)).neighbours == table.neighbours
 
 
-def test_spellings_of_one_formula_agree(letters):
-    plain = regress(letters, "bank ~ side + year + side:year")
-    assert regress(letters, " `BANK`~Side*YEAR - 1") == plain
-    assert regress(letters, "ban* ~ (side + year)**2") == plain
-    assert plain[:2] == regress(letters, "bank ~ side + year")
-    other = regress(letters, "bank ~ C(side) + poly(year, 1)")
+def test_spellings_of_one_formula_agree(study):
+    plain = study.regress("bank ~ side + year + side:year")
+    assert study.regress(" `BANK`~Side*YEAR - 1") == plain
+    assert study.regress("ban* ~ (side + year)**2") == plain
+    assert plain[:2] == study.regress("bank ~ side + year")
+    other = study.regress("bank ~ C(side) + poly(year, 1)")
     assert [row[1:] for row in other] == [row[1:] for row in plain[:2]]
 
 
-def test_a_curve_a_log_and_several_words(letters):
-    assert regress(letters, "power ~ poly(year, 3)")[0].p_value < 0.01
-    assert regress(letters, "power ~ log(year)")[0].p_value < 0.01
-    assert regress(letters, "bank + 'a1 a2', c1 ~ kind").title == "bank, a1 a2, c1 ~ kind"
+def test_a_curve_a_log_and_several_words(study):
+    assert study.regress("power ~ poly(year, 3)")[0].p_value < 0.01
+    assert study.regress("power ~ log(year)")[0].p_value < 0.01
+    assert study.regress("bank + 'a1 a2', c1 ~ kind").title == "bank, a1 a2, c1 ~ kind"
 
 
-def test_a_group_of_one_unit_does_not_sway_the_others(letters):
-    table = regress(letters, "bank ~ `home town`")
-    others = regress(letters, "bank ~ `Home Town`", where={"Home Town": ["Ayr", "Bath", "Cork"]})
+def test_a_group_of_one_unit_does_not_sway_the_others(study):
+    table = study.regress("bank ~ `home town`")
+    others = study.regress("bank ~ `Home Town`", where={"Home Town": ["Ayr", "Bath", "Cork"]})
     assert "Too few units for 'Lone'" in table.note
     assert table[0].term == "Home Town"
     assert table[0].effect == pytest.approx(others[0].effect, abs=1e-6)
 
 
-def test_too_few_units_give_none_and_say_so(letters):
+def test_too_few_units_give_none_and_say_so(study):
     with pytest.warns(UserWarning, match="Too few units for 'north', 'south'"):
-        (row,) = regress(letters, "bank ~ side", where={"year": [1900, 1901, 1902, 1903]})
+        (row,) = study.regress("bank ~ side", where={"year": [1900, 1901, 1902, 1903]})
     assert row[1:] == (None,) * 4
     with pytest.warns(UserWarning, match="Too few units for 'year'.*6 units of 'author'"):
-        regress(letters, "bank ~ year", where={"year": [1900, 1901, 1902, 1903]})
+        study.regress("bank ~ year", where={"year": [1900, 1901, 1902, 1903]})
     with pytest.warns(UserWarning, match="Too few units for 'author 0'"):
-        author, kind = regress(letters, "bank ~ author + kind")
+        author, kind = study.regress("bank ~ author + kind")
     assert author.p_value is None
     assert kind.p_value > 0.05
 
 
-def test_a_column_with_one_value(letters):
+def test_a_column_with_one_value(study):
     with pytest.raises(ValueError, match="'side' is 'north' wherever the word occurs"):
-        regress(letters, "bank ~ side + year", where={"side": "north"})
+        study.regress("bank ~ side + year", where={"side": "north"})
 
 
-def test_missing_values_are_counted(letters):
+def test_missing_values_are_counted(study):
     with pytest.warns(UserWarning, match="no value for 'age'"):
-        table = regress(letters, "bank ~ side + age")
+        table = study.regress("bank ~ side + age")
     assert "23 units of 'author'" in table.note
 
 
@@ -95,15 +95,15 @@ def test_missing_values_are_counted(letters):
         ("bank ~ author * C(year)", ValueError, "the limit is 400"),
     ],
 )
-def test_bad_formulas(letters, formula, error, message):
+def test_bad_formulas(study, formula, error, message):
     with pytest.raises(error, match=message):
-        regress(letters, formula)
+        study.regress(formula)
 
 
 @pytest.mark.parametrize("code", ["print('ran')", "{print('ran')}", "C(print('ran'))"])
-def test_a_formula_is_never_run(letters, code, capsys):
+def test_a_formula_is_never_run(study, code, capsys):
     with pytest.raises(ValueError, match="never run as Python"):
-        regress(letters, f"bank ~ side + {code}")
+        study.regress(f"bank ~ side + {code}")
     assert capsys.readouterr().out == ""
 
 
@@ -144,16 +144,19 @@ def test_many_units_are_joined_without_changing_the_effect():
     assert 0.7 < found.low < 1 < found.high < 1.4
 
 
-def test_a_nested_term_has_the_size_of_the_difference_within_its_groups(letters):
-    plain, nested = (regress(letters, f"bank ~ {right}")[1] for right in ("kind+side", "kind/side"))
+def test_a_nested_term_has_the_size_of_the_difference_within_its_groups(study):
+    plain, nested = (study.regress(f"bank ~ {right}")[1] for right in ("kind+side", "kind/side"))
     assert nested.effect == pytest.approx(plain.effect, rel=0.1)
 
 
 @pytest.mark.parametrize(
     ("name", "right"), [("ẹgbẹ́", "{}"), ("पार्टी", "C({})"), ("class", "C({})")]
 )
-def test_a_column_needs_no_backticks_for_its_marks(letters, name, right):
-    documents = [replace(d, metadata={name: d.metadata["side"]}) for d in letters.documents]
-    renamed = replace(letters, documents=documents, _columns={"author": letters.column("author")})
-    (row,) = regress(renamed, "bank ~ " + right.format(name))
-    assert row == (right.format(name), *regress(letters, "bank ~ side")[0][1:])
+def test_a_column_needs_no_backticks_for_its_marks(study, letters, name, right):
+    documents = [
+        replace(d, metadata={name: d.metadata["side"], "author": d.metadata["author"]})
+        for d in letters
+    ]
+    renamed = Study(documents, "author", vector_size=12, workers=1)
+    (row,) = renamed.regress("bank ~ " + right.format(name))
+    assert row == (right.format(name), *study.regress("bank ~ side")[0][1:])

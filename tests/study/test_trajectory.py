@@ -2,37 +2,36 @@ import numpy as np
 import pytest
 
 from gensim_pu import UnknownWordError
-from gensim_pu.study.trajectory import trajectory
 
 
-def test_a_word_moves_from_one_anchor_to_the_other(letters):
-    table = trajectory(letters, "power", "year", anchors=["c1", "d*"], bins=3)
+def test_a_word_moves_from_one_anchor_to_the_other(study):
+    table = study.trajectory("power", "year", anchors=["c1", "d*"], bins=3)
     assert table.columns == ("group", "anchor", "similarity", "low", "high", "count")
     assert [row.group for row in table] == ["1900 to 1907", "1908 to 1915", "1916 to 1923"] * 2
     assert table[0].low > table[2].high
     assert table[3].high < table[5].low
-    assert sum(row.count for row in table[:3]) == letters.counts[letters.wv.key_to_index["power"]]
+    assert sum(row.count for row in table[:3]) == study.wv.get_vecattr("power", "count")
     assert "picked" not in table.note
 
 
-def test_anchors_are_picked_from_both_ends(letters):
-    table = trajectory(letters, "power", "year", bins=3)
+def test_anchors_are_picked_from_both_ends(study):
+    table = study.trajectory("power", "year", bins=3)
     assert sorted(row.anchor[0] for row in table[::3]) == [*"ccdd"]
     assert "picked from the data" in table.note
 
 
-def test_bins_span_the_chosen_documents(letters):
+def test_bins_span_the_chosen_documents(study):
     early = lambda document: document.metadata["year"] < 1908  # noqa: E731
-    table = trajectory(letters, "power", "year", anchors="c1", bins=2, where=early)
+    table = study.trajectory("power", "year", anchors="c1", bins=2, where=early)
     assert [row.group for row in table] == ["1900 to 1903", "1904 to 1907"]
 
 
-def test_groups_with_one_unit_or_no_use(letters):
+def test_groups_with_one_unit_or_no_use(study):
     def silent_first(document):
         return document.metadata["year"] > 1900 or "bank" not in document.text
 
     with pytest.warns(UserWarning, match="Too few units for 'author 0', 'author 1'"):
-        table = trajectory(letters, "bank", "author", anchors="b1", where=silent_first)
+        table = study.trajectory("bank", "author", anchors="b1", where=silent_first)
     assert (table[0].similarity, table[0].count) == (None, 0)
     assert np.mean([row.similarity for row in table[1::2]]) > 0.5 > table[2].similarity
     assert {(row.low, row.high) for row in table} == {(None, None)}
@@ -49,6 +48,6 @@ def test_groups_with_one_unit_or_no_use(letters):
         ({"topn": 0}, ValueError, "topn"),
     ],
 )
-def test_bad_input(letters, arguments, error, message):
+def test_bad_input(study, arguments, error, message):
     with pytest.raises(error, match=message):
-        trajectory(letters, **{"word": "power", "by": "year", **arguments})
+        study.trajectory(**{"word": "power", "by": "year", **arguments})

@@ -1,80 +1,81 @@
-from dataclasses import replace
+"""How the uses of a word, a phrase or a wildcard are found and described."""
 
-import numpy as np
 import pytest
+from gensim.corpora import Dictionary
 
 from gensim_pu import Document, UnknownWordError
-from gensim_pu._utils.linalg import normalised
-from gensim_pu.corpus import EncodedText
-from gensim_pu.study.corpus import StudyCorpus
-from gensim_pu.study.nearest import nearest_of_uses, nearest_of_words
-from gensim_pu.study.permutation import ContextKind
-from gensim_pu.study.uses import cell_sums, find_uses, sum_uses
+from gensim_pu.analysis import Study, compare_corpora
 
 
-def use_vectors(corpus, uses):
-    return sum_uses(corpus, uses, np.arange(len(uses.positions)), len(uses.positions))
-
-
-def test_the_mean_of_a_words_uses_lies_near_its_vector(letters):
-    mean = use_vectors(letters, find_uses(letters, "A3")).mean(axis=0)
-    assert normalised(mean) @ normalised(letters.wv["a3"]) > 0.7
-
-
-def test_cells_add_up_their_uses(letters):
-    uses, groups = find_uses(letters, "bank"), letters.groups("kind")
-    cells = cell_sums(letters, uses, groups.of_document)
-    inside = (uses.units == cells.units[-1]) & (groups.of_document[uses.documents] == 1)
-    assert cells.counts[-1] == inside.sum()
-    assert np.allclose(cells.sums[-1], use_vectors(letters, uses)[inside].sum(axis=0), atol=1e-4)
-
-
-def test_phrases_wildcards_and_lists(letters):
-    texts = [f" {document.text} " for document in letters.documents]
-    assert len(find_uses(letters, "a1 a2").positions) == sum(
-        text.replace(" ", "  ").count(" a1  a2 ") for text in texts
-    )
-    with pytest.warns(UserWarning, match="left out: 'zzz'"):
-        uses = find_uses(letters, ["ban*", "power", "zzz"])
-    assert len(uses.positions) == sum(t.count("bank") + t.count("power") for t in texts)
-    with pytest.raises(UnknownWordError, match="did you mean 'bank'"):
-        find_uses(letters, "a1 bankk")
-    with pytest.raises(ValueError, match="does not occur in the chosen documents"):
-        find_uses(letters, "bank", lambda document: "bank" not in document.text)
-
-
-@pytest.mark.parametrize("ordered", [True, False])
-def test_nearest_words_for_many_words_are_those_for_one(letters, ordered):
-    text = EncodedText.from_ids(letters.text.words, letters.text.ids(), ordered)
-    corpus = replace(letters, text=text, _made={})
-    groups, rows = corpus.groups("side"), [corpus.wv.key_to_index[w] for w in ("c1", "bank")]
-    north, south = nearest_of_uses(corpus, find_uses(corpus, "bank"), groups, 3)
-    assert [line[1] for line in nearest_of_words(corpus, rows, groups, 3)] == [north, south]
-    assert [word[0] for word in north.words + south.words] == [*"aaabbb"]
+def n_uses(study, word, **options):
+    return sum(row.count for row in study.senses(word, **options))
 
 
 def study_of(letters, texts, **options):
-    documents = [*map(Document, texts), *(Document(d.text) for d in letters.documents[:60])]
-    return StudyCorpus.read(documents, vector_size=6, **options)
+    documents = [Document(text, {"all": 1}) for text in [*texts, *(d.text for d in letters[:60])]]
+    return Study(documents, vector_size=6, workers=1, **options)
+
+
+def test_the_mean_of_a_words_uses_lies_near_its_vector(study):
+    assert min(row.similarity for row in study.trajectory("A3", "kind", "a3")) > 0.7
+
+
+def test_uses_are_summed_alike_in_any_blocks(study, monkeypatch):
+    whole = study.trajectory("bank", "kind", "a1")
+    monkeypatch.setattr("gensim_pu.study.uses._USES_AT_ONCE", 7)
+    for row, expected in zip(study.trajectory("bank", "kind", "a1"), whole, strict=True):
+        assert vars(row) == pytest.approx(vars(expected), abs=1e-4)
+
+
+def test_phrases_wildcards_and_lists(study, letters):
+    texts = [f" {document.text} " for document in letters]
+    assert n_uses(study, "a1 a2") == sum(t.replace(" ", "  ").count(" a1  a2 ") for t in texts)
+    with pytest.warns(UserWarning, match="left out: 'zzz'"):
+        found = n_uses(study, ["ban*", "power", "zzz"])
+    assert found == sum(t.count("bank") + t.count("power") for t in texts)
+    with pytest.raises(UnknownWordError, match="did you mean 'bank'"):
+        n_uses(study, "a1 bankk")
+    with pytest.raises(ValueError, match="does not occur in the chosen documents"):
+        n_uses(study, "bank", where=lambda document: "bank" not in document.text)
+
+
+def test_nearest_words_for_many_words_are_those_for_one(study):
+    pytest.importorskip("formulaic")
+    north, south = study.regress("bank ~ side", topn=3).neighbours
+    row = study.changes("side", words=["c1", "bank"], topn=3)[0]
+    assert (row.neighbours_a, row.neighbours_b) == (north.neighbours, south.neighbours)
+    assert (row.count_a, row.count_b) == (north.count, south.count)
+    assert [word[0] for word in north.neighbours + south.neighbours] == [*"aaabbb"]
+
+
+def test_bags_of_words_have_nearest_words_too(letters):
+    sides = [
+        [d.text.split() for d in letters if d.metadata["side"] == s] for s in ("north", "south")
+    ]
+    dictionary = Dictionary(sides[0] + sides[1])
+    bags = [list(map(dictionary.doc2bow, side)) for side in sides]
+    labels = [range(len(side)) for side in sides]
+    options = {"dictionary": dictionary, "documents": labels, "vector_size": 12, "workers": 1}
+    (row,) = compare_corpora(*bags, words="bank", topn=3, **options)
+    assert [word[0] for word in row.neighbours_a + row.neighbours_b] == [*"aaabbb"]
 
 
 def test_a_phrase_has_the_contexts_that_one_word_in_its_place_has(letters):
-    corpus = study_of(letters, ["a1 a2 civil rights act b1 b2", "a1 a2 liberty b1 b2"])
-    phrase, word = find_uses(corpus, "civil right* act"), find_uses(corpus, "liberty")
-    beside = [ContextKind(0, 1, np.ones(len(corpus.wv), np.float32), corpus.wv.vectors)]
-    assert np.allclose(cell_sums(corpus, phrase, None, beside).sums, corpus.wv["b1"])
-    assert np.allclose(use_vectors(corpus, phrase), use_vectors(corpus, word))
-    assert len(find_uses(corpus, ["civil rights", "rights"]).positions) == 1
+    contexts = ["a1 a2 a3 a4 a5 a6 {} b1 b2 b3 b4 b5 b6", "a2 {} b2", "a3 a1 {} b3"]
+    texts = [text.format(word) for text in contexts for word in ("civil rights act", "liberty")]
+    study = study_of(letters, texts)
+    (phrase,), (word,) = (study.trajectory(w, "all", "b1") for w in ("civil right* act", "liberty"))
+    assert vars(phrase) == pytest.approx(vars(word), abs=1e-5)
+    assert n_uses(study, ["civil rights", "rights"]) == 3
 
 
 def test_a_phrase_is_found_however_it_was_joined(letters):
     texts = ["new_york a1", "a2 new_york_times", "new york", "york"] * 5
-    corpus = study_of(letters, texts, tokenizer=str.split)
-    assert len(find_uses(corpus, "new york").positions) == 15
+    assert n_uses(study_of(letters, texts, tokenizer=str.split), "new york") == 15
 
 
 def test_uses_inside_joined_phrases_are_not_left_out_in_silence(letters):
     texts = [f"a{n % 12} new york b{n % 11}" for n in range(30)] + ["york"] * 5
-    corpus = study_of(letters, texts + [f"x{n}" for n in range(2000)], phrases=True)
+    study = study_of(letters, texts + [f"x{n}" for n in range(2000)], phrases=True)
     with pytest.warns(UserWarning, match="30 use.* of 'york' are inside joined phrases"):
-        assert len(find_uses(corpus, "york").positions) == 5
+        assert n_uses(study, "york") == 5

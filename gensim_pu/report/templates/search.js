@@ -6,13 +6,7 @@ const suggestions = byId("suggestions");
 
 /** Why a word has no entry. */
 function absenceOf(typed) {
-  const rare = rareWord(typed);
-  if (rare) {
-    const spelling = rare.word === typed.toLowerCase() ? [] : [" as “", isolated(rare.word), "”"];
-    return [`is too rare to have neighbours: it occurs ${times(rare.count)}`, ...spelling, `, and a word must occur ${times(data.minCount)}.`];
-  }
   if (/\s/.test(typed)) return ["is not among the words of this report as one phrase."];
-  if (data.rare?.complete) return ["is not among the words of the text."];
   const listed = data.minCount > 1 ? `seen ${times(data.minCount)} or more` : "of this report";
   return [`is not among the words ${listed}, so it is too rare or absent from the text.`];
 }

@@ -88,11 +88,3 @@ function nearSpellingsOf(typed, limit) {
   const allowed = key.length > 4 ? [1, 2] : [1];
   return allowed.flatMap((n) => rowsWhere((word) => differing(word) === n, limit)).slice(0, limit);
 }
-
-/** The word and its count, if the file lists it as too rare to have a vector. */
-function rareWord(typed) {
-  const listed = Object.entries(data.rare?.byCount ?? {}).flatMap(([count, group]) => group.map((word) => ({ word, count: Number(count) })));
-  const form = unquoted(typed).normalize("NFC");
-  const [lower, key] = [form.toLowerCase(), bare(form)];
-  return listed.find(({ word }) => word === form || word === lower) ?? listed.findLast(({ word }) => bare(word) === key);
-}
