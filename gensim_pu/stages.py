@@ -12,7 +12,7 @@ from scipy import sparse
 from gensim_pu._utils.threads import thread_pool
 from gensim_pu._utils.unpickling import SafeLoad
 from gensim_pu._utils.validation import check_choice, without_none
-from gensim_pu.corpus import EncodedText, Vocabulary, read_corpus, split_options
+from gensim_pu.corpus import EncodedText, Source, Vocabulary, split_options
 from gensim_pu.counts import Plan, count, window_counts
 from gensim_pu.counts.counting import add_sums, as_sparse, scaled
 from gensim_pu.counts.ppmi import column_factors, ppmi_of
@@ -216,14 +216,15 @@ def _read(
     sentences: Any, corpus_file: Any, accepted: tuple[str, ...], options: dict[str, Any]
 ) -> tuple[EncodedText, Vocabulary, Settings]:
     reading, options = split_options(options)
-    for name in options.keys() - {"preset", *accepted}:
+    unexpected = options.keys() - {"preset", *accepted}
+    if unexpected:
         raise TypeError(
-            f"unexpected argument {name!r}; this stage takes preset, {', '.join(accepted)} and "
-            "the options for reading a corpus"
+            f"unexpected argument {min(unexpected)!r}; this stage takes preset, "
+            f"{', '.join(accepted)} and the options for reading a corpus"
         )
     check_choice("preset", options.get("preset"), (None, "paper"))  # Others need more contexts.
     settings = Settings.resolve(**options, contexts=("window",))
-    text = read_corpus(sentences, corpus_file, **reading).text
+    text = Source.of(sentences, corpus_file, **reading).read().text
     if not text.ordered:
         check_suits_bags(without_none(**options))
     return text, settings.vocabulary_of(text), settings

@@ -7,7 +7,7 @@ from typing import Any
 from gensim.models import KeyedVectors
 
 from gensim_pu._utils.validation import without_none
-from gensim_pu.corpus import Corpus, EncodedText, read_corpus, split_options
+from gensim_pu.corpus import Corpus, EncodedText, Source, split_options
 from gensim_pu.corpus.vocabulary import require_pairs
 from gensim_pu.model import Parameters, PUModel, view_of
 from gensim_pu.settings import Settings
@@ -49,12 +49,14 @@ class AnalysisInput:
             return source
         if isinstance(source, PUModel):
             check_model(source, options)
-            return cls.of_model(source, read_corpus(source).text)
+            return cls.of_model(source, Source.of(source).read().text)
         reading, options = split_options(without_none(**options))
-        for name in options.keys() & _ONLY_FOR_MODELS:
+        refused = options.keys() & _ONLY_FOR_MODELS
+        if refused:
+            name = min(refused)
             raise TypeError(f"{name} is for PUModel only: {_ONLY_FOR_MODELS[name]}")
         parameters = Parameters.of(options, "this analysis")
-        corpus = read_corpus(source, corpus_file, progress=progress, **reading)
+        corpus = Source.of(source, corpus_file, **reading).read(progress=progress)
         require_pairs(corpus.text)
         settings = parameters.settings_for(corpus.text)
         return cls(corpus.text, corpus.processor, settings, explicit=parameters.explicit)

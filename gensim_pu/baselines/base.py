@@ -10,7 +10,7 @@ from scipy import sparse
 from gensim_pu._utils.messages import warn
 from gensim_pu._utils.threads import Pool, resolve_workers
 from gensim_pu._utils.validation import check_choice, check_number, without_none
-from gensim_pu.corpus import EncodedText, Vocabulary, read_corpus, split_options
+from gensim_pu.corpus import EncodedText, Source, Vocabulary, split_options
 from gensim_pu.counts import window_counts
 from gensim_pu.settings import Settings
 from gensim_pu.vectors import make_keyed_vectors
@@ -57,7 +57,7 @@ class Baseline:
         self.options = {**presets[None], **chosen, **without_none(**options)}
         threads = resolve_workers(workers)
         self._check_options()
-        self.wv = self._fit(read_corpus(sentences, corpus_file, **reading).text, threads)
+        self.wv = self._fit(Source.of(sentences, corpus_file, **reading).read().text, threads)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}<vocab={len(self.wv)}, vector_size={self.wv.vector_size}>"

@@ -7,7 +7,7 @@ import numpy as np
 from gensim_pu.counts._count import count_places
 from gensim_pu.counts.context import ColumnKind, Context, CountSettings, Sums
 from gensim_pu.counts.shards import Shard
-from gensim_pu.counts.stems import STEMS_A_WORD
+from gensim_pu.counts.stems import STEMS_PER_WORD
 from gensim_pu.counts.tokens import Tokens
 from gensim_pu.counts.window import distinct_pairs
 
@@ -39,7 +39,7 @@ def _columns(tokens: Tokens, settings: CountSettings) -> list[ColumnKind]:
 
 
 def _size(counts: np.ndarray, keep: np.ndarray, settings: CountSettings) -> tuple[float, float]:
-    n_stems = STEMS_A_WORD * int(np.sum(counts >= least_count(counts.sum())))
+    n_stems = STEMS_PER_WORD * int(np.sum(counts >= least_count(counts.sum())))
     return 2 * REACH * 0.6 * distinct_pairs(counts, 1), 2 * REACH * n_stems
 
 

@@ -8,7 +8,7 @@ from gensim_pu.counts.tokens import Tokens
 from gensim_pu.counts.window import near_kind, window_cells
 
 # Measured in real text. Counting the rare words' stems, there are 0.5 to 0.9.
-STEMS_A_WORD = 0.75
+STEMS_PER_WORD = 0.75
 
 
 def _columns(tokens: Tokens, settings: CountSettings) -> list[ColumnKind]:
@@ -18,7 +18,7 @@ def _columns(tokens: Tokens, settings: CountSettings) -> list[ColumnKind]:
 
 
 def _size(counts: np.ndarray, keep: np.ndarray, settings: CountSettings) -> tuple[float, float]:
-    return window_cells(counts, keep, settings), STEMS_A_WORD * len(counts)
+    return window_cells(counts, keep, settings), STEMS_PER_WORD * len(counts)
 
 
 CONTEXT = Context(_columns, _size, saved=("stems",), by_stem=True)

@@ -14,7 +14,7 @@ from gensim_pu._utils.messages import argument, warn
 from gensim_pu._utils.table import Exportable, Table
 from gensim_pu._utils.validation import check_choice, check_int
 from gensim_pu._utils.writing import check_writable, writing
-from gensim_pu.corpus import read_corpus, select_vocabulary
+from gensim_pu.corpus import Source, select_vocabulary
 from gensim_pu.evaluation.compare import TESTS
 from gensim_pu.evaluation.reading import TestSets, as_test_sets
 from gensim_pu.evaluation.results import ScoringRules
@@ -175,7 +175,7 @@ def run_experiments(
         raise ValueError(f"the output must be a local folder, to resume from; got {output}")
     rules, tests = ScoringRules(unknown, seed=seed), as_test_sets(test_sets)
     execution, folder = Execution(workers, client, progress), Path(output).expanduser()
-    text = read_corpus(sentences, progress=progress).text
+    text = Source.of(sentences).read(progress=progress).text
     select_vocabulary(text)  # Refuses a corpus that no method could use.
     rounds = list(_rounds(text.n_tokens, methods, sizes, sweeps, sweep_size, seed))
 

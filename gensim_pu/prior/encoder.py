@@ -35,7 +35,8 @@ class EncoderSource:
         self.size = self._encode(["a"]).shape[1]
 
     def look_up(self, words: list[str], limit: int | None, progress: bool) -> PriorVectors:
-        pieces = {word: n for word in words if (n := self._speller.count_pieces(word))}
+        n_pieces = {word: self._speller.count_pieces(word) for word in words}
+        pieces = {word: n for word, n in n_pieces.items() if n}
         require_shared(len(pieces), words, ", and the encoder's tokeniser cannot spell most words")
         self._report_unspellable([word for word in words if word not in pieces])
         # A batch is padded to its longest word.
@@ -52,7 +53,8 @@ class EncoderSource:
         return PriorVectors(list(pieces), vectors, familiarity, ranked=False, complete=False)
 
     def _report_unspellable(self, words: list[str]) -> None:
-        if new := [word for word in words if word not in self._reported]:
+        new = [word for word in words if word not in self._reported]
+        if new:
             self._reported.update(new)
             warn(
                 f"the encoder's tokeniser cannot spell {len(new):,} word(s), so the prior adds "

@@ -38,7 +38,8 @@ class KeyedSource:
 
     def look_up(self, words: list[str], limit: int | None, progress: bool) -> PriorVectors:
         entries = Entries(self.keyed, words)
-        found = {word: at for word in words if (at := entries.find(word)) >= 0}
+        places = {word: entries.find(word) for word in words}
+        found = {word: at for word, at in places.items() if at >= 0}
         examples = ", ".join(map(repr, entries.names[:3]))
         require_shared(len(found), words, f", and the prior {examples}")
         guesses = self._guesses([word for word in words if word not in found])
@@ -144,7 +145,8 @@ def _usable_rows(keyed: KeyedVectors) -> tuple[np.ndarray, np.ndarray]:
     if counts is not None and counts.dtype.kind in "iuf" and len(counts) >= len(keyed):
         rows = rows[np.argsort(-counts[rows].astype(np.float64), kind="stable")]
     norms = lengths(keyed.vectors, np.float64)[rows]
-    for row in rows[~np.isfinite(norms)][:1]:
+    if not np.isfinite(norms).all():
+        row = rows[np.isfinite(norms).argmin()]
         raise ValueError(
             f"the prior's vector for {keyed.index_to_key[row]!r} holds NaN or infinity; remove "
             "such words from it, or use other vectors"

@@ -18,7 +18,8 @@ def prior_named(name: str, trusted: bool = False) -> Any:
 
     Only the last downloads anything, and whatever looks like a mistyped path is not taken for one.
     """
-    if (path := local_path(name)) is None:
+    path = local_path(name)
+    if path is None:
         return load_prior(name, trusted)
     if name and path.is_dir():
         if not any((path / file).is_file() for file in ("modules.json", "config.json")):

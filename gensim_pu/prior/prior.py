@@ -9,7 +9,7 @@ from gensim.models import KeyedVectors
 
 from gensim_pu._utils.files import FilePath, is_path
 from gensim_pu._utils.messages import argument
-from gensim_pu._utils.validation import check_flag, check_int, check_number, without_none
+from gensim_pu._utils.validation import check_flag, check_int, check_number
 from gensim_pu.prior.encoder import EncoderSource, is_encoder
 from gensim_pu.prior.join import Join
 from gensim_pu.prior.keyed import KeyedSource
@@ -48,7 +48,8 @@ class Prior:
         if check_flag("trusted", trusted) and not is_path(prior):
             raise TypeError("trusted= is for a prior that is given as the name of a file")
         if prior is None:
-            for name in without_none(prior_limit=limit, prior_strength=strength):
+            if limit is not None or strength is not None:
+                name = "prior_strength" if limit is None else "prior_limit"
                 raise TypeError(f"{argument(name)} has no effect without {argument('prior')}")
             return None
         limit = None if limit is None else check_int("prior_limit", limit, 0)
@@ -93,7 +94,8 @@ class Prior:
         absent = tuple(w for w, row in zip(words, kept.rows_of(words), strict=True) if row < 0)
         if self.source is None:
             require_shared(len(words) - len(absent), words, "")
-            if (unasked := set(absent) - set(self.absent)) and not kept.complete:
+            unasked = set(absent) - set(self.absent)
+            if unasked and not kept.complete:
                 logger.warning(
                     "%i new word(s) get their vectors from the corpus alone, as a saved model "
                     "keeps only a part of its prior; to look them up, give it the prior again",

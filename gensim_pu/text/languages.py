@@ -52,6 +52,7 @@ def language_of(code: str | None) -> Language:
     """The facts for a code such as `tr` or `fr-CA`. Most languages need none."""
     if code is None:
         return Language()
-    if not (isinstance(code, str) and (match := _CODE.fullmatch(code.lower()))):
+    match = _CODE.fullmatch(code.lower()) if isinstance(code, str) else None
+    if match is None:
         raise ValueError(f"{argument('language')} takes a code such as 'tr' or 'yo', not {code!r}")
     return _BY_CODE.get(match[1], Language())

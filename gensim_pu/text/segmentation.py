@@ -69,7 +69,8 @@ class _Scripts:
 
     def count(self, lengths: list[int]) -> tuple[int, bool]:
         """The number of letters in a text's `lengths`, and whether they lack spaces."""
-        if not (total := sum(lengths)):
+        total = sum(lengths)
+        if not total:
             return 0, False
         return total, median_low(lengths) >= self.long or total >= self.very_long * len(lengths)
 
@@ -92,7 +93,8 @@ def needs_segmenting(texts: Iterable[Any]) -> bool:
         size += len(text)
         if not text.isascii() and maybe_unspaced(text):
             for scripts in _SCRIPTS:
-                n_letters, is_raw = scripts.count(lengths := scripts.lengths(text))
+                lengths = scripts.lengths(text)
+                n_letters, is_raw = scripts.count(lengths)
                 runs[scripts] += len(lengths)
                 letters[scripts] += n_letters
                 raw[scripts] += n_letters * is_raw

@@ -45,7 +45,8 @@ def _is_untrained(model: Any, wv: Any) -> bool:
             np.isclose(normalised(wv.vectors[rows]), sample).all(axis=1).mean() > 0.5
         )
     # The output weights of gensim's own models stay zero until they are trained.
-    outputs = [w for name in ("syn1", "syn1neg") if (w := getattr(model, name, None)) is not None]
+    outputs = [getattr(model, name, None) for name in ("syn1", "syn1neg")]
+    outputs = [weights for weights in outputs if weights is not None]
     return bool(outputs) and not any(map(np.any, outputs))
 
 

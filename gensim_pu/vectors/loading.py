@@ -43,7 +43,8 @@ def load_model_or_vectors(
     its `wv` and its tokeniser.
     """
     logger.info("reading word vectors from %s", path)
-    if (local := local_path(path)) and local.is_fifo():
+    local = local_path(path)
+    if local and local.is_fifo():
         raise ValueError(f"{path} is a pipe, which can be read only once: save it as a file")
     with open_binary(path) as file:
         start = file.read(2**16)
@@ -69,7 +70,8 @@ def load_model_or_vectors(
 
 def is_pickle(path: FilePath) -> bool:
     """Whether a file, once unpacked, starts as a pickle does. Nothing is unpickled."""
-    if (local := local_path(path)) is None or os.path.isfile(local):
+    local = local_path(path)
+    if local is None or os.path.isfile(local):
         with suppress(OSError), open_binary(path) as file:
             return bool(_PICKLE_START.match(file.read(2)))
     return False
@@ -85,7 +87,8 @@ def _read_vectors(path: FilePath, start: bytes) -> KeyedVectors:
     is_new = start.startswith(_FASTTEXT_MAGIC)
     if is_new or suffix == ".bin" and start[2:4] == start[6:8] == b"\0\0":
         return _read_fasttext(path, is_new)
-    if not (header := _HEADER.match(start)):
+    header = _HEADER.match(start)
+    if header is None:
         return _read_text(path)
     shape = int(header[1]), int(header[2])
     # A word may hold anything, but in a text file only numbers follow a line's first space.
@@ -160,7 +163,10 @@ def _keyed(path: FilePath, words: list[str], values: array) -> KeyedVectors:
         raise ValueError("it holds no vectors")
     vectors = np.frombuffer(values, np.float32).reshape(len(words), -1)
     first: dict[str, int] = {}
-    if repeats := [word for row, word in enumerate(words) if first.setdefault(word, row) != row]:
+    for row, word in enumerate(words):
+        first.setdefault(word, row)
+    if len(first) < len(words):
+        repeats = [word for row, word in enumerate(words) if first[word] != row]
         warn(
             f"{path} repeats {len(repeats):,} word(s), and the first is kept: {first_few(repeats)}"
         )
@@ -197,7 +203,8 @@ def _read_fasttext(path: FilePath, is_new: bool) -> KeyedVectors:
 
 
 def _take(file: IO[bytes], size: int) -> bytes:
-    if len(data := file.read(size)) != size:
+    data = file.read(size)
+    if len(data) != size:
         raise EOFError("the file ends too early")
     return data
 

@@ -93,11 +93,8 @@ class Resampling:
     def __getstate__(self) -> dict[str, Any]:
         processor = None
         if self._processor is not None:
-            processor = self._processor.to_state()  # Without a user's own tokeniser.
-        if processor and processor["phrases"]:
-            # A phrase without a vector may be a rare name, and no query can find it.
-            scores, known = processor["phrases"]["scores"], self.wv.key_to_index
-            processor["phrases"]["scores"] = {key: scores[key] for key in scores if key in known}
+            # Without a user's own tokeniser, and without the phrases that may be rare names.
+            processor = self._processor.only_phrases_in(self.wv.key_to_index).to_state()
         return {
             "wv": self.wv,
             "_refits": self._vectors.refits,
