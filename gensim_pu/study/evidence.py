@@ -8,6 +8,9 @@ from gensim_pu._utils.table import Table
 from gensim_pu.corpus.concordance import Quotation
 from gensim_pu.study.corpus import StudyCorpus
 
+# What is exported of a document. Its whole text is not, since each of many rows would repeat it.
+SOURCE_COLUMNS = ("metadata", "file", "location", "index")
+
 
 @dataclass(frozen=True, kw_only=True)
 class CitingRow:
@@ -38,10 +41,10 @@ def citation(corpus: StudyCorpus, index: int) -> dict[str, Any]:
 
 
 def set_columns(table: Table[Any], row_class: type[CitingRow], hidden: str = "") -> None:
-    """A table prints a short source, and exports it in full. Neither has the whole document."""
+    """A table prints a short source, and exports it in full."""
     left_out = {hidden, *(each.name for each in fields(CitingRow))}
     own = [each.name for each in fields(row_class) if each.name not in left_out]
-    table.columns = (*own, "metadata", "file", "location", "index")
+    table.columns = (*own, *SOURCE_COLUMNS)
     table._printed = (*own, "source")
 
 

@@ -12,7 +12,7 @@ from gensim_pu._utils.messages import first_few
 from gensim_pu._utils.table import Table
 from gensim_pu._utils.validation import check_int
 from gensim_pu.study.corpus import StudyCorpus, Where
-from gensim_pu.study.evidence import CitingRow, citation, excerpt_of, set_columns
+from gensim_pu.study.evidence import SOURCE_COLUMNS, CitingRow, citation, excerpt_of
 from gensim_pu.study.search_index import Query, SearchIndex, fragments_of
 from gensim_pu.study.word_parts import split_typed
 from gensim_pu.text.spelling import bare_letters
@@ -69,9 +69,10 @@ class SearchHits(Table[SearchHit]):
     'government'
     """
 
+    _printed = ("score", "excerpt", "source")
+
     def __init__(self, _rows: list[SearchHit], _unknown: dict[str, list[str]], _note: str) -> None:
-        super().__init__(_rows, note=_note)
-        set_columns(self, SearchHit)
+        super().__init__(_rows, columns=("score", "excerpt", *SOURCE_COLUMNS), note=_note)
         self.unknown = _unknown
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from gensim_pu import Document, NewerFormatError, PUModel
-from gensim_pu.analysis import Study
+from gensim_pu.analysis import SearchHits, Study, WordChange
 from gensim_pu.study import saving
 
 SMALL = {"vector_size": 12, "workers": 1}
@@ -130,3 +130,10 @@ def test_a_model_with_a_prior_brings_its_joined_vectors(study, letters):
 def test_a_saved_study_is_not_read_as_text():
     with pytest.raises(ValueError, match="open it with Study.load"):
         Study(FIXTURE / "letters.study")
+
+
+def test_released_results_print_their_sources_and_have_the_one_kind_of_row():
+    results = pickle.loads((FIXTURE.parent / "format_5" / "study_results.pkl").read_bytes())
+    (hits,) = (table for table in results.values() if isinstance(table, SearchHits))
+    assert repr(hits).split()[:3] == ["score", "excerpt", "source"]
+    assert type(results["changes"][0]) is WordChange
