@@ -64,7 +64,7 @@ def measure(
         fitter = Refitter(split_documents(text, documents), settings)
         corpus_alone = partial(fit.keyed_vectors, execution.workers)
         checked, evidence = check_documents(
-            fitter, corpus_alone, baselines, execution, model.processor
+            fitter, corpus_alone, baselines, execution, model.processor, fit.vocabulary.index
         )
     # Without evidence, the verdict already says that halves of this text cannot be fitted.
     if evidence:

@@ -112,7 +112,8 @@ def _cut(points: np.ndarray, units: np.ndarray, random: np.random.Generator) -> 
             side, before = closeness[0] > closeness[1], side
             if np.array_equal(side, before):
                 break
-        if (fit := closeness.max(axis=0).sum()) > best:
+        fit = closeness.max(axis=0).sum()
+        if fit > best:
             best, normal = fit, np.subtract(*normalised(sums))
     return normal
 

@@ -64,7 +64,8 @@ def missing_note(*lists: WordList) -> str:
 
 
 def check_apart(first: WordList, second: WordList) -> None:
-    if shared := [word for word in first.words if word in second.words]:
+    shared = [word for word in first.words if word in second.words]
+    if shared:
         raise ValueError(
             f"{first.name} and {second.name} both hold {first_few(shared)}; put each word in one "
             "of the two lists"
