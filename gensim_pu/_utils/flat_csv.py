@@ -1,27 +1,69 @@
-"""Rows as flat CSV, which R, pandas and spreadsheets all read with the right types."""
+"""Writing rows so that R, pandas and spreadsheets read the right types, and run no formula."""
 
+import csv
+import io
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral, Real
 from typing import Any
 
-_MISSING = "NA"
-_FORMULA = re.compile(r"[=+@\t\r]|-(?!(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\Z)", re.ASCII)
+# A cell that a spreadsheet would run. Leading apostrophes match too, so escaping can be undone.
+_FORMULA = re.compile(r"'*[-=+@\t\r]")
+_NEGATIVE_NUMBER = re.compile(r"-(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 
 Columns = dict[str, Sequence[Any]]
+
+
+class _Unquoted(str):
+    """`csv.writer` leaves out the quotes of whatever has `__float__`."""
+
+    def __float__(self) -> float:
+        return math.nan
+
+
+def spreadsheet_text(cell: str) -> str:
+    """The cell, with an apostrophe in front if a spreadsheet would run it as a formula."""
+    if _FORMULA.match(cell) and not _NEGATIVE_NUMBER.fullmatch(cell):
+        return "'" + cell
+    return cell
+
+
+def typed_text(cell: str) -> str:
+    """A cell without the spaces around it, or the apostrophe that `spreadsheet_text` added."""
+    if cell.startswith("'") and _FORMULA.match(cell):
+        cell = cell[1:]
+    return cell.strip()
 
 
 def csv_text(columns: Columns) -> str:
     """The header and the rows, with each text in quotes, since a spreadsheet may split at `;`."""
     flat = _flattened(columns)
-    lines = [flat, *zip(*flat.values(), strict=True)] if flat else []
-    return "".join(",".join(map(_cell, line)) + "\n" for line in lines)
+    if not flat:
+        return ""
+    rows = [flat, *zip(*flat.values(), strict=True)]
+    return _written(rows, ",", csv.QUOTE_NONNUMERIC)
+
+
+def tsv_line(row: Sequence[Any]) -> str:
+    """Cells between tabs, with quotes where they are needed, or the row would be a comment."""
+    if row[0].startswith(("#", "`")):
+        return _written([row], "\t", csv.QUOTE_NONNUMERIC)
+    return _written([row], "\t", csv.QUOTE_MINIMAL)
+
+
+def _written(rows: Iterable[Iterable[Any]], delimiter: str, quoting: Any) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=delimiter, quoting=quoting, lineterminator="\n")
+    writer.writerows(map(_cell, row) for row in rows)
+    return text.getvalue()
 
 
 def csv_bytes(text: str) -> bytes:
     """Without a byte order mark, Excel takes UTF-8 for the system's old encoding."""
-    return text.encode("utf-8" if text.isascii() else "utf-8-sig", "backslashreplace")
+    if text.isascii():
+        return text.encode()
+    return text.encode("utf-8-sig", "backslashreplace")
 
 
 def _flattened(columns: Columns) -> Columns:
@@ -32,7 +74,8 @@ def _flattened(columns: Columns) -> Columns:
     for name, inner in parts.items():
         if inner is None:
             flat[name] = columns[name]
-        for key, values in _flattened(inner).items() if inner else ():
+            continue
+        for key, values in _flattened(inner).items():
             while key in taken or not key:
                 key = f"{name}_{key}"
             taken.add(key)
@@ -61,26 +104,25 @@ def _is_interval(value: Any) -> bool:
 
 
 def _cell(value: Any) -> str:
-    if (literal := _literal(value)) is not None:
-        return literal
     text = _text(value)
-    return '"' + ("'" + text if _FORMULA.match(text) else text).replace('"', '""') + '"'
-
-
-def _literal(value: Any) -> str | None:
-    """A truth value, a number or a missing value as R spells it, which pandas reads too."""
-    if value is None or type(value).__name__ in ("NAType", "NaTType"):
-        return _MISSING
-    if type(value).__name__ in ("bool", "bool_"):  # NumPy's too, which is slow to import.
-        return "TRUE" if value else "FALSE"
-    if isinstance(value, Integral):
-        return str(int(value))
-    if isinstance(value, Real):
-        return _MISSING if math.isnan(value) else repr(float(value)).replace("inf", "Inf")
-    return None
+    if isinstance(text, _Unquoted):
+        return text
+    return spreadsheet_text(text)
 
 
 def _text(value: Any) -> str:
+    """A truth value, a number or a missing value is spelled as in R, which pandas reads too."""
+    if type(value) is str:
+        return value.replace("\0", "\ufffd")  # Python 3.10's writer refuses a NUL.
+    kind = type(value).__name__  # NumPy and pandas are slow to import.
+    if value is None or kind in ("NAType", "NaTType"):
+        return _Unquoted("NA")
+    if kind in ("bool", "bool_"):
+        return _Unquoted(str(value).upper())
+    if isinstance(value, Integral):
+        return _Unquoted(int(value))
+    if isinstance(value, Real):
+        return _Unquoted(repr(float(value)).replace("inf", "Inf").replace("nan", "NA"))
     if isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping):
-        return ", ".join(_literal(item) or _text(item) for item in value)
+        return ", ".join(map(_text, value))
     return str(value)

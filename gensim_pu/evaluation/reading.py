@@ -9,9 +9,10 @@ from typing import Any, TypeVar, get_args
 from gensim_pu._utils.files import FilePath, find_files, is_compressed, is_path
 from gensim_pu._utils.messages import argument
 from gensim_pu._utils.validation import check_choice
-from gensim_pu.documents.lines import read_text
-from gensim_pu.evaluation.layout import Columns
-from gensim_pu.evaluation.parsing import parse_items
+from gensim_pu.documents.delimited import Columns, read_text
+from gensim_pu.documents.formats.options import check_delimiter
+from gensim_pu.evaluation.tagged_rows import is_conllu, read_treebank
+from gensim_pu.evaluation.testset_rows import parse_items
 from gensim_pu.evaluation.testsets import (
     Analogies,
     Categories,
@@ -33,6 +34,7 @@ def read_test_set(
     task: str | None = None,
     columns: Columns | None = None,
     training: FilePath | None = None,
+    delimiter: str | None = None,
     encoding: str | None = None,
 ) -> TestSet:
     """Read word pairs, analogies, topics, relatives or tagged sentences from a file.
@@ -65,10 +67,13 @@ def read_test_set(
         The kind of test set, in place of the one that is recognised.
     columns : sequence of str or int, optional
         For a file of pairs with several columns of numbers, the two word columns and the score
-        column. For tagged sentences, the columns of the word and the tag, which by default are the
-        first two, or "form" and "upos" in CoNLL-U. Give names from the header, or numbers from 1.
+        column. For topics, the topic's column and the word's, and for analogies the four words'.
+        For tagged sentences, the columns of the word and the tag, which by default are the first
+        two, or "form" and "upos" in CoNLL-U. Give names from the header, or numbers from 1.
     training : str or path-like, optional
         For tagged sentences, a second file of the same layout for the tagger to learn from.
+    delimiter : str, optional
+        The character between the cells, in place of the one that is found.
     encoding : str, optional
         The file's encoding. The default is UTF-8, with or without a byte order mark.
 
@@ -80,7 +85,8 @@ def read_test_set(
     Raises
     ------
     ValueError
-        If a row cannot be read. The message gives its line number.
+        If a row cannot be read, or the file can be read in two ways. The message gives the line,
+        or the argument that settles it.
 
     Examples
     --------
@@ -91,9 +97,17 @@ def read_test_set(
     (<WordPairs 'wordsim353': 353 items>, ('love', 'sex', 6.77))
     """
     check_choice("task", task, (None, *_KINDS))
-    task, items = parse_items(path, read_text(path, encoding), task, columns)
+    if delimiter is not None:
+        check_delimiter(delimiter)
+    text = read_text(path, encoding)
+    if task in (None, "tagging") and delimiter is None and is_conllu(path, text):
+        task, items = "tagging", read_treebank(path, encoding, columns)
+    else:
+        task, items = parse_items(path, text, task, columns, delimiter)
     name = PurePath(path).stem
-    found = _KINDS[task](items, PurePath(name).stem if is_compressed(path) else name)
+    if is_compressed(path):
+        name = PurePath(name).stem
+    found = _KINDS[task](items, name)
     if training is None:
         return found
     if not isinstance(found, TaggedSentences):
@@ -101,7 +115,9 @@ def read_test_set(
             f"{argument('training')} is for tagged sentences, but {path} is read as {task}: "
             f"add {argument('task', 'tagging')}"
         )
-    learned = read_test_set(training, task=task, columns=columns, encoding=encoding)
+    learned = read_test_set(
+        training, task=task, columns=columns, delimiter=delimiter, encoding=encoding
+    )
     return replace(found, training=learned.items)
 
 
@@ -120,22 +136,28 @@ def as_test_sets(sources: TestSets, encoding: str | None = None) -> list[TestSet
     if isinstance(sources, str | os.PathLike | TestSet):
         sources = [sources]
     if isinstance(sources, Mapping):
-        named = {str(name): _test_sets_in(source, encoding) for name, source in sources.items()}
-        sources = [
-            replace(test_set, name=name if len(inside) == 1 else f"{name}/{test_set.name}")
-            for name, inside in named.items()
-            for test_set in inside
-        ]
+        test_sets = [each for item in sources.items() for each in _named(*item, encoding)]
+    else:
+        test_sets = [each for source in sources for each in _test_sets_in(source, encoding)]
     found: dict[str, TestSet] = {}
-    for test_set in (each for source in sources for each in _test_sets_in(source, encoding)):
+    for test_set in test_sets:
         name, copies = test_set.name, 1
         while name in found:
             copies += 1
             name = f"{test_set.name} ({copies})"
-        found[name] = test_set if copies == 1 else replace(test_set, name=name)
+        if copies > 1:
+            test_set = replace(test_set, name=name)
+        found[name] = test_set
     if not found:
         raise ValueError("give at least one test set")
     return list(found.values())
+
+
+def _named(name: Any, source: Any, encoding: str | None) -> list[TestSet]:
+    inside = _test_sets_in(source, encoding)
+    if len(inside) == 1:
+        return [replace(inside[0], name=str(name))]
+    return [replace(test_set, name=f"{name}/{test_set.name}") for test_set in inside]
 
 
 def _test_sets_in(source: Any, encoding: str | None) -> list[TestSet]:
@@ -144,5 +166,6 @@ def _test_sets_in(source: Any, encoding: str | None) -> list[TestSet]:
     if not is_path(source):
         kinds = ", ".join(kind.__name__ for kind in _KINDS.values())
         raise TypeError(f"a test set is a path, or one of {kinds}: {source!r}")
-    files = find_files(source) if os.path.isdir(source) else [source]
-    return [read_test_set(file, encoding=encoding) for file in files]
+    if os.path.isdir(source):
+        return [read_test_set(file, encoding=encoding) for file in find_files(source)]
+    return [read_test_set(source, encoding=encoding)]

@@ -8,9 +8,9 @@ from itertools import groupby, zip_longest
 from typing import Any, ClassVar
 
 from gensim_pu._utils.files import FilePath
+from gensim_pu._utils.flat_csv import tsv_line
 from gensim_pu._utils.writing import writing
-from gensim_pu.documents.delimited import spreadsheet_text
-from gensim_pu.evaluation.parsing import parse_items
+from gensim_pu.evaluation.testset_rows import parse_items
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,10 +31,9 @@ class _Items:
     def _checked(self, item: Any) -> tuple[Any, ...]:
         try:
             fields = list(zip(self._types, item, strict=True))
-            if not isinstance(item, str) and all(
-                isinstance(value, str) if kind is str else math.isfinite(value)
-                for kind, value in fields
-            ):
+            has_words = all(isinstance(value, str) for kind, value in fields if kind is str)
+            has_score = all(math.isfinite(value) for kind, value in fields if kind is float)
+            if has_words and has_score and not isinstance(item, str):
                 return tuple(kind(value) for kind, value in fields)
         except (TypeError, ValueError):
             pass
@@ -79,21 +78,16 @@ class _Items:
         >>> read_test_set("pairs.tsv")
         <WordPairs 'pairs': 2 items>
         """
-        text = "".join(f"{line}\n" for line in self._lines())
+        text = "".join(self._lines())
         _, items = parse_items(path, re.sub("[\0\r]", "\n", text))
-        if changed := [item for item, read in zip_longest(self.items, items) if item != read]:
-            raise ValueError(f"cannot save {changed[0]!r}: it would not be read back as it is")
+        for item, read in zip_longest(self.items, items):
+            if item != read:
+                raise ValueError(f"cannot save {item!r}: it would not be read back as it is")
         with writing(path) as file:
             file.write(text.encode())
 
     def _lines(self) -> Iterator[str]:
         raise NotImplementedError
-
-
-def _line(words: Sequence[str]) -> str:
-    """Words between tabs. Quotes keep one that starts with `#` from passing for a comment."""
-    cells = (spreadsheet_text(word).replace('"', '""') for word in words)
-    return "\t".join(f'"{cell}"' if re.search('^[#`]|"', cell) else cell for cell in cells)
 
 
 class WordPairs(_Items):
@@ -130,8 +124,8 @@ class WordPairs(_Items):
 
     def _lines(self) -> Iterator[str]:
         if re.search(r"[\d:]", "".join(self.words)):  # These could pass for scores or topics.
-            yield "word1\tword2\tscore"
-        yield from (f"{_line(pair)}\t{score}" for *pair, score in self.items)
+            yield "word1\tword2\tscore\n"
+        yield from map(tsv_line, self.items)
 
 
 class Analogies(_Items):
@@ -166,13 +160,14 @@ class Analogies(_Items):
     _words = slice(0, 4)
 
     def _checked(self, item: Any) -> tuple[Any, ...]:
-        lacks_section = isinstance(item, list | tuple) and len(item) == 4
-        return super()._checked((*item, "") if lacks_section else item)
+        if isinstance(item, list | tuple) and len(item) == 4:
+            item = (*item, "")
+        return super()._checked(item)
 
     def _lines(self) -> Iterator[str]:
         for section, questions in groupby(self.items, lambda item: item[4]):
-            yield f": {section}"
-            yield from (_line(question[:4]) for question in questions)
+            yield f": {section}\n"
+            yield from (tsv_line(question[:4]) for question in questions)
 
 
 class Categories(_Items):
@@ -210,7 +205,7 @@ class Categories(_Items):
     _words = slice(1, 2)
 
     def _lines(self) -> Iterator[str]:
-        return map(_line, [("topic", "word"), *self.items])
+        return map(tsv_line, [("topic", "word"), *self.items])
 
 
 class Relatives(_Items):
@@ -252,8 +247,8 @@ class Relatives(_Items):
         return tuple(map(str, item))
 
     def _lines(self) -> Iterator[str]:
-        yield f"# task: {self.task}"
-        yield from map(_line, self.items)
+        yield f"# task: {self.task}\n"
+        yield from map(tsv_line, self.items)
 
 
 @dataclass(frozen=True, repr=False)
@@ -313,10 +308,10 @@ class TaggedSentences(_Items):
         return list(dict.fromkeys(word for sentence in self.items for word, _ in sentence))
 
     def _lines(self) -> Iterator[str]:
-        yield f"# task: {self.task}"
+        yield f"# task: {self.task}\n"
         for sentence in self.items:
-            yield from map(_line, sentence)
-            yield ""
+            yield from map(tsv_line, sentence)
+            yield "\n"
 
 
 def _are_strings(item: Any) -> bool:

@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from gensim_pu._utils.files import FilePath, is_path
-from gensim_pu._utils.messages import warn
-from gensim_pu.documents.bilingual import read_bilingual
+from gensim_pu.documents.bilingual import read_bilingual, translation_in
+from gensim_pu.documents.formats.options import ReadOptions
 from gensim_pu.evaluation.reading import as_test_sets
 from gensim_pu.evaluation.testsets import Categories, Relatives, TaggedSentences, TestSet
 from gensim_pu.text.spelling import lower_case
@@ -161,7 +161,9 @@ def _translatable_relatives(item: tuple[str, ...], new: dict[str, str]) -> tuple
     for relative in item[1:]:
         if len(new[relative].split()) == 1:
             kept.setdefault(lower_case(new[relative]), relative)
-    return tuple(kept.values()) if len(kept) > 1 else item
+    if len(kept) == 1:
+        return item
+    return tuple(kept.values())
 
 
 def _translator(
@@ -183,10 +185,9 @@ def _translator(
 
 
 def _read_word_list(path: FilePath, encoding: str | None) -> list[tuple[str, str]]:
-    table = read_bilingual(path, encoding)
-    if table.header:
-        warn(f"{table.header} is taken for a header: if it is an entry, move it further down")
-    return [(word, translation) for _, word, translation, _ in table.entries() if translation]
+    table, word, place = read_bilingual(path, ReadOptions(encoding=encoding))
+    entries = [(row.cell(word), translation_in(row, place, table)) for row in table.rows]
+    return [(word, translation) for word, translation in entries if translation]
 
 
 def _checked(word: str, translation: object) -> str:

@@ -1,6 +1,6 @@
 """The short translation that is shown beside a model's word."""
 
-from gensim_pu._utils.messages import first_few, warn
+from gensim_pu._utils.messages import warn
 from gensim_pu.lexicon.interface import Lexicon
 from gensim_pu.prior.keyed import merge_spellings
 from gensim_pu.prior.translated import find_in_lexicon
@@ -15,7 +15,9 @@ def glosses_of(
 
     Words are matched to the lexicon's spelling as they are for a prior.
     """
-    keys, asked = list(lexicon), vocabulary if asked is None else asked
+    if asked is None:
+        asked = vocabulary
+    keys = list(lexicon)
     names, places, index = merge_spellings(keys, vocabulary)
     best_attested = dict(zip(reversed(places), reversed(keys), strict=True))
     words = list(dict.fromkeys([*vocabulary, *asked]))
@@ -25,10 +27,11 @@ def glosses_of(
     translations = {each for row in lexicon._counts.values() for each in row}
     if not entries or 2 * len(entries) < len(translations.intersection(words)):
         warn(
-            f"the lexicon has {len(entries) or 'none'} of the model's words; it has "
-            f"{first_few(keys, 3)}: check that the corpus's language comes first in it"
+            f"the lexicon has {len(entries) or 'none'} of the model's words: check that the "
+            "corpus's language comes first in it"
         )
-    return [_gloss(lexicon, entries[word]) if word in entries else "" for word in asked]
+    glosses = {word: _gloss(lexicon, entries[word]) for word in entries.keys() & asked}
+    return [glosses.get(word, "") for word in asked]
 
 
 def _gloss(lexicon: Lexicon, word: str) -> str:
@@ -37,4 +40,6 @@ def _gloss(lexicon: Lexicon, word: str) -> str:
     best = first.translation
     close = [row.translation for row in rest[:1] if row.probability >= _LEAST_SECOND_GLOSS]
     shown = [best, *(each for each in close if each.lower() != best.lower())]
-    return ", ".join(shown) + "?" * (first.count < 1)
+    if first.count < 1:
+        return ", ".join(shown) + "?"
+    return ", ".join(shown)

@@ -13,6 +13,7 @@ from gensim_pu._utils.table import Table
 from gensim_pu._utils.validation import check_choice, check_flag
 from gensim_pu._utils.writing import check_writable, writing
 from gensim_pu.documents.formats import CSV, TEXT, format_of
+from gensim_pu.documents.formats.options import ReadOptions
 from gensim_pu.lexicon.alignment import count_links
 from gensim_pu.lexicon.dictionary import Counts, as_table, read_entries
 from gensim_pu.lexicon.mismatch import warn_of_mismatch
@@ -151,13 +152,19 @@ class Lexicon:
         paired = pair_up(pairs, other, key, options)
         links = count_links(paired.own, paired.other)
         warn_of_mismatch(paired.own, paired.other, links, paired.place)
-        if not (counts := select_translations(links, paired.own.words, paired.other.words)):
+        counts = select_translations(links, paired.own.words, paired.other.words)
+        if not counts:
             raise ValueError("no word could be aligned: give more pairs, a sentence or verse each")
         return cls._of(counts)
 
     @classmethod
     def from_dictionary(
-        cls, source: Any, *, language: str | None = None, encoding: str | None = None
+        cls,
+        source: Any,
+        *,
+        language: str | None = None,
+        delimiter: str | None = None,
+        encoding: str | None = None,
     ) -> "Lexicon":
         """Make a lexicon from a word list with glosses.
 
@@ -169,10 +176,12 @@ class Lexicon:
         ----------
         source : mapping, iterable of pairs, DataFrame, str or path-like
             Each word with a gloss or a list of glosses, or a table of them: a text file of up to
-            200 million characters, or a spreadsheet. A table's first two columns are read, unless
-            a header names a ``word`` and a ``translation`` or ``gloss``.
+            200 million characters, or a spreadsheet. A table has the word and then its translation,
+            unless a header names a ``word`` and a ``translation`` or ``gloss``.
         language : str, optional
             The code of the words' language, as in :func:`tokenize`.
+        delimiter : str, optional
+            The character between a file's cells, in place of the one that is found.
         encoding : str, optional
             The file's encoding. The default is UTF-8.
 
@@ -193,10 +202,13 @@ class Lexicon:
         >>> [row.translation for row in lexicon.translations("kimbia")]
         ['run', 'flee']
         """
-        return cls._of(read_entries(source, language, encoding))
+        options = ReadOptions(encoding=encoding, delimiter=delimiter)
+        return cls._of(read_entries(source, language, options))
 
     @classmethod
-    def load(cls, path: FilePath, *, encoding: str | None = None) -> "Lexicon":
+    def load(
+        cls, path: FilePath, *, delimiter: str | None = None, encoding: str | None = None
+    ) -> "Lexicon":
         """Read the table that :meth:`save` wrote, with any corrections.
 
         It may have been saved again as CSV, TSV or a spreadsheet. A row with an empty count was
@@ -207,6 +219,8 @@ class Lexicon:
         ----------
         path : str or path-like
             The file.
+        delimiter : str, optional
+            The character between its cells, in place of the one that is found.
         encoding : str, optional
             Its encoding. The default is UTF-8.
 
@@ -214,6 +228,11 @@ class Lexicon:
         -------
         Lexicon
             The rows that have a translation, and whose count is not 0.
+
+        Raises
+        ------
+        ValueError
+            If a row cannot be read, or the file was cut inside a row.
 
         Examples
         --------
@@ -226,7 +245,7 @@ class Lexicon:
         """
         if not is_path(path):
             raise TypeError(f"load takes the name of a file; got {path!r:.60}")
-        return cls.from_dictionary(path, encoding=encoding)
+        return cls.from_dictionary(path, delimiter=delimiter, encoding=encoding)
 
     def save(self, path: FilePath) -> None:
         """Write a table with the columns ``word``, ``translation`` and ``count``, split by tabs.
@@ -331,7 +350,9 @@ class Lexicon:
         return self._of(counts)
 
     def __radd__(self, other: int) -> "Lexicon":
-        return self if other == 0 else NotImplemented  # `sum` starts from 0.
+        if other != 0:  # `sum` starts from 0.
+            return NotImplemented
+        return self
 
     def __len__(self) -> int:
         return len(self._counts)
@@ -354,9 +375,11 @@ class Lexicon:
 
 
 def as_lexicon(given: Any) -> Lexicon:
-    if not (isinstance(given, Lexicon) or is_path(given)):
+    if isinstance(given, Lexicon):
+        return given
+    if not is_path(given):
         raise TypeError(f"lexicon takes a Lexicon or the name of its file; got {given!r:.60}")
-    return given if isinstance(given, Lexicon) else Lexicon.load(given)
+    return Lexicon.load(given)
 
 
 def check_table_name(path: FilePath) -> None:
@@ -367,8 +390,8 @@ def check_table_name(path: FilePath) -> None:
 
 
 def _best_first(row: dict[str, float]) -> dict[str, float]:
-    order = sorted(row, key=row.__getitem__, reverse=True) if len(row) > 1 else row
-    return {each: (round(100 * row[each]) or 1) / 100 for each in order}
+    order = sorted(row, key=row.__getitem__, reverse=True)
+    return {each: max(round(100 * row[each]), 1) / 100 for each in order}
 
 
 def _checked(name: str, options: Any) -> Mapping[str, Any]:

@@ -10,7 +10,7 @@ from gensim_pu.documents import Document, TextReader
 from gensim_pu.documents.formats._bible import LEVELS
 from gensim_pu.documents.metadata import comparable, no_such_key, value_of
 
-_VERSE = re.compile(r"(.+)[ .](\d+)[ .:](\d\S*)")
+_VERSE = re.compile(r"^(.+)[ .](\d+)[ .:](\d\S*)\Z")
 _REFERENCE = re.compile(r"\d? ?[^\W\d]+[ .]\d+[.:]\d\S*")
 _RANGE = re.compile(r"(.+) (\d+):(\d{1,3})[a-z]?(?:[-–](\d{1,3})[a-z]?)?")
 # Two Bibles number a few verses differently.
@@ -36,13 +36,16 @@ def keyed_documents(
             known.update(dict.fromkeys(document.metadata))
             for name in filter(values.get, names):
                 missing.pop(name, None)
-        key = " ".join(filter(None, values.values())) if all(map(values.get, names)) else ""
-        verse = "verse" in lowered and _VERSE.fullmatch(key)
-        return verse.expand(r"\1 \2:\3") if verse else key
+        if not all(map(values.get, names)):
+            return ""
+        key = " ".join(filter(None, values.values()))
+        if "verse" in lowered:
+            return _VERSE.sub(r"\1 \2:\3", key)
+        return key
 
     yield from groupby(reader.documents(), key_of)
-    for name in missing:
-        raise ValueError(f"in {reader}, {no_such_key(name, known)}")
+    if missing:
+        raise ValueError(f"in {reader}, {no_such_key(next(iter(missing)), known)}")
 
 
 def with_books_of(ours: list[str], theirs: list[str]) -> list[str]:
@@ -52,7 +55,8 @@ def with_books_of(ours: list[str], theirs: list[str]) -> list[str]:
     for book in (book for book in other if book not in own):
         verses = other[book]
         shares = {name: len(verses & own[name]) / len(verses | own[name]) for name in free}
-        if shares and shares[best := max(free, key=shares.__getitem__)] >= _LEAST_SHARED_VERSES:
+        best = max(free, key=shares.__getitem__, default="")
+        if shares.get(best, 0) >= _LEAST_SHARED_VERSES:
             renamed[book] = best
             free.remove(best)
     if not renamed:
@@ -72,22 +76,24 @@ def _verses_by_book(keys: list[str]) -> dict[str, set[tuple[str, int]]]:
 
 def with_merged_verses(*sides: list[str]) -> list[list[str]]:
     """Verses that either side has merged, as in "MRK 7:15-16", all get the key of the first."""
-    parsed = [list(map(_verses_of, keys)) for keys in sides]
-    ranges = filter(None, chain(*parsed))
+    ranges = filter(None, map(_verses_of, chain(*sides)))
     merged = {(book, chapter, at) for book, chapter, numbers in ranges for at in numbers[1:]}
 
-    def first(book: str, chapter: str, numbers: range) -> str:
+    def first(key: str) -> str:
+        verses = _verses_of(key)
+        if verses is None:
+            return key
+        book, chapter, numbers = verses
         number = numbers.start
         while (book, chapter, number) in merged:
             number -= 1
         return f"{book} {chapter}:{number}"
 
-    return [
-        [first(*verses) if verses else key for key, verses in zip(*side, strict=True)]
-        for side in zip(sides, parsed, strict=True)
-    ]
+    return [list(map(first, keys)) for keys in sides]
 
 
 def _verses_of(key: str) -> tuple[str, str, range] | None:
     found = _RANGE.fullmatch(key)
-    return found and (found[1], found[2], range(int(found[3]), int(found[4] or found[3]) + 1))
+    if found is None:
+        return None
+    return found[1], found[2], range(int(found[3]), int(found[4] or found[3]) + 1)

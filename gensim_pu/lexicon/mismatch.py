@@ -35,11 +35,12 @@ def warn_of_mismatch(own: Side, other: Side, links: csr_array, place: Callable[[
     if own.words == other.words and np.array_equal(own.ids, other.ids):
         warn("the two sides are the same text: give its translation as the second")
     advice = f"Look for a missing, extra or split line, or pair the texts with {argument('key')}"
-    if shift := _shift(own.lengths, other.lengths):
+    shift = _shift(own.lengths, other.lengths)
+    if shift:
+        side = {-1: "first", 1: "second"}[np.sign(shift)]
         warn(
             "the two sides do not seem to be translations of each other: by the texts' lengths, "
-            f"the {'second' if shift > 0 else 'first'} side is shifted down by {abs(shift)} "
-            f"line(s). {advice}"
+            f"the {side} side is shifted down by {abs(shift)} line(s). {advice}"
         )
         return
     found, possible = _hits_beyond_chance(own, other, links)
@@ -47,9 +48,8 @@ def warn_of_mismatch(own: Side, other: Side, links: csr_array, place: Callable[[
         return
     size = min(_STRETCH, max(n_pairs // 4, _FEWEST_PAIRS))
     window = np.ones(size)
-    by_stretch = np.convolve(found, window, "valid") / np.convolve(possible, window, "valid").clip(
-        1
-    )
+    most_by_stretch = np.convolve(possible, window, "valid").clip(1)
+    by_stretch = np.convolve(found, window, "valid") / most_by_stretch
     level = np.quantile(by_stretch, 0.9)
     poor = np.flatnonzero(by_stretch < min(level / 2, _LEAST_AGREEMENT))
     if level < 1.25 * _LEAST_AGREEMENT and found.sum() < _LEAST_AGREEMENT * possible.sum():
@@ -58,7 +58,9 @@ def warn_of_mismatch(own: Side, other: Side, links: csr_array, place: Callable[[
             f"steady counterparts. {advice}"
         )
     elif len(poor):
-        start = poor[0] and poor[0] + size // 2
+        start = poor[0]
+        if start > 0:  # A stretch turns poor when about half of it is.
+            start += size // 2
         warn(
             "a part of the two sides does not seem to be a translation, and may be shifted: "
             f"between about {place(start)} and {place(poor[-1] + size - 1)}. {advice}"
@@ -77,7 +79,9 @@ def _shift(own: np.ndarray, other: np.ndarray) -> int:
     shifts = range(-_LONGEST_SHIFT, _LONGEST_SHIFT + 1)
     agreement = {shift: length_agreement(own, np.roll(other, -shift)) for shift in shifts}
     best = max(agreement, key=agreement.__getitem__)
-    return best if agreement[best] > 0.6 and agreement[best] > 2 * agreement[0] else 0
+    if agreement[best] > max(0.6, 2 * agreement[0]):
+        return best
+    return 0
 
 
 def _hits_beyond_chance(own: Side, other: Side, links: csr_array) -> tuple[np.ndarray, np.ndarray]:
@@ -86,7 +90,8 @@ def _hits_beyond_chance(own: Side, other: Side, links: csr_array) -> tuple[np.nd
     The second array has the most that there could be.
     """
     common, best = np.flatnonzero(own.counts >= _FEWEST_USES), np.zeros(len(own.words), np.int64)
-    best[common] = np.ravel(links[common].argmax(axis=1)) if len(common) else []
+    if len(common):
+        best[common] = np.ravel(links[common].argmax(axis=1))
     n_pairs, n_words = len(own.lengths), len(other.words)
     spans = balanced_spans(own.lengths + other.lengths, _BLOCK_TOKENS)
 

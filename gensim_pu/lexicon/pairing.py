@@ -31,11 +31,13 @@ class Paired:
     own: Side
     other: Side
     numbers: np.ndarray
-    places: Sequence[str] | None = None
+    places: Sequence[str] = ()
 
     def place(self, pair: int) -> str:
         number = int(self.numbers[pair])
-        return f"pair {number + 1:,}" if self.places is None else self.places[number]
+        if self.places:
+            return self.places[number]
+        return f"pair {number + 1:,}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,33 +61,31 @@ def pair_up(pairs: Any, other: Any, key: Any, options: tuple[Options, Options]) 
             raise TypeError(f"{argument('key')} pairs two TextReaders, and these are pairs already")
         both = _from_pairs(pairs, options)
         numbers = np.arange(len(both.lengths) // 2)
-        return _filled(both, both, 2 * numbers, 2 * numbers + 1, numbers, None)
+        return _filled(Paired(both, both, numbers), 2 * numbers, 2 * numbers + 1)
     names = _checked_key(key)
     ours, theirs = _read(pairs, options[0], names), _read(other, options[1], names)
     _check_size(len(ours.side.ids) + len(theirs.side.ids))
     if names:
         ours, theirs = _with_common_keys(ours, theirs)
-    rows = _by_key(ours, theirs) if names else _by_position(ours, theirs)
-    return _filled(ours.side, theirs.side, *rows, rows[0], ours.labels or None)
+        rows = _by_key(ours, theirs)
+    else:
+        rows = _by_position(ours, theirs)
+    return _filled(Paired(ours.side, theirs.side, rows[0], ours.labels), *rows)
 
 
-def _filled(
-    own: Side,
-    other: Side,
-    own_rows: np.ndarray,
-    other_rows: np.ndarray,
-    numbers: np.ndarray,
-    places: Sequence[str] | None,
-) -> Paired:
-    """The pairs that have words on both sides."""
+def _filled(whole: Paired, own_rows: np.ndarray, other_rows: np.ndarray) -> Paired:
+    """The pairs of these rows of the whole sides that have words in both."""
+    own, other = whole.own, whole.other
     has_own, has_other = own.lengths[own_rows] > 0, other.lengths[other_rows] > 0
     kept = has_own & has_other
     if not kept.any():
         raise ValueError("no pair has words on both sides: give a text and its translation")
-    if len(lopsided := np.flatnonzero(has_own != has_other)):
-        first = Paired(own, other, numbers, places).place(lopsided[0])
+    lopsided = np.flatnonzero(has_own != has_other)
+    if len(lopsided):
+        first = whole.place(lopsided[0])
         warn(f"{len(lopsided):,} pair(s) have words on one side only, and are left out: {first}")
-    return Paired(own.select(own_rows[kept]), other.select(other_rows[kept]), numbers[kept], places)
+    own, other = own.select(own_rows[kept]), other.select(other_rows[kept])
+    return Paired(own, other, whole.numbers[kept], whole.places)
 
 
 def _from_pairs(pairs: Any, options: tuple[Options, Options]) -> Side:
@@ -120,7 +120,9 @@ def _split(texts: Iterable[Any], options: Options) -> Iterator[list[str]]:
             )
         return text
 
-    return learn_processor(map(unsplit, texts) if options else texts, **options)[1]
+    if options:
+        texts = map(unsplit, texts)
+    return learn_processor(texts, **options)[1]
 
 
 def _encoded(sentences: Iterable[list[str]]) -> Side:
@@ -128,8 +130,7 @@ def _encoded(sentences: Iterable[list[str]]) -> Side:
         n_tokens = 0
         for sentence in sentences:
             n_tokens += len(sentence)
-            if n_tokens > MAX_TOKENS:
-                _check_size(n_tokens)
+            _check_size(n_tokens)
             yield sentence
 
     return Side.of(encode(limited()))
@@ -144,10 +145,12 @@ def _check_size(n_tokens: int) -> None:
 
 
 def _checked_key(key: Any) -> list[str]:
-    names = [] if key is None else list(key) if isinstance(key, list | tuple) else [key]
-    if key is not None and not (
-        names and all(type(name) is int or isinstance(name, str) for name in names)
-    ):
+    if key is None:
+        return []
+    names = key
+    if not isinstance(key, list | tuple):
+        names = [key]
+    if not names or not all(type(name) is int or isinstance(name, str) for name in names):
         raise TypeError(f"key= takes a column's name or position, or a list of them; got {key!r}")
     return list(map(str, names))
 
@@ -162,7 +165,9 @@ def _read(source: Any, options: Options, names: list[str]) -> _Texts:
     processor, labels = learn_processor(source, **options)[0], []
 
     def sentences() -> Iterator[list[str]]:
-        labelled = keyed_documents(source, names) if names else _located(source)
+        labelled = _located(source)
+        if names:
+            labelled = keyed_documents(source, names)
         for label, documents in labelled:
             labels.append(label)
             yield [token for each in documents for token in processor.tokenize(each.text)]
@@ -172,8 +177,10 @@ def _read(source: Any, options: Options, names: list[str]) -> _Texts:
 
 def _located(reader: TextReader) -> Iterator[tuple[str, Iterable[Document]]]:
     for document in reader.documents():
-        file = f"{document.file}, " if len(reader.files) > 1 else ""
-        yield file + document.location, [document]
+        if len(reader.files) > 1:
+            yield f"{document.file}, {document.location}", [document]
+        else:
+            yield document.location, [document]
 
 
 def _with_common_keys(ours: _Texts, theirs: _Texts) -> tuple[_Texts, _Texts]:
@@ -247,7 +254,8 @@ def _shared(ours: _Texts, theirs: _Texts) -> tuple[np.ndarray, np.ndarray]:
 def _warn_of_lacking(ours: _Texts, theirs: _Texts, rows: tuple[np.ndarray, np.ndarray]) -> None:
     parts = []
     for name, texts, paired in zip(("first", "second"), (ours, theirs), rows, strict=True):
-        if len(alone := np.setdiff1d(np.arange(len(texts.labels)), paired)):
+        alone = np.setdiff1d(np.arange(len(texts.labels)), paired)
+        if len(alone):
             examples = first_few([texts.labels[row] or "no key" for row in alone[:4]], 3)
             parts.append(f"{len(alone):,} of the {name} side ({examples})")
     if parts:

@@ -5,15 +5,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gensim_pu import TextReader
-from gensim_pu.documents.delimited import spreadsheet_text, typed_text
+from gensim_pu import Lexicon, TextReader
+from gensim_pu._utils.flat_csv import spreadsheet_text, typed_text
+from gensim_pu.documents.word_lists import read_word_list
+from gensim_pu.evaluation import read_test_set
 
 
 @pytest.fixture
 def read(tmp_path):
-    def read(name, content, column="text"):
+    def read(name, content, column="text", **options):
         (tmp_path / name).write_bytes(content.encode())
-        return list(TextReader(tmp_path / name, column=column).texts())
+        return list(TextReader(tmp_path / name, column=column, **options).texts())
 
     return read
 
@@ -40,6 +42,17 @@ def read(tmp_path):
         ("a.csv", '"";"id";"text"\n"1";0,5;"a;b"\n', ["a;b"]),
         ("a.csv", '"id, long\nname",text\n1,a\n', ["a"]),
         ("a.csv", "\n" * 45 + "id,text\n1,a\n", ["a"]),
+        ("a.csv", "id,text\n1,a\nid,text\n", ["a"]),
+        ("a.csv", "text\na\ntext\n", ["a", "text"]),
+        ("a.csv", "News,\nExported,today\n,\nid,text\n1,a\n", ["a"]),
+        ("a.csv", "My texts\ntext\nhello\n", ["hello"]),
+        ("a.csv", "Title\nid, text\n1, hello\n", ["hello"]),
+        ("a.csv", "Letters, 1850\nid;text\n\n1;a, b\n", ["a, b"]),
+        ("a.csv", "id,text\n#1,#metoo\n", ["#metoo"]),
+        ("a.tsv", 'id\ttext\tnote\n1\t"Hi" he said\tx\n2\tb\n', ['"Hi" he said', "b"]),
+        ("a.tsv", '"text"\n"1"\t"a"\n', ["a"]),
+        ("a.tsv", "id\ttext\n1\t7\ta\n", ["a"]),
+        ("a.tsv", "id\ttext\n1\ta\t\n", ["a"]),
         ("wiki_00", '{"id": "1", "text": "Stra\\u00dfe, x"}\n', ["Straße, x"]),
     ],
 )
@@ -50,12 +63,9 @@ def test_every_cell_is_whole(read, name, content, texts):
 @pytest.mark.parametrize(
     ("name", "content", "texts", "warning"),
     [
-        ("a.csv", "id,text\n1,a\nid,text\n", ["a", "text"], "line 3, repeat the header"),
-        ("a.csv", "text\na\ntext\n", ["a", "text"], "line 3, repeat the header"),
         ("a.tsv", 'id\ttext\n1\t"a\n2\tb"\n', ["a\n2\tb"], "line 2, may each be several rows"),
         ("a.csv", "id,text,note\n1,a, b,\n", ["a"], "line 2, have more cells"),
-        ("a.csv", "News,\nExported,today\n,\nid,text\n1,a\n", ["a"], "line 4: .*the header"),
-        ("a.csv", "body\nfirst\ntext;more\nthird\n", ["third"], "line 3: .*the header"),
+        ("a.csv", "id,text\n1,a\n2\n", ["a"], "line 3, end before the text's column"),
         ("a.jsonl", '{"text": "a"}\n{"body": "b"}\n', ["a"], "line 2, have no 'text'"),
     ],
 )
@@ -72,11 +82,11 @@ def test_doubts_are_reported(read, name, content, texts, warning):
         ("a.csv", '""\nfirst doc\n', "If line 2 is not the header"),
         ("a.csv", "id,text\n1,a\rb\n", "line 2: .*carriage return"),
         ("a.tsv", 'text\tn\n"a\nb"\t1\n"cut sho', "line 2: .*1 cells, not 2"),
-        ("a.txt", '"id" "text"\n"1" 7 "a"\n', "write.csv"),
-        ("a.txt", "id text\n1 7 a\n", "write.csv"),
+        ("a.txt", '"id" "text"\n"1" 7 "a"\n', "delimiter="),
+        ("a.csv", "id,type,body\n1,text,a\n2,image,b\n", "no column 'text'.*'id', 'type'"),
+        ("a.csv", "text\nid,text\n1,a\n", "line 2: .*may each be the header"),
+        ("a.csv", "id,text\n1,a, b\n2,c, d\n", "line 2: .*3 cells, not 2"),
         ("a.txt", '"text"\n"1" "a"\n', "line 2: .*write.csv"),
-        ("a.tsv", '"text"\n"1"\t"a"\n', "line 2: .*write.csv"),
-        ("a.tsv", "id\ttext\n1\t7\ta\n", "line 2: .*write.csv"),
         ("a.tsv", '"id"\t"text"\n7\t"say \\"a\\" twice"\n', "line 2: .*write.csv"),
         ("wiki_00", '{"body": "a"}\n', "one of 'body'$"),
         ("dump", '[{"text": "a"}]\n[{"text": "b"}]\n', "JSON Lines"),
@@ -128,7 +138,10 @@ def test_what_is_written_is_read_whole_or_refused(
         # Before Python 3.13, pandas leaves a carriage return unquoted.
         has_bare_return = write is _write_with_pandas and "\r" in "".join(sum(rows, []))
         has_wrong_suffix = names == ["text"] and suffix == ".tsv" and delimiter != "\t"
-        assert (has_bare_return or has_wrong_suffix) and f"{path}, line" in str(error)
+        has_two_headers = names == ["text"] and "may each be the header" in str(error)
+        assert (has_bare_return or has_wrong_suffix or has_two_headers) and f"{path}, line" in str(
+            error
+        )
 
 
 @pytest.mark.parametrize("name", ["a.csv", "a.tsv"])
@@ -151,18 +164,25 @@ def test_formulas_stay_text(cell):
     assert spreadsheet_text("'ohana") == typed_text("'ohana") == "'ohana"
 
 
-@pytest.mark.parametrize(
-    ("name", "content", "texts", "doubt"),
-    [
-        ("a.csv", "body\nfirst doc\nsome,text\nthird,doc\n", ["doc"], "taken for the header"),
-        ("a.csv", "My texts\ntext\nhello\n", ["hello"], "taken for the header"),
-        ("a.csv", "Title\nid, text\n1, hello\n", ["hello"], "taken for the header"),
-        ("a.tsv", 'id\ttext\tnote\n1\t"Hi" he said\tx\n2\tb\n', ['"Hi" he said', "b"], "fewer"),
-    ],
-)
-def test_a_doubtful_table_is_read_with_a_warning(read, name, content, texts, doubt):
-    with pytest.warns(UserWarning, match=doubt):
-        assert read(name, content) == texts
+def test_any_delimiter_can_be_named(read):
+    assert read("a.txt", '"id" "text"\n"1" 7 "a b"\n', delimiter=" ") == ["a b"]
+    assert read("a.txt", "id~text\n1~a, b\n", delimiter="~") == ["a, b"]
+
+
+@pytest.mark.parametrize("delimiter", "\t;|,")
+@pytest.mark.parametrize("top", ["", "My words\n\n", "Words, by hand\nMarch\n", "# a note\n", "R"])
+def test_every_reader_takes_the_same_table(tmp_path, delimiter, top):
+    rows = [["word", "gloss", "topic"], ["maji", "water", "home"], [], ["moto", "fire", "home"]]
+    if top == "R":
+        top, rows = "", [rows[0], ["1", *rows[1]], ["2", *rows[3]]]
+        rows = [[f'"{cell}"' for cell in row] for row in rows]
+    path = tmp_path / "a.txt"
+    path.write_text(top + "".join(delimiter.join(row) + "\n" for row in rows))
+    assert list(TextReader(path, column="gloss").texts()) == ["water", "fire"]
+    assert read_test_set(path).items == (("home", "maji"), ("home", "moto"))
+    assert Lexicon.load(path) == Lexicon.from_dictionary({"maji": "water", "moto": "fire"})
+    if delimiter != "|":
+        assert read_word_list(path) == ["maji", "moto"]
 
 
 def test_the_last_row_may_end_in_a_carriage_return(read):

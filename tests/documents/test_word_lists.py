@@ -38,14 +38,16 @@ def test_lists_and_tables(read, text, encoding):
         "police,12\ncafé,3\nNew York,1\n",
         "ord;antal\npolice;12\ncafé;3\nNew York;1\n",
         "Seeds\nword;n\npolice;12\ncafé;3\nNew York;1\n",
+        "Seeds,Counts\nword,n\npolice,12\ncafé,3\nNew York,1\n",
         "word\npolice\ncafé\nNew York\n",
+        '"word" "n"\n"1" "police" 12\n"2" "café" 3\n"3" "New York" 1\n',
+        "word\tn\n1\tpolice\t12\n2\tcafé\t3\n3\tNew York\t1\n",
         ",0\n0,police\n1,café\n2,New York\n",
         "word,gloss\npolice,politi\ncafé,kaffebar\nNew York,\n",
     ],
 )
-def test_a_guessed_table_is_reported(read, text):
-    with pytest.warns(UserWarning, match="list.txt, line [12]: .*table"):
-        assert read(text) == WORDS
+def test_only_a_table_s_words_are_read(read, text):
+    assert read(text) == WORDS
 
 
 def test_words_stay_as_typed(read):
@@ -59,8 +61,7 @@ def test_words_stay_as_typed(read):
         ("# nothing\n", "empty"),
         ('police\n"café\n', "line 2: .*quote"),
         ("ord,gloss,n\npoliti,police,12\n", "line 1: .*one 'word'"),
-        ('"word" "n"\n"1" "police" 12\n', "write.csv"),
-        ("word\tn\n1\tpolice\t12\n", "write.csv"),
+        ("seed, plant\nsoil, water\n", "line 1: .*one 'word'"),
     ],
 )
 def test_refusals(read, text, message):
@@ -70,3 +71,5 @@ def test_refusals(read, text, message):
 
 def test_a_list_may_start_with_a_word_that_could_head_a_column(read):
     assert read("seed\nplant\nsoil") == ["seed", "plant", "soil"]
+    assert read("police\nword\nsoil") == ["police", "word", "soil"]
+    assert read("war\npeace\nyear, 1990") == ["war", "peace", "year", "1990"]

@@ -1,5 +1,6 @@
 import csv
 import gzip
+import re
 
 import pytest
 from hypothesis import example, given, settings
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 from gensim_pu.evaluation import Analogies, Categories, WordPairs, read_test_set
 from gensim_pu.evaluation.reading import as_test_sets
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*(as a title|for a header|taken to start)")
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
 PAIRS = (("tiger", "cat", 7.35), ("book", "paper", 7.0), ("king", "1990", 0.5))
 CLEAN = "tiger\tcat\t7.35\nbook\tpaper\t7\nking\t1990\t0.5\n"
@@ -27,7 +28,6 @@ COMMAS = CLEAN.replace("\t", ",")
         CLEAN.replace("\t", " ").replace(".", ","),
         CLEAN.replace("\n", "\t\r\n"),
         CLEAN.replace("\n", "\r"),
-        CLEAN.replace("book\tpaper\t7", "book paper 7"),
         "\ufeff" + CLEAN,
         "Word 1\tWord 2\tHuman (mean)\n" + CLEAN,
         "My test 2024\n" + CLEAN.replace("\t", " "),
@@ -55,6 +55,7 @@ def test_pairs_as_people_save_them(write, text):
     ("text", "line"),
     [
         (CLEAN + "dog\tcat\n", 4),
+        (CLEAN + "dog cat 7\n", 4),
         (CLEAN + "\n# comment\ndog\tcat\thigh\n", 6),
         (CLEAN + "dog\tcat\tnan\n", 4),
         (CLEAN + "dog\tcat\t1e999\n", 4),
@@ -100,14 +101,12 @@ def test_several_columns_of_numbers_need_naming(write):
         ("Word 1;Word 2;Word 3;Word 4\nboy;girl;king;queen\nhe;she;man;woman\n", ""),
         ("d,c,b,a,note\nqueen,king,girl,boy,x\nwoman,man,she,he,y\n", ""),
         ("My Dutch analogy test\n: family\nboy girl king queen\nhe she man woman\n", "family"),
-        ("slovo1;slovo2;slovo3;slovo4\nboy;girl;king;queen\nhe;she;man;woman\n", ""),
         ("boy : girl :: king : queen\nhe:she::man:woman\n", ""),
         ("id,a,b,c,d\n1,boy,girl,king,queen\n2,he,she,man,woman\n", ""),
         (",a,b,c,d\n0,boy,girl,king,queen\n1,he,she,man,woman\n", ""),
         ('"V1" "V2" "V3" "V4"\n"1" "boy" "girl" "king" "queen"\n"2" "he" "she" "man" "woman"', ""),
         (",0,1,2,3\n0,boy,girl,king,queen\n1,he,she,man,woman\n", ""),
         ("1 boy girl king queen\n2 he she man woman\n", ""),
-        ("A title of four\nboy\tgirl\tking\tqueen\nhe\tshe\tman\twoman\n", ""),
     ],
 )
 def test_analogies_as_people_save_them(write, text, section):
@@ -126,7 +125,7 @@ def test_analogies_as_people_save_them(write, text, section):
         "My list\npets: cat dog\ntools: saw axe\n",
         ": pets\ncat\ndog\n: tools\nsaw axe\n",
         "pets\tcat\npets\tdog\ntools\tsaw\ntools\taxe\n",
-        "ord,emne\ncat,pets\ndog,pets\nsaw,tools\naxe,tools\n",
+        "Topics, March\nword,topic\ncat,pets\ndog,pets\nsaw,tools\naxe,tools\n",
     ],
 )
 def test_topics_as_people_type_them(write, text):
@@ -187,7 +186,8 @@ def test_what_is_saved_reads_back_and_holds_no_formula(tmp_path_factory, test_se
             row[: -1 if test_set.task == "similarity" else 4]
             for row in csv.reader(file, "excel-tab")
         ]
-    assert not [cell for row in rows for cell in row if cell.startswith(tuple("=+-@"))]
+    cells = [cell for row in rows for cell in row if not re.fullmatch(r"-\d+", cell)]
+    assert not [cell for cell in cells if cell.startswith(tuple("=+-@"))]
 
 
 @settings(max_examples=200)
@@ -231,24 +231,27 @@ def test_a_sheet_of_topics_may_have_other_columns(write, header, row):
 
 
 @pytest.mark.parametrize(
-    ("text", "warning"),
+    ("text", "option", "items"),
     [
-        ("emne,ord,betydning,klasse\npets,cat,kat,noun\n", "start analogies"),
-        ("cat dog cow pig\ntools:\nsaw axe awl file\n", "start analogies"),
-        ("word,related,value,type\na,b,3,x\nc,d,4,y\n", "start categories"),
-        ("Topics, March\ntopic,word\npets,cat\n", "skipped as a title"),
-        ("fish,cod\npets,cat\npets,dog\n", "taken for a header"),
-        ("Boy Girl King\nhe she man woman\n", "skipped as a title"),
-        ("dog cat 7\n" + CLEAN, "skipped as a title"),
+        ("ord,emne\ncat,pets\ndog,pets\n", {"columns": ["emne", "ord"]}, TOPICS[:2]),
+        ("fish,cod\npets,cat\npets,dog\n", {"columns": [1, 2]}, [("fish", "cod"), *TOPICS[:2]]),
+        ("My test\np\tq\tr\ts\n", {"task": "analogies"}, [(*"pqrs", "")]),
+        ("a, b; c; 1\nd; e, f; 2\n", {"delimiter": ";"}, [("a, b", "c", 1), ("d", "e, f", 2)]),
     ],
 )
-def test_a_guess_that_may_be_wrong_is_reported(write, text, warning):
-    with pytest.warns(UserWarning, match=f"set.txt, line 1: .*{warning}"):
+def test_what_is_ambiguous_names_the_option_that_settles_it(write, text, option, items):
+    with pytest.raises(ValueError, match=f"{next(iter(option))}="):
         read_test_set(write(text))
+    assert read_test_set(write(text), **option).items == tuple(items)
+
+
+def test_analogies_without_a_header_show_that_by_using_words_again(write):
+    items = read_test_set(write("p,q,r,s\nr,s,t,u\n")).items
+    assert items == ((*"pqrs", ""), (*"rstu", ""))
 
 
 def test_a_file_over_the_limit_is_refused(write, monkeypatch):
-    monkeypatch.setattr("gensim_pu.documents.lines.MAX_CHARACTERS", 100)
+    monkeypatch.setattr("gensim_pu.documents.delimited.MAX_CHARACTERS", 100)
     with pytest.raises(ValueError, match="over 100 characters"):
         read_test_set(write(CLEAN * 3))
 

@@ -46,8 +46,7 @@ def test_row_numbers_and_other_columns_are_left_out(write, text):
 
 def test_a_header_is_no_entry(write):
     pairs = WordPairs([("word", "cat", 1)])
-    with pytest.warns(UserWarning, match="line 1: .*header"):
-        result = translate_test_set(pairs, write("word,translation\ncat,kat\nword,woord\n"))
+    result = translate_test_set(pairs, write("word,translation\ncat,kat\nword,woord\n"))
     assert result.test_set.items == (("woord", "kat", 1),)
 
 

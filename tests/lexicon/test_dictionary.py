@@ -55,13 +55,37 @@ def test_a_word_is_found_in_any_case_and_script():
     assert lexicon.translations("Işık")[0].translation == "light" and tibetan in lexicon
 
 
-def test_a_doubtful_layout_gets_a_warning(write):
-    with pytest.warns(UserWarning, match="taken for a header"):
-        assert list(Lexicon.load(write("a.csv", ["Swahili,English", "maji,water"]))) == ["maji"]
-    with pytest.warns(UserWarning, match="only column 2"):
-        Lexicon.load(write("a.csv", ["maji,n,water"]))
-    with pytest.warns(UserWarning, match="split at its first space"):
-        Lexicon.load(write("a.txt", ["maji water", "kwa heri good bye"]))
+def test_one_heading_or_a_named_delimiter_settles_the_layout(write):
+    assert list(Lexicon.load(write("a.csv", ["Swahili,English", "maji,water"]))) == ["maji"]
+    spaced = Lexicon.load(write("a.txt", ["maji clean water", "moto fire"]), delimiter=" ")
+    assert listed(spaced) == {"maji": [("clean water", 3)], "moto": [("fire", 3)]}
+
+
+SAVED = "word\ttranslation\tcount\nmoto\tfire\t20.00\nmaji\twater\t12.50\nmaji\triver\t1.25\n"
+
+
+@pytest.mark.parametrize("end", range(SAVED.index("moto"), len(SAVED)))
+def test_a_saved_table_that_is_cut_inside_a_row_is_refused(tmp_path, end):
+    (tmp_path / "w.tsv").write_text(SAVED[:end])
+    if "\n" in SAVED[end - 1 : end + 1] and "20.00" in SAVED[:end]:
+        assert listed(Lexicon.load(tmp_path / "w.tsv"))["moto"] == [("fire", 20)]
+    else:
+        with pytest.raises(ValueError, match="cut short|no entries"):
+            Lexicon.load(tmp_path / "w.tsv")
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "best"),
+    [
+        (SAVED + "maji\tjuice\n", "maji", "juice"),
+        (SAVED + "moto\theat", "moto", "heat"),
+        (SAVED.replace(".00", "").replace(".50", ".5") + "jua\tsun", "jua", "sun"),
+        (SAVED.replace("\t", ",") + "maji,juice", "maji", "juice"),
+    ],
+)
+def test_a_corrected_table_is_not_taken_for_a_cut_one(tmp_path, text, word, best):
+    (tmp_path / "w.tsv").write_text(text)
+    assert Lexicon.load(tmp_path / "w.tsv").translations(word)[0].translation == best
 
 
 @pytest.mark.parametrize(
@@ -71,6 +95,10 @@ def test_a_doubtful_layout_gets_a_warning(write):
         (["word\ttranslation\tcount", "maji\twater\t1,234"], "the count '1,234'"),
         (["maji\twater", "\tjuice"], "line 2.*no word"),
         (["maji\t2.5", "moto\t1"], "a number for its translation"),
+        (["maji,n,water"], "line 1.*more than two cells: write a header"),
+        (["maji water", "kwa heri good bye"], "line 2.*delimiter=' '"),
+        (["English,Swahili", "water,maji"], "translations first"),
+        (["maji, water; juice"], "delimiter="),
         (["maji", "moto"], "no entries"),
         (["\\lx maji", "\\ge water"], "Toolbox: export it"),
     ],

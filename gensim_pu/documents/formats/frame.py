@@ -18,7 +18,9 @@ def is_frame(value: Any) -> bool:
 
 
 def collected(frame: Any) -> Any:
-    return frame.collect() if _is_instance(frame, "polars", "LazyFrame") else frame
+    if _is_instance(frame, "polars", "LazyFrame"):
+        return frame.collect()
+    return frame
 
 
 def _is_instance(value: Any, module: str, name: str) -> bool:
@@ -47,18 +49,17 @@ def read(frame: Any, options: ReadOptions) -> Iterator[Document]:
 
 def _name(label: Any) -> str:
     """A label of several levels becomes a dotted name."""
-    return ".".join(filter(None, map(str, label))) if isinstance(label, tuple) else str(label)
+    if isinstance(label, tuple):
+        return ".".join(filter(None, map(str, label)))
+    return str(label)
 
 
 def _index_columns(index: Any) -> dict[str, Any]:
     """Each level of an index by its name, unless the index only numbers the rows."""
     if index.names == [None] and index.equals(sys.modules["pandas"].RangeIndex(len(index))):
         return {}
-    levels = {}
-    for i, name in enumerate(index.names):
-        default = "index" if index.nlevels == 1 else f"level_{i}"  # As reset_index names them.
-        levels[default if name is None else _name(name)] = index.get_level_values(i).to_series()
-    return levels
+    levels = sys.modules["pandas"].DataFrame(index=index).reset_index(allow_duplicates=True)
+    return {_name(name): values for name, values in levels.items()}
 
 
 def _pandas_rows(columns: Sequence[Any], length: int) -> Iterator[tuple[Any, ...]]:
@@ -69,5 +70,4 @@ def _pandas_rows(columns: Sequence[Any], length: int) -> Iterator[tuple[Any, ...
 
 def _values(series: Any) -> list[Any]:
     """Python's own values, with None for each kind of missing one: NA cannot even be compared."""
-    pairs = zip(series.tolist(), series.isna().tolist(), strict=True)
-    return [None if is_missing else value for value, is_missing in pairs]
+    return series.astype(object).where(series.notna(), None).tolist()

@@ -62,16 +62,18 @@ def _read_object(file: str, options: ReadOptions) -> Iterator[Document]:
     name, _, rest = str(column).partition(".")
     lists = [key for key, value in whole.items() if isinstance(value, list) and value]
     lists = [key for key in lists if all(isinstance(item, dict) for item in whole[key])]
-    if rest and not rest.partition(".")[0].isdecimal() and (places := match(lists, name)):
-        rows, column = whole[lists[places[0]]], rest
+    named = match(lists, name)
+    has_only_columns = not lists and all(map(_is_column, whole.values()))
+    if named and rest and not rest.partition(".")[0].isdecimal():
+        rows, column = whole[lists[named[0]]], rest
     elif len(lists) == 1 and (column in lists or not match(list(whole), name)):
         rows = whole[lists[0]]
-    elif (
-        not lists and whole and all(map(_is_column, whole.values())) and match(list(whole), column)
-    ):
-        columns = {k: v if isinstance(v, dict) else dict(enumerate(v)) for k, v in whole.items()}
-        labels = dict.fromkeys(chain.from_iterable(columns.values()))
-        rows = [{key: cells.get(label) for key, cells in columns.items()} for label in labels]
+    elif has_only_columns and match(list(whole), column):
+        for key, cells in whole.items():
+            if isinstance(cells, list):
+                whole[key] = dict(enumerate(cells))
+        labels = dict.fromkeys(chain.from_iterable(whole.values()))
+        rows = [{key: cells.get(label) for key, cells in whole.items()} for label in labels]
     else:
         rows = [whole]
     return read_records(file, enumerate(rows, 1), column, "record")
@@ -79,7 +81,7 @@ def _read_object(file: str, options: ReadOptions) -> Iterator[Document]:
 
 def _is_column(value: Any) -> bool:
     """As pandas writes one by default, by its rows' numbers, or as a plain list."""
-    return isinstance(value, list) or isinstance(value, dict) and all(map(str.isdecimal, value))
+    return isinstance(value, list) or (isinstance(value, dict) and all(map(str.isdecimal, value)))
 
 
 def _lines(file: str, lines: Iterable[tuple[int, str]]) -> Records:

@@ -50,14 +50,14 @@ def read_records(
 ) -> Iterator[Document]:
     """A document for each record that has the column. `unit` is what the numbers count."""
     source = file or "the frame"
-    key, found = column, False
+    key, found = str(column), False
     skipped, first_skipped = 0, 0
     other_names: dict[str, None] = {}
     for number, record in records:
         if not found and not skipped:
             key = _first_key(source, record, column)
         try:
-            value = record.pop(key) if key in record else _take(record, str(key))
+            value = _take(record, key)
         except KeyError:
             skipped, first_skipped = skipped + 1, first_skipped or number
             if not found and len(other_names) < 1000:
@@ -65,7 +65,7 @@ def read_records(
             continue
         found, location = True, f"{unit} {number}"
         if type(value) is not str:
-            value = _as_text(value, f"{source}, {location}", str(key))
+            value = _as_text(value, f"{source}, {location}", key)
         yield Document(value.strip(), record, file, location)
     if skipped and not found:
         raise missing_column(source, column, other_names)
@@ -82,8 +82,8 @@ def _first_key(source: str, record: dict[str, Any], column: str | int | None) ->
         raise missing_column(source, column, _paths(record))
     names = list(record)
     if is_position(column) and not match(names, column):
-        if (place := place_of(column)) < len(names):
-            return names[place]
+        if place_of(column) < len(names):
+            return names[place_of(column)]
         if isinstance(column, int):
             raise missing_column(source, column, names)
     return str(column)
@@ -91,8 +91,13 @@ def _first_key(source: str, record: dict[str, Any], column: str | int | None) ->
 
 def _take(record: dict[str, Any], key: str) -> Any:
     """A column leaves the metadata, but what a path leads through stays whole."""
+    if key in record:
+        return record.pop(key)
     names = list(record)
-    return record.pop(names[places[0]]) if (places := match(names, key)) else value_at(record, key)
+    places = match(names, key)
+    if places:
+        return record.pop(names[places[0]])
+    return value_at(record, key)
 
 
 def _paths(value: Any, prefix: str = "", depth: int = 4) -> Iterator[str]:
@@ -109,8 +114,10 @@ def _paths(value: Any, prefix: str = "", depth: int = 4) -> Iterator[str]:
 def _as_text(value: Any, place: str, key: str) -> str:
     if isinstance(value, list | tuple | set | Mapping | np.ndarray):
         path = next(_paths(value, f"{key}."))
-        advice = "" if path == key else f": give a path into it, such as {argument('column', path)}"
-        raise ValueError(f"{place}: {key!r} holds a list or object, not text{advice}")
+        message = f"{place}: {key!r} holds a list or object, not text"
+        if path != key:
+            message += f": give a path into it, such as {argument('column', path)}"
+        raise ValueError(message)
     if isinstance(value, bytes):
         try:
             return value.decode("utf-8-sig")
@@ -119,4 +126,6 @@ def _as_text(value: Any, place: str, key: str) -> str:
                 f"{place}: {key!r} holds bytes that are not UTF-8 text: decode them, or name "
                 "another column"
             ) from error
-    return "" if value is None or value != value else str(value)  # NaN is a missing value.
+    if value is None or value != value:  # NaN is a missing value.
+        return ""
+    return str(value)

@@ -40,7 +40,7 @@ def test_without_a_header_the_keys_are_positions(read):
     [
         ("a.csv", f'id,text\n1,{A}\n2,"{B}"\n', 2),
         ("a.csv", f"nambari;maneno\n1;{A}\n2;{B}\n", 2),
-        ("a.csv", f"date|maneno\n2020-01-02|{A}\n2020-01-03|{B}\n", 2),
+        ("a.csv", f"2020-01-02|{A}\n2020-01-03|{B}\n", 2),
         ("a.csv", f"1;{A}\n2;{B}\n", 2),
         ("a.csv", f'"2","{A}"\n"3","{B}"\n', 2),
         ("a.csv", f"sep=;\n{A};1\n{B};2\n", 1),
@@ -63,24 +63,20 @@ def test_plain_quotes_in_the_first_row_of_data(read):
 
 
 @pytest.mark.parametrize(
-    ("content", "guess", "expected"),
-    [
-        (f"aina,maneno\nx,{A}\ny,{A}\n", "the header", [A, A]),
-        ("mbwa,dog\npaka,cat\n", "a text", ["dog", "cat"]),
-        (f"intro,{A}\n1,{A}\n2,{A}\n", "the header", [A, A]),
-    ],
+    "content",
+    [f"aina,maneno\nx,{A}\ny,{A}\n", "mbwa,dog\npaka,cat\n", f"intro,{A}\n1,{A}\n2,{A}\n"],
 )
-def test_a_guess_is_reported_and_can_be_settled(read, content, guess, expected):
-    with pytest.warns(UserWarning, match=f"line 1: .* is taken for {guess}.*header=False"):
-        assert texts(read(content, 2)) == expected
+def test_a_doubtful_header_must_be_settled(read, content):
+    with pytest.raises(ValueError, match="line 1: .* may be a header.*header=False"):
+        read(content, 2)
     cells = [line.split(",")[1] for line in content.splitlines()]
     assert texts(read(content, 2, header=False)) == cells
     assert texts(read(content, 2, header=True)) == cells[1:]
 
 
-def test_commas_that_may_be_punctuation_are_reported(read):
-    with pytest.warns(UserWarning, match="is split at ','"):
-        assert texts(read(f"{B}\n{B}\n", 1)) == ["We walked to the market"] * 2
+def test_punctuation_parts_no_cells_unless_it_is_named(read):
+    assert texts(read(f"{B}\n{B}\n", 1)) == [B, B]
+    assert texts(read(f"{B}\n{B}\n", 1, delimiter=",")) == ["We walked to the market"] * 2
 
 
 def test_digits_are_a_name_before_a_position(read):

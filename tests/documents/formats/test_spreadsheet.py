@@ -96,17 +96,11 @@ def test_without_a_header(read):
     assert texts(read([[2, A], [3, B]], 2, header=True)) == [B]
 
 
-@pytest.mark.parametrize(
-    ("rows", "column", "expected", "doubt"),
-    [
-        ([["Stories"], ["text"], [A]], "text", [A], "row 2 is taken for the header"),
-        ([["maneno"], [A], [B]], 1, [A, B], "row 1 is taken for the header"),
-        ([*TABLE, TABLE[0]], "text", [A, B, "Text"], "row 4, repeat the header"),
-    ],
-)
-def test_doubts_are_reported(read, rows, column, expected, doubt):
-    with pytest.warns(UserWarning, match=doubt):
-        assert texts(read(rows, column)) == expected
+def test_no_title_or_heading_becomes_a_text(read):
+    assert texts(read([["Stories"], ["text"], [A]])) == [A]
+    assert texts(read([*TABLE, TABLE[0]])) == [A, B]
+    with pytest.raises(ValueError, match="line 1: 'maneno' may be a header.*header=True"):
+        read([["maneno"], [A], [B]], 1)
 
 
 @pytest.mark.parametrize("column", [None, "body", 3, A])
@@ -116,7 +110,7 @@ def test_a_missing_column_lists_the_names(read, column):
 
 
 def test_a_repeated_name_is_refused(read):
-    with pytest.raises(ValueError, match="row 1 has 2 columns named 'text'"):
+    with pytest.raises(ValueError, match="line 1: .* has 2 columns named 'text'"):
         read([["text", "text"], [A, B]])
 
 
