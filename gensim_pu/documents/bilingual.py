@@ -45,6 +45,9 @@ def read_bilingual(source: FilePath | Any, options: ReadOptions) -> tuple[Table,
     names_one = glosses or table.first.cell(word).lower() in _WORDS
     if table.header is None and (names_one or not is_path(source)):
         table.header = table.rows.pop(0)
+    for row in rows[: rows.index(table.first)]:
+        if table.header is None and row.n_filled > 1 and row.number + 1 == table.first.number:
+            raise ValueError(f"{row} may be a title or an entry: put '# ' before it, or use tabs")
     return table, word, max([word + 1, *glosses])
 
 

@@ -80,6 +80,10 @@ class Row:
         return len([cell for cell in self.cells if cell.strip()])
 
     @property
+    def has_number(self) -> bool:
+        return any(map(NUMBER.fullmatch, self.cells))
+
+    @property
     def may_be_title(self) -> bool:
         """A title fills one cell, or it is prose: it has a capital, or a space after each comma."""
         if self.n_filled < 2:
@@ -131,7 +135,7 @@ def _bare_name(name: str) -> str:
 
 
 def _names_columns(wanted: Headings, row: Row) -> bool:
-    return bool(row.places(wanted)) and not any(map(NUMBER.fullmatch, row.cells))
+    return bool(row.places(wanted)) and not row.has_number
 
 
 def usual_width(widths: Iterable[int]) -> int:
@@ -204,8 +208,7 @@ def find_header(rows: list[Row], has_columns: Callable[[Row], Any]) -> int | Non
             above.may_be_title or above.n_filled < row.n_filled for above in rows[:at]
         )
         # A blank row may end a few lines such as "Exported,March".
-        is_apart = at <= 3 and row.number > rows[at - 1].number + 1
-        is_apart = is_apart and not any(map(NUMBER.fullmatch, row.cells))
+        is_apart = at <= 3 and row.number > rows[at - 1].number + 1 and not row.has_number
         if is_below_titles or is_apart or heads_numbers(rows[at:]):
             row.cells = _with_row_names(row, rows[at + 1 : at + TOP_ROWS])
             return at

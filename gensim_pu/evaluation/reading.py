@@ -136,7 +136,7 @@ def as_test_sets(sources: TestSets, encoding: str | None = None) -> list[TestSet
     if isinstance(sources, str | os.PathLike | TestSet):
         sources = [sources]
     if isinstance(sources, Mapping):
-        test_sets = [each for item in sources.items() for each in _named(*item, encoding)]
+        test_sets = [each for name in sources for each in _named(name, sources[name], encoding)]
     else:
         test_sets = [each for source in sources for each in _test_sets_in(source, encoding)]
     found: dict[str, TestSet] = {}

@@ -97,6 +97,7 @@ def test_a_corrected_table_is_not_taken_for_a_cut_one(tmp_path, text, word, best
         (["maji\t2.5", "moto\t1"], "a number for its translation"),
         (["maji,n,water"], "line 1.*more than two cells: write a header"),
         (["maji water", "kwa heri good bye"], "line 2.*delimiter=' '"),
+        (["moto, fire, heat", "maji, water", "jua, sun"], "line 1.*a title or an entry"),
         (["English,Swahili", "water,maji"], "translations first"),
         (["maji, water; juice"], "delimiter="),
         (["maji", "moto"], "no entries"),

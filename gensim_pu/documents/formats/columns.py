@@ -9,7 +9,7 @@ import numpy as np
 
 from gensim_pu._utils.messages import argument, first_few
 from gensim_pu.documents import delimited
-from gensim_pu.documents.delimited import NUMBER, WORD_HEADINGS, Row, find_header
+from gensim_pu.documents.delimited import WORD_HEADINGS, Row, find_header
 from gensim_pu.documents.formats.options import ReadOptions
 
 _TEXT_HEADINGS = {
@@ -101,7 +101,7 @@ def _has_header(rows: list[Row], index: int) -> bool:
     is_long = len(text.split()) > 3 or len(text) > 30
     if text.casefold() in _TEXT_HEADINGS or (is_above_numbers and not is_long):
         return True
-    if not is_above_numbers and (is_long or any(map(NUMBER.fullmatch, row.cells))):
+    if not is_above_numbers and (is_long or row.has_number):
         return False
     raise ValueError(
         f"{row} may be a header or a text: say whether the table has a header, with "

@@ -67,8 +67,8 @@ def _delimiter_of(file: str, top: list[str], column: str | int | None) -> str:
     rows = [row for mark in (alone, *delimited.DELIMITERS) for row in _top_rows(file, top, mark)]
     named = [row for row in rows if column in row.cells]
     named = named or [row for row in rows if columns.match(row.cells, column)]
-    # Where the name is missing, the error lists the cells of the first line that has several.
-    choices = named or [row for row in rows if not row.may_be_title]
+    # Where the name is missing, the error lists the cells of the first line of several names.
+    choices = named or [row for row in rows if not (row.may_be_title or row.has_number)]
     if not choices:
         return alone
     header = min(choices, key=lambda row: (row.number, -len(row.cells)))
