@@ -86,8 +86,8 @@ class Row:
     @property
     def may_be_title(self) -> bool:
         """A title fills one cell, or it is prose: it has a capital, or a space after each comma."""
-        if self.n_filled < 2:
-            return True
+        if self.n_filled < 2:  # But ",text" is pandas's header above an index and one column.
+            return not re.fullmatch(",[^,]+", self.text)
         if self.delimiter == " ":
             return self.text[0].isupper()
         return self.text.count(self.delimiter) == self.text.count(f"{self.delimiter} ")

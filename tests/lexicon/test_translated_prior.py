@@ -154,5 +154,6 @@ def test_the_command_line_goes_from_a_table_to_glossed_neighbours(
     rows = json.loads(run("similar m sa1 --lexicon w.tsv --json"))
     assert [row["gloss"] for row in rows] == ["e" + row["word"][1:] for row in rows]
     assert run("similar m sa1 --lexicon w.tsv").startswith("sa1: ea1\n")
-    run("update m corpus.txt --prior en.kv --lexicon w.tsv -o m2")
+    write("more.txt", map(" ".join, corpus[::2]))
+    run("update m more.txt --prior en.kv --lexicon w.tsv -o m2")
     assert "translated" in PUModel.load("m2").prior

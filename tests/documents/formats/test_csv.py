@@ -41,6 +41,7 @@ def test_without_a_header_the_keys_are_positions(read):
         ("a.csv", f'id,text\n1,{A}\n2,"{B}"\n', 2),
         ("a.csv", f"nambari;maneno\n1;{A}\n2;{B}\n", 2),
         ("a.csv", f"2020-01-02|{A}\n2020-01-03|{B}\n", 2),
+        ("a.csv", f',maneno\n0,{A}\n1,"{B}"\n', 2),
         ("a.csv", f"1;{A}\n2;{B}\n", 2),
         ("a.csv", f'"2","{A}"\n"3","{B}"\n', 2),
         ("a.csv", f"sep=;\n{A};1\n{B};2\n", 1),
