@@ -11,10 +11,15 @@ command_flags: ContextVar[Collection[str]] = ContextVar("command_flags", default
 
 def argument(name: str, value: object = ...) -> str:
     """An argument as the user writes it: `min_count=2` in Python, `--min-count 2` in a shell."""
-    flag, shown = "--" + name.replace("_", "-"), "" if value is ... else repr(value)
-    if flag not in command_flags.get():
+    flag = name.replace("_", "-")
+    shown = "" if value is ... else repr(value)
+    if f"--{flag}" not in command_flags.get():
         return f"{name}={shown}"
-    return flag if value is True else f"{flag} {shown}".rstrip()
+    if value is True:
+        return f"--{flag}"
+    if value is False:
+        return f"--no-{flag}"
+    return f"--{flag} {shown}".rstrip()
 
 
 def first_few(words: Sequence[object], limit: int = 5) -> str:

@@ -50,13 +50,20 @@ class AnalysisInput:
         if isinstance(source, PUModel):
             check_model(source, options)
             return cls.of_model(source, Source.of(source).read().text)
-        reading, options = split_options(without_none(**options))
+        reading, settings = split_options(options)
+        return cls.of_source(Source.of(source, corpus_file, **reading), settings, progress)
+
+    @classmethod
+    def of_source(
+        cls, source: Source, options: Mapping[str, Any], progress: bool
+    ) -> "AnalysisInput":
+        options = without_none(**options)
         refused = options.keys() & _ONLY_FOR_MODELS
         if refused:
             name = min(refused)
             raise TypeError(f"{name} is for PUModel only: {_ONLY_FOR_MODELS[name]}")
         parameters = Parameters.of(options, "this analysis")
-        corpus = Source.of(source, corpus_file, **reading).read(progress=progress)
+        corpus = source.read(progress=progress)
         require_pairs(corpus.text)
         settings = parameters.settings_for(corpus.text)
         return cls(corpus.text, corpus.processor, settings, explicit=parameters.explicit)

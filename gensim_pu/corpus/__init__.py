@@ -3,6 +3,5 @@
 from gensim_pu.corpus._ids import hash_words
 from gensim_pu.corpus.encoded import END, EncodedText
 from gensim_pu.corpus.encoding import encode
-from gensim_pu.corpus.reading import read_corpus, read_more
 from gensim_pu.corpus.source import Corpus, CorpusNotFoundError, Source, as_texts, split_options
 from gensim_pu.corpus.vocabulary import DROPPED, Vocabulary, select_vocabulary

@@ -13,8 +13,8 @@ from gensim_pu.evaluation.interface import (
     evaluate_similarity,
     evaluate_tagging,
 )
-from gensim_pu.evaluation.reading import read_test_set
 from gensim_pu.evaluation.results import Result
+from gensim_pu.evaluation.testset_files import read_test_set
 from gensim_pu.evaluation.testsets import (
     Analogies,
     Categories,

@@ -8,9 +8,9 @@ from typing import Any
 from gensim_pu._utils.table import Exportable, Table
 from gensim_pu._utils.validation import check_alpha, check_choice
 from gensim_pu.evaluation.outcomes import Outcomes, holm, paired_test
-from gensim_pu.evaluation.reading import TestSets, as_test_sets
 from gensim_pu.evaluation.results import COLUMNS, Result, ScoringRules
 from gensim_pu.evaluation.scoring import score_models, unscored_note
+from gensim_pu.evaluation.testset_files import TestSets, as_test_sets
 from gensim_pu.evaluation.testsets import TestSet
 from gensim_pu.evaluation.vector_index import VectorIndex
 

@@ -7,10 +7,10 @@ from gensim_pu._utils.files import FilePath
 from gensim_pu._utils.table import Table
 from gensim_pu.evaluation.analogy import AnalogyResult, with_sections
 from gensim_pu.evaluation.categories import CategoryResult, purity
-from gensim_pu.evaluation.reading import TestSets, as_kind, as_test_sets
 from gensim_pu.evaluation.results import COLUMNS, Result, ScoringRules
 from gensim_pu.evaluation.scoring import score_alone, score_models, unscored_note
 from gensim_pu.evaluation.tagging import NEEDS_DENSE
+from gensim_pu.evaluation.testset_files import TestSets, as_kind, as_test_sets
 from gensim_pu.evaluation.testsets import (
     Analogies,
     Categories,

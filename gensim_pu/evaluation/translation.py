@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from gensim_pu._utils.files import FilePath, is_path
 from gensim_pu.documents.bilingual import read_bilingual, translation_in
 from gensim_pu.documents.formats.options import ReadOptions
-from gensim_pu.evaluation.reading import as_test_sets
+from gensim_pu.evaluation.testset_files import as_test_sets
 from gensim_pu.evaluation.testsets import Categories, Relatives, TaggedSentences, TestSet
 from gensim_pu.text.spelling import lower_case
 

@@ -16,8 +16,8 @@ from gensim_pu._utils.validation import check_choice, check_int
 from gensim_pu._utils.writing import check_writable, writing
 from gensim_pu.corpus import Source, select_vocabulary
 from gensim_pu.evaluation.compare import TESTS
-from gensim_pu.evaluation.reading import TestSets, as_test_sets
 from gensim_pu.evaluation.results import ScoringRules
+from gensim_pu.evaluation.testset_files import TestSets, as_test_sets
 from gensim_pu.experiments.fits import DEFAULT_METHODS, METHODS, MethodRun, VectorCache
 from gensim_pu.experiments.scores import ExperimentScore, score_together
 from gensim_pu.experiments.tables import markdown

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-_RIDGE = 0.1
 _EIGENVALUE_FLOOR = 0.01
 
 
@@ -22,11 +21,3 @@ def half_whitening(centred: np.ndarray) -> np.ndarray:
     floor = _EIGENVALUE_FLOOR + centred.shape[1] / len(centred)
     scales = (energies / energies.mean() + floor) ** -0.25
     return (axes * scales.astype(np.float32)) @ axes.T
-
-
-def regression(inputs: np.ndarray, outputs: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """The matrix that best predicts `outputs` from `inputs`, by weighted ridge regression."""
-    weighted = inputs * weights.astype(np.float32)[:, None]
-    gram = (weighted.T @ inputs).astype(np.float64)
-    gram[np.diag_indices_from(gram)] += _RIDGE * np.trace(gram) / len(gram) + 1e-12
-    return np.linalg.solve(gram, weighted.T @ outputs).astype(np.float32)

@@ -13,11 +13,11 @@ from typing import Any
 import numpy as np
 from gensim.models import KeyedVectors
 
-from gensim_pu._utils.linalg import normalised, rotation
+from gensim_pu._utils.linalg import normalised, ridge_regression, rotation
 from gensim_pu._utils.messages import argument
 from gensim_pu._utils.threads import Pool, serial_blas, spans
 from gensim_pu.prior import strength as rules
-from gensim_pu.prior.algebra import principal_axes, regression
+from gensim_pu.prior.algebra import principal_axes
 from gensim_pu.prior.vectors import BLOCK_ROWS, PriorVectors
 from gensim_pu.vectors import SubwordKeyedVectors, make_keyed_vectors, with_subwords
 from gensim_pu.vectors.keyed import filled
@@ -25,6 +25,7 @@ from gensim_pu.vectors.spelling import SpellingRule
 
 logger = logging.getLogger(__name__)
 
+_RIDGE = 0.1
 _SAMPLE_WORDS = 50_000
 _LANDMARKS = 5000
 
@@ -63,8 +64,8 @@ class Join:
             join = cls(
                 kept,
                 strength,
-                regression(ours, theirs, weights),
-                regression(theirs, ours, weights),
+                ridge_regression(ours, theirs, weights, _RIDGE),
+                ridge_regression(theirs, ours, weights, _RIDGE),
                 axes=np.empty(0),
             )
             span = slice(0, _SAMPLE_WORDS)

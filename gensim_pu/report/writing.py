@@ -12,7 +12,7 @@ from gensim_pu._utils.validation import check_flag, check_int
 from gensim_pu._utils.writing import check_writable, writing
 from gensim_pu.analysis.checks.interface import Baselines, check_baselines
 from gensim_pu.analysis.stability.half_samples import MAX_RESAMPLES
-from gensim_pu.corpus.reading import peek_for_strings, with_documents
+from gensim_pu.corpus.source import Source, peek_for_strings
 from gensim_pu.documents import Document
 from gensim_pu.evaluation import evaluate
 from gensim_pu.lexicon import Lexicon, as_lexicon, glosses_of
@@ -169,10 +169,11 @@ def write_report(
 def _as_written(corpus: Any, encoding: str | None) -> tuple[list[Document] | None, Any]:
     """The corpus's documents if it is raw text, and the corpus, which can still be read."""
     if is_path(corpus):
-        return with_documents(corpus, encoding=encoding)[0], corpus
+        return Source.of(corpus, encoding=encoding).with_documents()[0], corpus
     if hasattr(corpus, "__corpus__"):
         return None, corpus
     corpus, is_raw = peek_for_strings(corpus)
     if not is_raw:
         return None, corpus
-    return with_documents(corpus)[:2]
+    documents, source = Source.of(corpus).with_documents()
+    return documents, source.texts

@@ -13,7 +13,7 @@ from gensim_pu._utils.messages import argument, warn
 from gensim_pu._utils.table import Table
 from gensim_pu.analysis.inputs import AnalysisInput, as_words
 from gensim_pu.analysis.partition import RUN_TOKENS, Documents, join_documents, split_documents
-from gensim_pu.corpus import END, Corpus, EncodedText, read_corpus
+from gensim_pu.corpus import END, Corpus, EncodedText, Source
 from gensim_pu.documents import Document
 from gensim_pu.study.changes import WordChange, changes, check_options
 from gensim_pu.study.columns import Column
@@ -155,7 +155,8 @@ def _read_both(a: Any, b: Any, options: dict[str, Any], progress: bool) -> list[
     if learns_phrases:
         # A phrase that was joined on one side only would look like a change in its words.
         phrases = find_phrases(chain(*(side.text.sentences() for side in sides)))
-        joined = [read_corpus(Corpus(side.text, side.processor), phrases=phrases) for side in sides]
+        held = [Corpus(side.text, side.processor) for side in sides]
+        joined = [Source.of(corpus, phrases=phrases).read() for corpus in held]
         return [replace(sides[0], text=each.text, processor=each.processor) for each in joined]
     return sides
 

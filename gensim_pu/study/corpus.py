@@ -1,7 +1,7 @@
 """What every question of a study is asked of: documents as written, as ids, and their vectors."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -11,11 +11,11 @@ from gensim.models import KeyedVectors
 from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.many_fits import Execution
 from gensim_pu._utils.messages import argument, first_few, warn
+from gensim_pu._utils.validation import without_none
 from gensim_pu.analysis.inputs import AnalysisInput
 from gensim_pu.analysis.partition import Documents
-from gensim_pu.corpus import DROPPED, END, EncodedText, read_more, split_options
+from gensim_pu.corpus import DROPPED, END, EncodedText, Source, split_options
 from gensim_pu.corpus.concordance import Concordance
-from gensim_pu.corpus.reading import with_documents
 from gensim_pu.documents import Document
 from gensim_pu.documents.formats.frame import is_frame
 from gensim_pu.documents.metadata import select
@@ -67,12 +67,14 @@ class StudyCorpus:
         reading, settings = split_options(options)
         if is_frame(source) and reading.get("column") is None:
             raise TypeError("name the frame's column of text, as in Study(frame, column='text')")
-        documents, source, reading = with_documents(source, **reading)
+        documents, corpus = Source.of(source, **reading).with_documents()
         _check_units(with_short_names(documents), unit)  # Its warnings may name files.
-        if model is None:
-            given = AnalysisInput.read(source, None, reading | settings, execution.progress)
+        if model is not None:
+            given = _input_of(model, corpus, settings)
+        elif isinstance(source, PUModel):
+            given = AnalysisInput.read(source, None, without_none(**options))
         else:
-            given = _input_of(model, source, reading, settings)
+            given = AnalysisInput.of_source(corpus, settings, execution.progress)
         if model is None or model.prior is None:
             wv = given.vectors(execution.workers)
         else:
@@ -178,15 +180,15 @@ def _meeting(documents: Sequence[Document], condition: Where) -> list[bool]:
     return [id(document) in kept for document in documents]
 
 
-def _input_of(
-    model: Any, source: Any, reading: dict[str, Any], settings: dict[str, Any]
-) -> AnalysisInput:
+def _input_of(model: Any, source: Source, settings: dict[str, Any]) -> AnalysisInput:
     if not isinstance(model, PUModel):
         raise TypeError(
             f"model takes a trained PUModel, as from PUModel.load; got {type(model).__name__}"
         )
-    tokenizer = reading.pop("tokenizer", None)
-    given = reading | settings
+    if source.was_path:  # Its reader has the options, and is checked against the model's.
+        source = replace(source, was_path=False, token_options={})
+    given = settings | without_none(dictionary=source.dictionary, phrases=source.phrases or None)
+    given |= {name: value for name, value in source.token_options.items() if name != "tokenizer"}
     if given:
         raise TypeError(
             f"a model brings its own settings, so {argument(min(given))} cannot be given with it"
@@ -194,7 +196,7 @@ def _input_of(
     view = view_of(model)
     if view.fit is None:
         raise ModelStateError("a study needs a trained model: call build_vocab and train")
-    return AnalysisInput.of_model(model, read_more(view.processor, source, tokenizer=tokenizer))
+    return AnalysisInput.of_model(model, source.read_as(view.processor))
 
 
 def _words_in_use(joined: KeyedVectors, given: AnalysisInput) -> KeyedVectors:

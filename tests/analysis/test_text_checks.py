@@ -16,7 +16,7 @@ from gensim_pu.analysis import check, resample, tune
 from gensim_pu.analysis.checks.text import examine, sample, text_findings
 from gensim_pu.analysis.repeated_passages import repeated
 from gensim_pu.cli import cli
-from gensim_pu.corpus import EncodedText, encoded, read_corpus
+from gensim_pu.corpus import EncodedText, Source, encoded
 
 ACCENTED = str.maketrans("aeo", "áẹò")
 CYRILLIC = str.maketrans("aeo", "\u0430\u0435\u043e")
@@ -37,7 +37,7 @@ def faults(tmp_path):
 
     def find(lines, **options):
         (tmp_path / "text.txt").write_text("\n".join(lines), "utf-8")
-        corpus = read_corpus(tmp_path / "text.txt", **options)
+        corpus = Source.of(tmp_path / "text.txt", **options).read()
         found = text_findings(corpus.text, corpus.processor, 1, set(corpus.text.words))
         return {finding.topic: finding for finding in found if finding.level != "good"}
 
@@ -58,7 +58,7 @@ def hyphenated(line, joint):
 
 
 def test_sound_text_gets_three_good_findings(news):
-    found = text_findings(read_corpus(news).text, None, 1)
+    found = text_findings(Source.of(news).read().text, None, 1)
     assert [(f.topic, f.level) for f in found] == [
         ("repeats", "good"),
         ("word order", "good"),
@@ -217,7 +217,7 @@ def test_bags_that_were_written_out_as_lines(news, faults, as_bags):
 def test_a_long_text_is_sampled_chunk_by_chunk(news, monkeypatch):
     monkeypatch.setattr(sample, "SAMPLE_IDS", 20_000)
     monkeypatch.setattr(encoded, "CHUNK_IDS", 7_001)
-    whole = read_corpus(news * 4).text
+    whole = Source.of(news * 4).read().text
     text = EncodedText.from_ids(whole.words, whole.ids())
     exact = repeated(text.ids()).sum() / text.n_tokens
     monkeypatch.delattr(EncodedText, "ids")
@@ -229,7 +229,7 @@ def test_a_long_text_is_sampled_chunk_by_chunk(news, monkeypatch):
 
 @pytest.mark.parametrize("lines", [[[]], [["a"]], [["a"] * 6000], [["a"]] * 6000, [[""] * 9] * 900])
 def test_degenerate_texts_have_no_other_faults(lines):
-    found = text_findings(read_corpus(lines).text, None, 1)
+    found = text_findings(Source.of(lines).read().text, None, 1)
     assert found[-1].topic == "clean text"
 
 
@@ -299,7 +299,7 @@ def spoiled_with_a_name(news, topic):
 )
 def test_findings_name_words_of_the_vocabulary_alone(news, kind, topic, has_examples):
     lines = "\n".join(spoiled_with_a_name(news, kind)).splitlines()
-    text = read_corpus([line.split() for line in lines]).text
+    text = Source.of([line.split() for line in lines]).read().text
     others = {word for word in text.words if "kwr" not in word}
 
     def finding(vocabulary):

@@ -23,7 +23,7 @@ from pathlib import Path
 import numpy as np
 
 from gensim_pu.analysis.checks.text import text_findings
-from gensim_pu.corpus import END, EncodedText, read_corpus
+from gensim_pu.corpus import END, EncodedText, Source
 from gensim_pu.text.spelling import without_marks
 
 SPOILED_TOKENS = 100_000
@@ -97,7 +97,7 @@ def faults_of_lines(lines, **options):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "spoiled.txt")
         path.write_text("\n".join(lines), "utf-8")
-        corpus = read_corpus(path, **options)
+        corpus = Source.of(path, **options).read()
     return faults_of(corpus.text, corpus.processor)
 
 
@@ -123,7 +123,7 @@ def main():
 
     starts = []
     for path in options.corpora:
-        corpus = read_corpus(path, column=options.column)
+        corpus = Source.of(path, column=options.column).read()
         for size in options.tokens:
             text, began = start_of(corpus.text, size), time.process_time()
             found = ", ".join(sorted(faults_of(text, corpus.processor))) or "passes"

@@ -6,17 +6,16 @@ from gensim.models.phrases import Phrases
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gensim_pu.corpus import END
+from gensim_pu.corpus import END, Source
 from gensim_pu.corpus.concordance import Concordance
-from gensim_pu.corpus.reading import read_corpus, with_documents
 from gensim_pu.documents import Document
 from gensim_pu.text import TextProcessor
 from gensim_pu.text.pretokenized import TokenizedText
 
 
 def read(texts, saved=False, **options):
-    documents, source, options = with_documents(texts, **options)
-    corpus = read_corpus(source, **options)
+    documents, source = Source.of(texts, **options).with_documents()
+    corpus = source.read()
     processor = TextProcessor.from_state(corpus.processor.to_state()) if saved else corpus.processor
     return Concordance(corpus.text, documents, processor), corpus.text
 

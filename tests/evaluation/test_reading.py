@@ -7,7 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from gensim_pu.evaluation import Analogies, Categories, WordPairs, read_test_set
-from gensim_pu.evaluation.reading import as_test_sets
+from gensim_pu.evaluation.testset_files import as_test_sets
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 

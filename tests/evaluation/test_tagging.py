@@ -8,7 +8,6 @@ from gensim_pu.analysis import tune
 from gensim_pu.baselines import PPMIModel
 from gensim_pu.cli import main
 from gensim_pu.evaluation import (
-    Categories,
     Relatives,
     TaggedSentences,
     compare_models,
@@ -133,7 +132,7 @@ def test_conllu_is_known_by_its_name_and_has_named_columns(write):
     path = write(CONLLU, "treebank.conllu")
     assert read_test_set(path).items == TWO
     assert read_test_set(path, columns=["lemma", 5]).items[1] == (("go", "v"),)
-    with pytest.raises(ValueError, match="word's column and the tag's, from id, form"):
+    with pytest.raises(ValueError, match="cannot find the columns"):
         read_test_set(path, columns=["form", "pos"])
 
 
@@ -150,16 +149,16 @@ def test_bad_files(write):
         read_test_set(write("Cats\tNOUN\nrun\tVERB\nfast\n"), task="tagging")
     with pytest.raises(ValueError, match="no rows"):
         read_test_set(write("# task: tagging\n\n"))
-    with pytest.warns(UserWarning, match="if column 2 does not hold the tags"):
+    with pytest.raises(ValueError, match="60 tags for 1 distinct words: give columns="):
         read_test_set(write("".join(f"X\tw{i}\n" for i in range(60))), task="tagging")
     with pytest.raises(ValueError, match="training= is for tagged sentences"):
         read_test_set(write("cat dog 7\n"), training="other.tsv")
 
 
-def test_an_unnamed_tagged_file_is_read_as_topics_with_a_warning(write):
+def test_an_unnamed_tagged_file_is_refused(write):
     text = "\n".join("".join(f"{word}\t{tag}\n" for word, tag in s) for s in SENTENCES)
-    with pytest.warns(UserWarning, match="task='tagging'"):
-        assert isinstance(read_test_set(write(text)), Categories)
+    with pytest.raises(ValueError, match="task='tagging'"):
+        read_test_set(write(text))
 
 
 def test_the_command_takes_a_kind_for_each_file(good, write, tmp_path, monkeypatch, capsys):

@@ -30,7 +30,7 @@ from gensim_pu.analysis.settings_search.space import alternatives, changed, step
 from gensim_pu.analysis.settings_search.trials import run_trials
 from gensim_pu.corpus import EncodedText
 from gensim_pu.evaluation.classification import FewLabels
-from gensim_pu.evaluation.reading import as_test_sets
+from gensim_pu.evaluation.testset_files import as_test_sets
 from gensim_pu.text import tokenize
 
 
