@@ -40,7 +40,9 @@ class _Messages(logging.Handler):
 
 def usage_mistake(error: click.UsageError, ctx: click.Context) -> click.ClickException:
     """click's own message, without the three lines of usage that it puts above."""
-    command = (error.ctx or ctx).command_path
+    command = f"{ctx.command_path} {ctx.invoked_subcommand or ''}".strip()
+    if error.ctx is not None:  # It knows a verb's own sub-command too.
+        command = error.ctx.command_path
     return _UsageMistake(_one_line(f"{error.format_message()} (see '{command} --help')"))
 
 
