@@ -112,12 +112,7 @@ def print_summary(file: str, model: Any, **more: Any) -> None:
     wv = getattr(model, "wv", model)
     facts = {"file": file, "words": len(wv), "vector_size": wv.vector_size, **more}
     if isinstance(model, PUModel):
-        view = view_of(model)
-        facts.update(tokens=model.corpus_total_words, texts=model.corpus_count)
-        facts["settings"] = dataclasses.asdict(view.settings)
-        if view.processor is not None:
-            n_phrases = len(view.processor.phrases.phrasegrams) if view.processor.phrases else 0
-            facts["text"] = {**view.processor.to_state(), "phrases": n_phrases}
+        facts.update(view_of(model).facts())
         facts["training_seconds"] = round(model.total_train_time, 2)
         if model.prior:
             facts["prior"] = model.prior
@@ -129,6 +124,9 @@ def _lines(facts: dict[str, Any], indent: str = "") -> Iterator[str]:
         if isinstance(fact, dict):
             yield indent + name
             yield from _lines(fact, indent + "  ")
+        elif name == "reading":  # One dictionary for each way in which a batch was read.
+            for options in fact:
+                yield from _lines({name: options}, indent)
         elif isinstance(fact, float):
             yield f"{indent + name:<19} {fact:g}"
         else:

@@ -9,7 +9,7 @@ from gensim_pu.cli._output import print_summary
 @verb("info", TRUSTED, JSON)
 @model_argument
 def command(model: str) -> None:
-    """Show a model's size and settings.
+    """Show a model's totals, settings and reading options.
 
     \b
     Examples:

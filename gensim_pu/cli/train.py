@@ -82,7 +82,9 @@ def _warn_of_faults(model: "PUModel") -> None:
             "text on each line",
         )
     view = view_of(model)
-    if view.text is not None:
-        for finding in worst_first(text_findings(view.text, view.processor, view.settings.seed)):
-            if finding.level != GOOD:
-                warn(finding.message)
+    if view.text is None or view.fit is None:
+        return
+    found = text_findings(view.text, view.processor, view.settings.seed, view.fit.vocabulary.index)
+    for finding in worst_first(found):
+        if finding.level != GOOD:
+            warn(finding.message)

@@ -2,6 +2,7 @@
 
 import click
 
+from gensim_pu._utils.messages import warn
 from gensim_pu.cli._command import Options, refuse_given, value, verb
 from gensim_pu.cli._loading import PRIOR, TRUSTED, load_lexicon, load_prior, model_argument
 from gensim_pu.cli._options import FORCE, ONE_FIT, TABLE, epochs, resources
@@ -27,17 +28,24 @@ def command(model: str, corpus: tuple[str, ...], output: str) -> None:
     The text is split as the model's training text was. A model that holds its text
     (train --include-text) counts everything again, and holds the new text too.
     """
-    from gensim_pu.model import PUModel
+    from gensim_pu.model import PUModel, view_of
 
     if value("prior") is None:
         refuse_given(["lexicon"], "translates a --prior: add that too")
-    reader = make_reader(corpus, **FILES.values())
     check_model_output(output, may_replace="model")
     loaded = PUModel.load(model, trusted=value("trusted"))
+    split = value("tokenizer")
+    if split is None and view_of(loaded).processor is None:
+        warn(
+            "this model was trained on ready-made tokens, so the text is only split at white "
+            "space; for anything else, pass --tokenizer"
+        )
+        split = str.split
+    reader = make_reader(corpus, tokenizer=split, **FILES.values())
     for name, resource in resources().items():
         setattr(loaded, name, resource)
     if value("prior") is not None:
         loaded.prior = load_prior(load_lexicon(value("lexicon")))
-    changes = loaded.update(reader.texts(), **_TRAINING.values())
-    save_model(loaded, output, include_text=changes.recounted)
+    changes = loaded.update(reader, epochs=value("epochs"))
+    save_model(loaded, output, include_text=None)
     print_result(changes, f"{changes}\nSaved {len(loaded.wv):,} words to {output}", changes.moved)

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+import tempfile
 
 import numpy as np
 import pytest
@@ -98,6 +99,49 @@ def test_update_of_a_model_of_ready_made_tokens(folder):
     PUModel([WATER, SCHOOL] * 50, vector_size=2).save("m")
     (folder / "new.txt").write_text("deniz U.S. dalga göl\n" * 8, "utf-8")
     assert result_of("update", "m", "new.txt", "-o", "m2")["new_words"] == ["U.S."]
+
+
+def test_update_takes_your_own_tokenizer(folder):
+    own = ["--tokenizer", "shlex:split"]
+    result_of(*TRAIN[:-2], *own, "-o", "m")
+    (folder / "new.txt").write_text("deniz 'a-b' dalga göl\n" * 8, "utf-8")
+    assert result_of("update", "m", "new.txt", *own, "-o", "m2")["new_words"] == ["a-b"]
+    assert "--tokenizer" in run("update", "m", "new.txt", "-o", "m3").stderr
+
+
+def test_info_gives_the_totals_and_the_reading_of_every_batch(model, folder):
+    (folder / "new.txt").write_text("deniz kıyı dalga göl\n" * 8, "utf-16")
+    result_of("update", "m", "new.txt", "--encoding", "utf-16", "-o", "m", "--force")
+    info = result_of("info", "m")
+    assert (info["tokens"], info["texts"]) == (model.corpus_total_words + 32, 208)
+    assert (info["made_by"], info["text"]["language"]) == (__version__, "tr")
+    assert info["reading"] == [{"column": "text"}, {"encoding": "utf-16"}]
+    lines = [line.split() for line in run("info", "m").stdout.splitlines()]
+    assert ["column", "text"] in lines and ["encoding", "utf-16"] in lines
+
+
+def test_the_same_batch_twice_is_refused(model, folder):
+    before = (folder / "m").read_bytes()
+    assert run("update", "m", "t.csv", "--column", "text", "-o", "m", "--force").exit_code == 1
+    assert (folder / "m").read_bytes() == before
+
+
+def test_of_two_updates_at_once_one_fails(model, folder, monkeypatch):
+    for word in ("birinci", "ikinci"):
+        (folder / word).write_text(f"deniz {word} dalga göl\n" * 8, "utf-8")
+    monkeypatch.setattr(tempfile, "tempdir", str(folder))
+    update = PUModel.update
+
+    def update_while_another_finishes(*arguments, **options):
+        other = [sys.executable, "-m", "gensim_pu", "update", "m", "ikinci", "-o", "m", "--force"]
+        subprocess.run(other, check=True, capture_output=True)
+        return update(*arguments, **options)
+
+    monkeypatch.setattr(PUModel, "update", update_while_another_finishes)
+    result = run("update", "m", "birinci", "-o", "m", "--force")
+    assert result.exit_code == 1 and "cannot save m" in result.stderr
+    wv = PUModel.load("m").wv
+    assert "ikinci" in wv and "birinci" not in wv
 
 
 def test_a_prior_adds_its_words():
