@@ -55,7 +55,7 @@ class Verb(click.Command):
         assert self.callback is not None
         if value("json") and value("csv"):
             ctx.fail("Give --json or --csv, not both.")
-        token = command_flags.set({flag for each in self.params for flag in each.opts})
+        token = command_flags.set({flag for p in self.params for flag in p.opts + p.secondary_opts})
         try:
             return ctx.invoke(self.callback, **{name: value(name) for name in self._own})
         finally:

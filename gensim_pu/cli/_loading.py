@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from gensim_pu._utils.messages import argument
 from gensim_pu.cli._command import INPUT, Options, option, refuse_given, value
 from gensim_pu.cli._options import SETTINGS, show_progress
 
@@ -76,6 +77,10 @@ def load_lexicon(paths: tuple[str, ...]) -> Any:
     except NotTextError as error:  # Its advice is --encoding, which is for the corpus.
         advice = "save the --lexicon as xlsx, or as CSV in UTF-8"
         raise ValueError(f"{error.problem}: {advice}") from error
+    except ValueError as error:
+        if argument("delimiter") not in str(error):
+            raise
+        raise ValueError(f"{error}. A --lexicon has no such option, so use tabs") from error
 
 
 def load_prior(lexicon: Any) -> Any:

@@ -124,9 +124,9 @@ def _lines(facts: dict[str, Any], indent: str = "") -> Iterator[str]:
         if isinstance(fact, dict):
             yield indent + name
             yield from _lines(fact, indent + "  ")
-        elif name == "reading":  # One dictionary for each way in which a batch was read.
+        elif name == "reading" and isinstance(fact, list):  # Each way in which a batch was read.
             for options in fact:
-                yield from _lines({name: options}, indent)
+                yield from _lines({name: options or "the defaults"}, indent)
         elif isinstance(fact, float):
             yield f"{indent + name:<19} {fact:g}"
         else:

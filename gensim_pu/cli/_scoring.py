@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gensim_pu._utils.validation import without_none
 from gensim_pu.cli._command import INPUT, Options, option, refuse_given, value
 from gensim_pu.cli._options import seed
 from gensim_pu.cli._reading import delimiter_option
@@ -95,7 +94,7 @@ def read_test_sets(
         raise click.UsageError(f"Give --task once, or once for each test set ({len(paths)}).")
     if value("task") and "tagging" not in tasks:
         refuse_given(["training"], "is for --task tagging")
-    options = without_none(delimiter=delimiter, encoding=encoding)
+    options: dict[str, Any] = {"delimiter": delimiter, "encoding": encoding}
     if value("columns") is not None:
         options["columns"] = [_column(name.strip()) for name in value("columns").split(",")]
     given = zip(paths, tasks, strict=True)

@@ -231,7 +231,7 @@ def search(paths: Paths, **options: Any) -> None:
     Examples:
       gensim-pu study search speeches.study "price of oil" --where party=Democratic
 
-    Put a QUERY of several words in quotes. JSON and CSV have each document's text and metadata.
+    Put a QUERY of several words in quotes. JSON and CSV have each hit's excerpt and metadata.
     """
     found = open_study(paths).search(where=value("where"), **options)
     show(found, unknown=found.unknown)

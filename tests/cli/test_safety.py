@@ -210,7 +210,7 @@ def test_force_replaces_a_file_that_is_no_input():
         "preview {0}.csv --column text",
         "preview {0}.csv --column text --json",
         "preview {0}.csv",
-        "preview {0}.csv --column text --where {0}=none",
+        "preview {0}.csv --column text --where absent=1",
         "preview absent{0}",
         "-v preview absent{0}",
         "-v similar {0}.model wa",

@@ -116,7 +116,7 @@ def test_unknown_words_are_named_in_every_output():
     result = run("search s.study --csv", "zzz bank")
     assert "'zzz' is not in the text" in result.stderr
     rows = list(csv.DictReader(io.StringIO(result.stdout.lstrip("\ufeff"))))
-    assert len(rows) == 10 and {"text", "author", "year", "location"} <= rows[0].keys()
+    assert len(rows) == 10 and {"excerpt", "author", "year", "location"} <= rows[0].keys()
 
 
 def test_without_groups_the_highest_scores_are_printed():

@@ -160,7 +160,7 @@ def test_a_prior_adds_its_words():
     [
         ("train nothing.txt -o x", "nothing.txt: No such file"),
         ("train t.csv -o x", "--column, one of 'id', 'Text'"),
-        ("train latin.txt -o x", "--encoding 'cp1252'"),
+        ("train latin.txt -o x", "with --encoding"),
         ("train latin.txt -o m", "--force"),
         ("train latin.txt -o latin.txt --force", "also an input"),
         ("train latin.txt -o no/x", "does not exist"),
@@ -272,8 +272,8 @@ def test_subword_models_answer_for_unseen_words():
 def test_a_message_names_flags_and_leaves_the_users_text_alone(folder):
     (folder / "column=a.txt").write_bytes(b"caf\xe9")
     message = run("train", "column=a.txt", "-o", "m").stderr
-    assert "column=a.txt" in message and "--encoding 'cp1252'" in message
-    with pytest.raises(ValueError, match="encoding='cp1252'"):
+    assert "column=a.txt" in message and "with --encoding" in message
+    with pytest.raises(ValueError, match="with encoding="):
         list(TextReader("column=a.txt"))
 
 
@@ -281,6 +281,16 @@ def test_evaluate_reads_test_words_as_the_model_does(folder):
     run(*TRAIN, "--strip-marks", "-o", "m")
     (folder / "p.tsv").write_text("göl\tdeniz\t9\ngöl\tokul\t1\nders\tokul\t8\n", "utf-8")
     assert result_of("evaluate", "m", "p.tsv")[0]["coverage"] == 1
+
+
+def test_a_doubtful_delimiter_names_the_flag_that_settles_it(model, folder):
+    rows = ["göl;deniz;9,5", "göl;okul;1,5", "ders;okul;8,5"]
+    (folder / "p.csv").write_text("\n".join(rows).replace(";", "/"), "utf-8")
+    assert result_of("evaluate", "m", "p.csv", "--delimiter", "/")[0]["n_scored"] == 3
+    tune = ["tune", "t.csv", "--column", "text", "--delimiter", ",", "-t", "p.csv"]
+    assert "--test-delimiter takes" in run(*tune, "--test-delimiter", "//").stderr
+    (folder / "w.csv").write_text("a,b;c;d\ne;f,g,h,i\nj,k;l\nm;;n,,o\np,,,,q;;;r\n", "utf-8")
+    assert "so use tabs" in run("similar", "m", "göl", "--lexicon", "w.csv").stderr
 
 
 def test_an_untrained_model_has_a_summary_but_no_neighbours():
