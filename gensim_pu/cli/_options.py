@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from gensim_pu._utils.validation import require_extra
-from gensim_pu.cli._command import Options, option, value
+from gensim_pu.cli._command import Options, option
 
 
 def split_names(_: click.Context, __: click.Parameter, text: str | None) -> list[str] | None:
@@ -66,10 +66,6 @@ JSON = Options("Output", _json)
 TABLE = Options("Output", _json, _csv)
 FORCE = Options("Output", option("-f", "--force", is_flag=True, help="Overwrite existing output."))
 
-alpha_option = click.option(
-    "--alpha", default=0.05, show_default=True, help="Chance of any false alarm."
-)
-
 
 def topn_option(default: int = 10, help: str = "Words to list.") -> Any:
     kind = click.IntRange(min=1)
@@ -79,10 +75,6 @@ def topn_option(default: int = 10, help: str = "Words to list.") -> Any:
 def resources() -> dict[str, Any]:
     """`progress`, and whichever of `workers`, `max_memory` and `client` the user gave."""
     return {**ONE_FIT.values(), **MANY_FITS.values(), "progress": show_progress()}
-
-
-def prints_text() -> bool:
-    return not value("json") and not value("csv")
 
 
 def show_progress() -> bool:

@@ -6,7 +6,7 @@ import click
 
 from gensim_pu.cli._command import INPUT, value, verb
 from gensim_pu.cli._loading import TRUSTED, load
-from gensim_pu.cli._options import TABLE, alpha_option
+from gensim_pu.cli._options import TABLE
 from gensim_pu.cli._output import flat_table, print_result
 from gensim_pu.cli._saving import same_file
 from gensim_pu.cli._scoring import (
@@ -23,7 +23,7 @@ from gensim_pu.cli._scoring import (
 @test_sets_option()
 @click.option("--reference", metavar="MODEL", help="Compare only this one with each of the others.")
 @paired_test_option
-@alpha_option
+@click.option("--alpha", default=0.05, show_default=True, help="Chance of any false alarm.")
 def command(
     models: tuple[str, ...], test_sets: tuple[str, ...], reference: str | None, **options: Any
 ) -> None:

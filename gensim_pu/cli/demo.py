@@ -1,29 +1,14 @@
 """``gensim-pu demo``"""
 
 import time
-from typing import Any, NamedTuple
+from typing import Any
 
-from gensim_pu._utils.table import Table
 from gensim_pu.cli._command import value, verb
-from gensim_pu.cli._options import TABLE, WORKERS, prints_text
-from gensim_pu.cli._output import echo, print_result
+from gensim_pu.cli._options import TABLE, WORKERS
+from gensim_pu.cli._output import echo, flat_table, print_result
 
 _WIKIPEDIA = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
 _QUERIES = ("moon", "philosophy", "acid", "river", "film")
-
-
-class _DemoScore(NamedTuple):
-    model: str
-    wordsim353: float
-    simlex999: float
-    analogies: float
-    seconds: float
-
-
-class _DemoNeighbours(NamedTuple):
-    word: str
-    model: str
-    neighbours: list[str]
 
 
 @verb("demo", WORKERS, TABLE)
@@ -44,7 +29,7 @@ def command() -> None:
     threads = resolve_workers(value("workers"))
     sentences = _paragraphs()
     n_tokens = sum(map(len, sentences))
-    if prints_text():
+    if not value("json") and not value("csv"):
         echo(f"Training on {n_tokens:,} tokens of Wikipedia, each model at its defaults.\n")
 
     scores, vectors = [], {}
@@ -53,21 +38,21 @@ def command() -> None:
         name, start = model_class.__name__, time.perf_counter()
         vectors[name] = model_class(sentences, workers=threads).wv
         seconds = time.perf_counter() - start
-        scores.append(_DemoScore(name, *_evaluate(vectors[name]), seconds))
+        scores.append({"model": name, **_evaluate(vectors[name]), "seconds": seconds})
     neighbours = [
-        _DemoNeighbours(word, name, [other for other, _ in wv.most_similar(word, topn=5)])
+        {"word": word, "model": name, "neighbours": list(dict(wv.most_similar(word, topn=5)))}
         for word in _QUERIES
         for name, wv in vectors.items()
     ]
 
     text = (
-        f"{Table(neighbours)}\n\n{Table(scores)}\n\n"
+        f"{flat_table(neighbours)}\n\n{flat_table(scores)}\n\n"
         "Scores are gensim's own: Spearman's correlation with people's ratings, and accuracy.\n"
         "Word2Vec's defaults are meant for far more text; tuning narrows the gap. Next, try:\n"
         "  gensim-pu train corpus.txt -o my.model"
     )
     data = {"tokens": n_tokens, "neighbours": neighbours, "scores": scores}
-    print_result(data, text, Table(scores))
+    print_result(data, text, flat_table(scores))
 
 
 def _paragraphs() -> list[list[str]]:
@@ -85,11 +70,11 @@ def _paragraphs() -> list[list[str]]:
     return list(map(Tokenizer(), paragraphs))
 
 
-def _evaluate(wv: Any) -> tuple[float, float, float]:
+def _evaluate(wv: Any) -> dict[str, float]:
     from gensim.test.utils import datapath
 
-    wordsim, simlex = (
-        float(wv.evaluate_word_pairs(datapath(name))[1][0])
-        for name in ("wordsim353.tsv", "simlex999.txt")
-    )
-    return wordsim, simlex, wv.evaluate_word_analogies(datapath("questions-words.txt"))[0]
+    return {
+        "wordsim353": wv.evaluate_word_pairs(datapath("wordsim353.tsv"))[1][0],
+        "simlex999": wv.evaluate_word_pairs(datapath("simlex999.txt"))[1][0],
+        "analogies": wv.evaluate_word_analogies(datapath("questions-words.txt"))[0],
+    }

@@ -1,5 +1,7 @@
 """``gensim-pu expand``"""
 
+from typing import Any
+
 import click
 
 from gensim_pu.cli._analysis import (
@@ -23,12 +25,7 @@ from gensim_pu.cli._reading import listed_words, word_list_option
 @topn_option(30)
 @resamples_option
 def command(
-    corpus: tuple[str, ...],
-    words: tuple[str, ...],
-    word_list: str | None,
-    exclude: tuple[str, ...],
-    topn: int,
-    n_resamples: int,
+    corpus: tuple[str, ...], words: Any, word_list: str | None, n_resamples: int, **options: Any
 ) -> None:
     """Grow a word list, with the chance that each candidate is real.
 
@@ -49,5 +46,5 @@ def command(
     source, documents = read_source(corpus)
     find_seeds(source.lookup(), seeds)  # A slip should show before the refits.
     refits = resample(source, n_resamples=n_resamples, documents=documents, **resources())
-    found = refits.expand(seeds, topn, exclude=exclude)
+    found = refits.expand(seeds, **options)
     print_result({"seeds": found.seeds, "missing": found.missing, "candidates": found}, found)
