@@ -29,10 +29,12 @@ CLASSES = {
     "gensim_pu.SubwordKeyedVectors",
     "gensim_pu.baselines.SparseVectors",
     "gensim_pu.baselines.ppmi.SparseVectors",
-    # gensim 3's names.
+    # The names before gensim 4.
+    "gensim.models.keyedvectors.EuclideanKeyedVectors",
     "gensim.models.keyedvectors.FastTextKeyedVectors",
     "gensim.models.keyedvectors.Vocab",
     "gensim.models.keyedvectors.Word2VecKeyedVectors",
+    "gensim.models.word2vec.Vocab",
 }
 # These are made from their arguments by `_value`.
 VALUES = {
@@ -119,12 +121,22 @@ def load_saved(
         found._load_specials(name, mmap, is_compressed, side_name)
         return found
     _read_side_files(found, name, mmap, is_compressed)
-    wv = getattr(found, "wv", found)
+    wv = found if isinstance(found, KeyedVectors) else getattr(found, "wv", None)
     if isinstance(wv, KeyedVectors):
         _read_side_files(wv, f"{name}.wv", mmap, is_compressed)
         # With its lists of side files gone, this only upgrades what an older gensim saved.
         type(wv)._load_specials(wv, name, None, False, None)
+        check_keyed(wv)
     return found
+
+
+def check_keyed(wv: KeyedVectors) -> None:
+    """Words' rows become the indices of sparse matrices, which SciPy's loops do not check."""
+    _refuse_pointer(wv)
+    n_rows = len(wv)
+    # Callers would take an inner `wv`, which nothing has checked, in place of this one.
+    if "wv" in vars(wv) or not all(0 <= row < n_rows for row in wv.key_to_index.values()):
+        raise ValueError("the saved vectors are damaged: their words and rows do not agree")
 
 
 class SafeLoad(SaveLoad):
@@ -216,8 +228,6 @@ class _Builder:
             built: Any = self._built.setdefault(id(stored), [])
             built.extend(map(self.build, stored))
         elif kind is dict:
-            if isinstance(stored.get("__array_interface__"), dict):
-                raise UntrustedError("__array_interface__")  # NumPy would follow its pointer.
             built = self._built.setdefault(id(stored), {})
             built.update((self.build(key), self.build(value)) for key, value in stored.items())
         elif kind in (tuple, set, frozenset):
@@ -250,7 +260,13 @@ def _instance(kind: Any, state: Any) -> Any:
         made.__setstate__(state)
     else:
         vars(made).update(state)
+    _refuse_pointer(made)
     return made
+
+
+def _refuse_pointer(made: Any) -> None:
+    if "__array_interface__" in vars(made):  # NumPy would follow it to any address.
+        raise UntrustedError("__array_interface__")
 
 
 def _value(name: str, arguments: tuple[Any, ...], state: Any) -> Any:
@@ -272,8 +288,12 @@ def _value(name: str, arguments: tuple[Any, ...], state: Any) -> Any:
         case "_frombuffer", (data, dtype, shape, order):
             return _array(data, dtype, shape, order)
         case "csr_array", ():
-            matrix = csr_array((state["data"], state["indices"], state["indptr"]), state["_shape"])
-            matrix.check_format()  # SciPy's loops do not check their indices.
+            parts = state["data"], state["indices"], state["indptr"]
+            matrix = csr_array(parts, state["_shape"], copy=True)  # No other object may edit them.
+            # SciPy's loops do not check their indices, and its own check misses some offsets.
+            if np.any(matrix.indptr[1:] < matrix.indptr[:-1]):
+                raise ValueError("a sparse matrix is damaged: its rows are out of order")
+            matrix.check_format()
             return matrix
     raise UntrustedError(name)
 
@@ -298,6 +318,9 @@ def _read_side_files(found: Any, name: str, mmap: Any, is_compressed: bool) -> N
     attributes = vars(found)
     lists = ("__recursive_saveloads", "__numpys", "__scipys", "__ignoreds")
     inner, arrays, matrices, ignored = (attributes.pop(key, []) for key in lists)
+    # Any other sequence could give other names once they have been checked.
+    if not all(isinstance(keys, list) for keys in (inner, arrays, ignored)):
+        raise ValueError("the list of side files is damaged")
     for key in (*inner, *arrays, *ignored):
         if not re.fullmatch(r"[a-zA-Z]\w*", key):  # No path, and none of those lists again.
             raise UntrustedError(f"the side file {key}")

@@ -81,5 +81,5 @@ class History:
         n_tokens, ordered = state["n_tokens"], state["ordered"]
         if state["text"] is None:
             return cls(vocabulary.words, vocabulary.counts, n_tokens, ordered, **state["hidden"])
-        text = EncodedText.from_ids(**state["text"], ordered=ordered)
+        text = EncodedText.from_ids(list(state["text"]["words"]), state["text"]["ids"], ordered)
         return cls(text.words, text.counts, n_tokens, ordered, text)

@@ -62,7 +62,10 @@ class Vocabulary:
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> "Vocabulary":
-        return cls(state["words"], state["counts"], state["min_count"], state["discards_rare"])
+        words, counts = list(state["words"]), state["counts"]
+        if not isinstance(counts, np.ndarray) or counts.shape != (len(words),):
+            raise ValueError("the saved model is damaged: its words and counts do not agree")
+        return cls(words, counts, state["min_count"], state["discards_rare"])
 
     def rows_of(self, text: EncodedText) -> np.ndarray:
         """A table from the text's ids to rows, or `DROPPED`. The last entry keeps `END`."""

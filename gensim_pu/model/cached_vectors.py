@@ -9,6 +9,7 @@ import numpy as np
 from gensim.models import KeyedVectors
 
 from gensim_pu._compat.vectors import upgrade_subwords
+from gensim_pu._utils.unpickling import check_keyed
 from gensim_pu.corpus import Vocabulary, hash_words
 from gensim_pu.vectors import SubwordKeyedVectors, make_keyed_vectors
 from gensim_pu.vectors.keyed import mark_untrained
@@ -75,6 +76,7 @@ def keyed_from_state(state: dict[str, Any], is_trained: bool) -> KeyedVectors:
     attributes = upgrade_subwords(state["attributes"]) if state["subwords"] else state["attributes"]
     vars(keyed).update(attributes, norms=None)
     keyed.key_to_index = {word: row for row, word in enumerate(keyed.index_to_key)}
+    check_keyed(keyed)
     if not is_trained and _checksum(keyed) == state["checksum"]:
         mark_untrained(keyed)
     return _with_locks(keyed)

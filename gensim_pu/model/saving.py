@@ -69,7 +69,10 @@ def to_state(snapshot: Snapshot, include_text: bool) -> Saved:
 def from_state(saved: Saved) -> Snapshot:
     state = ModelState.from_state(saved)
     wv = CachedVectors.from_state(saved["wv"], state.training.source_of_vectors)
-    return Snapshot(state, wv, saved["attributes"] | dict.fromkeys(saved["names_of_wv"], wv.keyed))
+    attributes = {**saved["attributes"], **dict.fromkeys(saved["names_of_wv"], wv.keyed)}
+    if any(name[:1] == "_" for name in attributes):  # They could replace what has been checked.
+        raise ValueError("the saved model is damaged: it has a private attribute")
+    return Snapshot(state, wv, attributes)
 
 
 def _vectors_from_state(saved: Saved) -> SavedVectors:
@@ -150,7 +153,7 @@ def _load_once(
     with persistence.opened(source, model_class, trusted) as (model, file, start):
         if not isinstance(model, model_class):
             loader = KeyedVectors if isinstance(model, KeyedVectors) else type(model)
-            fix = f"; use {loader.__name__}.load" if hasattr(loader, "load") else ""
+            fix = f"; use {loader.__name__}.load if you trust it" if hasattr(loader, "load") else ""
             raise TypeError(
                 f"{name} holds a {type(model).__name__}, not a {model_class.__name__}{fix}"
             )

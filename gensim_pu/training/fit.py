@@ -10,7 +10,8 @@ from gensim.models import KeyedVectors
 
 from gensim_pu._utils.threads import serial_blas, thread_pool
 from gensim_pu.corpus import Vocabulary
-from gensim_pu.counts import saved_kinds
+from gensim_pu.counts import CONTEXTS, saved_kinds
+from gensim_pu.counts.positions import REACH
 from gensim_pu.counts.tokens import EDGE, stems_of
 from gensim_pu.settings import WINDOWS, Settings
 from gensim_pu.vectors import Projection, SubwordKeyedVectors, make_keyed_vectors, with_subwords
@@ -134,7 +135,7 @@ class Fit:
 
     @classmethod
     def from_state(cls, state: dict[str, Any]) -> "Fit":
-        return cls(
+        fit = cls(
             Vocabulary.from_state(state | {"words": state["vocabulary"]}),
             Settings(**state["settings"]),
             words=state["words"],
@@ -147,6 +148,28 @@ class Fit:
             unsaved_gram=state["unsaved_gram"],
             stems={kind: Vocabulary.from_state(names) for kind, names in state["stems"].items()},
         )
+        if not fit._is_consistent():
+            raise ValueError("the saved model is damaged: its arrays do not agree with its words")
+        return fit
+
+    def _is_consistent(self) -> bool:
+        """The kernels do not check their indices, which follow from these sizes and `keep`."""
+        n_words, width = len(self.vocabulary), self.words.shape[-1]
+        shapes = [
+            (self.words, (n_words, width)),
+            (self.keep, (n_words,)),
+            (self.placed, (n_words,)),
+        ]
+        contexts = [CONTEXTS[name] for name in self.settings.contexts]
+        by_stem = {kind: context.by_stem for context in contexts for kind in context.saved}
+        for kinds in (self.contexts, self.column_sums):
+            if {kind: kind in self.stems for kind in kinds} != by_stem:
+                return False
+        for kind in by_stem:
+            n = len(self.names_of(kind)) * (2 * REACH if kind == "positions" else 1)
+            shapes += (self.contexts[kind], (n, width)), (self.column_sums[kind], (n,))
+        agree = all(isinstance(array, np.ndarray) and array.shape == s for array, s in shapes)
+        return agree and bool(np.all((self.keep >= 0) & (self.keep <= 1)))
 
     def _factors(self, rows: np.ndarray | slice) -> tuple[np.ndarray, np.ndarray | None]:
         # The column of a word's own stem would let its spelling into its vector.

@@ -10,6 +10,8 @@ import pickletools
 import sys
 import zlib
 from collections import defaultdict
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +22,7 @@ from gensim.test.utils import datapath
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as np_st
+from scipy.sparse import csr_array
 
 from gensim_pu import Lexicon, PPMICorpus, PUModel, SubwordKeyedVectors
 from gensim_pu._utils import unpickling
@@ -135,8 +138,9 @@ def test_gensim_s_files_open_without_a_flag(kind, sep_limit, name):
         assert wv.get_vecattr("a1", "count") == trained.wv.get_vecattr("a1", "count")
 
 
-def test_gensim_3_s_files_open_without_a_flag():
-    path = datapath("old_w2v_models/w2v_3.4.0.mdl")
+@pytest.mark.parametrize("version", ["0.13.4", "3.2.0", "3.4.0"])
+def test_an_older_gensim_s_files_open_without_a_flag(version):
+    path = datapath(f"old_w2v_models/w2v_{version}.mdl")
     ours, theirs = load_model_or_vectors(path).wv, Word2Vec.load(path).wv
     assert ours.key_to_index == theirs.key_to_index
     np.testing.assert_array_equal(ours.vectors, theirs.vectors)
@@ -263,3 +267,102 @@ def test_a_side_file_runs_no_code(model, lists, inside_a_model):
         np.save(f"{prefix}.__scipys.npy", np.array(["x"]))
     with pytest.raises(ValueError, match="cannot read vectors"):
         load_model_or_vectors("m")
+
+
+class Forged:
+    """Pickles as an instance of `kind` with any state."""
+
+    def __init__(self, kind, state):
+        self.kind, self.state = kind, state
+
+    def __reduce__(self):
+        return copyreg._reconstructor, (self.kind, object, None), self.state
+
+
+def forge(kind, state):
+    Path("m").write_bytes(pickle.dumps(Forged(kind, state)))
+
+
+POINTER = {"data": (8, False), "shape": (1,), "typestr": "|u1"}
+
+
+@pytest.mark.parametrize(
+    "state", [[("__array_interface__", POINTER)], {np.str_("__array_interface__"): POINTER}]
+)
+def test_no_form_of_state_gives_an_object_a_pointer(state):
+    with pytest.raises(UntrustedError, match="__array_interface__"):
+        loads(pickle.dumps(Forged(KeyedVectors, state)))
+
+
+def test_a_model_s_vectors_get_no_pointer(model):
+    state = model.__getstate__()
+    state["wv"]["attributes"][np.str_("__array_interface__")] = POINTER
+    forge(PUModel, state)
+    with pytest.raises(ValueError, match="__array_interface__"):
+        PUModel.load("m")
+
+
+@pytest.mark.parametrize("name", ["_state", "_unread", "__array_interface__"])
+@pytest.mark.parametrize("among", ["attributes", "names_of_wv"])
+def test_a_file_sets_nothing_private_in_a_model(model, among, name):
+    state = model.__getstate__()
+    state[among] = state[among] | {name: 1} if among == "attributes" else [name]
+    forge(PUModel, state)
+    with pytest.raises(ValueError, match="private"):
+        PUModel.load("m")
+
+
+@pytest.mark.parametrize(
+    "place, change",
+    [
+        ("words", lambda factors: factors[:, :2]),
+        ("counts", lambda counts: counts[:2]),
+        ("keep", lambda keep: keep[:2]),
+        ("keep", np.negative),
+        ("placed", lambda placed: placed[:2]),
+        ("contexts", lambda kinds: {"stems": kinds["stems"]}),
+        ("contexts/positions", lambda factors: factors[: len(factors) // 4]),
+        ("column_sums/stems", lambda sums: sums[:2]),
+        ("stems", lambda kinds: {}),
+        ("stems/stems/counts", lambda counts: counts[:2]),
+    ],
+)
+def test_arrays_that_disagree_never_reach_a_kernel(model, place, change):
+    state = model.__getstate__()
+    *parents, key = place.split("/")
+    part = reduce(getitem, parents, state["learned"]["space"]["fit"])
+    part[key] = change(part[key])
+    forge(PUModel, state)
+    with pytest.raises(ValueError, match="the saved model is damaged"):
+        PUModel.load("m")
+
+
+@pytest.mark.parametrize("indptr", [[0, 10**6, 0, 0], [0, 2**31 - 1, -2, 1]])
+def test_a_sparse_matrix_s_rows_lie_inside_it(indptr):
+    matrix = csr_array(([1.0], [0], [0, 1, 1, 1]), (3, 3))
+    matrix.indptr, matrix.indices = np.array(indptr, np.int32), matrix.indices.astype(np.int32)
+    with pytest.raises(ValueError, match="damaged"):
+        loads(pickle.dumps(matrix))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"key_to_index": {"a1": 10**6}}, {"key_to_index": {"a1": -1}}, {"wv": KeyedVectors(1)}],
+)
+@pytest.mark.parametrize("loader", ["vectors", "SubwordKeyedVectors.load"])
+def test_a_word_s_row_lies_inside_the_vectors(model, change, loader):
+    forge(SubwordKeyedVectors, vars(model.wv) | change)
+    with pytest.raises(ValueError, match="damaged"):
+        LOADERS[loader]("m")
+
+
+def test_side_files_are_listed_in_nothing_that_could_change_meanwhile(model):
+    forge(KeyedVectors, vars(model.wv) | {"__ignoreds": np.array(["norms"])})
+    with pytest.raises(ValueError, match="damaged"):
+        load_model_or_vectors("m")
+
+
+def test_gensim_s_loaders_are_named_with_a_caution(model):
+    model.wv.to_plain().save("m")
+    with pytest.raises(TypeError, match="KeyedVectors.load if you trust"):
+        PUModel.load("m")
