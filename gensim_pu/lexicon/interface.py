@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from inspect import signature
 from typing import Any, NamedTuple
 
 from gensim.models import KeyedVectors
@@ -10,7 +9,7 @@ from gensim.models import KeyedVectors
 from gensim_pu._utils.files import FilePath, content_suffix, is_path
 from gensim_pu._utils.flat_csv import csv_bytes
 from gensim_pu._utils.table import Table
-from gensim_pu._utils.validation import check_choice, check_flag
+from gensim_pu._utils.validation import check_flag
 from gensim_pu._utils.writing import check_writable, writing
 from gensim_pu.documents.formats import CSV, TEXT, format_of
 from gensim_pu.documents.formats.options import ReadOptions
@@ -148,11 +147,13 @@ class Lexicon:
         >>> Lexicon.from_parallel(10 * pairs).translations("maji")[0].translation
         'water'
         """
-        options = _checked("own_options", own_options), _checked("other_options", other_options)
-        paired = pair_up(pairs, other, key, options)
-        links = count_links(paired.own, paired.other)
-        warn_of_mismatch(paired.own, paired.other, links, paired.place)
-        counts = select_translations(links, paired.own.words, paired.other.words)
+        options = own_options or {}, other_options or {}
+        for each in options:
+            tokenize("", **each)  # It refuses a wrong option before anything is read.
+        ours, theirs, place = pair_up(pairs, other, key, options)
+        links = count_links(ours, theirs)
+        warn_of_mismatch(ours, theirs, links, place)
+        counts = select_translations(links, ours.words, theirs.words)
         if not counts:
             raise ValueError("no word could be aligned: give more pairs, a sentence or verse each")
         return cls._of(counts)
@@ -244,7 +245,7 @@ class Lexicon:
         'fire'
         """
         if not is_path(path):
-            raise TypeError(f"load takes the name of a file; got {path!r:.60}")
+            raise TypeError(f"a lexicon is loaded from the name of its file; got {path!r:.60}")
         return cls.from_dictionary(path, delimiter=delimiter, encoding=encoding)
 
     def save(self, path: FilePath) -> None:
@@ -349,11 +350,6 @@ class Lexicon:
             sums.update({each: sums.get(each, 0) + count for each, count in row.items()})
         return self._of(counts)
 
-    def __radd__(self, other: int) -> "Lexicon":
-        if other != 0:  # `sum` starts from 0.
-            return NotImplemented
-        return self
-
     def __len__(self) -> int:
         return len(self._counts)
 
@@ -377,14 +373,10 @@ class Lexicon:
 def as_lexicon(given: Any) -> Lexicon:
     if isinstance(given, Lexicon):
         return given
-    if not is_path(given):
-        raise TypeError(f"lexicon takes a Lexicon or the name of its file; got {given!r:.60}")
     return Lexicon.load(given)
 
 
 def check_table_name(path: FilePath) -> None:
-    if not is_path(path):
-        raise TypeError(f"a lexicon is saved under the name of a file; got {path!r:.60}")
     if format_of(str(path)) not in (TEXT, CSV) or content_suffix(path) == ".csv":
         raise ValueError(f"{path} would hold text that is split by tabs: name it NAME.tsv")
 
@@ -392,13 +384,3 @@ def check_table_name(path: FilePath) -> None:
 def _best_first(row: dict[str, float]) -> dict[str, float]:
     order = sorted(row, key=row.__getitem__, reverse=True)
     return {each: max(round(100 * row[each]), 1) / 100 for each in order}
-
-
-def _checked(name: str, options: Any) -> Mapping[str, Any]:
-    if not isinstance(options, Mapping | None):
-        raise TypeError(
-            f"{name} takes a mapping, such as {{'language': 'tr'}}; got {options!r:.60}"
-        )
-    for option in options or ():
-        check_choice(f"each of {name}", option, list(signature(tokenize).parameters)[1:])
-    return options or {}

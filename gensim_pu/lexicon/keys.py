@@ -25,7 +25,7 @@ def keyed_documents(
     lowered = [name.lower() for name in names]
     depth = max((at for at, level in enumerate(LEVELS) if level in lowered), default=0)
     above = [level for level in LEVELS[:depth] if level not in lowered]
-    missing, known = dict.fromkeys(names), {}
+    missing, known = set(names), {}
 
     def key_of(document: Document) -> str:
         values = {name: comparable(value_of(document, name)) for name in (*above, *names)}
@@ -34,8 +34,7 @@ def keyed_documents(
             values[names[0]] = next(filter(_REFERENCE.fullmatch, cells), "")
         if missing:
             known.update(dict.fromkeys(document.metadata))
-            for name in filter(values.get, names):
-                missing.pop(name, None)
+            missing.difference_update(name for name in names if values[name])
         if not all(map(values.get, names)):
             return ""
         key = " ".join(filter(None, values.values()))
@@ -45,7 +44,7 @@ def keyed_documents(
 
     yield from groupby(reader.documents(), key_of)
     if missing:
-        raise ValueError(f"in {reader}, {no_such_key(next(iter(missing)), known)}")
+        raise ValueError(f"in {reader}, {no_such_key(min(missing), known)}")
 
 
 def with_books_of(ours: list[str], theirs: list[str]) -> list[str]:

@@ -6,7 +6,6 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from gensim_pu._utils.messages import argument, warn
-from gensim_pu._utils.threads import balanced_spans
 from gensim_pu.lexicon.alignment import WINDOW, Side
 
 # A rarer word finds a likely translation in any sentences that it is given.
@@ -16,7 +15,6 @@ _FEWEST_PAIRS = 30
 _LEAST_AGREEMENT = 0.2
 _STRETCH = 200
 _LONGEST_SHIFT = 3
-_BLOCK_TOKENS = 2**20
 # In a longer text, a word's counterpart is often outside its window.
 _LONGEST_TEXT = 10 * WINDOW
 
@@ -89,30 +87,18 @@ def _hits_beyond_chance(own: Side, other: Side, links: csr_array) -> tuple[np.nd
 
     The second array has the most that there could be.
     """
-    common, best = np.flatnonzero(own.counts >= _FEWEST_USES), np.zeros(len(own.words), np.int64)
-    if len(common):
-        best[common] = np.ravel(links[common].argmax(axis=1))
-    n_pairs, n_words = len(own.lengths), len(other.words)
-    spans = balanced_spans(own.lengths + other.lengths, _BLOCK_TOKENS)
+    is_common, best = own.counts >= _FEWEST_USES, np.zeros(len(own.words), np.int32)
+    if is_common.any():
+        best[is_common] = np.ravel(links[np.flatnonzero(is_common)].argmax(axis=1))
+    shape = len(own.lengths), len(other.words)
 
-    def tokens(side: Side, span: slice) -> tuple[np.ndarray, np.ndarray]:
-        pairs = np.repeat(np.arange(span.stop - span.start), side.lengths[span])
-        return pairs, side.ids[side.starts[span.start] : side.starts[span.stop]]
+    def by_pair(values: np.ndarray, ids: np.ndarray, side: Side) -> csr_array:
+        """Pairs x other words. With 64-bit starts, SciPy would widen the ids too."""
+        matrix = csr_array((values, ids, side.starts.astype(np.int32)), shape)
+        matrix.sum_duplicates()
+        return matrix
 
-    def presence(span: slice) -> csr_array:
-        pairs, ids = tokens(other, span)
-        return csr_array((np.ones(len(ids), bool), (pairs, ids)), (span.stop - span.start, n_words))
-
-    chance = np.zeros(n_words)
-    for span in spans:
-        chance += np.bincount(presence(span).indices, minlength=n_words) / n_pairs
-    found, possible = np.zeros(n_pairs), np.zeros(n_pairs)
-    for span in spans:
-        pairs, ids = tokens(own, span)
-        is_common = own.counts[ids] >= _FEWEST_USES
-        if is_common.any():
-            pairs, wanted = pairs[is_common], best[ids[is_common]]
-            hits = np.asarray(presence(span)[pairs, wanted]).ravel()
-            found[span] = np.bincount(pairs, hits - chance[wanted], len(found[span]))
-            possible[span] = np.bincount(pairs, 1 - chance[wanted], len(found[span]))
-    return found, possible
+    wanted = by_pair(is_common[own.ids].astype(np.float32), best[own.ids], own)
+    present = by_pair(np.ones(len(other.ids), bool), other.ids.copy(), other)
+    by_chance = wanted @ (present.sum(axis=0) / shape[0])
+    return wanted.multiply(present).sum(axis=1) - by_chance, wanted.sum(axis=1) - by_chance

@@ -1,6 +1,7 @@
 """From the two sides of a translation to sentences that stand side by side."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain, tee
 from operator import itemgetter
@@ -22,22 +23,8 @@ from gensim_pu.lexicon.mismatch import length_agreement
 MAX_TOKENS = 100_000_000
 
 Options = Mapping[str, Any]
-
-
-@dataclass(frozen=True, eq=False)
-class Paired:
-    """Sentence i of `own` translates sentence i of `other`. `places` may name them."""
-
-    own: Side
-    other: Side
-    numbers: np.ndarray
-    places: Sequence[str] = ()
-
-    def place(self, pair: int) -> str:
-        number = int(self.numbers[pair])
-        if self.places:
-            return self.places[number]
-        return f"pair {number + 1:,}"
+#: For each pair, the number of its text on the own side, and on the other.
+Rows = tuple[np.ndarray, np.ndarray]
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,37 +42,47 @@ class _Texts:
         return _Texts(side, [labels[at] for at in firsts], self.reader)
 
 
-def pair_up(pairs: Any, other: Any, key: Any, options: tuple[Options, Options]) -> Paired:
+def pair_up(
+    pairs: Any, other: Any, key: Any, options: tuple[Options, Options]
+) -> tuple[Side, Side, Callable[[int], str]]:
+    """Two sides whose sentences translate each other in order, and a way to name a pair's place."""
+    names = []
+    if key is not None:
+        names = list(map(str, np.atleast_1d(key)))
     if other is None:
-        if key is not None:
+        if names:
             raise TypeError(f"{argument('key')} pairs two TextReaders, and these are pairs already")
         both = _from_pairs(pairs, options)
-        numbers = np.arange(len(both.lengths) // 2)
-        return _filled(Paired(both, both, numbers), 2 * numbers, 2 * numbers + 1)
-    names = _checked_key(key)
-    ours, theirs = _read(pairs, options[0], names), _read(other, options[1], names)
-    _check_size(len(ours.side.ids) + len(theirs.side.ids))
+        evens = np.arange(0, len(both.lengths), 2)
+        return _with_words(both, both, (evens, evens + 1), [])
+    ours = _read(pairs, options[0], names, MAX_TOKENS)
+    theirs = _read(other, options[1], names, MAX_TOKENS - len(ours.side.ids))
     if names:
         ours, theirs = _with_common_keys(ours, theirs)
         rows = _by_key(ours, theirs)
     else:
         rows = _by_position(ours, theirs)
-    return _filled(Paired(ours.side, theirs.side, rows[0], ours.labels), *rows)
+    return _with_words(ours.side, theirs.side, rows, ours.labels)
 
 
-def _filled(whole: Paired, own_rows: np.ndarray, other_rows: np.ndarray) -> Paired:
-    """The pairs of these rows of the whole sides that have words in both."""
-    own, other = whole.own, whole.other
-    has_own, has_other = own.lengths[own_rows] > 0, other.lengths[other_rows] > 0
-    kept = has_own & has_other
-    if not kept.any():
+def _with_words(
+    own: Side, other: Side, rows: Rows, labels: list[str]
+) -> tuple[Side, Side, Callable[[int], str]]:
+    """The pairs that have words on both sides. `labels` may name the own side's texts."""
+
+    def place(pair: int) -> str:
+        if labels:
+            return labels[rows[0][pair]]
+        return f"pair {pair + 1:,}"
+
+    has_own, has_other = own.lengths[rows[0]] > 0, other.lengths[rows[1]] > 0
+    kept, lopsided = np.flatnonzero(has_own & has_other), np.flatnonzero(has_own != has_other)
+    if not len(kept):
         raise ValueError("no pair has words on both sides: give a text and its translation")
-    lopsided = np.flatnonzero(has_own != has_other)
     if len(lopsided):
-        first = whole.place(lopsided[0])
+        first = place(lopsided[0])
         warn(f"{len(lopsided):,} pair(s) have words on one side only, and are left out: {first}")
-    own, other = own.select(own_rows[kept]), other.select(other_rows[kept])
-    return Paired(own, other, whole.numbers[kept], whole.places)
+    return own.select(rows[0][kept]), other.select(rows[1][kept]), lambda pair: place(kept[pair])
 
 
 def _from_pairs(pairs: Any, options: tuple[Options, Options]) -> Side:
@@ -98,7 +95,7 @@ def _from_pairs(pairs: Any, options: tuple[Options, Options]) -> Side:
     copies = tee(_checked_pairs(sentences_of(pairs)))
     sides = [_split(map(itemgetter(at), copies[at]), options[at]) for at in (0, 1)]
     del copies
-    return _encoded(chain.from_iterable(zip(*sides, strict=True)))
+    return _encoded(chain.from_iterable(zip(*sides, strict=True)), MAX_TOKENS)
 
 
 def _checked_pairs(pairs: Iterable[Any]) -> Iterator[Any]:
@@ -112,56 +109,38 @@ def _checked_pairs(pairs: Iterable[Any]) -> Iterator[Any]:
 
 
 def _split(texts: Iterable[Any], options: Options) -> Iterator[list[str]]:
-    def unsplit(text: Any) -> Any:
+    def checked(text: Any) -> Any:
         if isinstance(text, list | tuple):
-            raise TypeError(
-                f"{next(iter(options))}= has no effect on ready-made tokens such as {text!r:.40}: "
-                "pass strings, or leave it out"
-            )
+            raise TypeError(f"{min(options)}= has no effect on ready-made tokens: pass strings")
         return text
 
     if options:
-        texts = map(unsplit, texts)
+        texts = map(checked, texts)
     return learn_processor(texts, **options)[1]
 
 
-def _encoded(sentences: Iterable[list[str]]) -> Side:
+def _encoded(sentences: Iterable[list[str]], limit: int) -> Side:
     def limited() -> Iterator[list[str]]:
         n_tokens = 0
         for sentence in sentences:
             n_tokens += len(sentence)
-            _check_size(n_tokens)
+            if n_tokens > limit:
+                raise ValueError(
+                    f"the two sides have over {MAX_TOKENS:,} tokens, which is the limit: make a "
+                    "lexicon from each part of the text, and add them together"
+                )
             yield sentence
 
     return Side.of(encode(limited()))
 
 
-def _check_size(n_tokens: int) -> None:
-    if n_tokens > MAX_TOKENS:
-        raise ValueError(
-            f"the two sides have over {MAX_TOKENS:,} tokens, which is the limit: make a lexicon "
-            "from each part of the text, and add them together"
-        )
-
-
-def _checked_key(key: Any) -> list[str]:
-    if key is None:
-        return []
-    names = key
-    if not isinstance(key, list | tuple):
-        names = [key]
-    if not names or not all(type(name) is int or isinstance(name, str) for name in names):
-        raise TypeError(f"key= takes a column's name or position, or a list of them; got {key!r}")
-    return list(map(str, names))
-
-
-def _read(source: Any, options: Options, names: list[str]) -> _Texts:
+def _read(source: Any, options: Options, names: list[str], limit: int) -> _Texts:
     if is_path(source):
         source, options = TextReader(source, **options), {}
     if not isinstance(source, TextReader):
         if names:
             raise TypeError(f"{argument('key')} needs metadata: give each side as a TextReader")
-        return _Texts(_encoded(_split(sentences_of(source), options)), [])
+        return _Texts(_encoded(_split(sentences_of(source), options), limit), [])
     processor, labels = learn_processor(source, **options)[0], []
 
     def sentences() -> Iterator[list[str]]:
@@ -172,7 +151,7 @@ def _read(source: Any, options: Options, names: list[str]) -> _Texts:
             labels.append(label)
             yield [token for each in documents for token in processor.tokenize(each.text)]
 
-    return _Texts(_encoded(sentences()), labels, source)
+    return _Texts(_encoded(sentences(), limit), labels, source)
 
 
 def _located(reader: TextReader) -> Iterator[tuple[str, Iterable[Document]]]:
@@ -185,19 +164,17 @@ def _located(reader: TextReader) -> Iterator[tuple[str, Iterable[Document]]]:
 
 def _with_common_keys(ours: _Texts, theirs: _Texts) -> tuple[_Texts, _Texts]:
     for texts in (ours, theirs):
-        seen = set()
-        for label in filter(None, texts.labels):
-            if label in seen:
+        for label, count in Counter(texts.labels).items():
+            if label and count > 1:
                 raise ValueError(
                     f"the key {label!r} stands in two places of {texts.reader}: remove one, or "
                     f"give {argument('key')} several names that tell the texts apart"
                 )
-            seen.add(label)
     own, other = with_merged_verses(ours.labels, with_books_of(ours.labels, theirs.labels))
     return ours.relabelled(own), theirs.relabelled(other)
 
 
-def _by_key(ours: _Texts, theirs: _Texts) -> tuple[np.ndarray, np.ndarray]:
+def _by_key(ours: _Texts, theirs: _Texts) -> Rows:
     rows = _shared(ours, theirs)
     if not len(rows[0]):
         raise ValueError(
@@ -208,10 +185,9 @@ def _by_key(ours: _Texts, theirs: _Texts) -> tuple[np.ndarray, np.ndarray]:
     return rows
 
 
-def _by_position(ours: _Texts, theirs: _Texts) -> tuple[np.ndarray, np.ndarray]:
+def _by_position(ours: _Texts, theirs: _Texts) -> Rows:
     """A reader skips blank lines and cells, which often stand for a missing translation."""
     lengths = ours.side.lengths, theirs.side.lengths
-    in_order = np.arange(len(lengths[0])), np.arange(len(lengths[1]))
     is_even = len(lengths[0]) == len(lengths[1])
     if ours.labels != theirs.labels and _have_the_same_rows(ours, theirs):
         rows = _shared(ours, theirs)
@@ -224,7 +200,7 @@ def _by_position(ours: _Texts, theirs: _Texts) -> tuple[np.ndarray, np.ndarray]:
             f"one side has {len(lengths[0]):,} texts and the other {len(lengths[1]):,}, so they "
             f"cannot be paired by position: make them equal, or pair them with {argument('key')}"
         )
-    return in_order
+    return np.arange(len(lengths[0])), np.arange(len(lengths[1]))
 
 
 def _have_the_same_rows(ours: _Texts, theirs: _Texts) -> bool:
@@ -245,13 +221,13 @@ def _have_the_same_rows(ours: _Texts, theirs: _Texts) -> bool:
     return len(n_lines) == 1
 
 
-def _shared(ours: _Texts, theirs: _Texts) -> tuple[np.ndarray, np.ndarray]:
+def _shared(ours: _Texts, theirs: _Texts) -> Rows:
     index = {label: row for row, label in enumerate(theirs.labels) if label}
     found = np.array([index.get(label, -1) for label in ours.labels], np.int64)
     return np.flatnonzero(found >= 0), found[found >= 0]
 
 
-def _warn_of_lacking(ours: _Texts, theirs: _Texts, rows: tuple[np.ndarray, np.ndarray]) -> None:
+def _warn_of_lacking(ours: _Texts, theirs: _Texts, rows: Rows) -> None:
     parts = []
     for name, texts, paired in zip(("first", "second"), (ours, theirs), rows, strict=True):
         alone = np.setdiff1d(np.arange(len(texts.labels)), paired)

@@ -155,7 +155,7 @@ def test_any_token_is_saved_as_text(tmp_path, counts):
 
 def test_adding_sums_the_counts_and_changes_neither(lexicon):
     before, more = listed(lexicon), Lexicon.from_dictionary({"sa1": "ea1", "new": "word"})
-    both = sum([lexicon, more])
+    both = lexicon + more
     assert both.translations("sa1")[0].count == pytest.approx(before["sa1"][0][1] + 3)
     assert len(both) == len(lexicon) + 1 and listed(lexicon) == before
 

@@ -149,7 +149,7 @@ def test_sides_that_are_no_translations_get_a_warning(pairs, spoil, message):
         ([[]], {}, "no pair has words"),
         ([[("a", "b")]], {"key": "id"}, "pairs already"),
         ([["a"], ["b"]], {"key": "id"}, "needs metadata"),
-        ([[("a", "b")]], {"own_options": {"lang": "tr"}}, "'language'"),
+        ([[("a", "b")]], {"own_options": {"lang": "tr"}}, "unexpected keyword argument 'lang'"),
     ],
 )
 def test_a_wrong_argument_is_explained(arguments, options, message):
