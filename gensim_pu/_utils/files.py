@@ -1,4 +1,7 @@
-"""Finding and reading files. Each may be compressed or a URI, and every error names it."""
+"""Finding and reading files. Each may be compressed or a URI, and every error names it.
+
+A member of a zip file goes by the name ``archive.zip/member``, as if the archive were a folder.
+"""
 
 import codecs
 import errno
@@ -16,7 +19,6 @@ from weakref import WeakValueDictionary
 import smart_open
 from smart_open.compression import compression_wrapper, get_supported_extensions
 
-from gensim_pu._utils.archives import check_zip, split_member
 from gensim_pu._utils.messages import argument
 
 FilePath = str | os.PathLike[str]
@@ -25,6 +27,8 @@ FilePath = str | os.PathLike[str]
 _HIDDEN_PREFIXES = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
 _URI = re.compile(r"[A-Za-z][\w+.-]+://")
 MAX_WHOLE_BYTES = 2**29
+MAX_UNPACKED_BYTES = 2**30
+MAX_MEMBERS = 200_000
 # An archive is closed when its last reader lets go of it. Processes must not share its position.
 _open_archives: WeakValueDictionary[tuple[int, str], zipfile.ZipFile] = WeakValueDictionary()
 
@@ -64,16 +68,12 @@ def content_suffix(path: FilePath) -> str:
     return name.suffix
 
 
-def base_name(path: FilePath) -> str:
-    """A file's own name, without its folders or a URI's query."""
-    name = os.fsdecode(path)
+def _bare_name(path: FilePath) -> PurePath:
+    """A file's own name in lower case, without its folders or a URI's query."""
+    name = os.fsdecode(path).lower()
     if local_path(path) is None:
         name = name.partition("?")[0]
-    return PurePath(name).name
-
-
-def _bare_name(path: FilePath) -> PurePath:
-    return PurePath(base_name(path).lower())
+    return PurePath(PurePath(name).name)
 
 
 def find_files(source: Any) -> list[str]:
@@ -147,7 +147,23 @@ def _files_in(file: str) -> list[str]:
 
 
 def _member(name: str) -> tuple[str, str] | None:
-    return split_member(name, not _URI.match(name))
+    """The archive and the member that a name stands for. A folder may be named like an archive."""
+    for match in re.finditer(r"(?i)\.zip/(?=.)", name):
+        archive = name[: match.end() - 1]
+        if _URI.match(name) or os.path.isfile(archive):
+            return archive, name[match.end() :]
+    return None
+
+
+def check_zip(archive: zipfile.ZipFile, name: str) -> None:
+    """The sizes are the archive's own claims, and `zipfile` reads no further than they say."""
+    members = archive.infolist()
+    size = sum(member.file_size for member in members)
+    if size > MAX_UNPACKED_BYTES or len(members) > MAX_MEMBERS:
+        raise ValueError(
+            f"{name} unpacks to {size / 2**20:,.0f} MiB in {len(members):,} file(s), and the limit "
+            f"is {MAX_UNPACKED_BYTES // 2**20:,} MiB in {MAX_MEMBERS:,}: unpack it or split it"
+        )
 
 
 def _archive(name: str) -> zipfile.ZipFile:

@@ -7,7 +7,7 @@ from typing import Any
 from gensim_pu._utils.files import FilePath, is_path
 from gensim_pu._utils.flat_csv import typed_text
 from gensim_pu.documents import delimited
-from gensim_pu.documents.delimited import TOP_ROWS, WORD_HEADINGS, Row, Table
+from gensim_pu.documents.delimited import TOP_ROWS, WORD_HEADINGS, Row, Table, row_of
 from gensim_pu.documents.formats import FRAME, SPREADSHEET, check_options, format_of
 from gensim_pu.documents.formats.frame import collected
 from gensim_pu.documents.formats.options import ReadOptions, check_delimiter
@@ -79,11 +79,7 @@ def _rows_of(source: Any, options: ReadOptions) -> list[Row]:
         else:
             check_delimiter(options.delimiter)
         return delimited.split_lines(source, delimited.typed_lines(text), options.delimiter)
-    rows = []
-    for number, values in table:
-        cells = list(map(_cell_text, values))
-        rows.append(Row(source, number, "\t".join(cells), cells, "\t"))
-    return delimited.filled_rows(rows)
+    return delimited.filled_rows(row_of(source, n, map(_cell_text, cells)) for n, cells in table)
 
 
 def _check_whole(path: FilePath, text: str) -> None:

@@ -93,6 +93,12 @@ class Row:
         return self.text.count(self.delimiter) == self.text.count(f"{self.delimiter} ")
 
 
+def row_of(path: FilePath, number: int, cells: Iterable[str]) -> Row:
+    """A row of a spreadsheet or a frame, which comes in cells already."""
+    cells = list(cells)
+    return Row(path, number, "\t".join(cells), cells, "\t")
+
+
 class Table:
     """The filled rows of a small table, with its header and the kinds of its columns.
 

@@ -7,7 +7,7 @@ from datetime import datetime
 from numbers import Real
 from typing import Any
 
-from gensim_pu._utils.messages import first_few, warn
+from gensim_pu._utils.messages import argument, first_few, warn
 from gensim_pu.documents.document import Document
 from gensim_pu.documents.formats.columns import match, value_at
 
@@ -37,31 +37,28 @@ def select(
 
 
 def labels_of(documents: Iterable[Document], key: str, text_column: str) -> Iterator[str]:
-    """Each document's value as a string, and "" for none. The text's own column is a key too."""
+    """Each document's value as a string, and "" for none. The text's own column is a key too.
+
+    All are read before the first is given, so that a mistyped key gives no empty labels.
+    """
     keys: dict[str, Any] = {}
-    n_missing, is_known = 0, False
+    labels, n_missing = [], 0
     is_text = bool(match([text_column], key))
     for document in documents:
         values = document.metadata
         if is_text:
             values = {text_column: document.text, **values}
         try:
-            value = value_at(values, key)
+            labels.append(as_label(value_at(values, key)))
         except KeyError:
+            labels.append("")
             n_missing += 1
             keys.update(document.metadata)
-            if is_known:
-                yield ""
-            continue
-        if not is_known:
-            # Earlier labels waited, so that a mistyped key gives an error and no empty labels.
-            yield from [""] * n_missing
-            is_known = True
-        yield as_label(value)
-    if n_missing and not is_known:
+    if labels and n_missing == len(labels):
         raise ValueError(no_such_key(key, keys))
     if n_missing:
         warn(f"{n_missing:,} document(s) have no {key!r}, and get an empty label")
+    yield from labels
 
 
 def as_label(value: Any) -> str:
@@ -116,5 +113,5 @@ def as_number(text: str) -> float | None:
 def no_such_key(key: str, keys: Collection[str]) -> str:
     problem = f"the documents have no column {key!r} and no value of that name"
     if not keys:
-        return f"{problem}: they have no metadata"
+        return f"{problem}: they have no metadata. If it is a table, give {argument('column')}"
     return f"{problem}: choose from {first_few(list(keys), 30)}"

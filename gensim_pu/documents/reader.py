@@ -1,6 +1,7 @@
 """A gensim corpus over users' own documents."""
 
 import copy
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from numbers import Integral
 from operator import attrgetter
@@ -10,7 +11,7 @@ from gensim_pu._utils.files import FilePath, check_encoding, find_files
 from gensim_pu._utils.messages import argument
 from gensim_pu._utils.validation import check_flag, without_none
 from gensim_pu.documents.document import Document
-from gensim_pu.documents.formats import TEXT, check_options
+from gensim_pu.documents.formats import check_options
 from gensim_pu.documents.formats.frame import is_frame
 from gensim_pu.documents.formats.options import ReadOptions, check_delimiter
 from gensim_pu.documents.metadata import labels_of, select
@@ -43,7 +44,7 @@ class TextReader:
         order mark, or what an XML or HTML file declares.
     header : bool, optional
         Whether a table's first row holds names, when ``column`` is a position. By default the rows
-        decide, with a warning if they leave doubt.
+        decide, and it is an error if they leave doubt.
     delimiter : str, optional
         The one character between the cells of a table in a text file, such as ``";"`` or
         ``"\\t"``. By default the rows decide.
@@ -126,8 +127,15 @@ class TextReader:
         for name, flag in without_none(header=header, unwrap=unwrap).items():
             check_flag(name, flag)
         _check_table_options(column, header, delimiter)
-        scripts: Any = {"word_chars": word_chars, "replace": replace, "segment": segment}
-        self._tokenizer = Tokenizer(language, lowercase, strip_marks, tokenizer, **scripts)
+        self._tokenizer = Tokenizer(
+            language,
+            lowercase,
+            strip_marks,
+            tokenizer,
+            word_chars=word_chars,
+            replace=replace,
+            segment=segment,
+        )
         self._decided: Tokenizer | None = None
         self._options: dict[str, Any] = {
             "column": column,
@@ -228,12 +236,7 @@ class TextReader:
         """
         if column is None:
             return (document.file for document in self.documents())
-        text_column = self._options["column"]
-        if text_column is None and self._source.formats == {TEXT}:
-            raise ValueError(
-                f"labels from {column!r} need a table: name its text with {argument('column')}"
-            )
-        return labels_of(self.documents(), str(column), str(text_column))
+        return labels_of(self.documents(), str(column), str(self._options["column"]))
 
     def where(
         self, function: Callable[[Document], Any] | None = None, /, **wanted: Any
@@ -284,8 +287,9 @@ class TextReader:
             chosen = None
             if self._conditions:
                 chosen = self.texts()
-            with self._source.sample(chosen) as texts:
-                self._decided = self._tokenizer.decided(texts)
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")  # The real reading gives them.
+                self._decided = self._tokenizer.decided(self._source.sample(chosen))
         return self._decided
 
     def __setstate__(self, state: dict[str, Any]) -> None:

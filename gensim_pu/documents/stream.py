@@ -2,9 +2,8 @@
 
 import hashlib
 import math
-import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice, zip_longest
@@ -56,16 +55,11 @@ class DocumentStream:
         encoding = self.options.encoding
         return self._kept(lambda file: map(str.strip, read_lines(file, encoding)), str)
 
-    @contextmanager
-    def sample(self, texts: Iterator[str] | None = None) -> Iterator[Iterator[str]]:
-        """Texts to look at before the real reading, which will give any warning or error."""
+    def sample(self, chosen: Iterator[str] | None) -> Iterator[str]:
+        """Texts to look at before the real reading, which will give any error."""
         if any(map(is_stream, self.files)):
-            texts = iter(())  # What was looked at would be gone.
-        elif texts is None:
-            texts = self._from_each_file()
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            yield _until_error(texts)
+            return iter(())  # What was looked at would be gone.
+        return _until_error(chosen or self._from_each_file())
 
     def _from_each_file(self) -> Iterator[str]:
         """In turn from files all over the corpus, since its first files may be unlike the rest."""

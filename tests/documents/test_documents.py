@@ -9,7 +9,7 @@ import zipfile
 import pytest
 
 from gensim_pu import Document, PUModel, TextReader, UnreadableFileError
-from gensim_pu._utils import archives, files, validation
+from gensim_pu._utils import files, validation
 
 pytestmark = pytest.mark.filterwarnings("error")
 TABLE = "year,Party,text\n1999,Whig, One. \n2004,Tory,Two\n2004,Whig,\n,Whig,Three\n"
@@ -140,7 +140,7 @@ def test_bad_archives_are_named(write, tmp_path):
 
 
 def test_sizes_past_the_limits_are_refused(write, monkeypatch):
-    monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 10)
+    monkeypatch.setattr(files, "MAX_UNPACKED_BYTES", 10)
     monkeypatch.setattr(files, "MAX_WHOLE_BYTES", 10)
     with pytest.raises(ValueError, match="a.zip unpacks to"):
         TextReader(write("a.zip", {"a.txt": "x" * 11}))

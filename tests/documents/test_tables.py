@@ -63,9 +63,9 @@ def test_every_cell_is_whole(read, name, content, texts):
 @pytest.mark.parametrize(
     ("name", "content", "texts", "warning"),
     [
-        ("a.tsv", 'id\ttext\n1\t"a\n2\tb"\n', ["a\n2\tb"], "line 2, may each be several rows"),
-        ("a.csv", "id,text,note\n1,a, b,\n", ["a"], "line 2, have more cells"),
-        ("a.csv", "id,text\n1,a\n2\n", ["a"], "line 3, end before the text's column"),
+        ("a.tsv", 'id\ttext\n1\t"a\n2\tb"\n', ["a\n2\tb"], "line 2, do not fit the columns"),
+        ("a.csv", "id,text,note\n1,a, b,\n", ["a"], "line 2, do not fit the columns"),
+        ("a.csv", "id,text\n1,a\n2\n", ["a"], "line 3, do not fit the columns"),
         ("a.jsonl", '{"text": "a"}\n{"body": "b"}\n', ["a"], "line 2, have no 'text'"),
     ],
 )
@@ -88,7 +88,7 @@ def test_doubts_are_reported(read, name, content, texts, warning):
         ("a.csv", "id,text\n1,a, b\n2,c, d\n", "line 2: .*3 cells, not 2"),
         ("a.txt", '"text"\n"1" "a"\n', "line 2: .*write.csv"),
         ("a.tsv", '"id"\t"text"\n7\t"say \\"a\\" twice"\n', "line 2: .*write.csv"),
-        ("wiki_00", '{"body": "a"}\n', "one of 'body'$"),
+        ("wiki_00", '{"body": "a"}\n', "one of 'body'\\. "),
         ("dump", '[{"text": "a"}]\n[{"text": "b"}]\n', "JSON Lines"),
     ],
 )

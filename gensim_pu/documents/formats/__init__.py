@@ -90,10 +90,7 @@ def read_file(
     except Exception as error:  # Each library has exception classes of its own.
         if isinstance(error, ValueError | OSError) and os.path.basename(file) in str(error):
             raise
-        name = content_suffix(file)[1:]
-        if name not in format.names:
-            name = format.names[0]
         raise UnreadableFileError(
-            f"{file} is damaged, or is not {name} ({error}): copy it again, or name its "
-            + argument("format")
+            f"{file} is damaged, or is not {' or '.join(format.names)} ({error}): copy it again, "
+            f"or name its {argument('format')}"
         ) from error

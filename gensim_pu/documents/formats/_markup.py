@@ -97,20 +97,13 @@ def _xml_events(pieces: Iterable[bytes], file: str, encoding: str | None) -> Ite
 
 
 def _bad_xml(file: str, fault: str) -> ValueError:
-    advice = f"Mend it, or read it as plain text with {argument('format', 'text')}"
-    if "entity" in fault.lower():
-        advice = (
-            "Entities are not fetched from other files, nor expanded without bound: write out "
-            "their text, and a plain & as &amp;"
-        )
-    elif re.search("encoding|UTF-8", fault):
-        advice = (
-            "Mend that line. Only if all of the file has another encoding, name it with "
-            + argument("encoding")
-        )
     # libxml2 quotes the text of a bad comment, and other text after a line end.
     fault = re.sub(r"(?s)(\n|: <!--).*(?=, line \d+)", "", fault)
-    return ValueError(f"{file} cannot be read as XML ({squeeze(fault)}). {advice}")
+    return ValueError(
+        f"{file} cannot be read as XML ({squeeze(fault)}). Mend that line. Entities are not "
+        "fetched from other files, nor expanded without bound. Only if all of the file has another "
+        f"encoding, name it with {argument('encoding')}"
+    )
 
 
 def _events(parser: Any, target: "_Target", pieces: Iterable[bytes]) -> Iterator[Event]:

@@ -38,6 +38,17 @@ def _fold(name: str) -> str:
     return unicodedata.normalize("NFC", " ".join(name.split())).casefold()
 
 
+def place_of_name(header: object, names: Sequence[str], column: str | int | None) -> int:
+    """The index of a name that is among the names. It must be there only once."""
+    place, *others = match(names, column)
+    if others:
+        raise ValueError(
+            f"{header} has {len(others) + 1} columns named {column!r}: rename one, or give its "
+            "position"
+        )
+    return place
+
+
 def is_position(column: str | int | None) -> bool:
     """Whether this may be a position. A string of digits is one only if it is no column's name."""
     return bool(re.fullmatch(r"-?[0-9]+", str(column).strip()))
@@ -88,10 +99,7 @@ def _by_name(rows: list[Row], column: str | int | None) -> tuple[Row, bool, int]
         at = find_header(rows, lambda row: match(row.cells, column))
     if at is None:
         return None
-    places = match(rows[at].cells, column)
-    if len(places) > 1:
-        raise repeated_column(rows[at], column, len(places))
-    return rows[at], True, places[0]
+    return rows[at], True, place_of_name(rows[at], rows[at].cells, column)
 
 
 def _has_header(rows: list[Row], index: int) -> bool:
@@ -110,20 +118,16 @@ def _has_header(rows: list[Row], index: int) -> bool:
 
 
 def missing_column(
-    file: str, column: str | int | None, names: Iterable[str], advice: str = ""
+    file: str, column: str | int | None, names: Iterable[str], advice: str
 ) -> MissingColumnError:
     """The error that lists the names that there are."""
     problem = f"has no column {column!r}"
     if column is None:
         problem = "is a table"
     listed = first_few([name.strip() for name in names if name.strip()], 30) or "its positions"
-    message = f"{file} {problem}: name the text's column with {argument('column')}, one of {listed}"
-    return MissingColumnError(". ".join(filter(None, [message, advice])))
-
-
-def repeated_column(header: object, column: str | int | None, count: int) -> ValueError:
-    return ValueError(
-        f"{header} has {count} columns named {column!r}: rename one, or give its position"
+    return MissingColumnError(
+        f"{file} {problem}: name the text's column with {argument('column')}, one of {listed}. "
+        + advice
     )
 
 

@@ -8,13 +8,8 @@ from typing import NamedTuple
 
 from gensim_pu._utils.messages import argument, warn
 from gensim_pu.documents.document import Document
-from gensim_pu.documents.formats._token_rows import (
-    TOKEN_ID,
-    comment_metadata,
-    read_blocks,
-    split_row,
-)
 from gensim_pu.documents.formats.columns import MissingColumnError
+from gensim_pu.documents.formats.conllu import TOKEN_ID, comment_metadata, read_blocks, split_row
 from gensim_pu.documents.formats.options import ReadOptions
 from gensim_pu.text.pretokenized import TokenizedText
 

@@ -1,20 +1,20 @@
 """CoNLL-U treebanks: sentences, whose tokens are their syntactic words."""
 
+import re
 from collections.abc import Iterator
+from itertools import groupby
 
+from gensim_pu._utils.files import read_lines
 from gensim_pu._utils.messages import argument
 from gensim_pu.documents.document import Document
-from gensim_pu.documents.formats._token_rows import (
-    TOKEN_ID,
-    Block,
-    comment_metadata,
-    read_blocks,
-    split_row,
-)
 from gensim_pu.documents.formats.columns import MissingColumnError
 from gensim_pu.documents.formats.options import ReadOptions
 from gensim_pu.text.pretokenized import TokenizedText
 
+#: The number of a word, of a multiword token (1-2) or of an empty node (1.1).
+TOKEN_ID = re.compile(r"\d+([-.]\d+)?")
+#: Lines with their numbers.
+Block = list[tuple[int, str]]
 _FIELDS = ["id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"]
 _Row = dict[str, str]
 
@@ -42,6 +42,35 @@ def read(file: str, options: ReadOptions) -> Iterator[Document]:
 def read_sentences(file: str, encoding: str | None = None) -> Iterator[list[_Row]]:
     """Each sentence's words, as their fields by lower-case name. An empty field is ``"_"``."""
     return (_words(rows) for _, _, rows in _parse(file, encoding))
+
+
+def read_blocks(file: str, encoding: str | None) -> Iterator[Block]:
+    """The runs of lines between blank ones."""
+    lines = enumerate(read_lines(file, encoding), 1)
+    for is_filled, block in groupby(lines, lambda numbered: bool(numbered[1].strip())):
+        if is_filled:
+            yield [(number, line.rstrip("\n")) for number, line in block]
+
+
+def split_row(line: str) -> list[str]:
+    """A row's fields. Where tabs part them, a token may hold spaces."""
+    line = line.rstrip("\t ")
+    if "\t" in line:
+        return [field.strip(" ") for field in line.split("\t")]
+    return [field for field in line.split(" ") if field]
+
+
+def comment_metadata(comments: list[str], earlier: dict[str, str]) -> dict[str, str]:
+    """The ``# key = value`` comments. A document's id lasts until the next document."""
+    metadata = {key: earlier[key] for key in earlier.keys() & {"newdoc_id"}}
+    for comment in comments:
+        key, equals, value = comment.lstrip("# \t").partition("=")
+        key = "_".join(key.lower().split())
+        if key == "newdoc":
+            metadata.pop("newdoc_id", None)
+        elif key and equals:
+            metadata[key] = value.strip()
+    return metadata
 
 
 def _parse(file: str, encoding: str | None) -> Iterator[tuple[int, dict[str, str], list[_Row]]]:

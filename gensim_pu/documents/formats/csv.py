@@ -2,7 +2,6 @@
 
 import csv
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from statistics import mode
@@ -37,7 +36,12 @@ def read(file: str, options: ReadOptions) -> Iterator[Document]:
         return
     found = columns.find_text_column(rows, options)
     if found is None:
-        raise _not_found(file, delimited.below_titles(rows)[0], options.column)
+        first = delimited.below_titles(rows)[0]
+        advice = (
+            f"If line {first.number} is not the header, make the header the first line. If it is "
+            f"not split rightly, give {argument('delimiter')}. For plain text, name no column"
+        )
+        raise columns.missing_column(file, options.column, first.cells, advice)
     first, has_header, index = found
     names = first.cells
     if not has_header:
@@ -81,16 +85,6 @@ def _delimiter_of(file: str, top: list[str], column: str | int | None) -> str:
     return header.delimiter
 
 
-def _not_found(file: str, first: Row, column: str | int | None) -> ValueError:
-    advice = (
-        f"If line {first.number} is not the header, make the header the first line. If it is not "
-        f"split rightly, give {argument('delimiter')}"
-    )
-    if content_suffix(file) not in (".csv", ".tsv"):
-        advice += f". If the file is plain text, leave out {argument('column')}"
-    return columns.missing_column(file, column, first.cells, advice)
-
-
 def _documents(
     file: str, lines: Iterable[str], first: Row, names: list[str], index: int, options: ReadOptions
 ) -> Iterator[Document]:
@@ -99,17 +93,17 @@ def _documents(
     has_header = names is first.cells
     is_tsv = first.delimiter == "\t"
     quoted = not is_tsv or (has_header and '"' in first.text) or _uses_quotes(first, width, options)
-    if quoted:
-        rows = stream_rows(file, lines, first.delimiter, first.number)
-    else:
-        rows = stream_rows(file, lines, first.delimiter, first.number, quoting=csv.QUOTE_NONE)
+    quoting: int = csv.QUOTE_MINIMAL
+    if not quoted:
+        quoting = csv.QUOTE_NONE
+    rows = stream_rows(file, lines, first.delimiter, first.number, quoting=quoting)
     if has_header:
         next(rows)
     keys = columns.metadata_keys(names)
-    doubts: defaultdict[str, list[int]] = defaultdict(list)  # The line numbers for each warning.
+    doubtful = []
     cut_row = None
     for row in rows:
-        cells, doubt = row.cells, ""
+        cells = row.cells
         if cut_row:
             raise ValueError(
                 f"{cut_row} is cut by a carriage return outside quotes. {QUOTE_ADVICE}"
@@ -117,33 +111,31 @@ def _documents(
         if row.text[-1] == "\r" and first.text[-1] == "\n" and cells:
             cut_row = row  # It does no harm in the last row.
         if len(cells) != width:
-            doubt = _check_width(row, width, index, quoted)
+            if _may_lose_text(row, width, index, quoted):
+                doubtful.append(row.number)
             cells = cells + [""] * (width - len(cells))
         elif cells == names and width > 1:
             continue  # Files that were joined end to end repeat their header.
         elif is_tsv and "\n" in row.text[:-1] and any(map(_holds_rows, cells)):
-            doubt = f"may each be several rows that stray quotes have joined. {QUOTE_ADVICE}"
-        if doubt:
-            doubts[doubt].append(row.number)
+            doubtful.append(row.number)
         metadata = dict(zip(keys, map(str.strip, cells)))  # noqa: B905 (a keyword is slow here)
         yield Document(metadata.pop(keys[index]), metadata, file, f"line {row.number}")
-    for doubt, numbers in doubts.items():
-        warn(f"{file}: {len(numbers):,} row(s), the first on line {numbers[0]}, {doubt}")
+    if doubtful:
+        warn(
+            f"{file}: {len(doubtful):,} row(s), the first on line {doubtful[0]}, do not fit the "
+            f"columns, so a text may be missing, cut or joined to others. {QUOTE_ADVICE}"
+        )
 
 
-def _check_width(row: Row, width: int, index: int, quoted: bool) -> str:
-    """Refuse a row of another width if text would be lost. Returns any lesser doubt."""
+def _may_lose_text(row: Row, width: int, index: int, quoted: bool) -> bool:
+    """For a row of another width. It is an error if text would surely be lost."""
     cells = row.cells
     lacks_text = len(cells) <= index and row.n_filled > 0
     # With plain quotes, a short row may be the rest of a quoted cell in a damaged file.
     is_cut = not quoted and len(cells) < width and (lacks_text or row.text.count('"') % 2 == 1)
     if is_cut or any(map(str.strip, cells[width:])):
         raise ValueError(f"{row} has {len(cells)} cells, not {width}. {QUOTE_ADVICE}")
-    if len(cells) > width and any(cells[index + 1 :]):
-        return f"have more cells than the header: check that no {row.delimiter!r} splits a text"
-    if lacks_text:
-        return "end before the text's column, and were skipped"
-    return ""
+    return lacks_text or (len(cells) > width and any(cells[index + 1 :]))
 
 
 def _holds_rows(cell: str) -> bool:

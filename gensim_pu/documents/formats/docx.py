@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from zipfile import ZipFile
 
-from gensim_pu._utils.archives import check_zip
-from gensim_pu._utils.files import read_whole
+from gensim_pu._utils.files import check_zip, read_whole
 from gensim_pu.documents.document import Document
 from gensim_pu.documents.formats._markup import Element, Event, inside, parse_xml, take_text
 from gensim_pu.documents.formats.options import ReadOptions

@@ -80,18 +80,14 @@ def _parse(file: str, encoding: str | None) -> tuple[list[str], list[_Annotation
 
 def _choose(file: str, name: str | None, tiers: list[str], annotations: list[_Annotation]) -> str:
     with_text = list(dict.fromkeys(a.tier["tier_id"] for a in annotations if a.text))
-    if name is None:
-        if len(with_text) <= 1:
-            return "".join(with_text)
-        fault = "several tiers"
-    elif name in tiers:
-        return name
-    else:
-        fault = f"no tier {name!r}"
-    raise ValueError(
-        f"{file} has {fault}: name one with {argument('tier')}. Those with text are "
-        + (first_few(with_text, 100) or "none")
-    )
+    if name is None and len(with_text) <= 1:
+        return "".join(with_text)
+    if name is None or name not in tiers:
+        raise ValueError(
+            f"{file} needs {argument('tier')} to name one of its tiers. Those with text are "
+            + (first_few(with_text, 100) or "none")
+        )
+    return name
 
 
 def _link_by_time(annotations: list[_Annotation]) -> None:

@@ -16,7 +16,7 @@ from gensim_pu._utils.messages import argument
 from gensim_pu.documents.document import Document
 from gensim_pu.documents.formats.columns import match
 from gensim_pu.documents.formats.options import ReadOptions
-from gensim_pu.documents.formats.records import Records, read_records
+from gensim_pu.documents.formats.records import read_records
 
 _FORMS = (
     'JSON Lines has one whole {"name": "value"} object on each line, and other JSON must be one '
@@ -30,10 +30,8 @@ def read(file: str, options: ReadOptions) -> Iterator[Document]:
     # An array may be a single line, which must not be read before its size is checked.
     if content_suffix(file) == ".json":
         start = next(read_pieces(file, options.encoding, 100), "").strip()
-        if start.startswith("["):
-            return _read_array(file, options)
-        if start.startswith("{") and _is_one_object(file, options.encoding):
-            return _read_object(file, options)
+        if start.startswith("[") or (start.startswith("{") and _is_one_object(file, options)):
+            return _read_whole(file, options)
     return from_lines(file, read_lines(file, options.encoding), options)
 
 
@@ -42,41 +40,48 @@ def from_lines(file: str, lines: Iterable[str], options: ReadOptions) -> Iterato
     filled = ((n, line) for n, line in enumerate(lines, 1) if line and not line.isspace())
     first = list(islice(filled, 1))
     if first and first[0][1].lstrip().startswith("["):
-        return _read_array(file, options)
+        return _read_whole(file, options)
     return read_records(file, _lines(file, chain(first, filled)), options.column, "line")
 
 
-def _is_one_object(file: str, encoding: str | None) -> bool:
+def _is_one_object(file: str, options: ReadOptions) -> bool:
     """JSON Lines has more than one line, and the first ends an object."""
-    lines = list(islice(filter(None, map(str.strip, read_lines(file, encoding))), 2))
+    lines = list(islice(filter(None, map(str.strip, read_lines(file, options.encoding))), 2))
     return len(lines) == 1 or not lines[0].endswith("}")
 
 
-def _read_array(file: str, options: ReadOptions) -> Iterator[Document]:
-    return read_records(file, _items(file, options.encoding), options.column, "record")
+def _read_whole(file: str, options: ReadOptions) -> Iterator[Document]:
+    codec, column = check_encoding(options.encoding), options.column
+    try:
+        rows = _decode(read_whole(file).getvalue().decode(codec))
+    except (UnicodeError, json.JSONDecodeError, RecursionError) as error:
+        raise ValueError(
+            f"{file} is not whole JSON in {options.encoding or 'UTF-8'} ({error}): mend it, or "
+            f"name its {argument('encoding')}. {_FORMS}"
+        ) from error
+    if isinstance(rows, dict):
+        rows, column = _rows_in(rows, column)
+    return read_records(file, enumerate(rows, 1), column, "record")
 
 
-def _read_object(file: str, options: ReadOptions) -> Iterator[Document]:
+def _rows_in(whole: dict[str, Any], column: str | int | None) -> tuple[list[Any], str | int | None]:
     """One object may wrap the rows, hold a table by its columns, or be a single row."""
-    whole, column = _whole(file, options.encoding), options.column
     name, _, rest = str(column).partition(".")
     lists = [key for key, value in whole.items() if isinstance(value, list) and value]
     lists = [key for key in lists if all(isinstance(item, dict) for item in whole[key])]
     named = match(lists, name)
     has_only_columns = not lists and all(map(_is_column, whole.values()))
     if named and rest and not rest.partition(".")[0].isdecimal():
-        rows, column = whole[lists[named[0]]], rest
-    elif len(lists) == 1 and (column in lists or not match(list(whole), name)):
-        rows = whole[lists[0]]
-    elif has_only_columns and match(list(whole), column):
+        return whole[lists[named[0]]], rest
+    if len(lists) == 1 and (column in lists or not match(list(whole), name)):
+        return whole[lists[0]], column
+    if has_only_columns and match(list(whole), column):
         for key, cells in whole.items():
             if isinstance(cells, list):
                 whole[key] = dict(enumerate(cells))
         labels = dict.fromkeys(chain.from_iterable(whole.values()))
-        rows = [{key: cells.get(label) for key, cells in whole.items()} for label in labels]
-    else:
-        rows = [whole]
-    return read_records(file, enumerate(rows, 1), column, "record")
+        return [{key: whole[key].get(label) for key in whole} for label in labels], column
+    return [whole], column
 
 
 def _is_column(value: Any) -> bool:
@@ -84,33 +89,11 @@ def _is_column(value: Any) -> bool:
     return isinstance(value, list) or (isinstance(value, dict) and all(map(str.isdecimal, value)))
 
 
-def _lines(file: str, lines: Iterable[tuple[int, str]]) -> Records:
+def _lines(file: str, lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, Any]]:
     for number, line in lines:
         try:
             record = _decode(line)
         except (ValueError, RecursionError) as error:
             cause = getattr(error, "msg", error)  # Its own line number is always 1.
-            message = f"{file}, line {number}, is not a JSON object ({cause}): {_FORMS}"
-            raise ValueError(message) from error
-        if not isinstance(record, dict):
-            raise ValueError(f"{file}, line {number}, is not a JSON object: {_FORMS}")
+            raise ValueError(f"{file}, line {number}, is not JSON ({cause}): {_FORMS}") from error
         yield number, record
-
-
-def _whole(file: str, encoding: str | None) -> Any:
-    try:
-        return _decode(read_whole(file).getvalue().decode(check_encoding(encoding)))
-    except UnicodeError as error:
-        raise ValueError(
-            f"{file} is not {encoding or 'UTF-8'} text ({error}): mend that byte, or name the "
-            f"file's {argument('encoding')}"
-        ) from error
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise ValueError(f"{file} is not whole JSON ({error}): {_FORMS}") from error
-
-
-def _items(file: str, encoding: str | None) -> Records:
-    for number, item in enumerate(_whole(file, encoding), 1):
-        if not isinstance(item, dict):
-            raise ValueError(f"{file}, record {number}, is not a JSON object: {_FORMS}")
-        yield number, item

@@ -5,12 +5,11 @@ from itertools import chain, islice
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook
 
-from gensim_pu._utils.archives import check_zip
-from gensim_pu._utils.files import UnreadableFileError, read_whole
+from gensim_pu._utils.files import UnreadableFileError, check_zip, read_whole
 from gensim_pu._utils.messages import first_few, warn
-from gensim_pu.documents.delimited import TOP_ROWS, Row, below_titles
+from gensim_pu.documents.delimited import TOP_ROWS, Row, below_titles, row_of
 from gensim_pu.documents.document import Document
 from gensim_pu.documents.formats.columns import find_text_column, metadata_keys, missing_column
 from gensim_pu.documents.formats.options import ReadOptions
@@ -18,66 +17,58 @@ from gensim_pu.documents.formats.options import ReadOptions
 
 def read(file: str, options: ReadOptions) -> Iterator[Document]:
     """A document for each row, with the other columns and the sheet's name as metadata."""
-    workbook = _open(file)
-    lacking: list[str] = []
-    other_names: list[str] = []
+    lacking: dict[str, list[str]] = {}  # The headings of each sheet that lacks the column.
     has_column = False
-    for name in workbook.sheet_names:
-        rows = _filled_rows(workbook.get_sheet_by_name(name))
-        first_rows = list(islice(rows, TOP_ROWS))
-        if not first_rows:
-            continue
-        top = []
-        for number, values in first_rows:
-            cells = list(map(str, values))
-            top.append(Row(f"{file}, {name}", number, "\t".join(cells), cells, "\t"))
+    for name, sheet in _sheets(file):
+        top = [
+            row_of(f"{file}, {name}", number, map(str, values))
+            for number, values in islice(_filled_rows(sheet), TOP_ROWS)
+        ]
         found = find_text_column(top, options)
         if found:
             has_column = True
-            yield from _documents(file, name, chain(first_rows, rows), *found)
-            continue
-        other_names.extend(below_titles(top)[0].cells)
-        if any(isinstance(v, str) and v for _, values in chain(first_rows, rows) for v in values):
-            lacking.append(name)
-    if other_names and not has_column:
+            yield from _documents(file, name, _filled_rows(sheet), *found)
+        else:
+            lacking[name] = below_titles(top)[0].cells
+    if lacking and not has_column:
         advice = "If those are not the header, make the header the first row"
-        raise missing_column(file, options.column, dict.fromkeys(other_names), advice)
+        raise missing_column(file, options.column, dict.fromkeys(chain(*lacking.values())), advice)
     if lacking:
         warn(
             f"{file}: {len(lacking)} sheet(s) have no column {options.column!r} and were skipped: "
-            + first_few(lacking)
+            + first_few(list(lacking))
         )
 
 
 def only_sheet(file: str) -> list[tuple[int, list[Any]]]:
     """The numbered rows of a workbook that holds one table, without its empty columns."""
+    sheets = [sheet for _, sheet in _sheets(file)]
+    if len(sheets) != 1:
+        raise ValueError(
+            f"{file} has {len(sheets)} sheets with content, and must have one: save the table alone"
+        )
+    return [(number, values[sheets[0].start[1] :]) for number, values in _filled_rows(sheets[0])]
+
+
+def _sheets(file: str) -> Iterator[tuple[str, Any]]:
+    """Each sheet that is not blank, with its name."""
+    whole = read_whole(file)
     try:
-        workbook = _open(file)
-        sheets = {name: workbook.get_sheet_by_name(name) for name in workbook.sheet_names}
+        if whole.read(2) == b"PK":  # All but the old .xls.
+            with ZipFile(whole) as archive:
+                check_zip(archive, file)
+        whole.seek(0)
+        workbook = CalamineWorkbook.from_filelike(whole)
+        for name in workbook.sheet_names:
+            sheet = workbook.get_sheet_by_name(name)
+            if sheet.start is not None and any(_filled_rows(sheet)):
+                yield name, sheet
     except (CalamineError, BadZipFile) as error:
         raise UnreadableFileError(f"{file} is damaged, or is no spreadsheet ({error})") from error
-    filled = [name for name, sheet in sheets.items() if sheet.start is not None]
-    if len(filled) != 1:
-        raise ValueError(
-            f"{file} has {len(filled)} sheets with content, and must have one: save the table alone"
-        )
-    margin = (sheets[filled[0]].start or (0, 0))[1]
-    return [(number, values[margin:]) for number, values in _filled_rows(sheets[filled[0]])]
 
 
-def _open(file: str) -> CalamineWorkbook:
-    whole = read_whole(file)
-    if whole.read(2) == b"PK":  # All but the old .xls.
-        with ZipFile(whole) as archive:
-            check_zip(archive, file)
-    whole.seek(0)
-    return CalamineWorkbook.from_filelike(whole)
-
-
-def _filled_rows(sheet: CalamineSheet) -> Iterator[tuple[int, list[Any]]]:
+def _filled_rows(sheet: Any) -> Iterator[tuple[int, list[Any]]]:
     """Each row that is not blank, with its number, from column A on."""
-    if sheet.start is None:
-        return
     margin = [""] * sheet.start[1]
     for number, values in enumerate(sheet.iter_rows(), 1):
         if values.count("") < len(values):

@@ -74,8 +74,8 @@ def test_a_dependent_tier_has_its_utterances_times_and_speaker(read, name, text)
 @pytest.mark.parametrize(
     ("content", "name", "message"),
     [
-        (LAYERS, None, "several tiers: name one with tier=.*'gloss', 'tx', 'words', 'free'"),
-        (LAYERS, "ft", "no tier 'ft'.*'free'"),
+        (LAYERS, None, "needs tier= to name one of its tiers.*'gloss', 'tx', 'words', 'free'"),
+        (LAYERS, "ft", "needs tier= to name one of its tiers.*'free'"),
         (eaf(tier("loop", ref("a", "x", "a"))), None, "refers to itself"),
         ("<TEI/>", None, "is not an ELAN file"),
     ],

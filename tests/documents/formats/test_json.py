@@ -73,7 +73,7 @@ def test_records_without_the_column_are_reported(start):
 @pytest.mark.parametrize(
     ("content", "column", "message"),
     [
-        (LINES, "user", "line 1: 'user' holds a list or object.*column='user.name'"),
+        (LINES, "user", "line 1: 'user' holds a list or object.*dotted path"),
         ('[{"text": "a"}, "b"]', "text", "record 2, is not a JSON object"),
         ('[{"text": "a"},\n{"text": ', "text", "not whole JSON.*line 2"),
         ('{\n"data": [\n}', "text", "not whole JSON.*line 3"),

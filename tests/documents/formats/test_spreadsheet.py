@@ -3,7 +3,7 @@ from zipfile import ZipFile
 import pytest
 
 from gensim_pu import Lexicon
-from gensim_pu._utils import archives
+from gensim_pu._utils import files
 from gensim_pu.documents.formats.columns import MissingColumnError
 from gensim_pu.documents.formats.options import ReadOptions
 
@@ -71,7 +71,7 @@ def texts(documents):
 
 
 def test_every_sheet_with_the_column_is_read(read):
-    with pytest.warns(UserWarning, match="1 sheet.* no column 'text'.*: 'Notes'$"):
+    with pytest.warns(UserWarning, match="2 sheet.* no column 'text'.*: 'Sums', 'Notes'$"):
         documents = read(TABLE, Empty=[], Sums=[[1]], Notes=[["By Ada"]], More=[["text"], [1999]])
     assert [(d.text, d.metadata, d.location) for d in documents] == [
         (A, {"year": 1999, "sheet": "Sheet1"}, "Sheet1, row 2"),
@@ -115,7 +115,7 @@ def test_a_repeated_name_is_refused(read):
 
 
 def test_a_workbook_that_unpacks_to_too_much_is_refused(read, monkeypatch):
-    monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 100)
+    monkeypatch.setattr(files, "MAX_UNPACKED_BYTES", 100)
     with pytest.raises(ValueError, match="unpacks to"):
         read(TABLE)
 
