@@ -43,18 +43,13 @@ class Baseline:
         sentences: Any = None,
         corpus_file: Any = None,
         *,
-        dictionary: Any = None,
-        encoding: str | None = None,
         preset: str | None = None,
         workers: int | None = None,
         **options: Any,
     ) -> None:
-        reading, options = split_options(
-            {**options, "dictionary": dictionary, "encoding": encoding}
-        )
-        presets = self._presets
-        chosen = presets[check_choice("preset", preset, presets)]
-        self.options = {**presets[None], **chosen, **without_none(**options)}
+        reading, options = split_options(options)
+        chosen = self._presets[check_choice("preset", preset, self._presets)]
+        self.options = {**self._presets[None], **chosen, **without_none(**options)}
         threads = resolve_workers(workers)
         self._check_options()
         self.wv = self._fit(Source.of(sentences, corpus_file, **reading).read().text, threads)

@@ -43,9 +43,8 @@ class _GensimModel(Baseline):
             select_vocabulary(text, self.options["min_count"])
         return self._train(_Sentences(text, self.options["seed"]), workers=workers, **self.options)
 
-    def _train(
-        self, corpus: _Sentences, add_contexts: bool = False, center: bool = False, **options: Any
-    ) -> Any:
+    def _train(self, corpus: _Sentences, center: bool = False, **options: Any) -> Any:
+        add_contexts = options.pop("add_contexts", False)
         if add_contexts and options.get("negative") == 0:
             raise ValueError("negative=0 learns no context vectors: pass add_contexts=False")
         model = Word2Vec(corpus, **options)
@@ -69,10 +68,6 @@ class SkipGramModel(_GensimModel):
         A model gives its text only, not its settings.
     corpus_file : str or path-like, optional
         In place of ``sentences``, a file with one sentence a line and spaces between its tokens.
-    dictionary : gensim.corpora.Dictionary, optional
-        The words to keep. With it, sentences may also be its ids or bags of words.
-    encoding : str, optional
-        The encoding of the corpus's files. The default is UTF-8.
     preset : {"tuned", "paper"}, optional
         "tuned" suits a small corpus: ``window=15``, ``sample=1e-4``, ``epochs=15``,
         ``add_contexts=True`` and ``center=True``. "paper" is skip-gram as Jiang et al. (2018) ran
@@ -82,7 +77,8 @@ class SkipGramModel(_GensimModel):
         Threads. The default is every core, but results repeat exactly only with 1.
     **options
         Any argument of gensim's ``Word2Vec`` except ``sg``, with gensim's defaults. Also the two
-        options below, ``phrases``, and the reading options of :class:`~gensim_pu.TextReader`.
+        options below, ``dictionary`` and ``phrases`` as in :class:`~gensim_pu.PUModel`, and the
+        reading options of :class:`~gensim_pu.TextReader`.
 
     Other Parameters
     ----------------
@@ -127,10 +123,6 @@ class CBOWModel(_GensimModel):
         A model gives its text only, not its settings.
     corpus_file : str or path-like, optional
         In place of ``sentences``, a file with one sentence a line and spaces between its tokens.
-    dictionary : gensim.corpora.Dictionary, optional
-        The words to keep. With it, sentences may also be its ids or bags of words.
-    encoding : str, optional
-        The encoding of the corpus's files. The default is UTF-8.
     preset : {"syntax", "tuned"}, optional
         Both suit a small corpus. "syntax" is tuned for synonyms and tagging: ``window=3``,
         ``epochs=40``, ``negative=10`` and ``center=True``. "tuned" is skip-gram's recipe for
@@ -140,7 +132,8 @@ class CBOWModel(_GensimModel):
         Threads. The default is every core, but results repeat exactly only with 1.
     **options
         Any argument of gensim's ``Word2Vec`` except ``sg``, with gensim's defaults. Also the two
-        options below, ``phrases``, and the reading options of :class:`~gensim_pu.TextReader`.
+        options below, ``dictionary`` and ``phrases`` as in :class:`~gensim_pu.PUModel`, and the
+        reading options of :class:`~gensim_pu.TextReader`.
 
     Other Parameters
     ----------------
@@ -184,10 +177,6 @@ class FastTextModel(_GensimModel):
         A model gives its text only, not its settings.
     corpus_file : str or path-like, optional
         In place of ``sentences``, a file with one sentence a line and spaces between its tokens.
-    dictionary : gensim.corpora.Dictionary, optional
-        The words to keep. With it, sentences may also be its ids or bags of words.
-    encoding : str, optional
-        The encoding of the corpus's files. The default is UTF-8.
     preset : {"tuned"}, optional
         "tuned" suits a small corpus: ``sg=1``, ``window=15``, ``sample=1e-4`` and ``epochs=5``. An
         explicit option wins over it.
@@ -195,7 +184,8 @@ class FastTextModel(_GensimModel):
         Threads. The default is every core, but results repeat exactly only with 1.
     **options
         Any argument of gensim's ``FastText``, with gensim's defaults. Also the option below,
-        ``phrases``, and the reading options of :class:`~gensim_pu.TextReader`.
+        ``dictionary`` and ``phrases`` as in :class:`~gensim_pu.PUModel`, and the reading options of
+        :class:`~gensim_pu.TextReader`.
 
     Other Parameters
     ----------------
@@ -220,14 +210,7 @@ class FastTextModel(_GensimModel):
 
     _presets = {None: {}, "tuned": {"sg": 1, "window": 15, "sample": 1e-4, "epochs": 5}}
 
-    def _train(
-        self, corpus: _Sentences, add_contexts: bool = False, center: bool = False, **options: Any
-    ) -> Any:
-        if add_contexts:
-            raise TypeError(
-                "FastTextModel cannot add context vectors, since n-grams have none: leave out "
-                "add_contexts, or use SkipGramModel or CBOWModel"
-            )
+    def _train(self, corpus: _Sentences, center: bool = False, **options: Any) -> Any:
         wv = FastText(corpus, **options).wv
         if center:
             # A word's vector is a mean of rows of the other two arrays, so it moves as they do.

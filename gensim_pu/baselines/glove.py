@@ -15,7 +15,7 @@ from gensim_pu.settings import Settings
 # no row or column run side by side, so the result does not depend on the number of threads.
 _GROUPS = 16
 
-Tile = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
+Tiles = dict[tuple[int, int], tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]]
 
 _PRESETS: dict[str | None, Options] = {
     None: {
@@ -52,18 +52,14 @@ class GloVeModel(Baseline):
         A model gives its text only, not its settings.
     corpus_file : str or path-like, optional
         In place of ``sentences``, a file with one sentence a line and spaces between its tokens.
-    dictionary : gensim.corpora.Dictionary, optional
-        The words to keep. With it, sentences may also be its ids or bags of words.
-    encoding : str, optional
-        The encoding of the corpus's files. The default is UTF-8.
     preset : {"paper"}, optional
         "paper" is GloVe as Jiang et al. (2018) ran it: ``vector_size=300`` and
         ``learning_rate=0.05``. An explicit option wins over it.
     workers : int, optional
         Threads, which never change the result. The default is every core.
     **options
-        The options below, ``phrases``, and the reading options of :class:`~gensim_pu.TextReader`.
-        An unknown option is a TypeError.
+        The options below, ``dictionary`` and ``phrases`` as in :class:`~gensim_pu.PUModel`, and the
+        reading options of :class:`~gensim_pu.TextReader`. An unknown option is a TypeError.
 
     Other Parameters
     ----------------
@@ -114,21 +110,33 @@ class GloVeModel(Baseline):
     loss_history: list[float]
 
     def _fit(self, text: EncodedText, workers: int) -> Any:
-        settings, rate = self._settings(), self.options["learning_rate"]
+        settings = self._settings()
         random = np.random.default_rng(settings.seed)
         with thread_pool(workers) as pool:
             counts, vocabulary = self._counts(text, pool)
             has_evidence, tiles = np.diff(counts.indptr) > 0, _tiles(counts, settings, random)
             del counts
-            vectors, self.loss_history = _train(
-                tiles, len(vocabulary), settings, rate, random, pool
-            )
+            vectors = self._train(tiles, len(vocabulary), random, pool)
         return keyed_vectors(vocabulary, vectors, has_evidence, settings.center)
 
+    def _train(self, tiles: Tiles, n_words: int, random: np.random.Generator, pool: Pool) -> Any:
+        """The sums of the word and context vectors, (n_words, vector_size)."""
+        settings, rate = self._settings(), self.options["learning_rate"]
+        size = settings.vector_size
+        start = (random.random((2, n_words, size), np.float32) - 0.5) / size
+        vectors = np.pad(start, ((0, 0), (0, 0), (0, -size % WIDTH_MULTIPLE)))
+        biases, squares = np.zeros((2, n_words), np.float32), np.ones((2, n_words, 2), np.float32)
 
-def _tiles(
-    counts: sparse.csr_array, settings: Settings, random: np.random.Generator
-) -> dict[tuple[int, int], Tile]:
+        def side_by_side(shift: int) -> float:
+            apart = [tile for (i, j), tile in tiles.items() if (j - i) % _GROUPS == shift]
+            return sum(pool.map(lambda t: descend(*t, vectors, biases, squares, size, rate), apart))
+
+        orders = (random.permutation(_GROUPS) for _ in range(settings.epochs))
+        self.loss_history = [sum(map(side_by_side, order)) for order in orders]
+        return (vectors[0] + vectors[1])[:, :size]
+
+
+def _tiles(counts: sparse.csr_array, settings: Settings, random: np.random.Generator) -> Tiles:
     """Rows, columns, targets and weights, in random order."""
     tiles = {}
     for row_group in range(min(_GROUPS, counts.shape[0])):
@@ -140,24 +148,3 @@ def _tiles(
             at = random.permutation(np.flatnonzero(column_groups == column_group))
             tiles[row_group, column_group] = rows[at], columns[at], targets[at], weights[at]
     return tiles
-
-
-def _train(
-    tiles: dict[tuple[int, int], Tile],
-    n_words: int,
-    settings: Settings,
-    rate: float,
-    random: np.random.Generator,
-    pool: Pool,
-) -> tuple[np.ndarray, list[float]]:
-    size = settings.vector_size
-    start = (random.random((2, n_words, size), np.float32) - 0.5) / size
-    vectors = np.pad(start, ((0, 0), (0, 0), (0, -size % WIDTH_MULTIPLE)))
-    biases, squares = np.zeros((2, n_words), np.float32), np.ones((2, n_words, 2), np.float32)
-
-    def side_by_side(shift: int) -> float:
-        apart = [tile for (i, j), tile in tiles.items() if (j - i) % _GROUPS == shift]
-        return sum(pool.map(lambda t: descend(*t, vectors, biases, squares, size, rate), apart))
-
-    losses = [sum(map(side_by_side, random.permutation(_GROUPS))) for _ in range(settings.epochs)]
-    return (vectors[0] + vectors[1])[:, :size], losses

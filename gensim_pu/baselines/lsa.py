@@ -33,17 +33,13 @@ class LSAModel(Baseline):
         A model gives its text only, not its settings.
     corpus_file : str or path-like, optional
         In place of ``sentences``, a file with one sentence a line and spaces between its tokens.
-    dictionary : gensim.corpora.Dictionary, optional
-        The words to keep. With it, sentences may also be its ids or bags of words.
-    encoding : str, optional
-        The encoding of the corpus's files. The default is UTF-8.
     preset : None
         This model has no presets.
     workers : int, optional
         Threads, which never change the result. The default is every core.
     **options
-        The options below, ``phrases``, and the reading options of :class:`~gensim_pu.TextReader`.
-        An unknown option is a TypeError.
+        The options below, ``dictionary`` and ``phrases`` as in :class:`~gensim_pu.PUModel`, and the
+        reading options of :class:`~gensim_pu.TextReader`. An unknown option is a TypeError.
 
     Other Parameters
     ----------------

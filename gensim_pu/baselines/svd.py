@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 from scipy.sparse.linalg import LinearOperator
 
-from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.threads import thread_pool
-from gensim_pu._utils.validation import check_choice, check_flag
+from gensim_pu._utils.validation import check_flag
 from gensim_pu.baselines.base import Baseline, Options, keyed_vectors
 from gensim_pu.baselines.ppmi import PPMI_DEFAULTS, log_factors, positive_pmi
 from gensim_pu.baselines.truncated import Product, as_operator, singular_factors, threaded
@@ -20,7 +19,6 @@ _PRESETS: dict[str | None, Options] = {
         "smoothing": 0.0,
         "singular_exponent": 0.5,
         "add_contexts": True,
-        "normalize": "none",
         "center": True,
     },
     "dirichlet": {
@@ -34,7 +32,6 @@ _PRESETS: dict[str | None, Options] = {
         "center": False,
     },
 }
-_NORMALIZED_AXES = {"none": (), "rows": (1,), "columns": (0,), "both": (0, 1)}
 
 
 class SVDModel(Baseline):
@@ -49,10 +46,6 @@ class SVDModel(Baseline):
         A model gives its text only, not its settings.
     corpus_file : str or path-like, optional
         In place of ``sentences``, a file with one sentence a line and spaces between its tokens.
-    dictionary : gensim.corpora.Dictionary, optional
-        The words to keep. With it, sentences may also be its ids or bags of words.
-    encoding : str, optional
-        The encoding of the corpus's files. The default is UTF-8.
     preset : {"dirichlet"}, optional
         "dirichlet" is the method of Jungmaier, Kassner and Roth (2020): ``smoothing=1e-4``,
         ``min_count=1``, ``window=5``, ``sample=0``, ``ns_exponent=1``, ``singular_exponent=0``,
@@ -60,8 +53,8 @@ class SVDModel(Baseline):
     workers : int, optional
         Threads, which never change the result. The default is every core.
     **options
-        The options below, ``phrases``, and the reading options of :class:`~gensim_pu.TextReader`.
-        An unknown option is a TypeError.
+        The options below, ``dictionary`` and ``phrases`` as in :class:`~gensim_pu.PUModel`, and the
+        reading options of :class:`~gensim_pu.TextReader`. An unknown option is a TypeError.
 
     Other Parameters
     ----------------
@@ -88,8 +81,6 @@ class SVDModel(Baseline):
         stored as a dense one.
     singular_exponent : float, default 0.5
         The power of the singular values that scale the vectors, from 0 to 2.
-    normalize : {"none", "rows", "columns", "both"}, default "none"
-        What to scale to unit length in the word and context vectors, before they are added.
     add_contexts : bool, default True
         Whether to add each word's context vector to its word vector.
     center : bool, default True
@@ -114,13 +105,8 @@ class SVDModel(Baseline):
 
     _presets = _PRESETS
 
-    def _check_options(self) -> None:
-        super()._check_options()
-        check_flag("add_contexts", self.options["add_contexts"])
-        check_choice("normalize", self.options["normalize"], _NORMALIZED_AXES)
-
     def _fit(self, text: EncodedText, workers: int) -> Any:
-        settings, exponent = self._settings(), float(self.options["singular_exponent"])
+        settings, power = self._settings(), float(self.options["singular_exponent"])
         shift, smoothing = self.options["shift"], self.options["smoothing"]
         with thread_pool(workers) as pool:
             counts, vocabulary = self._counts(text, pool)
@@ -132,12 +118,8 @@ class SVDModel(Baseline):
                 matrix = matrix + positive_outer_sum(by_row + np.log(smoothing), by_column)
             if not has_evidence.any():
                 raise ValueError("no pair of words has a positive PMI: add text, or lower shift")
-            words, contexts = singular_factors(
-                matrix, settings.vector_size, exponent, settings.seed
-            )
-        for axis in _NORMALIZED_AXES[self.options["normalize"]]:
-            words, contexts = normalised(words, axis), normalised(contexts, axis)
-        if self.options["add_contexts"]:
+            words, contexts = singular_factors(matrix, settings.vector_size, power, settings.seed)
+        if check_flag("add_contexts", self.options["add_contexts"]):
             words = words + contexts
         return keyed_vectors(vocabulary, words, has_evidence, settings.center)
 

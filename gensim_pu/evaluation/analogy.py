@@ -1,7 +1,7 @@
 """a is to b as c is to which word?"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -84,7 +84,7 @@ class AnalogyResult(Result):
 
 def analogy_results(
     indexes: Sequence[VectorIndex], analogies: Analogies, rules: ScoringRules
-) -> list[ItemResults]:
+) -> Iterator[ItemResults]:
     """Each model on the same questions."""
     usable = _usable(indexes[0], analogies)
     questions = [item[:4] for item, keep in zip(analogies.items, usable, strict=True) if keep]
@@ -99,7 +99,6 @@ def analogy_results(
     scored = rules.scored(known)
     # A larger vocabulary has more wrong answers on offer, so compared models get the same one.
     shared = set.intersection(*map(set, vocabularies))
-    results = []
     for index, keys, found, has_words in zip(indexes, vocabularies, rows, known, strict=True):
         outcomes, asked = None, scored & has_words
         if asked.any():
@@ -108,8 +107,7 @@ def analogy_results(
             right = np.zeros(len(questions), dtype=bool)
             right[asked] = index.canonical_rows[best] == found[asked, 3]
             outcomes = Accuracy(right[scored], units[scored])
-        results.append(ItemResults(outcomes, has_words))
-    return results
+        yield ItemResults(outcomes, has_words)
 
 
 def with_sections(

@@ -1,7 +1,7 @@
 """Do words of one topic lie together?"""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -76,13 +76,12 @@ class CategoryResult(Result):
 
 def category_results(
     indexes: Sequence[VectorIndex], categories: Categories, rules: ScoringRules
-) -> list[ItemResults]:
+) -> Iterator[ItemResults]:
     """Each model on the same odd-word-out questions."""
     words, topics = _usable(indexes[0], categories)
     rows = [index.rows([words])[0] for index in indexes]
     known = [found != UNKNOWN for found in rows]
     questions = _questions(topics, rules.scored(known), rules.seed)
-    results = []
     for index, found, has_word in zip(indexes, rows, known, strict=True):
         outcomes, asked = None, has_word[questions].all(axis=1)
         if asked.any():
@@ -93,8 +92,7 @@ def category_results(
             right = asked & (likeness[:, 0] < likeness[:, 1:].min(axis=1))
             outcomes = Accuracy(right, questions[:, 0])
             outcomes.n_items = len(outcomes.unit_scores)  # A list's items are its words.
-        results.append(ItemResults(outcomes, has_word))
-    return results
+        yield ItemResults(outcomes, has_word)
 
 
 def purity(index: VectorIndex, categories: Categories) -> float:

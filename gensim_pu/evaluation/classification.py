@@ -22,7 +22,8 @@ LSA_SIZE = 100  # The default size of word vectors, so that the two are compared
 # Rows of unit length have small entries, on which the default of 1 would be a strong penalty.
 INVERSE_PENALTY = 10
 
-Text = str | Sequence[str]
+Texts = Iterable[str | Sequence[str]]
+Tokenize = Callable[[str], list[str]]
 
 
 @dataclass(frozen=True)
@@ -66,14 +67,14 @@ class ClassificationResult(Exportable):
 
 def evaluate_classification(
     wv: Any,
-    texts: Iterable[Text],
+    texts: Texts,
     labels: Iterable[Any],
     *,
-    test_texts: Iterable[Text] | None = None,
+    test_texts: Texts | None = None,
     test_labels: Iterable[Any] | None = None,
     labels_per_class: int = 10,
     draws: int = 5,
-    tokenizer: Callable[[str], list[str]] | None = None,
+    tokenizer: Tokenize | None = None,
     seed: int = 1,
 ) -> Table[ClassificationResult]:
     """Score whether the vectors help to sort texts, with few labels and with all.
@@ -183,9 +184,7 @@ class _MacroF1(Outcomes):
         return np.mean(scores, axis=0)
 
 
-def _labelled(
-    texts: Iterable[Text], labels: Iterable[Any], tokenizer: Callable[[str], list[str]]
-) -> tuple[list[list[str]], list[str]]:
+def _labelled(texts: Texts, labels: Any, tokenizer: Tokenize) -> tuple[list[list[str]], list[str]]:
     if isinstance(labels, str):
         raise TypeError("labels must be a list or a column, not one string")
     texts, labels = list(as_texts(texts)), list(labels)
@@ -269,13 +268,7 @@ class FewLabels:
     Classifiers learn from draws of ten texts a class out of one half, and are scored on the other.
     """
 
-    def __init__(
-        self,
-        texts: Iterable[Text],
-        labels: Iterable[Any],
-        tokenizer: Callable[[str], list[str]],
-        seed: int,
-    ) -> None:
+    def __init__(self, texts: Texts, labels: Any, tokenizer: Tokenize, seed: int) -> None:
         self._documents, names = _labelled(texts, labels, tokenizer)
         self._classes = classes = np.unique(names, return_inverse=True)[1]
         rows, random = np.arange(len(names)), np.random.default_rng(seed)

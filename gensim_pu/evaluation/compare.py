@@ -7,7 +7,7 @@ from typing import Any
 
 from gensim_pu._utils.table import Exportable, Table
 from gensim_pu._utils.validation import check_alpha, check_choice
-from gensim_pu.evaluation.outcomes import Outcomes, holm, paired_test
+from gensim_pu.evaluation.outcomes import holm, paired_test
 from gensim_pu.evaluation.results import COLUMNS, Result, ScoringRules
 from gensim_pu.evaluation.scoring import score_models, unscored_note
 from gensim_pu.evaluation.testset_files import TestSets, as_test_sets
@@ -19,6 +19,8 @@ DIFFERENCE_COLUMNS = (
     *("p_bootstrap", "p_wilcoxon", "verdict"),
 )
 TESTS = ("bootstrap", "wilcoxon")
+
+Task = tuple[TestSet, ScoringRules]
 
 
 @dataclass(frozen=True, repr=False)
@@ -249,7 +251,7 @@ def compare_models(
 def compare_pairs(
     indexes: Mapping[str, VectorIndex],
     pairs: Sequence[tuple[str, str]],
-    tasks: Iterable[tuple[TestSet, ScoringRules]],
+    tasks: Iterable[Task],
     test: str,
     alpha: float,
 ) -> tuple[list[ModelResult], list[Difference]]:
@@ -263,18 +265,11 @@ def compare_pairs(
             scores.append(ModelResult(**vars(result), model=name))
             if items.outcomes is not None:
                 outcomes[name] = items.outcomes
-        differences += _uncorrected(test_set.name, outcomes, pairs, rules.seed)
+        for first, second in pairs:
+            if first in outcomes and second in outcomes:
+                tested = paired_test(outcomes[first], outcomes[second], rules.seed)
+                differences.append(Difference(test_set.name, first, second, *tested, winner=None))
     return scores, list(_corrected(differences, test, alpha))
-
-
-def _uncorrected(
-    test_set: str, outcomes: dict[str, Outcomes], pairs: Sequence[tuple[str, str]], seed: int
-) -> Iterator[Difference]:
-    """The differences of the pairs in which both models have a score, with raw p-values."""
-    for first, second in pairs:
-        if first in outcomes and second in outcomes:
-            tested = paired_test(outcomes[first], outcomes[second], seed)
-            yield Difference(test_set, first, second, *tested, winner=None)
 
 
 def _corrected(differences: list[Difference], test: str, alpha: float) -> Iterator[Difference]:

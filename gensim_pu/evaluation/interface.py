@@ -8,7 +8,7 @@ from gensim_pu._utils.table import Table
 from gensim_pu.evaluation.analogy import AnalogyResult, with_sections
 from gensim_pu.evaluation.categories import CategoryResult, purity
 from gensim_pu.evaluation.results import COLUMNS, Result, ScoringRules
-from gensim_pu.evaluation.scoring import score_alone, score_models, unscored_note
+from gensim_pu.evaluation.scoring import score_alone, score_models, unscored_note, with_score
 from gensim_pu.evaluation.tagging import NEEDS_DENSE
 from gensim_pu.evaluation.testset_files import TestSets, as_kind, as_test_sets
 from gensim_pu.evaluation.testsets import (
@@ -81,10 +81,7 @@ def evaluate(
     """
     rules = ScoringRules(unknown, method, restrict_vocab, seed)
     index = VectorIndex(wv, case_insensitive)
-    results = []
-    for test_set in as_test_sets(test_sets, encoding):
-        ((result, _),) = score_models([index], test_set, rules)
-        results.append(result)
+    results = [score_alone(index, each, rules) for each in as_test_sets(test_sets, encoding)]
     return Table(results, columns=COLUMNS, note=unscored_note(results))
 
 
@@ -135,8 +132,7 @@ def evaluate_similarity(
     1.0
     """
     index, pairs = VectorIndex(wv, case_insensitive), as_kind(test_set, WordPairs, encoding)
-    result, _ = score_alone(index, pairs, ScoringRules(unknown, seed=seed))
-    return result
+    return with_score(score_alone(index, pairs, ScoringRules(unknown, seed=seed)))
 
 
 def evaluate_analogies(
@@ -198,8 +194,8 @@ def evaluate_analogies(
     """
     rules = ScoringRules(unknown, method, restrict_vocab, seed)
     index, analogies = VectorIndex(wv, case_insensitive), as_kind(test_set, Analogies, encoding)
-    result, items = score_alone(index, analogies, rules)
-    return with_sections(result, items, index, analogies, rules)
+    ((result, items),) = score_models([index], analogies, rules)
+    return with_sections(with_score(result), items, index, analogies, rules)
 
 
 def evaluate_categories(
@@ -252,7 +248,7 @@ def evaluate_categories(
     (1.0, 6)
     """
     index, topics = VectorIndex(wv, case_insensitive), as_kind(test_set, Categories, encoding)
-    result, _ = score_alone(index, topics, ScoringRules(unknown, seed=seed))
+    result = with_score(score_alone(index, topics, ScoringRules(unknown, seed=seed)))
     return CategoryResult(**vars(result), purity=purity(index, topics))
 
 
@@ -309,8 +305,7 @@ def evaluate_relatives(
     (1.0, 2)
     """
     index, relatives = VectorIndex(wv, case_insensitive), as_kind(test_set, Relatives, encoding)
-    result, _ = score_alone(index, relatives, ScoringRules(unknown, seed=seed))
-    return result
+    return with_score(score_alone(index, relatives, ScoringRules(unknown, seed=seed)))
 
 
 def evaluate_tagging(
@@ -383,5 +378,4 @@ def evaluate_tagging(
         raise TypeError(NEEDS_DENSE)
     if training is not None:
         tagged = replace(tagged, training=as_kind(training, TaggedSentences, encoding).items)
-    result, _ = score_alone(index, tagged, rules)
-    return result
+    return with_score(score_alone(index, tagged, rules))

@@ -79,10 +79,7 @@ class Result(Exportable):
     def _note(self) -> str:
         if not self.n_dropped:
             return ""
-        reason = "repeating a word"
-        if self.task == "relatives":
-            reason += ", or having no relative that starts with other letters"
-        return f"Left out for {reason}: {self.n_dropped:,}"
+        return f"Left out as unusable, such as for repeating a word: {self.n_dropped:,}"
 
 
 class ItemResults(NamedTuple):
@@ -114,8 +111,6 @@ class ScoringRules:
     draws: int = 10
 
     def __post_init__(self) -> None:
-        methods = {name.lower(): name for name in ANALOGY_METHODS}
-        self.method = methods.get(str(self.method).lower(), self.method)
         check_choice("method", self.method, ANALOGY_METHODS)
         check_choice("unknown", self.unknown, ("skip", "wrong"))
         if self.restrict_vocab is not None:

@@ -1,10 +1,11 @@
 """Do the vectors alone let a tagger learn from few sentences?"""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gensim_pu._utils.linalg import ridge_regression
 from gensim_pu._utils.messages import warn
 from gensim_pu._utils.threads import serial_blas, spans
 from gensim_pu.evaluation.outcomes import Accuracy, Floats, Mask
@@ -23,13 +24,12 @@ Sentences = Sequence[tuple[tuple[str, str], ...]]
 
 def tagging_results(
     indexes: Sequence[VectorIndex], tagged: TaggedSentences, rules: ScoringRules
-) -> list[ItemResults]:
+) -> Iterator[ItemResults]:
     """Each model with the same draws, on the same tokens."""
     samples, held_out = _draws(tagged, rules)
     sentence_of = np.repeat(np.arange(len(tagged)), [len(sentence) for sentence in tagged.items])
     counted = held_out[sentence_of]  # (n_tokens, draws)
     scored = counted.any(axis=1)
-    results = []
     for index in indexes:
         outcomes, known = None, np.zeros(len(sentence_of), dtype=bool)
         if index.is_sparse:
@@ -39,8 +39,7 @@ def tagging_results(
         if known.any():
             shares = (right & counted)[scored].sum(axis=1) / counted[scored].sum(axis=1)
             outcomes = Accuracy(shares, sentence_of[scored])
-        results.append(ItemResults(outcomes, known))
-    return results
+        yield ItemResults(outcomes, known)
 
 
 def _draws(tagged: TaggedSentences, rules: ScoringRules) -> tuple[list[Sentences], Mask]:
@@ -91,9 +90,8 @@ def _tag(index: VectorIndex, samples: list[Sentences], test: Sentences) -> tuple
 def _fit(rows: Floats, tags: NDArray[np.str_]) -> tuple[NDArray[np.str_], Floats]:
     """The distinct tags, and a column of weights for each."""
     names = np.unique(tags)
-    gram = rows.T @ rows
-    gram[np.diag_indices_from(gram)] += RIDGE
-    return names, np.linalg.solve(gram, rows.T @ (tags[:, None] == names))
+    wanted, weights = tags[:, None] == names, np.ones(len(rows))
+    return names, ridge_regression(rows, wanted, weights, shrinkage=0, penalty=RIDGE)
 
 
 def _tags(sentences: Sentences) -> NDArray[np.str_]:

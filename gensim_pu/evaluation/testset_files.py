@@ -136,36 +136,30 @@ def as_test_sets(sources: TestSets, encoding: str | None = None) -> list[TestSet
     if isinstance(sources, str | os.PathLike | TestSet):
         sources = [sources]
     if isinstance(sources, Mapping):
-        test_sets = [each for name in sources for each in _named(name, sources[name], encoding)]
+        test_sets = [replace(as_test_set(sources[key], encoding), name=str(key)) for key in sources]
     else:
         test_sets = [each for source in sources for each in _test_sets_in(source, encoding)]
     found: dict[str, TestSet] = {}
     for test_set in test_sets:
         name, copies = test_set.name, 1
-        while name in found:
+        while test_set.name in found:
             copies += 1
-            name = f"{test_set.name} ({copies})"
-        if copies > 1:
-            test_set = replace(test_set, name=name)
-        found[name] = test_set
+            test_set = replace(test_set, name=f"{name} ({copies})")
+        found[test_set.name] = test_set
     if not found:
         raise ValueError("give at least one test set")
     return list(found.values())
 
 
-def _named(name: Any, source: Any, encoding: str | None) -> list[TestSet]:
-    inside = _test_sets_in(source, encoding)
-    if len(inside) == 1:
-        return [replace(inside[0], name=str(name))]
-    return [replace(test_set, name=f"{name}/{test_set.name}") for test_set in inside]
+def as_test_set(source: Any, encoding: str | None) -> TestSet:
+    if isinstance(source, TestSet):
+        return source
+    if not is_path(source):
+        raise TypeError(f"a test set is a path, or an object such as WordPairs: {source!r}")
+    return read_test_set(source, encoding=encoding)
 
 
 def _test_sets_in(source: Any, encoding: str | None) -> list[TestSet]:
-    if isinstance(source, TestSet):
-        return [source]
-    if not is_path(source):
-        kinds = ", ".join(kind.__name__ for kind in _KINDS.values())
-        raise TypeError(f"a test set is a path, or one of {kinds}: {source!r}")
-    if os.path.isdir(source):
+    if is_path(source) and os.path.isdir(source):
         return [read_test_set(file, encoding=encoding) for file in find_files(source)]
-    return [read_test_set(source, encoding=encoding)]
+    return [as_test_set(source, encoding)]

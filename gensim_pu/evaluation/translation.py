@@ -1,15 +1,14 @@
 """A test set in a new language, word by word."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from gensim_pu._utils.files import FilePath, is_path
 from gensim_pu.documents.bilingual import read_bilingual, translation_in
 from gensim_pu.documents.formats.options import ReadOptions
-from gensim_pu.evaluation.testset_files import as_test_sets
+from gensim_pu.evaluation.testset_files import as_test_set
 from gensim_pu.evaluation.testsets import Categories, Relatives, TaggedSentences, TestSet
 from gensim_pu.text.spelling import lower_case
 
@@ -22,7 +21,7 @@ class Translation:
 
     Attributes
     ----------
-    test_set : WordPairs, Analogies, Categories or Relatives
+    test_set : WordPairs, Analogies or Categories
         The items that were kept, under the original's name.
     n_untranslated : int
         Items with a word that has no translation.
@@ -83,13 +82,12 @@ def translate_test_set(
     """Translate a test set word by word, keeping its scores, sections and topics.
 
     An item is dropped if a word has no translation, becomes several words, or becomes the same as
-    another. In a list of relatives, such a relative is dropped alone while another is left. A
-    translation may have other senses than the word that people rated, so use the result to compare
-    models, not languages.
+    another. A translation may have other senses than the word that people rated, so use the result
+    to compare models, not languages.
 
     Parameters
     ----------
-    test_set : str, path-like, WordPairs, Analogies, Categories or Relatives
+    test_set : str, path-like, WordPairs, Analogies or Categories
         The test set, or its file.
     translations : str, path-like, dict or callable
         A bilingual word list, as a dictionary or a file of two columns with the test set's language
@@ -116,19 +114,16 @@ def translate_test_set(
     >>> dutch.test_set.items
     (('tijger', 'kat', 7.35),)
     """
-    (source,) = as_test_sets([test_set], encoding)
-    if isinstance(source, TaggedSentences):
-        raise TypeError(f"{source.name} has sentences, which cannot be translated word by word")
+    source = as_test_set(test_set, encoding)
+    if isinstance(source, Relatives | TaggedSentences):
+        raise TypeError(f"{source.name} is a test of {source.task}, which cannot be translated")
     translate = _translator(translations, encoding)
     new = {word: _checked(word, translate(word)) for word in source.words}
     kept = []
     listed: set[str] = set()
     dropped: Counter[str] = Counter()
     for item in source.items:
-        if isinstance(source, Relatives):
-            item = _translatable_relatives(item, new)
-        old = item[source._words]
-        words = [new[word] for word in old]
+        words = [new[word] for word in item[source._words]]
         keys = set(map(lower_case, words))
         if not all(words):
             dropped["untranslated"] += 1
@@ -147,47 +142,22 @@ def translate_test_set(
             f"no item of {source.name} is left: {sum(map(bool, new.values())):,} of its "
             f"{len(new):,} words have a translation. The test set's language must come first"
         )
-    return Translation(
-        type(source)(kept, source.name),
-        dropped["untranslated"],
-        dropped["several"],
-        dropped["repeated"],
-    )
+    counts = dropped["untranslated"], dropped["several"], dropped["repeated"]
+    return Translation(type(source)(kept, source.name), *counts)
 
 
-def _translatable_relatives(item: tuple[str, ...], new: dict[str, str]) -> tuple[str, ...]:
-    """The word with the relatives that become distinct single words, or else the whole item."""
-    kept = {lower_case(new[item[0]]): item[0]}
-    for relative in item[1:]:
-        if len(new[relative].split()) == 1:
-            kept.setdefault(lower_case(new[relative]), relative)
-    if len(kept) == 1:
-        return item
-    return tuple(kept.values())
-
-
-def _translator(
-    translations: FilePath | Mapping[str, str] | Translator, encoding: str | None
-) -> Translator:
+def _translator(translations: Any, encoding: str | None) -> Translator:
     if callable(translations):
         return translations
     if isinstance(translations, Mapping):
         entries = list(translations.items())
     elif is_path(translations):
-        entries = _read_word_list(translations, encoding)
+        table, word, place = read_bilingual(translations, ReadOptions(encoding=encoding))
+        entries = [(row.cell(word), translation_in(row, place, table)) for row in table.rows]
     else:
-        raise TypeError(
-            "translations must be a path, a dictionary or a function, "
-            f"not {type(translations).__name__}"
-        )
-    first = {lower_case(word): translation for word, translation in reversed(entries)}
+        raise TypeError("translations must be a path, a dictionary or a function")
+    first = {lower_case(old): new for old, new in reversed(entries) if new != ""}
     return lambda word: first.get(lower_case(word))
-
-
-def _read_word_list(path: FilePath, encoding: str | None) -> list[tuple[str, str]]:
-    table, word, place = read_bilingual(path, ReadOptions(encoding=encoding))
-    entries = [(row.cell(word), translation_in(row, place, table)) for row in table.rows]
-    return [(word, translation) for word, translation in entries if translation]
 
 
 def _checked(word: str, translation: object) -> str:

@@ -35,9 +35,8 @@ class VectorIndex:
         self.keys = [self.key(str(word)) for word in self.wv.index_to_key]
         self.key_to_row: dict[str, int] = {}
         # For each row, the row of the first spelling of its word.
-        self.canonical_rows = np.array(
-            [self.key_to_row.setdefault(k, i) for i, k in enumerate(self.keys)]
-        )
+        first_rows = [self.key_to_row.setdefault(key, row) for row, key in enumerate(self.keys)]
+        self.canonical_rows = np.array(first_rows)
         self._lookup = WordLookup(self.key_to_row, self.processor)
 
     def key(self, word: str, *, dotless: bool = False) -> str:
@@ -76,24 +75,12 @@ class VectorIndex:
         if not np.isfinite(norms).all():
             word = self.keys[rows[np.argmin(np.isfinite(norms))]]
             raise ValueError(f"the vector of {word!r} is not finite: train the model again")
-        unit = block * (1 / np.where(norms > 0, norms, 1))[:, None]
-        if self.is_sparse:
-            return unit.tocsr()
-        return unit
+        return block * (1 / np.where(norms > 0, norms, 1))[:, None]
 
     def cosines(self, rows: Indices, columns: Indices) -> np.ndarray:
-        """Every row against every column."""
-        return dense_product(self.unit(rows), self.unit(columns).T)
-
-    def paired_cosines(self, left: Indices, right: Indices) -> np.ndarray:
-        """Each left row against the right row at the same place."""
-        return (self.unit(left) * self.unit(right)).sum(axis=1)
-
-
-def dense_product(left: Any, right: Any) -> np.ndarray:
-    """The product of two dense or two sparse matrices, on one thread, so that it repeats."""
-    with serial_blas:
-        product = left @ right
-    if sparse.issparse(product):
-        return product.toarray()
-    return product
+        """Every row against every column, on one thread, so that the result repeats."""
+        with serial_blas:
+            product = self.unit(rows) @ self.unit(columns).T
+        if self.is_sparse:
+            return product.toarray()
+        return product

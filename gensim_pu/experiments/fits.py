@@ -1,7 +1,6 @@
 """The methods by name, and a folder of their vectors from which a run resumes."""
 
 import hashlib
-import logging
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,8 +20,6 @@ from gensim_pu.corpus import END, EncodedText
 from gensim_pu.settings import Settings
 from gensim_pu.training.pipeline import fit_vectors
 from gensim_pu.vectors import make_keyed_vectors, plain_vectors
-
-logger = logging.getLogger(__name__)
 
 # A name's model (None for PU) and its arguments.
 METHODS: dict[str, tuple[Any, dict[str, Any]]] = {
@@ -48,17 +45,23 @@ _CSR_ARRAYS = ("data", "indices", "indptr")
 
 @dataclass(frozen=True)
 class MethodRun:
-    """One method on the corpus's first `tokens` tokens, with settings changed for a sweep."""
+    """One method on the corpus's first `tokens` tokens.
+
+    In a sweep, the setting that `experiment` names has this `value`.
+    """
 
     method: str
     tokens: int
     seed: int
-    changes: tuple[tuple[str, float], ...] = ()
+    experiment: str = "size"
+    value: float | None = None
 
     @property
     def arguments(self) -> dict[str, Any]:
         model, arguments = METHODS[self.method]
-        arguments = {**arguments, **dict(self.changes), "seed": self.seed}
+        arguments = {**arguments, "seed": self.seed}
+        if self.value is not None:
+            arguments[self.experiment] = self.value
         if model is None:
             return vars(Settings.resolve(**arguments))
         return arguments
@@ -91,15 +94,15 @@ def train(text: EncodedText, run: MethodRun, workers: int) -> Any:
 
 
 class VectorCache:
-    """One NumPy archive for each run, named by a hash of its text, arguments and versions.
+    """One NumPy archive for each run, named by a hash of the corpus, arguments and versions.
 
     The folder may be shared, so a file holds only numbers: reading it runs no code, and it gives
-    away no word. A word is stored as its place among the sorted words of the run's text.
+    away no word. A word is stored as its place among the words of the corpus.
     """
 
     def __init__(self, folder: Path, text: EncodedText) -> None:
         self._folder, self._text = folder, text
-        self._cuts: dict[int, tuple[str, list[str]]] = {}
+        self._digest = hashlib.sha256(text.word_hashes.tobytes() + text.ids().tobytes()).hexdigest()
         folder.mkdir(parents=True, exist_ok=True)
 
     def train_missing(self, runs: Iterable[MethodRun], execution: Execution) -> int:
@@ -111,7 +114,7 @@ class VectorCache:
         return len(missing)
 
     def load(self, run: MethodRun) -> Any:
-        _, known = self._cut(run.tokens)
+        known = self._text.words
         try:
             with open(self._path(run), "rb") as file, np.load(file, allow_pickle=False) as saved:
                 words = [known[place] for place in saved["words"]]
@@ -126,8 +129,7 @@ class VectorCache:
             raise OSError(f"{self._path(run)} is damaged: delete it and run again") from error
 
     def _save(self, run: MethodRun, wv: Any) -> None:
-        _, known = self._cut(run.tokens)
-        place = {word: at for at, word in enumerate(known)}
+        place = {word: at for at, word in enumerate(self._text.words)}
         arrays: dict[str, Any] = {"words": [place[word] for word in wv.index_to_key]}
         if isinstance(wv, KeyedVectors):
             arrays["vectors"] = wv.vectors
@@ -136,19 +138,8 @@ class VectorCache:
             arrays |= {name: getattr(wv.vectors, name) for name in _CSR_ARRAYS}
         with writing(self._path(run)) as file:
             np.savez(file, **arrays)
-        logger.info("saved %s", self._path(run))
 
     def _path(self, run: MethodRun) -> Path:
-        digest, _ = self._cut(run.tokens)
-        recipe = digest, run.arguments, __version__, gensim.__version__
+        recipe = self._digest, self._text.ordered, run.arguments, __version__, gensim.__version__
         key = hashlib.sha256(repr(recipe).encode()).hexdigest()[:12]
         return self._folder / f"{run.method}-{run.tokens}-{key}.npz"
-
-    def _cut(self, tokens: int) -> tuple[str, list[str]]:
-        """The hash and the sorted words of the first `tokens` tokens, whatever follows them."""
-        if tokens not in self._cuts:
-            cut = first_tokens(self._text, tokens)
-            stream = np.append(cut.word_hashes, np.uint64(cut.ordered))[cut.ids()]
-            words = sorted(cut.words[at] for at in np.flatnonzero(cut.counts))
-            self._cuts[tokens] = hashlib.sha256(stream.tobytes()).hexdigest(), words
-        return self._cuts[tokens]

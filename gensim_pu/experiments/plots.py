@@ -5,7 +5,7 @@ from pathlib import Path
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter, NullLocator
+from matplotlib.ticker import EngFormatter
 
 from gensim_pu._utils.writing import writing
 from gensim_pu.experiments.fits import METHODS
@@ -19,10 +19,8 @@ _TITLES = {
     "relatives": "Relatives (mean reciprocal rank × 100)",
     "tagging": "Tagging (% right)",
 }
-# Okabe and Ito's colours, which colour-blind readers can tell apart, in the order of METHODS.
-_COLOURS = ("#999999", "#E69F00", "#56B4E9", "#D55E00", "#009E73", "#0072B2", "#CC79A7")
+# One for each of METHODS, so that curves can be told apart without their colours.
 _MARKERS = "v^osDoP<>X*hpdH8"
-_LINE_WIDTHS = {"pu": 2.8}
 
 
 def draw(scores: Sequence[ExperimentScore], folder: Path) -> list[Path]:
@@ -36,8 +34,7 @@ def draw(scores: Sequence[ExperimentScore], folder: Path) -> list[Path]:
         panels = figure.subplots(1, len(tasks), squeeze=False)[0]
         for axes, task in zip(panels, tasks, strict=True):
             draw_panel(axes, rows, task)
-        handles, labels = panels[0].get_legend_handles_labels()
-        figure.legend(handles[::-1], labels[::-1], loc="outside right center", frameon=False)
+        figure.legend(handles=panels[0].lines, loc="outside right center")
         paths.append(folder / f"{experiment}.png")
         with writing(paths[-1]) as file:
             figure.savefig(file, format="png", dpi=120)
@@ -48,28 +45,15 @@ def draw_panel(axes: Axes, rows: Sequence[ExperimentScore], task: str) -> None:
     for method, line in grouped(rows, lambda row: row.method).items():
         means = {x: mean_score(point, task) for x, point in grouped(line, _position).items()}
         points = {x: 100 * mean for x, mean in means.items() if mean is not None}
-        style = list(METHODS).index(method)
-        axes.plot(
-            list(points),
-            list(points.values()),
-            label=method,
-            color=_COLOURS[style % len(_COLOURS)],
-            marker=_MARKERS[style],
-            markersize=5,
-            linewidth=_LINE_WIDTHS.get(method, 1.4),
-        )
+        marker = _MARKERS[list(METHODS).index(method)]
+        axes.plot(list(points), list(points.values()), marker=marker, label=method)
     axes.set_ylim(bottom=min(0, axes.get_ylim()[0]))  # Or noise would look like a trend.
     axes.set_xscale("log", base=2)
-    axes.xaxis.set_minor_locator(NullLocator())
+    axes.set(title=_TITLES[task], xlabel=rows[0].experiment)
     if rows[0].experiment == "size":
         sizes = sorted({row.tokens for row in rows})
         axes.set_xticks(sizes, [EngFormatter(sep="")(float(f"{size:.2g}")) for size in sizes])
         axes.set_xlabel("tokens of text")
-    else:
-        axes.set_xlabel(rows[0].experiment)
-    axes.set_title(_TITLES[task], fontsize=11)
-    axes.grid(alpha=0.25)
-    axes.spines[["top", "right"]].set_visible(False)
 
 
 def _position(row: ExperimentScore) -> float:

@@ -1,10 +1,10 @@
 """Which fits the experiments need, and the run from a corpus to a folder of results."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from tqdm.auto import tqdm
 
@@ -65,14 +65,6 @@ class Experiments(Exportable):
         return markdown(self.scores)
 
 
-class _Round(NamedTuple):
-    """Runs on the same part of the corpus, which are scored together."""
-
-    experiment: str
-    value: float | None
-    runs: list[MethodRun]
-
-
 def run_experiments(
     sentences: Any,
     test_sets: TestSets,
@@ -93,8 +85,8 @@ def run_experiments(
 
     They are a table of methods, curves of score against corpus size, and sweeps of ``rho`` and
     ``regularization``. Each fit's vectors are kept in ``output``, without their words, under a hash
-    of its text, its settings and the library versions. So a run that is stopped, or repeated with
-    other methods or test sets, trains only what is new.
+    of the corpus, its settings and the library versions. So a run that is stopped, or repeated
+    with other methods or test sets, trains only what is new.
 
     Parameters
     ----------
@@ -177,17 +169,14 @@ def run_experiments(
     execution, folder = Execution(workers, client, progress), Path(output).expanduser()
     text = Source.of(sentences).read(progress=progress).text
     select_vocabulary(text)  # Refuses a corpus that no method could use.
-    rounds = list(_rounds(text.n_tokens, methods, sizes, sweeps, sweep_size, seed))
+    rounds = _rounds(text.n_tokens, methods, sizes, sweeps, sweep_size, seed)
 
     cache = VectorCache(folder / "vectors", text)
     check_writable(folder / "results.md")
-    runs = (run for group in rounds for run in group.runs)
-    n_trained = cache.train_missing(runs, execution)
+    n_trained = cache.train_missing((run for runs in rounds for run in runs), execution)
     rows: list[ExperimentScore] = []
-    for experiment, value, group in tqdm(rounds, "scoring", leave=False, disable=not progress):
-        vectors = {run.method: cache.load(run) for run in group}
-        shared_fields = {"experiment": experiment, "tokens": group[0].tokens, "value": value}
-        rows += score_together(vectors, tests, rules, test, **shared_fields)
+    for runs in tqdm(rounds, "scoring", leave=False, disable=not progress):
+        rows += score_together({run: cache.load(run) for run in runs}, tests, rules, test)
     scores = Table(rows)
     return Experiments(scores, _write(scores, folder), n_trained)
 
@@ -205,7 +194,8 @@ def _rounds(
     sweeps: list[str],
     sweep_size: int | None,
     seed: int,
-) -> Iterator[_Round]:
+) -> list[list[MethodRun]]:
+    """The runs, in groups that are scored together."""
     if sizes is None:  # A cut that is nearly the whole corpus would show nothing new.
         sizes = (size for size in SIZES if size < 0.8 * n_tokens)
     sizes = list(sizes)
@@ -215,11 +205,11 @@ def _rounds(
         check_int("a size in tokens", size, 1)
         if size > n_tokens:
             raise ValueError(f"cannot take {size:,} tokens: the corpus has {n_tokens:,}")
-    for size in sorted({*map(int, sizes), n_tokens}):
-        yield _Round("size", None, [MethodRun(method, size, seed) for method in methods])
+    sizes = sorted({*map(int, sizes), n_tokens})
+    rounds = [[MethodRun(method, size, seed) for method in methods] for size in sizes]
     for name in sweeps:
-        for value in SWEEPS[name]:
-            yield _Round(name, value, [MethodRun("pu-paper", sweep_size, seed, ((name, value),))])
+        rounds += [[MethodRun("pu-paper", sweep_size, seed, name, value)] for value in SWEEPS[name]]
+    return rounds
 
 
 def _write(scores: Table[ExperimentScore], folder: Path) -> list[Path]:

@@ -1,16 +1,16 @@
 """Rows of results for fits that are scored together."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from gensim_pu.evaluation.compare import Difference, compare_pairs
+from gensim_pu.evaluation.compare import Difference, Task, compare_pairs
 from gensim_pu.evaluation.results import ANALOGY_METHODS, ScoringRules
 from gensim_pu.evaluation.testsets import Analogies, TestSet
 from gensim_pu.evaluation.vector_index import VectorIndex
+from gensim_pu.experiments.fits import MethodRun
 
 ALPHA = 0.05
-_PAPER_BASELINES = ("glove", "skip-gram")
 
 
 @dataclass(frozen=True)
@@ -77,60 +77,58 @@ class ExperimentScore:
 
 
 def score_together(
-    vectors: Mapping[str, Any],
-    test_sets: Sequence[TestSet],
-    rules: ScoringRules,
-    test: str,
-    **shared_fields: Any,
-) -> list[ExperimentScore]:
-    """Every method on the same items. `shared_fields` are the experiment, tokens and value."""
-    indexes = {method: VectorIndex(wv) for method, wv in vectors.items()}
-    pairs = []
-    for method in indexes:
-        reference = _reference(method, indexes)
-        if reference != method:
-            pairs.append((method, reference))
-    tasks: list[tuple[TestSet, ScoringRules]] = []
-    task_of = {}
+    vectors: Mapping[MethodRun, Any], test_sets: Sequence[TestSet], rules: ScoringRules, test: str
+) -> Iterator[ExperimentScore]:
+    """Runs that differ only in their method, on the same items."""
+    run = next(iter(vectors))
+    indexes = {each.method: VectorIndex(wv) for each, wv in vectors.items()}
+    pairs, tasks = list(_pairs(indexes)), _tasks(test_sets, rules)
+    scores, differences = compare_pairs(indexes, pairs, tasks, test, ALPHA)
+    difference_of = {(row.test_set, row.first): row for row in differences}
+    for result in scores:
+        low, high = result.interval or (None, None)
+        task = result.task
+        if task == Analogies.task:
+            task = result.test_set.split()[-1]
+        yield ExperimentScore(
+            experiment=run.experiment,
+            tokens=run.tokens,
+            method=result.model,
+            value=run.value,
+            test_set=result.test_set,
+            task=task,
+            score=result.score,
+            low=low,
+            high=high,
+            n_scored=result.n_scored,
+            n_items=result.n_items,
+            **_verdict(difference_of.get((result.test_set, result.model)), test),
+        )
+
+
+def _tasks(test_sets: Sequence[TestSet], rules: ScoringRules) -> Iterator[Task]:
+    """Analogies are answered in both ways, and the way ends their name."""
     for test_set in test_sets:
         if isinstance(test_set, Analogies):
             for way in ANALOGY_METHODS:
-                name = f"{test_set.name} {way}"
-                tasks.append((replace(test_set, name=name), replace(rules, method=way)))
-                task_of[name] = way
+                yield replace(test_set, name=f"{test_set.name} {way}"), replace(rules, method=way)
         else:
-            tasks.append((test_set, rules))
-    scores, differences = compare_pairs(indexes, pairs, tasks, test, ALPHA)
-    difference_of = {(row.test_set, row.first): row for row in differences}
-    rows = []
-    for result in scores:
-        low, high = result.interval or (None, None)
-        rows.append(
-            ExperimentScore(
-                **shared_fields,
-                method=result.model,
-                test_set=result.test_set,
-                task=task_of.get(result.test_set, result.task),
-                score=result.score,
-                low=low,
-                high=high,
-                n_scored=result.n_scored,
-                n_items=result.n_items,
-                **_verdict(difference_of.get((result.test_set, result.model)), test),
-            )
-        )
-    return rows
+            yield test_set, rules
 
 
-def _reference(method: str, methods: Container[str]) -> str:
-    """The method to test against: pu-paper for the paper's baselines, and pu for the others.
+def _pairs(methods: Collection[str]) -> Iterator[tuple[str, str]]:
+    """Each method with the one to test it against: pu-paper for the paper's baselines, else pu.
 
-    If one of those two is missing the other serves, and if both are, it is `method` itself.
+    If one of those two is missing, the other serves.
     """
-    choices = ["pu", "pu-paper"]
-    if method in _PAPER_BASELINES:
-        choices.reverse()
-    return next((name for name in choices if name in methods), method)
+    references = [name for name in ("pu", "pu-paper") if name in methods]
+    if not references:
+        return
+    for method in methods:
+        if method in ("glove", "skip-gram"):
+            yield method, references[-1]
+        elif method != references[0]:
+            yield method, references[0]
 
 
 def _verdict(difference: Difference | None, test: str) -> dict[str, Any]:

@@ -3,12 +3,10 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from math import log2
-from typing import TypeVar
+from typing import Any
 
 from gensim_pu._utils.table import format_value
 from gensim_pu.experiments.scores import ExperimentScore
-
-Key = TypeVar("Key")
 
 _MARKS = {"worse": " (-)", "better": " (+)"}
 _LEGEND = (
@@ -17,10 +15,8 @@ _LEGEND = (
 )
 
 
-def grouped(
-    rows: Iterable[ExperimentScore], key: Callable[[ExperimentScore], Key]
-) -> dict[Key, list[ExperimentScore]]:
-    groups: dict[Key, list[ExperimentScore]] = {}
+def grouped(rows: Iterable[ExperimentScore], key: Callable[..., Any]) -> dict[Any, list[Any]]:
+    groups: dict[Any, list[ExperimentScore]] = {}
     for row in rows:
         groups.setdefault(key(row), []).append(row)
     return groups

@@ -110,10 +110,9 @@ def test_svd_is_that_of_the_dense_matrix_with_every_cell_smoothed(smoothing, siz
     assert wv.vectors @ wv.vectors.T == pytest.approx(expected @ expected.T, abs=0.01)
 
 
-def test_svd_normalises_and_explicit_options_beat_the_preset():
-    model = SVDModel(TEXT, preset="dirichlet", vector_size=5, window=3, normalize="rows")
+def test_explicit_options_beat_the_preset():
+    model = SVDModel(TEXT, preset="dirichlet", vector_size=5, window=3)
     assert (model.options["window"], model.options["smoothing"]) == (3, 1e-4)
-    assert np.linalg.norm(model.wv.vectors, axis=1) == pytest.approx(1, abs=1e-5)
 
 
 def test_a_word_without_context_is_left_out_with_a_warning():
@@ -184,7 +183,7 @@ def test_fasttext_centres_known_and_unseen_words_alike(tmp_path):
     words = ["aaa1", "aaa99"]
     for wv in (centred, type(centred).load(str(tmp_path / "centred.kv"))):
         assert np.allclose(wv[words], plain[words] - plain.vectors.mean(axis=0), atol=1e-6)
-    with pytest.raises(TypeError, match="leave out add_contexts"):
+    with pytest.raises(TypeError, match="add_contexts"):
         make(add_contexts=True)
 
 

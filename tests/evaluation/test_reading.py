@@ -263,6 +263,9 @@ def test_one_column_a_topic_is_refused(tmp_path):
         read_test_set(path)
 
 
-def test_a_named_folder_gives_all_of_its_test_sets(write, tmp_path):
-    sources = {"one": write(CLEAN, "a.tsv"), "all": write(CLEAN, "b.tsv").parent}
-    assert [test_set.name for test_set in as_test_sets(sources)] == ["one", "all/a", "all/b"]
+def test_a_dictionary_names_files_and_a_folder_gives_all_of_its_own(write):
+    path, folder = write(CLEAN, "a.tsv"), write(CLEAN, "b.tsv").parent
+    assert [test_set.name for test_set in as_test_sets({"one": path})] == ["one"]
+    assert [test_set.name for test_set in as_test_sets([path, folder])] == ["a", "a (2)", "b"]
+    with pytest.raises(OSError, match="folder|directory"):
+        as_test_sets({"all": folder})

@@ -25,7 +25,7 @@ def at_angles(keyed, **degrees):
 
 
 def test_blocks_of_dense_or_sparse_vectors_rank_as_sorting_does(keyed, monkeypatch):
-    monkeypatch.setattr(relatives, "_BLOCK_CELLS", 400)
+    monkeypatch.setattr(relatives, "_WORDS_AT_ONCE", 7)
     random = np.random.default_rng(0)
     words = [f"{i // 2:04}{i}" for i in range(60)]
     wv = keyed(words, random.normal(size=(60, 5)))
@@ -58,7 +58,7 @@ def test_unknown_words_are_skipped_or_wrong(keyed):
     assert (skipped.score, skipped.n_scored, wrong.n_scored) == (1, 1, 3)
     assert wrong.score == wrong.coverage == skipped.coverage == pytest.approx(1 / 3)
     for known in (at_angles(keyed, big=0), at_angles(keyed, other=0)):
-        with pytest.raises(ValueError, match="cover 0 of its 3 items"):
+        with pytest.raises(ValueError, match="cover 0% of its 3 items"):
             evaluate_relatives(known, Relatives(ITEMS))
 
 
@@ -121,7 +121,6 @@ def test_the_kind_is_never_guessed_but_a_file_may_state_it(write, tmp_path):
     assert (saved.task, saved.items) == ("relatives", ITEMS)
 
 
-def test_translation_keeps_the_relatives_that_it_can():
-    dutch = {"big": "groot", "large": "Groot", "huge": "enorm", "fast": "snel", "ocean": "oceaan"}
-    translation = translate_test_set(Relatives(ITEMS), dutch)
-    assert (translation.test_set.items, translation.n_untranslated) == ((("groot", "enorm"),), 2)
+def test_relatives_are_not_translated():
+    with pytest.raises(TypeError, match="relatives, which cannot be translated"):
+        translate_test_set(Relatives(ITEMS), {"big": "groot"})

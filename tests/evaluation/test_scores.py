@@ -76,7 +76,7 @@ def test_cosmul_follows_its_formula(google):
         scores = like[:, 1] * like[:, 2] / (like[:, 0] + 0.01)
         scores[[a, b, c]] = -1
         right.append(scores.argmax() == d)
-    result = evaluate_analogies(wv, Analogies(known), method="3cosmul", case_insensitive=False)
+    result = evaluate_analogies(wv, Analogies(known), method="3CosMul", case_insensitive=False)
     assert result.score == pytest.approx(np.mean(right))
     assert (result.meaning, result.grammar, len(result.sections)) == (None, None, 0)
 
@@ -114,7 +114,7 @@ def test_degenerate_vectors_never_give_nan(keyed):
 
 def test_too_little_coverage_is_an_error_alone_and_a_gap_among_many(keyed):
     wv, pairs = keyed("ab", np.eye(2)), WordPairs([("a", "b", 1), ("x", "y", 2)], "few")
-    with pytest.raises(ValueError, match="cover 1 of its 2 items"):
+    with pytest.raises(ValueError, match="cover 50% of its 2 items"):
         evaluate_similarity(wv, pairs)
     table = evaluate(wv, [pairs, pairs, Analogies([tuple("aaaa")]), Categories([("t", "a")])])
     assert [row.score for row in table] == [None] * 4

@@ -103,7 +103,7 @@ def test_what_cannot_be_scored(good, keyed):
         evaluate_tagging(good, TaggedSentences(SENTENCES[:1]))
     with pytest.raises(ValueError, match="two tags"):
         evaluate_tagging(good, TaggedSentences([[("adet", "_")]] * 4))
-    with pytest.raises(ValueError, match="cover 0 of its 360 items"):
+    with pytest.raises(ValueError, match="cover 0% of its 360 items"):
         evaluate_tagging(keyed(["other"], [[1, 0]]), TaggedSentences(SENTENCES))
     with pytest.raises(TypeError, match="dense"):
         evaluate_tagging(PPMIModel(TEXT), TaggedSentences(SENTENCES))
