@@ -55,26 +55,23 @@ def check_writable(path: FilePath) -> None:
         raise IsADirectoryError(f"{os.fspath(path)!r} names a folder: give a file name")
     folder = local.resolve().parent
     if not folder.is_dir():
-        raise FileNotFoundError(f"cannot write {path}: the folder {folder} does not exist")
+        raise FileNotFoundError(errno.ENOENT, f"the folder {folder} does not exist", str(path))
     if local.exists() and not os.access(local, os.W_OK):
-        raise PermissionError(f"cannot write {path}: the file is read-only")
-    if replaceable(path):
-        _check_link(local)
-        try:
-            compression_wrapper(io.BytesIO(), "wb", filename=local.name.lower()).close()
-            # A name as long as a side file's, in case the file system refuses it.
-            tempfile.NamedTemporaryFile(dir=folder, prefix=local.name + "." * 12).close()
-        except OSError as error:
-            raise OSError(f"cannot write {path}: {error.strerror}") from error
-        except ImportError as error:
-            raise OSError(f"cannot write {path}: {error}. Install it, or use .gz") from error
-
-
-def _check_link(path: Path) -> None:
-    """A file is unpacked by the name that it is opened by, so both of its names must agree."""
-    names = (path, path.resolve())
+        raise PermissionError(errno.EACCES, "the file is read-only", str(path))
+    if is_stream(path):
+        return
+    # A file is unpacked by the name that it is opened by, so both names of a link must agree.
+    names = (local, local.resolve())
     if any(map(is_compressed, names)) and len({name.suffix.lower() for name in names}) > 1:
         raise ValueError(f"{path} is a link to {names[1].name}: give the two the same last suffix")
+    try:
+        compression_wrapper(io.BytesIO(), "wb", filename=local.name.lower()).close()
+        # A name as long as a side file's, in case the file system refuses it.
+        tempfile.NamedTemporaryFile(dir=folder, prefix=local.name + "." * 12).close()
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+    except ImportError as error:
+        raise OSError(f"cannot write {path}: {error}. Install it, or use .gz") from error
 
 
 @contextmanager
@@ -163,12 +160,10 @@ class Replacement:
 @contextmanager
 def replacing(path: Path) -> Iterator[Replacement]:
     """Renames the main file into place if the block ends well. An OSError names `path`."""
+    check_writable(path)
     target = path.resolve()
-    _check_link(path)
     replacement = Replacement(target)
     try:
-        if target.exists() and not os.access(target, os.W_OK):
-            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
         with _locked(target.parent) as folder:
             try:
                 yield replacement
@@ -179,8 +174,6 @@ def replacing(path: Path) -> Iterator[Replacement]:
         if error.errno is None or "nothing was saved" in str(error):
             raise
         cause = f"{error.strerror}; nothing was saved or changed"
-        if sys.platform == "win32" and isinstance(error, PermissionError):
-            cause += ". If the file is open or mapped, save under another name"
         raise OSError(error.errno, cause, str(path)) from error
 
 
