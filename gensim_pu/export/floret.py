@@ -50,7 +50,9 @@ def write_floret(wv: SubwordKeyedVectors, file: str) -> None:
         header = f"{size} {wv.vector_size} {SHORTEST} {LONGEST} {n_hashes} {_SEED} < >\n"
         stream.write(header.encode())
         for row in range(size):
-            line = numbers % tuple(filled[row].tolist()) if row in filled else zeros
+            line = zeros
+            if row in filled:
+                line = numbers % tuple(filled[row].tolist())
             stream.write(f"{row}{line}\n".encode())
 
 

@@ -11,9 +11,9 @@ import numpy as np
 from gensim.models import KeyedVectors
 
 from gensim_pu._utils.files import FilePath, content_suffix, is_compressed, local_path
+from gensim_pu._utils.flat_csv import spreadsheet_text
 from gensim_pu._utils.messages import argument, first_few, warn
 from gensim_pu._utils.writing import all_or_none, check_writable, writing
-from gensim_pu.documents.delimited import spreadsheet_text
 from gensim_pu.export.fasttext import write_fasttext
 from gensim_pu.export.floret import write_floret
 from gensim_pu.vectors.keyed import plain_vectors, vectors_of
@@ -36,14 +36,14 @@ _MISLEADING_SUFFIXES = {
     ".bin": ["word2vec", "glove"],
 }
 _SUBWORD_FORMATS = ("fasttext", "floret")
-# The words that a format's reader would split, shorten or skip, and how to say so.
+# The words that a format's reader would split, shorten or skip.
 _UNFIT_WORDS = {
-    "word2vec": (r"[ \n]", "hold a space or a line feed"),
-    "word2vec-binary": (r" |^\n", "hold a space or start with a line feed"),
-    "glove": (r"[ \n]", "hold a space or a line feed"),
-    "npz": (r"\x00\Z", "end in a NUL"),
-    "projector": (r"[\t\n\r]|^[\s\ufeff]*$", "are blank, or hold a tab or a line end"),
-    "fasttext": (r"\x00", "hold a NUL"),
+    "word2vec": r"[ \n]",
+    "word2vec-binary": r" |^\n",
+    "glove": r"[ \n]",
+    "npz": r"\x00\Z",
+    "projector": r"[\t\n\r]|^[\s\ufeff]*$",
+    "fasttext": r"\x00",
 }
 
 
@@ -178,13 +178,12 @@ def _check_contents(wv: KeyedVectors, format: str) -> None:
     if format == "glove" and words[0].startswith(("\ufeff", "PK\x03\x04")):
         raise ValueError("the first word would pass for a file's signature: export as word2vec")
     if format in _UNFIT_WORDS:
-        pattern, fault = _UNFIT_WORDS[format]
-        unfit = list(filter(re.compile(pattern).search, words))
+        unfit = list(filter(re.compile(_UNFIT_WORDS[format]).search, words))
         if unfit:
             raise ValueError(
-                f"{len(unfit)} word(s) {fault}, which the {format} format cannot store "
-                f"({first_few(unfit)}): export as keyedvectors, or replace such white space with "
-                "'_' before training"
+                f"the {format} format cannot store {len(unfit)} word(s) that are blank or hold "
+                f"white space or a NUL ({first_few(unfit)}): export as keyedvectors, or replace "
+                "such characters with '_' before training"
             )
 
 
@@ -203,13 +202,17 @@ def _check_subwords(wv: KeyedVectors, format: str) -> None:
         )
 
 
-def _write_word2vec(wv: KeyedVectors, file: str, binary: bool = False, header: bool = True) -> None:
+def _line(row: np.ndarray, separator: str = " ") -> bytes:
+    return f"{separator.join(map(str, row))}\n".encode()
+
+
+def _write_word2vec(wv: KeyedVectors, file: str, encode: Any = _line, header: bool = True) -> None:
     # gensim's writer gives the same bytes, but opens the file itself and sorts the rows by count.
     with writing(file) as stream:
         if header:
             stream.write(f"{len(wv)} {wv.vector_size}\n".encode())
         for word, row in zip(wv.index_to_key, wv.vectors, strict=True):
-            stream.write(f"{word} ".encode() + (row.tobytes() if binary else _line(row, " ")))
+            stream.write(f"{word} ".encode() + encode(row))
 
 
 def _write_keyed_vectors(wv: KeyedVectors, file: str) -> None:
@@ -229,9 +232,11 @@ def _write_npz(wv: KeyedVectors, file: str) -> None:
             f"characters, so the words would take {padded >> 20:,} MiB: remove such words, or "
             "export as keyedvectors or word2vec"
         )
-    counts = {"counts": wv.expandos["count"]} if "count" in wv.expandos else {}
+    arrays = {"words": np.array(wv.index_to_key), "vectors": wv.vectors}
+    if "count" in wv.expandos:
+        arrays["counts"] = wv.expandos["count"]
     with writing(file) as stream:
-        np.savez_compressed(stream, words=np.array(wv.index_to_key), vectors=wv.vectors, **counts)
+        np.savez_compressed(stream, **arrays)
 
 
 def _write_projector(wv: KeyedVectors, file: str, metadata_file: str) -> None:
@@ -242,13 +247,9 @@ def _write_projector(wv: KeyedVectors, file: str, metadata_file: str) -> None:
             metadata.writelines(f"{spreadsheet_text(word)}\n".encode() for word in wv.index_to_key)
 
 
-def _line(row: np.ndarray, separator: str) -> bytes:
-    return f"{separator.join(map(str, row))}\n".encode()
-
-
 _WRITERS: dict[str, Callable[..., None]] = {
     "word2vec": _write_word2vec,
-    "word2vec-binary": partial(_write_word2vec, binary=True),
+    "word2vec-binary": partial(_write_word2vec, encode=np.ndarray.tobytes),
     "glove": partial(_write_word2vec, header=False),
     "keyedvectors": _write_keyed_vectors,
     "npz": _write_npz,

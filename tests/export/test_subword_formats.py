@@ -170,7 +170,7 @@ def test_vectors_without_subwords_are_refused(tmp_path, format):
 
 
 def test_fasttext_refuses_a_nul(tmp_path):
-    with pytest.raises(ValueError, match="hold a NUL"):
+    with pytest.raises(ValueError, match="cannot store 1 word.*NUL"):
         export_vectors(random_subwords(["a\0b", "c"]), tmp_path / "v", format="fasttext")
 
 
