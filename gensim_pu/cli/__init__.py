@@ -1,10 +1,9 @@
 """The ``gensim-pu`` command. Each module here is one verb, unless its name starts with `_`.
 
-``--help`` imports every verb, so verbs import gensim and NumPy inside their functions.
+Verbs import gensim and NumPy inside their functions, so that ``--help`` is quick.
 """
 
 import atexit
-import difflib
 import gc
 import pkgutil
 import sys
@@ -21,23 +20,11 @@ __all__ = ["main"]
 
 
 class _Verbs(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        modules = (module.name for module in pkgutil.iter_modules(__path__))
-        return sorted(m.replace("_", "-") for m in modules if m[0] != "_")
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
-            near = difflib.get_close_matches(cmd_name, self.list_commands(ctx), n=1)
-            if near and not ctx.resilient_parsing:
-                ctx.fail(f"No such command {cmd_name!r}. Did you mean {near[0]!r}?")
-            return None
-        return import_module(f"{__name__}.{cmd_name.replace('-', '_')}").command
-
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         try:
             return super().parse_args(ctx, args or ["--help"])
         except click.UsageError as error:
-            raise usage_mistake(error, ctx) from error
+            raise usage_mistake(error) from error
 
     def invoke(self, ctx: click.Context) -> Any:
         with plain_messages(ctx):
@@ -57,6 +44,11 @@ def cli(verbose: bool) -> None:
       gensim-pu similar news.model election
       gensim-pu train --help
     """
+
+
+for _module in pkgutil.iter_modules(__path__):
+    if not _module.name.startswith("_"):
+        cli.add_command(import_module(f"{__name__}.{_module.name}").command)
 
 
 def main(args: Sequence[str] | None = None) -> None:

@@ -9,7 +9,7 @@ import click
 from gensim_pu._utils.table import Table
 from gensim_pu.cli._command import INPUT, Options, option, refuse_given, value
 from gensim_pu.cli._loading import MODEL, load_model_beside
-from gensim_pu.cli._options import SETTINGS, show_progress
+from gensim_pu.cli._options import SETTINGS, resources, show_progress
 from gensim_pu.cli._reading import FILES, READING, TOKENS, read_corpus
 
 if TYPE_CHECKING:
@@ -17,9 +17,9 @@ if TYPE_CHECKING:
     from gensim_pu.corpus import EncodedText
     from gensim_pu.documents import TextReader
 
-#: The options of a verb that takes a corpus, a --model that holds its text, or both.
-SOURCE = (FILES, TOKENS, SETTINGS, MODEL)
-optional_corpus = click.argument("corpus", type=INPUT, nargs=-1)
+CORPUS = Options("Options", click.Argument(["corpus"], type=INPUT, nargs=-1))
+#: For a verb that takes a corpus, a --model that holds its text, or both.
+SOURCE = (CORPUS, FILES, TOKENS, SETTINGS, MODEL)
 DOCUMENTS = Options(
     "Documents",
     option(
@@ -41,28 +41,29 @@ WORD_TESTS = Options(
     option("--alpha", default=0.05, show_default=True, help="Chance of any false alarm."),
     option("--n-permutations", default=999, show_default=True, help="Size of the null."),
 )
-all_option = click.option("--all", "every_row", is_flag=True, help="List every word tested.")
-resamples_option = click.option(
-    "--n-resamples", default=10, show_default=True, help="Refits, each on half of the documents."
+ALL = Options("The test", option("--all", is_flag=True, help="List every word tested."))
+RESAMPLES = Options(
+    "Options",
+    option("--n-resamples", default=10, show_default=True, help="Refits on half the documents."),
 )
 
 
-def optional_reader(corpus: tuple[str, ...]) -> TextReader | None:
-    if corpus:
-        return read_corpus(corpus)
+def optional_reader() -> TextReader | None:
+    if value("corpus"):
+        return read_corpus(value("corpus"))
     refuse_given(READING, "and the other options for reading need a CORPUS beside the model")
     return None
 
 
-def open_source(corpus: tuple[str, ...]) -> tuple[Any, TextReader | None]:
+def open_source() -> tuple[Any, TextReader | None]:
     """What to give an analysis as its corpus, and the reader of CORPUS."""
     from gensim_pu.analysis.inputs import AnalysisInput, check_model
     from gensim_pu.model import view_of
 
-    if not corpus and value("model") is None:
+    if not value("corpus") and value("model") is None:
         raise click.UsageError("Give either CORPUS or --model, or a model and its CORPUS.")
-    reader = optional_reader(corpus)
-    model = load_model_beside(corpus)
+    reader = optional_reader()
+    model = load_model_beside(value("corpus"))
     if model is None:
         return AnalysisInput.read(reader, None, SETTINGS.values(), show_progress()), reader
     if reader is None:
@@ -71,13 +72,14 @@ def open_source(corpus: tuple[str, ...]) -> tuple[Any, TextReader | None]:
     return AnalysisInput.of_model(model, view_of(model).read_again(reader)), reader
 
 
-def read_source(corpus: tuple[str, ...]) -> tuple[AnalysisInput, Any]:
-    """The text with its settings, and its documents."""
+def read_source() -> tuple[AnalysisInput, dict[str, Any]]:
+    """The text with its settings, and the arguments of an analysis that refits it."""
     from gensim_pu.analysis.inputs import AnalysisInput
 
-    opened, reader = open_source(corpus)
+    opened, reader = open_source()
     source = AnalysisInput.read(opened, None, {})
-    return source, document_labels(reader, source.text)
+    documents = document_labels(reader, source.text)
+    return source, {"documents": documents, **RESAMPLES.values(), **resources()}
 
 
 def document_labels(reader: TextReader | None, text: EncodedText | None = None) -> Any:
@@ -110,7 +112,8 @@ def baselines() -> bool | str:
     return not value("no_baselines")
 
 
-def differing_words(found: Table[Any], every_row: bool) -> Table[Any]:
-    """The rows to print of a test of many words."""
+def differing_words(found: Table[Any]) -> Table[Any]:
+    """The rows to print of a test of many words. A word that the user named is always shown."""
+    every_row = value("all") or value("words") or value("word_list")
     rows = [row for row in found if row.significant or every_row]
     return Table(rows, columns=found.columns, title=found.title, note=found.note)

@@ -22,9 +22,9 @@ def option(*flags: str, **attributes: Any) -> click.Option:
 
 
 class Options:
-    """Shared options, which ``--help`` lists under a heading."""
+    """Shared parameters. ``--help`` lists the options among them under a heading."""
 
-    def __init__(self, heading: str, *options: click.Option) -> None:
+    def __init__(self, heading: str, *options: click.Parameter) -> None:
         self.heading = heading
         self.options = options
         self.names = [str(each.name) for each in options]

@@ -29,7 +29,7 @@ _lexicon = option(
 TRUSTED = Options("Options", _trusted)
 LEXICON = Options("Options", _lexicon)
 MODEL = Options("A saved model", _model, _trusted)
-PRIOR = Options("A prior", _prior, _lexicon)
+PRIOR = Options("A prior", _prior, _lexicon, _trusted)
 model_argument = click.argument("model", type=INPUT)
 
 

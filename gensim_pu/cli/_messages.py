@@ -13,10 +13,6 @@ from gensim_pu._utils.table import format_value
 from gensim_pu.cli._output import echo
 
 
-class _UsageMistake(click.ClickException):
-    exit_code = 2
-
-
 class _Messages(logging.Handler):
     """Prints each warning once, whether it was logged or raised, and any lesser log records."""
 
@@ -38,12 +34,9 @@ class _Messages(logging.Handler):
             echo(f"Warning: {line}", err=True)
 
 
-def usage_mistake(error: click.UsageError, ctx: click.Context) -> click.ClickException:
-    """click's own message, without the three lines of usage that it puts above."""
-    command = f"{ctx.command_path} {ctx.invoked_subcommand or ''}".strip()
-    if error.ctx is not None:  # It knows a verb's own sub-command too.
-        command = error.ctx.command_path
-    return _UsageMistake(_one_line(f"{error.format_message()} (see '{command} --help')"))
+def usage_mistake(error: click.UsageError) -> click.UsageError:
+    """The same error without its context, so that click puts no lines of usage above it."""
+    return click.UsageError(_one_line(f"{error.format_message()} (see --help)"))
 
 
 @contextmanager
@@ -60,7 +53,7 @@ def plain_messages(ctx: click.Context) -> Iterator[None]:
             warnings.showwarning = messages.warn
             yield
     except click.UsageError as error:
-        raise usage_mistake(error, ctx) from error
+        raise usage_mistake(error) from error
     except BrokenPipeError:
         raise  # click ends quietly when `head` closes the pipe.
     except (ValueError, TypeError, OSError, ImportError, MemoryError) as error:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from gensim_pu._utils.validation import without_none
 from gensim_pu.cli._command import INPUT, Options, option, value
 
 if TYPE_CHECKING:
@@ -137,36 +138,31 @@ TOKENS = Options(
 #: The parameters that have no use without a CORPUS.
 READING = (*FILES.names, *TOKENS.names)
 
-word_list_option = click.option(
-    "--word-list", type=INPUT, metavar="FILE", help="More words, one a line."
+WORD_LIST = Options(
+    "Options", option("--word-list", type=INPUT, metavar="FILE", help="More words, one a line.")
 )
 
 
 def read_corpus(corpus: str | Iterable[str], **changes: Any) -> "TextReader":
-    """The reader that the verb's options ask for, but for `changes`."""
-    options = FILES.values() | TOKENS.values() | changes
-    if options.pop("pretokenized"):
+    """The reader that the verb's options ask for, but for `changes`. None takes an option back."""
+    from gensim_pu.documents import TextReader
+
+    options = without_none(**(FILES.values() | TOKENS.values() | changes))
+    if options.pop("pretokenized", False):
         if "tokenizer" in options:
             raise click.UsageError("Give --pretokenized or --tokenizer, not both.")
         options["tokenizer"] = str.split
-    return make_reader(corpus, **options)
-
-
-def make_reader(
-    corpus: str | Iterable[str], where: Iterable[dict[str, Any]] = (), **options: Any
-) -> "TextReader":
-    from gensim_pu.documents import TextReader
-
+    conditions = options.pop("where", ())
     reader = TextReader(corpus, **options)
-    for wanted in where:
+    for wanted in conditions:
         reader = reader.where(**wanted)
     return reader
 
 
-def listed_words(words: tuple[str, ...], word_list: str | None) -> list[str]:
+def listed_words(words: tuple[str, ...]) -> list[str]:
     """The typed words and those of --word-list, which has the corpus's --encoding."""
     from gensim_pu.documents.word_lists import read_word_list
 
-    if word_list is None:
+    if value("word_list") is None:
         return list(words)
-    return [*words, *read_word_list(word_list, value("encoding"))]
+    return [*words, *read_word_list(value("word_list"), value("encoding"))]

@@ -3,7 +3,6 @@
 import glob
 import os
 import tempfile
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -11,8 +10,6 @@ from typing import Any
 import click
 
 from gensim_pu.cli._command import INPUT, value
-
-_TEXT_SUFFIXES = (".txt", ".vec")
 
 
 def check_output(path: str, may_replace: str | None = None) -> None:
@@ -35,10 +32,16 @@ def check_output(path: str, may_replace: str | None = None) -> None:
 
 
 def refuse_input(path: str | Path, may_replace: str | None = None) -> None:
-    for name, source in _inputs():
-        if name == may_replace and same_file(source, path):
+    """Refuses a path that any of the verb's `INPUT` parameters would read."""
+    for parameter in click.get_current_context().command.params:
+        sources = value(str(parameter.name))
+        if parameter.type is not INPUT or not sources:
             continue
-        if _reads(source, path):
+        if isinstance(sources, str):
+            sources = [sources]
+        if parameter.name == may_replace and same_file(sources[0], path):
+            continue
+        if any(_reads(source, path) for source in sources):
             raise FileExistsError(f"{path} is also an input: choose another place for the output")
 
 
@@ -52,16 +55,6 @@ def same_file(first: str | Path, second: str | Path) -> bool:
     if a.exists() and b.exists():
         return a.samefile(b)
     return a.resolve() == b.resolve()
-
-
-def _inputs() -> Iterator[tuple[str | None, str]]:
-    """Each thing that the verb was told to read, with the name of its parameter."""
-    for parameter in click.get_current_context().command.params:
-        given = value(str(parameter.name))
-        if parameter.type is INPUT and given:
-            if isinstance(given, str):
-                given = [given]
-            yield from ((parameter.name, source) for source in given)
 
 
 def _reads(source: str, path: str | Path) -> bool:
@@ -79,7 +72,9 @@ def _reads(source: str, path: str | Path) -> bool:
         files.update(map(Path, find_files(local)))
     # A zip file is a parent of its members.
     files.update(parent for file in list(files) for parent in file.parents)
-    side_files = ".*.np[yz]" if is_compressed(source) else ".*.npy"
+    side_files = ".*.npy"
+    if is_compressed(source):
+        side_files = ".*.np[yz]"
     for model in (local, local.resolve()):
         files.update(model.parent.glob(glob.escape(model.name) + side_files))
     return any(os.path.exists(file) and output.samefile(file) for file in files)
@@ -89,14 +84,14 @@ def check_model_output(path: str, may_replace: str | None = None) -> None:
     from gensim_pu._utils.files import content_suffix
 
     check_output(path, may_replace)
-    if content_suffix(path) in _TEXT_SUFFIXES:
+    if content_suffix(path) in (".txt", ".vec"):
         raise ValueError(
             f"{path} would hold a saved model, not text: name it NAME.model, then use "
             "'gensim-pu export' for vectors as text"
         )
 
 
-def save_model(model: Any, path: str, include_text: bool | None) -> None:
+def save_model(model: Any, path: str, include_text: bool | None = None) -> None:
     """If `path` fails after all, the training is not lost: the model goes to a temporary file."""
     try:
         model.save(path, include_text=include_text)

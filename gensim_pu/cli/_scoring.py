@@ -1,6 +1,5 @@
 """The options of the verbs that score vectors, and the test sets that they name."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -42,7 +41,7 @@ TEST_FILES = Options(
 #: For a verb whose --delimiter and --encoding are those of its corpus.
 TESTS_BESIDE = Options("Reading the test sets", *_layout, delimiter_option("--test-delimiter"))
 
-unknown = option(
+_unknown = option(
     "--unknown",
     type=click.Choice(["skip", "wrong"]),
     default="skip",
@@ -57,7 +56,7 @@ RULES = Options(
         type=click.Choice(["3CosAdd", "3CosMul"], case_sensitive=False),
         help="How analogies are solved.  [default: 3CosAdd]",
     ),
-    unknown,
+    _unknown,
     option(
         "--case-insensitive/--case-sensitive",
         default=True,
@@ -65,7 +64,7 @@ RULES = Options(
     ),
     seed,
 )
-paired_test_option = click.option(
+paired_test = option(
     "--paired-test",
     "test",
     type=click.Choice(["bootstrap", "wilcoxon"]),
@@ -73,6 +72,8 @@ paired_test_option = click.option(
     show_default=True,
     help="The test that decides whether a difference is clear.",
 )
+#: The arguments of `run_experiments` that concern scoring.
+EXPERIMENT = Options("Scoring", _unknown, paired_test, seed)
 
 
 def test_sets_option(required: bool = True) -> Any:
@@ -81,9 +82,7 @@ def test_sets_option(required: bool = True) -> Any:
     return click.option(*names, type=INPUT, multiple=True, required=required, help=text)
 
 
-def read_test_sets(
-    paths: Sequence[str], delimiter: str | None, encoding: str | None = None
-) -> list["TestSet"]:
+def read_test_sets(paths: tuple[str, ...], **options: Any) -> list["TestSet"]:
     from gensim_pu._utils.files import find_files
     from gensim_pu.evaluation import read_test_set
 
@@ -94,7 +93,6 @@ def read_test_sets(
         raise click.UsageError(f"Give --task once, or once for each test set ({len(paths)}).")
     if value("task") and "tagging" not in tasks:
         refuse_given(["training"], "is for --task tagging")
-    options: dict[str, Any] = {"delimiter": delimiter, "encoding": encoding}
     if value("columns") is not None:
         options["columns"] = [_column(name.strip()) for name in value("columns").split(",")]
     given = zip(paths, tasks, strict=True)
@@ -106,14 +104,14 @@ def read_test_sets(
     ]
 
 
-def read_tests_beside(paths: Sequence[str]) -> list["TestSet"]:
+def read_tests_beside(paths: tuple[str, ...]) -> list["TestSet"]:
     """The test sets of a verb that reads a corpus too."""
     if not paths:
         refuse_given(["columns"], "is for a --test-set; a corpus's text is in --column")
         refuse_given(TESTS_BESIDE.names, "and the other options for test sets are for a --test-set")
         return []
     try:
-        return read_test_sets(paths, value("test_delimiter"))
+        return read_test_sets(paths, delimiter=value("test_delimiter"))
     except ValueError as error:
         raise ValueError(str(error).replace("--delimiter", "--test-delimiter")) from error
 

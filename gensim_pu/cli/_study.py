@@ -1,13 +1,12 @@
-"""What the questions of ``gensim-pu study`` share: their study, their options and their output."""
+"""What the questions of ``gensim-pu study`` share: their study, and how an answer is shown."""
 
-import io
 import os
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from gensim_pu._utils.validation import check_choice, require_extra
-from gensim_pu.cli._command import INPUT, Options, option, refuse_given, value
+from gensim_pu.cli._command import Options, option, refuse_given, value
 from gensim_pu.cli._loading import MODEL, load_model_beside
 from gensim_pu.cli._options import FORCE, SETTINGS, resources
 from gensim_pu.cli._output import print_result
@@ -28,7 +27,6 @@ _plot = option("--plot", metavar="FILE", help="Draw the result too, as .pdf, .pn
 #: The options that make a study from documents.
 STUDY = (Options("Options", _unit), FILES, TOKENS, SETTINGS, MODEL)
 PLOT = Options("Output", _plot, *FORCE.options)
-sources_argument = click.argument("paths", type=INPUT, metavar="SOURCE...", nargs=-1, required=True)
 
 
 def open_study(paths: tuple[str, ...]) -> "Study":
@@ -61,50 +59,6 @@ def fit_study(paths: tuple[str, ...], **reading: Any) -> "Study":
     return Study(reader, value("unit"), model=model, **resources(), **SETTINGS.values())
 
 
-def _split_words(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
-    words = tuple(word for each in given for word in map(str.strip, each.split(",")) if word)
-    if given and not words:
-        raise click.BadParameter("give one word or more")
-    return words
-
-
-def _split_argument(ctx: click.Context, param: click.Parameter, given: str) -> tuple[str, ...]:
-    return _split_words(ctx, param, (given,))
-
-
-words_argument = click.argument("word", metavar="WORDS", callback=_split_argument)
-
-
-def words_option(*flags: str, help: str, required: bool = False) -> Any:
-    """An option that takes words with commas between them, and may be repeated."""
-    return click.option(
-        *flags, metavar="WORDS", multiple=True, required=required, callback=_split_words, help=help
-    )
-
-
-def _parse_bins(ctx: click.Context, param: click.Parameter, given: str | None) -> Any:
-    if given is None:
-        return None
-    if "," in given:
-        return _split_argument(ctx, param, given)
-    if not given.isdecimal():
-        raise click.BadParameter(
-            f"write a number of groups, or a list as in 1800,1900 or early,late; not {given!r}"
-        )
-    return int(given)
-
-
-def group_options(required: bool = False) -> Any:
-    by = click.option("--by", metavar="COLUMN", required=required, help="What makes the groups.")
-    bins = click.option(
-        "--bins",
-        metavar="N|LIST",
-        callback=_parse_bins,
-        help="The most groups, their lower edges (1800,1900), or their order (early,late).",
-    )
-    return lambda verb: by(bins(verb))
-
-
 def show(table: Any, text: object = None, **more: Any) -> None:
     """Draws any --plot, and prints. JSON has the table's rows and remarks, and `more`."""
     if value("plot") is not None:
@@ -130,10 +84,8 @@ def _draw(table: Any, path: str) -> None:
     from gensim_pu._utils.writing import writing
 
     pyplot.switch_backend("agg")
-    figure, picture = table.plot().figure, io.BytesIO()
+    figure = table.plot().figure
     # Many journals refuse Matplotlib's usual Type 3 fonts.
-    with pyplot.rc_context({"pdf.fonttype": 42, "ps.fonttype": 42}):
-        figure.savefig(picture, format=os.path.splitext(path)[1][1:].lower(), dpi=300)
+    with pyplot.rc_context({"pdf.fonttype": 42, "ps.fonttype": 42}), writing(path) as file:
+        figure.savefig(file, format=os.path.splitext(path)[1][1:].lower(), dpi=300)
     pyplot.close(figure)
-    with writing(path) as file:
-        file.write(picture.getbuffer())

@@ -1,21 +1,13 @@
 """``gensim-pu check``"""
 
-from gensim_pu.cli._analysis import (
-    BASELINES,
-    DOCUMENTS,
-    SOURCE,
-    baselines,
-    optional_corpus,
-    read_source,
-)
+from gensim_pu.cli._analysis import BASELINES, DOCUMENTS, SOURCE, baselines, read_source
 from gensim_pu.cli._command import verb
-from gensim_pu.cli._options import MANY_FITS, TABLE, resources
+from gensim_pu.cli._options import MANY_FITS, TABLE
 from gensim_pu.cli._output import print_result
 
 
 @verb("check", *SOURCE, DOCUMENTS, BASELINES, MANY_FITS, TABLE)
-@optional_corpus
-def command(corpus: tuple[str, ...]) -> None:
+def command() -> None:
     """Say how far vectors from a corpus can be trusted.
 
     \b
@@ -28,7 +20,7 @@ def command(corpus: tuple[str, ...]) -> None:
     """
     from gensim_pu.analysis import check
 
-    options = {"baselines": baselines(), **resources()}
-    source, documents = read_source(corpus)
-    found = check(source, documents=documents, **options)
+    compared = baselines()
+    source, options = read_source()
+    found = check(source, baselines=compared, **options)
     print_result(found.to_dict(), found)

@@ -2,29 +2,21 @@
 
 import click
 
-from gensim_pu.cli._analysis import (
-    DOCUMENTS,
-    WORD_TESTS,
-    all_option,
-    differing_words,
-    document_labels,
-)
+from gensim_pu.cli._analysis import ALL, DOCUMENTS, WORD_TESTS, differing_words, document_labels
 from gensim_pu.cli._command import INPUT, verb
 from gensim_pu.cli._options import MANY_FITS, SETTINGS, TABLE, resources, topn_option
 from gensim_pu.cli._output import print_result
-from gensim_pu.cli._reading import FILES, TOKENS, listed_words, read_corpus, word_list_option
+from gensim_pu.cli._reading import FILES, TOKENS, WORD_LIST, listed_words, read_corpus
+
+_SHARED = (WORD_LIST, WORD_TESTS, ALL, FILES, TOKENS, SETTINGS, DOCUMENTS, MANY_FITS, TABLE)
 
 
-@verb("compare-corpora", WORD_TESTS, FILES, TOKENS, SETTINGS, DOCUMENTS, MANY_FITS, TABLE)
+@verb("compare-corpora", *_SHARED)
 @click.argument("a", type=INPUT)
 @click.argument("b", type=INPUT)
 @click.option("-w", "--word", "words", multiple=True, help="Test only these. Repeatable.")
-@word_list_option
-@all_option
 @topn_option(5, "Neighbours on each side.")
-def command(
-    a: str, b: str, words: tuple[str, ...], word_list: str | None, every_row: bool, topn: int
-) -> None:
+def command(a: str, b: str, words: tuple[str, ...], topn: int) -> None:
     """Find the words that two corpora use differently.
 
     \b
@@ -39,10 +31,8 @@ def command(
     from gensim_pu.analysis import compare_corpora
 
     readers = read_corpus(a), read_corpus(b)
-    asked = listed_words(words, word_list)
+    asked = listed_words(words) or None
     documents = [document_labels(reader) for reader in readers]
     options = WORD_TESTS.values() | SETTINGS.values() | resources()
-    found = compare_corpora(
-        *readers, words=asked or None, topn=topn, documents=documents, **options
-    )
-    print_result(found, differing_words(found, every_row or bool(asked)), found)
+    found = compare_corpora(*readers, words=asked, topn=topn, documents=documents, **options)
+    print_result(found, differing_words(found), found)

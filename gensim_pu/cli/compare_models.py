@@ -4,29 +4,19 @@ from typing import Any
 
 import click
 
-from gensim_pu.cli._command import INPUT, value, verb
+from gensim_pu.cli._command import INPUT, Options, value, verb
 from gensim_pu.cli._loading import TRUSTED, load
 from gensim_pu.cli._options import TABLE
 from gensim_pu.cli._output import flat_table, print_result
-from gensim_pu.cli._saving import same_file
-from gensim_pu.cli._scoring import (
-    RULES,
-    TEST_FILES,
-    paired_test_option,
-    read_test_sets,
-    test_sets_option,
-)
+from gensim_pu.cli._scoring import RULES, TEST_FILES, paired_test, read_test_sets, test_sets_option
 
 
-@verb("compare-models", TRUSTED, TEST_FILES, RULES, TABLE)
+@verb("compare-models", TRUSTED, TEST_FILES, RULES, Options("Scoring", paired_test), TABLE)
 @click.argument("models", type=INPUT, nargs=-1, required=True)
 @test_sets_option()
 @click.option("--reference", metavar="MODEL", help="Compare only this one with each of the others.")
-@paired_test_option
 @click.option("--alpha", default=0.05, show_default=True, help="Chance of any false alarm.")
-def command(
-    models: tuple[str, ...], test_sets: tuple[str, ...], reference: str | None, **options: Any
-) -> None:
+def command(models: tuple[str, ...], test_sets: tuple[str, ...], **options: Any) -> None:
     """Say which of several models is clearly better.
 
     \b
@@ -42,11 +32,9 @@ def command(
 
     if len(models) < 2 or len(set(models)) < len(models):
         raise click.UsageError("Give two or more different models.")
-    if reference is not None and reference not in models:
-        reference = next((path for path in models if same_file(path, reference)), reference)
-    tests = read_test_sets(test_sets, value("delimiter"), value("encoding"))
+    tests = read_test_sets(test_sets, delimiter=value("delimiter"), encoding=value("encoding"))
     loaded = {path: load(path, vectors_only=True) for path in models}
-    comparison = compare_models(loaded, tests, reference=reference, **RULES.values(), **options)
+    comparison = compare_models(loaded, tests, test=value("test"), **RULES.values(), **options)
     differences = [{**vars(row), "verdict": row.verdict} for row in comparison.differences]
     data = {"scores": comparison.scores, "differences": differences}
     print_result(data, comparison, _with_scores(comparison))

@@ -1,14 +1,13 @@
 """``gensim-pu evaluate``"""
 
-from collections.abc import Iterator
 from typing import Any
 
 import click
 
-from gensim_pu.cli._command import INPUT, value, verb
+from gensim_pu.cli._command import INPUT, refuse_given, value, verb
 from gensim_pu.cli._loading import TRUSTED, load, model_argument
 from gensim_pu.cli._options import TABLE
-from gensim_pu.cli._output import flat_table, print_result
+from gensim_pu.cli._output import print_result
 from gensim_pu.cli._scoring import RULES, TEST_FILES, read_test_sets
 
 
@@ -33,7 +32,9 @@ def command(model: str, test_sets: tuple[str, ...], details: bool) -> None:
     """
     from gensim_pu.evaluation import evaluate
 
-    tests = read_test_sets(test_sets, value("delimiter"), value("encoding"))
+    if details:
+        refuse_given(["csv"], "prints one table, and --details has several: use --json")
+    tests = read_test_sets(test_sets, delimiter=value("delimiter"), encoding=value("encoding"))
     wv = load(model, vectors_only=True)
     results = evaluate(wv, tests, **RULES.values())
     if all(result.score is None for result in results):
@@ -41,19 +42,7 @@ def command(model: str, test_sets: tuple[str, ...], details: bool) -> None:
     if not details:
         return print_result(results)
     detailed = [_in_detail(wv, test, result) for test, result in zip(tests, results, strict=True)]
-    tables = [result.to_table() for result in detailed]
-    notes = dict.fromkeys(table.note for table in tables if table.note)
-    flat = flat_table(_with_sections(tables), "\n".join(notes))
-    print_result(detailed, "\n\n".join(table.to_text() for table in tables), flat)
-
-
-def _with_sections(tables: list[Any]) -> Iterator[dict[str, Any]]:
-    """A whole set's row comes first. A section's row holds the section's name as its test set."""
-    for table in tables:
-        whole, *sections = table.to_dicts()
-        yield {"test_set": whole["test_set"], "section": None, **whole}
-        for row in sections:
-            yield {**row, "test_set": whole["test_set"], "section": row["test_set"]}
+    print_result(detailed, "\n\n".join(result.to_table().to_text() for result in detailed))
 
 
 def _in_detail(wv: Any, test: Any, result: Any) -> Any:

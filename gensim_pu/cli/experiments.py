@@ -7,21 +7,14 @@ from typing import Any
 import click
 
 from gensim_pu._utils.validation import without_none
-from gensim_pu.cli._command import Options, value, verb
-from gensim_pu.cli._options import FORCE, MANY_FITS, TABLE, resources, seed, split_names
+from gensim_pu.cli._command import value, verb
+from gensim_pu.cli._options import FORCE, MANY_FITS, TABLE, resources, split_names
 from gensim_pu.cli._output import echo, print_result
 from gensim_pu.cli._reading import FILES, TOKENS, corpus_argument, read_corpus
 from gensim_pu.cli._saving import refuse_input
-from gensim_pu.cli._scoring import (
-    TESTS_BESIDE,
-    paired_test_option,
-    read_tests_beside,
-    test_sets_option,
-    unknown,
-)
+from gensim_pu.cli._scoring import EXPERIMENT, TESTS_BESIDE, read_tests_beside, test_sets_option
 
 _MULTIPLES = {"": 1, "k": 10**3, "m": 10**6}
-_SCORING = Options("Options", unknown, seed)
 
 
 def _size(text: str) -> int:
@@ -31,7 +24,7 @@ def _size(text: str) -> int:
     return round(float(match[1]) * _MULTIPLES[match[2]])
 
 
-@verb("experiments", _SCORING, TESTS_BESIDE, FILES, TOKENS, MANY_FITS, FORCE, TABLE)
+@verb("experiments", EXPERIMENT, TESTS_BESIDE, FILES, TOKENS, MANY_FITS, FORCE, TABLE)
 @corpus_argument
 @test_sets_option()
 @click.option("-o", "--output", metavar="FOLDER", required=True, help="For results and vectors.")
@@ -52,7 +45,6 @@ def _size(text: str) -> int:
     "--sweeps", metavar="LIST", callback=split_names, help="Or none.  [default: rho,regularization]"
 )
 @click.option("--sweep-size", metavar="TOKENS", help="Sweep on this cut.  [default: the whole]")
-@paired_test_option
 def command(
     corpus: tuple[str, ...], test_sets: tuple[str, ...], output: str, **options: Any
 ) -> None:
@@ -71,7 +63,7 @@ def command(
     from gensim_pu.experiments import run_experiments
 
     _check_folder(output)
-    given = without_none(**options) | _SCORING.values() | resources()
+    given = without_none(**options) | EXPERIMENT.values() | resources()
     if "sizes" in given:
         given["sizes"] = [_size(size) for size in given["sizes"]]
     if "sweep_size" in given:

@@ -2,17 +2,16 @@
 
 import click
 
-from gensim_pu.cli._analysis import SOURCE, open_source, optional_corpus
+from gensim_pu.cli._analysis import SOURCE, open_source
 from gensim_pu.cli._command import value, verb
 from gensim_pu.cli._options import TABLE, WORKERS, topn_option
 from gensim_pu.cli._output import print_result
 
 
 @verb("explain", *SOURCE, WORKERS, TABLE)
-@optional_corpus
 @click.option("--pair", nargs=2, required=True, metavar="A B", help="The two words.")
 @topn_option()
-def command(corpus: tuple[str, ...], pair: tuple[str, str], topn: int) -> None:
+def command(pair: tuple[str, str], topn: int) -> None:
     """Show the shared contexts that make two words close.
 
     \b
@@ -23,10 +22,8 @@ def command(corpus: tuple[str, ...], pair: tuple[str, str], topn: int) -> None:
     Each comes with quotations, unless the model was saved without its text.
     """
     from gensim_pu.analysis import explain
-    from gensim_pu.model import PUModel, lookup_of
 
-    source, _ = open_source(corpus)
-    lookup = lookup_of(source) if isinstance(source, PUModel) else source.lookup()
-    a, b = map(lookup.require, pair)
+    source, _ = open_source()
+    a, b = pair
     found = explain(source, a, b, topn=topn, workers=value("workers"))
     print_result({"a": a, "b": b, "similarity": found.similarity, "contexts": found}, found)

@@ -1,14 +1,13 @@
 """``gensim-pu lexicon``"""
 
-from itertools import islice
 from typing import TYPE_CHECKING
 
 import click
 
-from gensim_pu.cli._command import INPUT, Options, option, value, verb
+from gensim_pu.cli._command import INPUT, Options, option, verb
 from gensim_pu.cli._options import FORCE, JSON
-from gensim_pu.cli._output import flat_table, print_result
-from gensim_pu.cli._reading import FILES, TOKENS, delimiter_option, make_reader, read_corpus
+from gensim_pu.cli._output import print_result
+from gensim_pu.cli._reading import FILES, TOKENS, delimiter_option, read_corpus
 from gensim_pu.cli._saving import check_output
 
 if TYPE_CHECKING:
@@ -23,7 +22,6 @@ _OTHER = Options(
     option("--other-encoding", metavar="NAME", help="OTHER's encoding."),
     option("--other-language", metavar="CODE", help="OTHER's own rules, such as fr."),
 )
-_N_EXAMPLES = 10
 
 
 @verb("lexicon", FILES, TOKENS, _OTHER, FORCE, JSON)
@@ -56,15 +54,8 @@ def command(own: str, other: str, output: str, key: tuple[str, ...]) -> None:
     except MissingColumnError as error:
         raise ValueError(f"{str(error).rstrip('.')}. OTHER's column is --other-column") from error
     lexicon.save(output)
-
-    # Spread over the better attested words, since the very commonest have no plain translation.
-    step = max(len(lexicon) // (20 * _N_EXAMPLES), 1)
-    examples = flat_table(
-        {"word": word, **lexicon.translations(word)[0]._asdict()}
-        for word in islice(lexicon, step - 1, step * _N_EXAMPLES, step)
-    )
-    facts = {"file": output, "words": len(lexicon), "examples": examples.to_dicts()}
-    print_result(facts, f"{examples}\nSaved {len(lexicon):,} words to {output}")
+    facts = {"file": output, "words": len(lexicon)}
+    print_result(facts, f"Saved {len(lexicon):,} words to {output}")
 
 
 def _other_reader(other: str, ours: "TextReader") -> "TextReader":
@@ -77,6 +68,7 @@ def _other_reader(other: str, ours: "TextReader") -> "TextReader":
         raise click.UsageError(
             "OWN and OTHER are the same text: add --other-column or another file."
         )
-    if set(map(format_of, files)) == set(map(format_of, ours.files)):
-        return make_reader(other, **(FILES.values() | given))
-    return make_reader(other, value("where") or (), **given)
+    left_out = dict.fromkeys(TOKENS.names)
+    if set(map(format_of, files)) != set(map(format_of, ours.files)):
+        left_out.update(dict.fromkeys(name for name in FILES.names if name != "where"))
+    return read_corpus(other, **(left_out | given))

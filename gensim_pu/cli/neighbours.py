@@ -5,27 +5,17 @@ from typing import Any
 import click
 
 from gensim_pu._utils.table import Table
-from gensim_pu.cli._analysis import (
-    DOCUMENTS,
-    SOURCE,
-    optional_corpus,
-    read_source,
-    resamples_option,
-)
+from gensim_pu.cli._analysis import DOCUMENTS, RESAMPLES, SOURCE, read_source
 from gensim_pu.cli._command import value, verb
-from gensim_pu.cli._options import MANY_FITS, TABLE, resources, topn_option
+from gensim_pu.cli._options import MANY_FITS, TABLE, topn_option
 from gensim_pu.cli._output import print_result
 
 
-@verb("neighbours", *SOURCE, DOCUMENTS, MANY_FITS, TABLE)
-@optional_corpus
+@verb("neighbours", RESAMPLES, *SOURCE, DOCUMENTS, MANY_FITS, TABLE)
 @click.option("-w", "--word", "words", multiple=True, help="List its neighbours. Repeatable.")
 @click.option("--pair", "pairs", nargs=2, multiple=True, metavar="A B", help="Give their cosine.")
 @topn_option()
-@resamples_option
-def command(
-    corpus: tuple[str, ...], words: tuple[str, ...], pairs: Any, topn: int, n_resamples: int
-) -> None:
+def command(words: tuple[str, ...], pairs: Any, topn: int) -> None:
     """List neighbours with the chance that each is real.
 
     \b
@@ -43,10 +33,10 @@ def command(
         raise click.UsageError("Give a --word or a --pair.")
     if words and pairs and value("csv"):
         raise click.UsageError("--csv prints one table: give --word or --pair, not both.")
-    source, documents = read_source(corpus)
+    source, options = read_source()
     find = source.lookup().require
     keys, paired = list(map(find, words)), [(find(a), find(b)) for a, b in pairs]
-    refits = resample(source, n_resamples=n_resamples, documents=documents, **resources())
+    refits = resample(source, **options)
     neighbours: Table[Any] = Table([])
     if keys:
         neighbours = refits.neighbours(keys, topn)

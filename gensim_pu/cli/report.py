@@ -8,12 +8,12 @@ import click
 from gensim_pu._utils.messages import warn
 from gensim_pu.cli._analysis import (
     BASELINES,
+    CORPUS,
     DOCUMENTS,
+    RESAMPLES,
     baselines,
     document_labels,
-    optional_corpus,
     optional_reader,
-    resamples_option,
 )
 from gensim_pu.cli._command import value, verb
 from gensim_pu.cli._loading import LEXICON, TRUSTED, load, load_lexicon, model_argument
@@ -23,21 +23,17 @@ from gensim_pu.cli._reading import FILES, TOKENS
 from gensim_pu.cli._saving import check_output
 from gensim_pu.cli._scoring import TESTS_BESIDE, read_tests_beside, test_sets_option
 
-_SHARED = (LEXICON, TRUSTED, TESTS_BESIDE, BASELINES, FILES, TOKENS, DOCUMENTS, MANY_FITS, FORCE)
+_INPUTS = (CORPUS, LEXICON, TRUSTED, TESTS_BESIDE, FILES, TOKENS, DOCUMENTS)
 
 
-@verb("report", *_SHARED)
+@verb("report", *_INPUTS, RESAMPLES, BASELINES, MANY_FITS, FORCE)
 @model_argument
-@optional_corpus
 @click.option("-o", "--output", required=True, metavar="FILE", help="The HTML file to write.")
 @test_sets_option(required=False)
 @click.option("--title", help="The page's heading.  [default: the model's file name]")
 @click.option("--quotations", is_flag=True, help="Quote the corpus for each word.")
 @click.option("--by", metavar="COLUMN", help="Give neighbours and quotations for each group too.")
-@resamples_option
-def command(
-    model: str, corpus: tuple[str, ...], output: str, test_sets: tuple[str, ...], **options: Any
-) -> None:
+def command(model: str, output: str, test_sets: tuple[str, ...], **options: Any) -> None:
     """Write an HTML page that shows a model and how far to trust it.
 
     \b
@@ -54,25 +50,19 @@ def command(
     from gensim_pu.model import PUModel, view_of
     from gensim_pu.report import write_report
 
-    reader = optional_reader(corpus)
+    reader = optional_reader()
     check_output(output)
-    options.update(resources(), baselines=baselines(), lexicon=load_lexicon(value("lexicon")))
+    options.update(RESAMPLES.values(), **resources())
+    options.update(baselines=baselines(), lexicon=load_lexicon(value("lexicon")))
     if options["title"] is None:
         options["title"] = os.path.basename(model)
     tests = read_tests_beside(test_sets)
-    try:
-        loaded = load(model)
-    except ValueError as error:
-        raise ValueError(
-            f"cannot open {model} as a model ({error}). If it is a corpus, write: "
-            "gensim-pu train CORPUS -o MODEL --report FILE"
-        ) from error
-    held, lack = None, "is not a PU model"
+    loaded = load(model)
+    held = None
     if reader is None and isinstance(loaded, PUModel):
         held = view_of(loaded).text
-        lack = "does not hold its text. For one, name the corpus after the model"
     documents = document_labels(reader, held)
     write_report(loaded, output, reader, test_sets=tests, documents=documents, **options)
     if reader is None and held is None:
-        warn(f"the report has no verdict and no refits, because {model} {lack}.")
+        warn("the report has no verdict and no refits, which need a PU model and its CORPUS")
     echo(f"Wrote {output}")

@@ -5,23 +5,13 @@ from typing import Any
 import click
 
 from gensim_pu._utils.table import Table
-from gensim_pu.cli._analysis import WORD_TESTS, all_option, differing_words
-from gensim_pu.cli._command import Options, Verb, refuse_given, value
+from gensim_pu.cli._analysis import ALL, WORD_TESTS, differing_words
+from gensim_pu.cli._command import INPUT, Options, Verb, refuse_given, value
 from gensim_pu.cli._options import FORCE, JSON, MANY_FITS, TABLE, WORKERS, topn_option
 from gensim_pu.cli._output import print_result
-from gensim_pu.cli._reading import listed_words, word_list_option
+from gensim_pu.cli._reading import WORD_LIST, listed_words
 from gensim_pu.cli._saving import check_output
-from gensim_pu.cli._study import (
-    PLOT,
-    STUDY,
-    fit_study,
-    group_options,
-    open_study,
-    show,
-    sources_argument,
-    words_argument,
-    words_option,
-)
+from gensim_pu.cli._study import PLOT, STUDY, fit_study, open_study, show
 
 Paths = tuple[str, ...]
 Words = tuple[str, ...]
@@ -50,7 +40,52 @@ def command(ctx: click.Context) -> None:
 def _question(*shared: Options) -> Any:
     """Makes a function a sub-command, whose first argument is its SOURCE."""
     decorate = command.command(cls=Verb, shared=(*shared, *STUDY))
-    return lambda function: decorate(sources_argument(function))
+    sources = click.argument("paths", type=INPUT, metavar="SOURCE...", nargs=-1, required=True)
+    return lambda function: decorate(sources(function))
+
+
+def _split_words(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
+    words = tuple(word for each in given for word in map(str.strip, each.split(",")) if word)
+    if given and not words:
+        raise click.BadParameter("give one word or more")
+    return words
+
+
+def _split_argument(ctx: click.Context, param: click.Parameter, given: str) -> tuple[str, ...]:
+    return _split_words(ctx, param, (given,))
+
+
+_words_argument = click.argument("word", metavar="WORDS", callback=_split_argument)
+
+
+def _words_option(*flags: str, help: str, required: bool = False) -> Any:
+    """An option that takes words with commas between them, and may be repeated."""
+    return click.option(
+        *flags, metavar="WORDS", multiple=True, required=required, callback=_split_words, help=help
+    )
+
+
+def _parse_bins(ctx: click.Context, param: click.Parameter, given: str | None) -> Any:
+    if given is None:
+        return None
+    if "," in given:
+        return _split_argument(ctx, param, given)
+    if not given.isdecimal():
+        raise click.BadParameter(
+            f"write a number of groups, or a list as in 1800,1900 or early,late; not {given!r}"
+        )
+    return int(given)
+
+
+def _group_options(required: bool = False) -> Any:
+    by = click.option("--by", metavar="COLUMN", required=required, help="What makes the groups.")
+    bins = click.option(
+        "--bins",
+        metavar="N|LIST",
+        callback=_parse_bins,
+        help="The most groups, their lower edges (1800,1900), or their order (early,late).",
+    )
+    return lambda verb: by(bins(verb))
 
 
 @_question(FORCE, JSON, WORKERS)
@@ -74,29 +109,24 @@ def save(paths: Paths, output: str) -> None:
 @_question(TABLE, PLOT, WORKERS)
 @click.argument("formula")
 @topn_option(8)
-@click.option("--neighbours", is_flag=True, help="Give only each group's nearest words.")
-def regress(paths: Paths, formula: str, topn: int, neighbours: bool) -> None:
+def regress(paths: Paths, formula: str, topn: int) -> None:
     """Test whether groups use a word differently.
 
     \b
     Examples:
       gensim-pu study regress speeches.study "freedom ~ party + poly(year, 3)"
 
-    Each term of FORMULA is tested with the others held equal. --csv gives the terms, or with
-    --neighbours the groups' nearest words.
+    Each term of FORMULA is tested with the others held equal. --csv gives the terms, and --json
+    the groups' nearest words too.
     """
-    if neighbours:
-        refuse_given(["plot"], "draws the terms, which --neighbours leaves out")
     found = open_study(paths).regress(formula, where=value("where"), topn=topn)
-    if neighbours:
-        return show(found.neighbours)
     show(found, f"{found.to_text()}\n\n{found.neighbours.to_text()}", neighbours=found.neighbours)
 
 
 @_question(TABLE, PLOT, WORKERS)
-@words_argument
-@group_options(required=True)
-@words_option("--anchors", help="Compare it with these.  [default: those that move most]")
+@_words_argument
+@_group_options(required=True)
+@_words_option("--anchors", help="Compare it with these.  [default: those that move most]")
 @click.option("-n", "--topn", type=int, help="Anchors to pick.  [default: 4]")
 def trajectory(paths: Paths, anchors: Words, **options: Any) -> None:
     """Follow a word towards other words, or away.
@@ -108,15 +138,11 @@ def trajectory(paths: Paths, anchors: Words, **options: Any) -> None:
     show(open_study(paths).trajectory(anchors=anchors or None, where=value("where"), **options))
 
 
-@_question(WORD_TESTS, TABLE, WORKERS)
-@group_options(required=True)
-@words_option("-w", "--word", "words", help="Test only these.")
-@word_list_option
-@all_option
+@_question(WORD_LIST, WORD_TESTS, ALL, TABLE, WORKERS)
+@_group_options(required=True)
+@_words_option("-w", "--word", "words", help="Test only these.")
 @topn_option(5, "Nearest words in each row.")
-def changes(
-    paths: Paths, words: Words, word_list: str | None, every_row: bool, **options: Any
-) -> None:
+def changes(paths: Paths, words: Words, **options: Any) -> None:
     """Find the words that differ most across groups.
 
     \b
@@ -125,26 +151,17 @@ def changes(
 
     JSON and CSV have a row for every word tested.
     """
-    asked = listed_words(words, word_list)
-    options.update(WORD_TESTS.values(), words=asked or None, where=value("where"))
+    options.update(WORD_TESTS.values(), words=listed_words(words) or None, where=value("where"))
     found = open_study(paths).changes(**options)
-    show(found, differing_words(found, every_row or bool(asked)))
+    show(found, differing_words(found))
 
 
-@_question(TABLE, PLOT, MANY_FITS)
-@words_option("--positive", required=True, help="One pole.")
-@words_option("--negative", required=True, help="The other pole.")
-@words_option("-w", "--word", "words", help="The words to place.")
-@word_list_option
-@group_options()
-def axis(
-    paths: Paths,
-    positive: Words,
-    negative: Words,
-    words: Words,
-    word_list: str | None,
-    **options: Any,
-) -> None:
+@_question(WORD_LIST, TABLE, PLOT, MANY_FITS)
+@_words_option("--positive", required=True, help="One pole.")
+@_words_option("--negative", required=True, help="The other pole.")
+@_words_option("-w", "--word", "words", help="The words to place.")
+@_group_options()
+def axis(paths: Paths, positive: Words, negative: Words, words: Words, **options: Any) -> None:
     """Place words between two poles.
 
     \b
@@ -153,7 +170,7 @@ def axis(
 
     The intervals need 20 refits, so name all your words in one run.
     """
-    asked = listed_words(words, word_list)
+    asked = listed_words(words)
     if not asked:
         raise click.UsageError("Name the words to place, with --word or --word-list.")
     line = open_study(paths).axis(positive, negative)
@@ -161,11 +178,11 @@ def axis(
 
 
 @_question(TABLE, PLOT, MANY_FITS)
-@words_option("-x", required=True, help="The first words to compare.")
-@words_option("-y", required=True, help="The second words to compare.")
-@words_option("-a", required=True, help="One pole.")
-@words_option("-b", required=True, help="The other pole.")
-@group_options()
+@_words_option("-x", required=True, help="The first words to compare.")
+@_words_option("-y", required=True, help="The second words to compare.")
+@_words_option("-a", required=True, help="One pole.")
+@_words_option("-b", required=True, help="The other pole.")
+@_group_options()
 def weat(paths: Paths, **options: Any) -> None:
     """Compare two lists of words between two poles.
 
@@ -178,14 +195,11 @@ def weat(paths: Paths, **options: Any) -> None:
     show(open_study(paths).weat(where=value("where"), **options))
 
 
-@_question(TABLE, PLOT, WORKERS)
-@words_option("-s", "--seeds", help="A few words of the concept.")
-@word_list_option
-@words_option("--negative", help="The words of an opposite concept.")
-@group_options()
-def score(
-    paths: Paths, seeds: Words, word_list: str | None, negative: Words, **options: Any
-) -> None:
+@_question(WORD_LIST, TABLE, PLOT, WORKERS)
+@_words_option("-s", "--seeds", help="A few words of the concept.")
+@_words_option("--negative", help="The words of an opposite concept.")
+@_group_options()
+def score(paths: Paths, seeds: Words, negative: Words, **options: Any) -> None:
     """Measure how much documents speak of a concept.
 
     \b
@@ -194,7 +208,7 @@ def score(
 
     Without --by, it prints the documents that score highest. JSON and CSV have all of them.
     """
-    asked = listed_words(seeds, word_list)
+    asked = listed_words(seeds)
     if not asked:
         raise click.UsageError("Name the concept's words, with --seeds or --word-list.")
     if options["by"] is None:
@@ -209,8 +223,8 @@ def score(
 
 
 @_question(TABLE, PLOT, WORKERS)
-@words_argument
-@group_options()
+@_words_argument
+@_group_options()
 def senses(paths: Paths, **options: Any) -> None:
     """Find a word's distinct uses, and their shares.
 

@@ -7,7 +7,7 @@ import click
 
 from gensim_pu._utils.messages import warn
 from gensim_pu.cli._command import Options, option, refuse_given, value, verb
-from gensim_pu.cli._loading import PRIOR, TRUSTED, load_lexicon, load_prior
+from gensim_pu.cli._loading import PRIOR, load_lexicon, load_prior
 from gensim_pu.cli._options import FORCE, JSON, ONE_FIT, SETTINGS, resources
 from gensim_pu.cli._output import print_summary
 from gensim_pu.cli._reading import FILES, TOKENS, corpus_argument, read_corpus
@@ -20,7 +20,6 @@ _PRIOR_WEIGHT = Options(
     PRIOR.heading,
     option("--prior-limit", type=int, help="Most words to add that only the prior has."),
     option("--prior-strength", type=float, help="0 (corpus alone) to 1 (prior alone)."),
-    *TRUSTED.options,
 )
 
 
@@ -60,8 +59,7 @@ def command(
         from gensim_pu.report import write_report  # A missing extra must show before training.
 
     lexicon = load_lexicon(value("lexicon"))
-    options = SETTINGS.values() | resources()
-    options.update(prior_limit=value("prior_limit"), prior_strength=value("prior_strength"))
+    options = SETTINGS.values() | _PRIOR_WEIGHT.values() | resources()
     model = PUModel.from_texts(reader, phrases=phrases, prior=load_prior(lexicon), **options)
     save_model(model, output, include_text)
     _warn_of_faults(model)

@@ -4,22 +4,19 @@ from typing import Any
 
 import click
 
-from gensim_pu.cli._analysis import DOCUMENTS, SOURCE, optional_corpus, read_source
+from gensim_pu.cli._analysis import DOCUMENTS, SOURCE, read_source
 from gensim_pu.cli._command import refuse_given, verb
-from gensim_pu.cli._options import FORCE, MANY_FITS, SETTINGS, TABLE, resources
+from gensim_pu.cli._options import FORCE, MANY_FITS, SETTINGS, TABLE
 from gensim_pu.cli._output import print_result
 from gensim_pu.cli._saving import check_model_output, save_model
 from gensim_pu.cli._scoring import TESTS_BESIDE, read_tests_beside, test_sets_option
 
 
 @verb("tune", TESTS_BESIDE, *SOURCE, DOCUMENTS, MANY_FITS, FORCE, TABLE)
-@optional_corpus
 @click.option("-o", "--output", metavar="FILE", help="Where to save the tuned model.")
 @test_sets_option(required=False)
 @click.option("--include-text", is_flag=True, help="Save the text in the model.")
-def command(
-    corpus: tuple[str, ...], output: str | None, test_sets: tuple[str, ...], include_text: bool
-) -> None:
+def command(output: str | None, test_sets: tuple[str, ...], include_text: bool) -> None:
     """Search for better settings, best with a test set.
 
     \b
@@ -41,8 +38,8 @@ def command(
     else:
         check_model_output(output)
     tests = read_tests_beside(test_sets)
-    source, documents = read_source(corpus)
-    found = tune(source, test_sets=tests or None, documents=documents, **resources())
+    source, options = read_source()
+    found = tune(source, test_sets=tests or None, **options)
     if output is not None:
         save_model(found.model, output, include_text)
     chosen = {name: getattr(view_of(found.model).settings, name) for name in found.settings}

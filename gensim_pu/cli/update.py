@@ -4,16 +4,16 @@ import click
 
 from gensim_pu._utils.messages import warn
 from gensim_pu.cli._command import Options, refuse_given, value, verb
-from gensim_pu.cli._loading import PRIOR, TRUSTED, load_lexicon, load_prior, model_argument
+from gensim_pu.cli._loading import PRIOR, load_lexicon, load_prior, model_argument
 from gensim_pu.cli._options import FORCE, ONE_FIT, TABLE, epochs, resources
 from gensim_pu.cli._output import print_result
-from gensim_pu.cli._reading import FILES, corpus_argument, make_reader, tokenizer
+from gensim_pu.cli._reading import FILES, corpus_argument, read_corpus, tokenizer
 from gensim_pu.cli._saving import check_model_output, save_model
 
 _TRAINING = Options("Options", tokenizer, epochs)
 
 
-@verb("update", _TRAINING, TRUSTED, FILES, PRIOR, ONE_FIT, FORCE, TABLE)
+@verb("update", _TRAINING, FILES, PRIOR, ONE_FIT, FORCE, TABLE)
 @model_argument
 @corpus_argument
 @click.option("-o", "--output", required=True, metavar="FILE", help="Where to save the result.")
@@ -41,11 +41,11 @@ def command(model: str, corpus: tuple[str, ...], output: str) -> None:
             "space; for anything else, pass --tokenizer"
         )
         split = str.split
-    reader = make_reader(corpus, tokenizer=split, **FILES.values())
+    reader = read_corpus(corpus, tokenizer=split)
     for name, resource in resources().items():
         setattr(loaded, name, resource)
     if value("prior") is not None:
         loaded.prior = load_prior(load_lexicon(value("lexicon")))
     changes = loaded.update(reader, epochs=value("epochs"))
-    save_model(loaded, output, include_text=None)
+    save_model(loaded, output)
     print_result(changes, f"{changes}\nSaved {len(loaded.wv):,} words to {output}", changes.moved)

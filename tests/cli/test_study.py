@@ -60,10 +60,6 @@ def study(folder):
     [
         ("regress s.study bank~side+year", lambda s: s.regress("bank ~ side + year")),
         (
-            "regress s.study bank~side --neighbours -n 2",
-            lambda s: s.regress("bank~side", topn=2).neighbours,
-        ),
-        (
             "trajectory s.study bank --by year --bins 1900,1908 --anchors a0,b0",
             lambda s: s.trajectory("bank", "year", ["a0", "b0"], bins=[1900, 1908]),
         ),
@@ -103,6 +99,11 @@ def test_a_saved_study_answers_as_python_does(study, line, ask):
     assert rows and rows == _plain(ask(study).to_dicts())
 
 
+def test_a_regression_gives_the_groups_neighbours(study):
+    expected = study.regress("bank~side", topn=2).neighbours
+    assert result_of("regress s.study bank~side -n 2")["neighbours"] == _plain(expected)
+
+
 def test_where_chooses_the_answer_and_not_the_fit(study):
     line = "trajectory {} bank --by year --anchors a0 --bins 2 --where side=north"
     assert result_of(line.format("t.csv"), *READ) == result_of(line.format("s.study"))
@@ -137,7 +138,7 @@ def test_a_plot_is_written_once(folder):
     [
         ("regress s.study bank~town", "choose from 'author', 'side', 'year'"),
         ("regress s.study bnak~side", "did you mean 'bank'"),
-        ("regress s.study bank ~ side", "in quotes. (see 'gensim-pu study regress --help')"),
+        ("regress s.study bank ~ side", "in quotes. (see --help)"),
         ("regress s.study bank~side --unit side", "--unit is for documents"),
         ("regress s.study bank~side --min-count 2", "--min-count is for documents"),
         ("regress s.study bank~side --plot f.doc", "'.pdf', '.png'"),

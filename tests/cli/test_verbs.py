@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 from gensim.models import KeyedVectors
 
-from gensim_pu import PUModel, TextReader, __version__
+from gensim_pu import Lexicon, PUModel, TextReader, __version__
 from gensim_pu.cli import cli, study
 
 WATER = ["ırmak", "göl", "deniz", "dalga", "kıyı"]
@@ -97,8 +97,10 @@ def test_update_splits_new_text_as_before(folder, options):
 
 def test_update_of_a_model_of_ready_made_tokens(folder):
     PUModel([WATER, SCHOOL] * 50, vector_size=2).save("m")
-    (folder / "new.txt").write_text("deniz U.S. dalga göl\n" * 8, "utf-8")
-    assert result_of("update", "m", "new.txt", "-o", "m2")["new_words"] == ["U.S."]
+    (folder / "new.txt").write_text("deniz U.S. dalga göl\n" * 8, "utf-16")
+    changes = result_of("update", "m", "new.txt", "--encoding", "utf-16", "-o", "m2")
+    assert changes["new_words"] == ["U.S."]
+    assert result_of("info", "m2")["reading"][-1] == {"encoding": "utf-16"}
 
 
 def test_update_takes_your_own_tokenizer(folder):
@@ -173,7 +175,7 @@ def test_a_prior_adds_its_words():
         ("train latin.txt -o x --prior absent.vec", "absent.vec"),
         ("train latin.txt -o x --tokenizer json:absent", "cannot import"),
         ("train latin.txt", "--output"),
-        ("trian", "Did you mean 'train'"),
+        ("trian", "No such command 'trian'"),
         ("train latin.txt -o x.vec", "gensim-pu export"),
         ("info v.npz", "numpy.load"),
         ("--bogus", "--bogus"),
@@ -186,6 +188,7 @@ def test_a_prior_adds_its_words():
         ("info .", "denied" if sys.platform == "win32" else "directory"),
         ("update t.csv latin.txt -o x", "not a saved PUModel"),
         ("update m latin.txt -o m", "--force"),
+        ("evaluate m t.csv --details --csv", "use --json"),
         ("export m -o x", "--format"),
         ("export m -o latin.txt", "--force"),
     ],
@@ -312,3 +315,12 @@ def test_csv_is_one_flat_table(model):
     assert run("check", "t.csv", "--column", "text", "--csv").stdout.startswith('"topic",')
     assert "not both" in run("similar", "m", "okul", "--json", "--csv").stderr
     assert "one table" in run("neighbours", "t.csv", "-w", "a", "--pair", "a", "b", "--csv").stderr
+
+
+def test_the_other_text_of_a_lexicon_is_not_spelled_as_our_own(folder):
+    pairs = [f"{own},{other}" for own, other in zip(WATER, "ABCDÉ", strict=True)] * 9
+    (folder / "p.csv").write_text("\n".join(["own,other", *pairs]), "utf-8")
+    columns = ["--column", "own", "--other-column", "other"]
+    result_of("lexicon", "p.csv", "p.csv", *columns, "--strip-marks", "--keep-case", "-o", "w.tsv")
+    lexicon = Lexicon.load("w.tsv")
+    assert [lexicon.translations(word)[0][0] for word in ("gol", "kıyı")] == ["b", "é"]
