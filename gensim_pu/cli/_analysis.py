@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import click
 
@@ -104,7 +104,7 @@ def document_labels(reader: TextReader | None, text: EncodedText | None = None) 
     return labels
 
 
-def baselines() -> bool | str:
+def baselines() -> bool | Literal["full"]:
     """The `baselines=` of `check`."""
     if value("full_baselines"):
         refuse_given(["no_baselines"], "cannot be given with --full-baselines")
