@@ -1,18 +1,18 @@
 """Quotations: where a word stands in a text, alone or near another."""
 
 import re
-from collections.abc import Iterable, Sequence
-from functools import cached_property
-from itertools import accumulate
+from collections.abc import Sequence
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
 import regex
 
 from gensim_pu.corpus.encoded import END, EncodedText
-from gensim_pu.corpus.token_spans import TokenSpans
+from gensim_pu.corpus.token_spans import token_spans
 from gensim_pu.documents import Document
 from gensim_pu.text import TextProcessor
+from gensim_pu.text.spelling import bare_letters
 
 Span = tuple[int, int]
 
@@ -71,7 +71,10 @@ class Concordance:
                 "documents to quote: both must come from one reading of the same files"
             )
         self._text, self._ids = text, text.ids()
-        self._documents, self._processor = documents, processor
+        self._documents = documents
+        spell = (processor or TextProcessor()).tokenizer.spell
+        self._bare = cache(lambda written: bare_letters(spell(written)))
+        self._spans: dict[int, np.ndarray] = {}
         self._index = {word: at for at, word in enumerate(text.words)}
         self._ends = np.append(-1, np.flatnonzero(self._ids == END))
 
@@ -79,70 +82,50 @@ class Concordance:
         at, (uses, stops) = self._index[word], self._by_word
         return uses[stops[at] - self._text.counts[at] : stops[at]]
 
-    def quotations(
-        self,
-        positions: Iterable[int],
-        margin: int | None = None,
-        lasts: Iterable[int] | None = None,
-    ) -> list[Quotation]:
-        """One for each position, with `margin` tokens on each side, or else with its sentence.
+    def quote(self, first: int, margin: int | None, last: int | None = None) -> Quotation:
+        """The use at a position, with `margin` tokens on each side, or else with its sentence.
 
-        A use of several tokens ends at its position in `lasts`. A use of one token has the
-        same word marked wherever it is in the quotation. One call for many is much the quickest.
+        A use of several tokens ends at `last`. A use of one token has the same word marked wherever
+        it is in the quotation.
         """
-        firsts = np.fromiter(positions, np.int64)
-        ends = firsts if lasts is None else np.fromiter(lasts, np.int64)
-        numbers = np.searchsorted(self._ends, firsts) - 1
-        reach = min(_SENTENCE_MARGIN if margin is None else margin, len(self._ids))
-        lows = np.maximum(firsts - reach, self._ends[numbers] + 1)
-        highs = np.minimum(ends + reach + 1, self._ends[numbers + 1])
-        cuts = lows > self._ends[numbers] + 1, highs < self._ends[numbers + 1]
-        if self._documents is not None:
-            self._spans.locate(numbers)
-        quote = self._as_tokens if self._documents is None else self._as_written
-        stream, quotations = self._ids.data, []
-        columns = (a.tolist() for a in (firsts, ends, lows, highs, numbers, *cuts))
-        for first, last, low, high, number, before, after in zip(*columns, strict=True):
-            uses = [(first, last)]
-            if first == last:
-                same = [at for at, id in enumerate(stream[low:high], low) if id == stream[first]]
-                uses += [(at, at) for at in same if at != first]
-            text, span, spans = quote(number, low, high, (before, after), uses)
-            document = None if self._documents is None else self._documents[number]
-            quotations.append(Quotation(text, span, spans, number, document, before, after))
-        if margin is None and self._documents is not None:
-            return list(map(_cut_to_sentence, quotations))
-        return quotations
+        if margin is None:
+            return _cut_to_sentence(self.quote(first, _SENTENCE_MARGIN, last))
+        first, last = int(first), int(last or first)
+        number = int(self._ends.searchsorted(first)) - 1
+        before, end = self._ends[number : number + 2].tolist()
+        low, high = max(first - margin, before + 1), min(last + margin + 1, end)
+        is_cut_before, is_cut_after = low > before + 1, high < end
 
-    def _as_tokens(
-        self, number: int, low: int, high: int, cuts: tuple[bool, bool], uses: list[Span]
-    ) -> tuple[str, Span | None, tuple[Span, ...]]:
-        tokens = [self._text.words[at] for at in self._ids.data[low:high]]
-        starts = [0, *accumulate([len(token) + 1 for token in tokens])]
-        spans = [(starts[first - low], starts[last + 1 - low] - 1) for first, last in uses]
-        return " ".join(tokens), spans[0], tuple(sorted(spans))
+        if self._documents is None:
+            document = None
+            text, spans = _joined(self._tokens(low, high))
+        else:
+            document = self._documents[number]
+            text = document.text
+            if number not in self._spans:
+                self._spans[number] = token_spans(text, self._tokens(before + 1, end), self._bare)
+            spans = self._spans[number][low - before - 1 : high - before - 1]
+        starts, stops, found = spans.T.tolist()
 
-    def _as_written(
-        self, number: int, low: int, high: int, cuts: tuple[bool, bool], uses: list[Span]
-    ) -> tuple[str, Span | None, tuple[Span, ...]]:
-        assert self._documents is not None
-        text = self._documents[number].text
-        # Single items are read much faster through a memoryview than from an array.
-        starts, stops, found = (
-            self._spans.starts.data,
-            self._spans.stops.data,
-            self._spans.found.data,
-        )
         start, stop = 0, len(text)
-        if cuts[0]:
-            start = starts[low]
-        if cuts[1]:
-            stop = _CLOSING_SIGNS.match(text, stops[high - 1]).end()  # type: ignore[union-attr]
+        if is_cut_before:
+            start = starts[0]
+        if is_cut_after:
+            stop = _CLOSING_SIGNS.match(text, stops[-1]).end()  # type: ignore[union-attr]
         if start and text[start - 1] in '"“‘«([¿¡$£' and not text[start - 2 : start - 1].strip():
             start -= 1
-        spans = [(starts[a] - start, stops[b] - start) for a, b in uses if found[a] and found[b]]
-        span = spans[0] if found[uses[0][0]] and found[uses[0][1]] else None
-        return text[start:stop], span, tuple(sorted(spans))
+        asked = first - low, last - low
+        uses = [asked]
+        if first == last:
+            ids = self._ids[low:high].tolist()
+            uses = [(at, at) for at, word in enumerate(ids) if word == ids[first - low]]
+        marks = {
+            (a, b): (starts[a] - start, stops[b] - start) for a, b in uses if found[a] and found[b]
+        }
+        span, marked = marks.get(asked), tuple(marks.values())
+        return Quotation(
+            text[start:stop], span, marked, number, document, is_cut_before, is_cut_after
+        )
 
     def together(self, word: str, other: str, reach: int, margin: int) -> tuple[int, str | None]:
         """How many uses of `word` have `other` within `reach`, and the closest as a quotation."""
@@ -158,7 +141,7 @@ class Concordance:
             return count, None
         side, best = np.unravel_index(distances.argmin(), distances.shape)
         first, last = sorted([here[best], others[side, best]])
-        return count, self.quotations([first], margin, lasts=[last])[0].text
+        return count, self.quote(first, margin, last).text
 
     @cached_property
     def _by_word(self) -> tuple[np.ndarray, np.ndarray]:
@@ -166,9 +149,15 @@ class Concordance:
         uses = np.argsort(self._ids, kind="stable")[self._text.n_sentences :]
         return uses, np.cumsum(self._text.counts)
 
-    @cached_property
-    def _spans(self) -> TokenSpans:
-        return TokenSpans(self._text.words, self._ids, self._documents or [], self._processor)
+    def _tokens(self, start: int, stop: int) -> list[str]:
+        return [self._text.words[at] for at in self._ids[start:stop].tolist()]
+
+
+def _joined(tokens: list[str]) -> tuple[str, np.ndarray]:
+    """The tokens with spaces between them, and their spans as `token_spans` gives them."""
+    sizes = np.array(list(map(len, tokens)))
+    stops = np.cumsum(sizes + 1) - 1
+    return " ".join(tokens), np.column_stack([stops - sizes, stops, np.ones_like(sizes)])
 
 
 def _cut_to_sentence(quotation: Quotation) -> Quotation:

@@ -21,20 +21,14 @@ _WINDOW, _WIDEST_WINDOW = 48, 768
 _LONGEST_GAP_OF_LEMMAS = 5
 
 
-def match_words(
-    text: str, tokens: list[str], bare: Callable[[str], str]
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each token's first and last character, which are guesses unless the third array is true.
-
-    `bare` gives the bare letters of a written word, as the tokeniser would spell it.
-    """
+def match_words(text: str, tokens: list[str], bare: Callable[[str], str]) -> np.ndarray:
+    """As `token_spans`, but without the signs at the tokens' ends."""
     matches = list(_PIECE.finditer(text))
     written = [bare(match[0]) for match in matches]
     pieces = list(map(_pieces, tokens))
     wanted = [piece for token in pieces for piece in token]
-    partners = np.array(
-        [*_partners(wanted, written, isinstance(text, TokenizedText)), len(written)]
-    )
+    has_every_word = isinstance(text, TokenizedText)
+    partners = np.array([*_partners(wanted, written, has_every_word), len(written)])
     spans = np.array([*(match.span() for match in matches), (len(text), len(text))])
 
     sizes = np.array(list(map(len, pieces)), int)
@@ -46,7 +40,7 @@ def match_words(
     places = guesses.round().clip(0).astype(int)
     starts = spans[places[firsts], 0]
     stops = np.where(sizes > 0, spans[places[lasts], 1], starts)
-    return starts, stops, (sizes > 0) & (n_known == sizes)
+    return np.column_stack([starts, stops, (sizes > 0) & (n_known == sizes)])
 
 
 @lru_cache(2**16)

@@ -2,12 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
-
-import numpy as np
 
 from gensim_pu._utils.messages import argument
-from gensim_pu.corpus.concordance import evenly_spaced
 from gensim_pu.documents import Document
 from gensim_pu.report.quotations import MARGIN, Passage, passage_of
 from gensim_pu.report.reported_model import ReportedModel
@@ -21,13 +17,8 @@ _TOPN = 6
 # Only the commonest words get groups, so that the file stays small.
 _MOST_ENTRIES = 30_000
 
-
-class GroupEntry(NamedTuple):
-    """One word in one group. `neighbours` are rows of the page's words."""
-
-    n_uses: int
-    neighbours: list[int]
-    passage: Passage | None
+#: One word in one group: its count, its neighbours as rows of the page's words, and a passage.
+GroupEntry = tuple[int, list[int], Passage | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,21 +48,17 @@ def describe_groups(
             "choose another column"
         )
     words = model.wv.index_to_key[: _MOST_ENTRIES // n_groups]
-    middles: list[int] = []
-    for word in words:
+    nearest = nearest_of_words(corpus, range(len(words)), groups, _TOPN)
+    files: dict[str, int] = {}
+    entries: list[list[GroupEntry]] = [[] for _ in words]
+    for word, of_word, in_groups in zip(words, entries, nearest, strict=True):
         uses = corpus.concordance.positions(word)
         group_of_use = groups.of_document[corpus.document_at(uses)]
-        for group in np.unique(group_of_use[group_of_use >= 0]):
-            middles.extend(evenly_spaced(uses[group_of_use == group], 1))
-    quotations = iter(corpus.concordance.quotations(middles, MARGIN))
-    files: dict[str, int] = {}
-
-    def entry(n_uses: int, near: tuple[str, ...]) -> GroupEntry:
-        if not n_uses:
-            return GroupEntry(0, [], None)
-        rows = [model.wv.key_to_index[word] for word in near if n_uses >= FEWEST_USES]
-        return GroupEntry(n_uses, rows, passage_of(next(quotations), files))
-
-    nearest = nearest_of_words(corpus, range(len(words)), groups, _TOPN)
-    entries = [[entry(*in_group) for in_group in of_word] for of_word in nearest]
+        for group, (n_uses, near) in enumerate(in_groups):
+            passage = None
+            if n_uses:
+                middle = uses[group_of_use == group][n_uses // 2]
+                passage = passage_of(corpus.concordance.quote(middle, MARGIN), files)
+            rows = [model.wv.key_to_index[each] for each in near if n_uses >= FEWEST_USES]
+            of_word.append((n_uses, rows, passage))
     return GroupEntries(by, groups.names, entries, list(files))

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from gensim_pu._utils.threads import spans
+import numpy as np
+
 from gensim_pu.corpus import EncodedText
 from gensim_pu.corpus.concordance import Concordance, Quotation, evenly_spaced
 from gensim_pu.documents import Document
@@ -16,7 +17,6 @@ from gensim_pu.text import TextProcessor
 MARGIN = 8
 _PER_WORD = 3
 _IN_ALL = 60_000
-_WORDS_AT_ONCE = 4096
 
 
 class Passage(NamedTuple):
@@ -49,12 +49,9 @@ def sample_quotations(
     concordance = Concordance(text, documents, processor)
     files: dict[str, int] = {}
     passages = []
-    for batch in spans(len(words), _WORDS_AT_ONCE):
-        uses = [evenly_spaced(concordance.positions(word), each).tolist() for word in words[batch]]
-        found = iter(concordance.quotations(chain.from_iterable(uses), MARGIN))
-        for positions in uses:
-            distinct = _distinct(positions, [next(found) for _ in positions])
-            passages.append([passage_of(quotation, files) for quotation in distinct])
+    for word in words:
+        quotations = _distinct(concordance, evenly_spaced(concordance.positions(word), each))
+        passages.append([passage_of(quotation, files) for quotation in quotations])
     return Quotations(passages, list(files), documents is not None)
 
 
@@ -62,25 +59,22 @@ def passage_of(quotation: Quotation, files: dict[str, int]) -> Passage:
     """`files` numbers the files that have been quoted, and gains any new one."""
     source = quotation.document or Document("")
     file = files.setdefault(posixpath.basename(source.file), len(files))
-    return Passage(_pieces(quotation), file, source.location)
-
-
-def _distinct(positions: list[int], quotations: list[Quotation]) -> list[Quotation]:
-    """Without copies, or a use that the passage before it shows already."""
-    kept: dict[str, Quotation] = {}
-    last = None
-    for at, quotation in zip(positions, quotations, strict=True):
-        if last is None or quotation.number != last[0] or at - last[1] > MARGIN:
-            kept.setdefault(quotation.text, quotation)
-            last = quotation.number, at
-    return list(kept.values())
-
-
-def _pieces(quotation: Quotation) -> tuple[str, ...]:
     cuts = [0, *chain.from_iterable(quotation.spans), len(quotation.text)]
     pieces = [quotation.text[start:stop] for start, stop in pairwise(cuts)]
     if quotation.is_cut_before:
         pieces[0] = "…\u00a0" + pieces[0]
     if quotation.is_cut_after:
         pieces[-1] += "\u00a0…"
-    return tuple(pieces)
+    return Passage(tuple(pieces), file, source.location)
+
+
+def _distinct(concordance: Concordance, positions: np.ndarray) -> list[Quotation]:
+    """Without copies, or a use that the passage before it shows already."""
+    kept: dict[str, Quotation] = {}
+    last_document, last_position = -1, 0
+    for at in positions.tolist():
+        quotation = concordance.quote(at, MARGIN)
+        if quotation.number != last_document or at - last_position > MARGIN:
+            kept.setdefault(quotation.text, quotation)
+            last_document, last_position = quotation.number, at
+    return list(kept.values())

@@ -49,7 +49,7 @@ def concordance(
     if topn is not None and check_int("topn", topn, 1) < len(kept):
         kept = evenly_spaced(kept, topn)
         note += f" These {topn:,} are evenly spaced among them."
-    quotations = corpus.concordance.quotations(firsts[kept], margin, lasts=lasts[kept])
+    quotations = (corpus.concordance.quote(firsts[at], margin, lasts[at]) for at in kept)
     rows = [WordUse(*each.parts, **citation(corpus, each.number)) for each in quotations]
     table = Table(rows, note=note)
     set_columns(table, WordUse)

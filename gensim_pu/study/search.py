@@ -157,4 +157,4 @@ def _excerpts(corpus: StudyCorpus, query: Query, documents: list[int]) -> list[s
         density = np.convolve(matches, fading)[_EXCERPT_MARGIN:-_EXCERPT_MARGIN]
         best = int(density.argmax()) if matches.any() else index.closest_word(query, words)
         positions.append(start + best)
-    return list(map(excerpt_of, corpus.concordance.quotations(positions, _EXCERPT_MARGIN)))
+    return [excerpt_of(corpus.concordance.quote(at, _EXCERPT_MARGIN)) for at in positions]

@@ -154,5 +154,5 @@ def _typical_words(corpus: StudyCorpus, uses: Uses, inside: np.ndarray) -> tuple
 def _quote(corpus: StudyCorpus, positions: np.ndarray, typicality: np.ndarray) -> dict[str, Any]:
     if not len(positions):
         return {}
-    (quoted,) = corpus.concordance.quotations([positions[typicality.argmax()]], _MARGIN)
+    quoted = corpus.concordance.quote(positions[typicality.argmax()], _MARGIN)
     return {"quotation": excerpt_of(quoted), **citation(corpus, quoted.number)}

@@ -22,7 +22,7 @@ def read(texts, saved=False, **options):
 
 def marks(texts, **options):
     concordance, text = read(texts, **options)
-    return [q.parts[1] for q in concordance.quotations(np.flatnonzero(text.ids() != END), 1)]
+    return [concordance.quote(at, 1).parts[1] for at in np.flatnonzero(text.ids() != END)]
 
 
 def stems(text):
@@ -75,22 +75,21 @@ def test_a_long_document_keeps_its_place_when_words_are_dropped_and_stemmed():
 def test_margins_sentences_and_every_use():
     text = "It rained. Then Mr. Clay said “War, war!” and sat down. We left."
     concordance, _ = read(["Peace.", text])
-    first = concordance.positions("war")[:1]
-    (short,), (sentence,) = concordance.quotations(first, 1), concordance.quotations(first)
+    first = concordance.positions("war")[0]
+    short, sentence = concordance.quote(first, 1), concordance.quote(first, None)
     assert short.parts == ("said “", "War", ", war!”")
     assert [short.text[a:b] for a, b in short.spans] == ["War", "war"]
     assert (short.number, short.document.location) == (1, "text 2")
     assert short.is_cut_before and short.is_cut_after
     assert sentence.text == "Then Mr. Clay said “War, war!” and sat down."
     assert not sentence.is_cut_before and not sentence.is_cut_after
-    (phrase,) = concordance.quotations(first, 3, lasts=first + 1)
+    phrase = concordance.quote(first, 3, last=first + 1)
     assert [phrase.text[a:b] for a, b in phrase.spans] == ["War, war"]
-    assert concordance.quotations([]) == []
 
 
 def test_without_documents_tokens_are_quoted():
     _, text = read(["Oh, War and war. Again!"])
-    (quotation,) = Concordance(text).quotations([1], 2)
+    quotation = Concordance(text).quote(1, 2)
     assert quotation == ("oh war and war", (3, 6), ((3, 6), (11, 14)), 0, None, False, True)
     with pytest.raises(ValueError, match="1 sentences, but there are 2 documents"):
         Concordance(text, [Document("a"), Document("b")])
@@ -100,7 +99,7 @@ def test_without_documents_tokens_are_quoted():
 @given(st.lists(st.text("aAbİßé\u0301ﬁ½’'-. \xad\u200dकि", max_size=12), min_size=1, max_size=3))
 def test_a_mark_splits_into_its_own_token(texts):
     concordance, text = read(["a b", *texts])
-    positions = np.flatnonzero(text.ids() != END)
-    for at, quotation in zip(positions, concordance.quotations(positions, 1), strict=True):
+    for at in np.flatnonzero(text.ids() != END):
+        quotation = concordance.quote(at, 1)
         assert quotation.text in quotation.document.text
         assert TextProcessor().tokenize(quotation.parts[1]) == [text.words[text.ids()[at]]]
