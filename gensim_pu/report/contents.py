@@ -40,18 +40,16 @@ class Contents:
     neighbours: NeighbourArrays
     n_resamples: int
     places: np.ndarray
+    chances: np.ndarray | None = None
     test_scores: Sequence[Result] = ()
     quotations: Quotations | None = None
     has_documents: bool = False
-    chances: np.ndarray | None = None
     groups: GroupEntries | None = None
     glosses: list[str] | None = None
 
 
 def measure(
     model: ReportedModel,
-    test_scores: Sequence[Result],
-    quotations: Quotations | None,
     documents: Iterable[Hashable] | None,
     n_resamples: int,
     baselines: Baselines,
@@ -82,14 +80,7 @@ def measure(
     neighbours = NeighbourArrays._make(map(np.concatenate, zip(*found, strict=True)))
     if evidence and checked and checked.chance is not None:
         chances = evidence.chances(shown[:, None], np.append(shown, -1)[neighbours.rows])
-    return Contents(
-        model,
-        checked,
-        neighbours,
-        len(refits),
-        lay_out(wv.vectors, settings.seed if settings else 1),
-        test_scores,
-        quotations,
-        documents is not None,
-        chances,
-    )
+    seed = 1
+    if settings is not None:
+        seed = settings.seed
+    return Contents(model, checked, neighbours, len(refits), lay_out(wv.vectors, seed), chances)

@@ -47,17 +47,11 @@ def render(contents: Contents, title: str | None = None) -> str:
     model = contents.model
     script = "\n".join(map(_asset, _SCRIPTS))
     return environment.get_template("page.html").render(
+        vars(contents),
         title=title,
-        model=model,
         settings=asdict(model.settings_used) if model.settings_used else {},
-        check=contents.check,
         curve=_curve(model.losses),
-        test_scores=contents.test_scores,
-        n_resamples=contents.n_resamples,
-        quotations=contents.quotations,
         has_chances=contents.chances is not None,
-        groups=contents.groups,
-        has_documents=contents.has_documents,
         grades=_GRADES,
         landmarks=LANDMARKS,
         version=__version__,

@@ -132,7 +132,6 @@ def write_report(
     quotations, baselines = check_flag("quotations", quotations), check_baselines(baselines)
     n_resamples = check_int("n_resamples", n_resamples, 2, MAX_RESAMPLES)
     execution = Execution(workers, client, progress)
-    lexicon = None if lexicon is None else as_lexicon(lexicon)
 
     reading = {"dictionary": dictionary, "encoding": encoding, "tokenizer": tokenizer}
     is_quoted = quotations or by is not None
@@ -140,27 +139,28 @@ def write_report(
     if is_quoted:
         written, sentences = _as_written(sentences, encoding)
     reported = ReportedModel.of(model, sentences, corpus_file, **reading)
-    if reported.text is None:
-        if quotations or documents is not None:
-            name = "quotations" if quotations else "documents"
+    for name, is_given in (("quotations", quotations), ("documents", documents is not None)):
+        if is_given and reported.text is None:
             raise ValueError(
                 f"{argument(name)} needs the training text, which this model does not hold: give "
                 "the corpus too, or save a PUModel with its text"
             )
-    elif quotations and not reported.text.ordered:
+    if quotations and reported.text is not None and not reported.text.ordered:
         raise ValueError("quotations need running text, and this model learned from bags of words")
-    groups = None if by is None else describe_groups(reported, written, by)
-    glosses = None if lexicon is None else glosses_of(lexicon, reported.wv.index_to_key)
-    no_tests = test_sets is None or (isinstance(test_sets, list | tuple) and not test_sets)
-    scores = [] if no_tests else list(evaluate(model, test_sets))
-
-    quoted = None
+    shown: dict[str, Any] = {}
+    words = reported.wv.index_to_key
+    if by is not None:
+        shown["groups"] = describe_groups(reported, written, by)
+    if lexicon is not None:
+        shown["glosses"] = glosses_of(as_lexicon(lexicon), words)
+    is_empty_list = isinstance(test_sets, list | tuple) and not test_sets
+    if test_sets is not None and not is_empty_list:
+        shown["test_scores"] = list(evaluate(model, test_sets))
     if is_quoted and reported.text is not None:
-        words = reported.wv.index_to_key
-        quoted = sample_quotations(reported.text, words, written, reported.processor)
+        shown["quotations"] = sample_quotations(reported.text, words, written, reported.processor)
     del written  # The fits need the memory.
-    contents = measure(reported, scores, quoted, documents, n_resamples, baselines, execution)
-    contents = replace(contents, groups=groups, glosses=glosses)
+    contents = measure(reported, documents, n_resamples, baselines, execution)
+    contents = replace(contents, has_documents=documents is not None, **shown)
     page = render(contents, title).encode("utf-8", "backslashreplace")
     with writing(path) as file:
         file.write(page)

@@ -212,23 +212,17 @@ class Axis:
         ]
         notes = [self._verdict(), missing_note(*lists), too_few_units(self._corpus.unit, lacking)]
         if groups.by is not None:
-            notes.insert(
-                0, f"p_value tests {question_of(groups)}, and needs {FEWEST_TO_TEST} units."
-            )
+            test = f"p_value tests {question_of(groups)}, and needs {FEWEST_TO_TEST} units."
+            notes.insert(0, test)
         table = Positions(rows, f"{subject} on the axis {self._name}", notes, groups)
         if groups.by is None:
             table.columns = tuple(c for c in table.columns if c not in ("group", "p_value"))
         return table
 
 
-def axis(
-    corpus: StudyCorpus,
-    positive: Words,
-    negative: Words,
-    names: Sequence[str] = ("positive", "negative"),
-) -> Axis:
-    """`names` are those of the user's two arguments."""
-    poles = find_words(corpus, names[0], positive), find_words(corpus, names[1], negative)
+def axis(corpus: StudyCorpus, **words: Words) -> Axis:
+    """`words` are the positive pole and the negative, under the names of the user's arguments."""
+    poles = [find_words(corpus, name, pole) for name, pole in words.items()]
     check_apart(*poles)
     made = Axis(corpus, poles)
     if made.coherence is not None and made.coherence < _COHERENT:
@@ -236,16 +230,7 @@ def axis(
     return made
 
 
-def weat(
-    corpus: StudyCorpus,
-    x: Words,
-    y: Words,
-    a: Words,
-    b: Words,
-    by: str | None = None,
-    bins: Bins = None,
-    where: Where = None,
-) -> Positions:
+def weat(corpus: StudyCorpus, x: Words, y: Words, a: Words, b: Words, groups: Groups) -> Positions:
     """The effect size of Caliskan, Bryson and Narayanan (2017)."""
     first, second = find_words(corpus, "x", x), find_words(corpus, "y", y)
     check_apart(first, second)
@@ -255,21 +240,18 @@ def weat(
             "x and y each need two known words or more, as the effect size is measured by their "
             "spread; for single words, project them on an axis"
         )
-    between = axis(corpus, a, b, ("a", "b"))
-    groups = corpus.groups_or_whole(by, bins, where)
+    between = axis(corpus, a=a, b=b)
     with serial_blas:
         # A word's mean cosine with a, minus that with b, is its product with this direction.
         directions = between._directions()
         both = np.append(first.rows, second.rows)
         associations = np.ma.masked_invalid(products(corpus, both, directions))
         spreads = associations.std(axis=1, ddof=1)
-        effects = (
-            associations[:, :n_x].mean(axis=1) - associations[:, n_x:].mean(axis=1)
-        ) / spreads
+        gaps = associations[:, :n_x].mean(axis=1) - associations[:, n_x:].mean(axis=1)
         # The effect is greatest when neither list has any spread of its own.
         limit = float(np.sqrt(len(both) * (len(both) - 1) / (n_x * n_y)))
         scaled = directions / spreads.filled(np.nan)[:, None]
-        measure = Measure(effects.filled(np.nan), scaled, [first.rows, second.rows], limit)
+        measure = Measure((gaps / spreads).filled(np.nan), scaled, [first.rows, second.rows], limit)
         rows = [Association(*line) for line in measure.lines(corpus, groups)]
     subject = f"{first_few(first.words)} against {first_few(second.words)},"
     table = between._positions(rows, groups, subject, [first, second, *between._poles])

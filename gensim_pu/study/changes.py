@@ -10,8 +10,8 @@ from gensim_pu._utils.messages import argument
 from gensim_pu._utils.table import Table
 from gensim_pu._utils.validation import check_alpha, check_int
 from gensim_pu.analysis.inputs import as_words
-from gensim_pu.study.columns import Bins, Groups
-from gensim_pu.study.corpus import StudyCorpus, Where, Words
+from gensim_pu.study.columns import Groups
+from gensim_pu.study.corpus import StudyCorpus, Words
 from gensim_pu.study.inference import distinct_pairs, units_phrase
 from gensim_pu.study.nearest import nearest_of_words
 from gensim_pu.study.permutation import Assignments, measure_shifts
@@ -64,15 +64,6 @@ class WordChange(NamedTuple):
     group_b: str = "b"
 
 
-class _Parts(NamedTuple):
-    """A part is one unit's text in one group. Parts trade groups only within their block."""
-
-    of_document: np.ndarray
-    units: np.ndarray
-    groups: np.ndarray
-    blocks: np.ndarray
-
-
 def check_options(min_occurrences: int, alpha: float, n_permutations: int, topn: int) -> None:
     check_int("min_occurrences", min_occurrences, 1)
     check_int("topn", topn, 1)
@@ -82,16 +73,13 @@ def check_options(min_occurrences: int, alpha: float, n_permutations: int, topn:
 
 def changes(
     corpus: StudyCorpus,
-    by: str,
-    words: Words | None = None,
-    bins: Bins = None,
-    where: Where = None,
-    min_occurrences: int = 10,
-    alpha: float = 0.05,
-    n_permutations: int = 999,
-    topn: int = 5,
+    groups: Groups,
+    words: Words | None,
+    min_occurrences: int,
+    alpha: float,
+    n_permutations: int,
+    topn: int,
 ) -> Table[WordChange]:
-    check_options(min_occurrences, alpha, n_permutations, topn)
     named: list[str] = corpus.wv.index_to_key
     asked = []
     if words is not None:
@@ -99,12 +87,15 @@ def changes(
         if not named:
             refuse_word(corpus, missing[0])
         asked = [*named, *missing]
-    groups = corpus.groups(by, bins, where)
-    parts = _parts(corpus, groups, alpha)
-    candidates = _candidates(corpus, groups, named, min_occurrences)
-    deals = Assignments.draw(parts.groups, parts.blocks, n_permutations, corpus.settings.seed)
-    owners = corpus.per_position(parts.of_document)
-    shifts = measure_shifts(corpus, owners, deals, candidates, min_occurrences)
+    of_document, units, labels, blocks = _parts(corpus, groups, alpha)
+    deals = Assignments.draw(labels, blocks, n_permutations, corpus.settings.seed)
+    candidates = np.sort([corpus.wv.key_to_index[word] for word in named])
+    shifts = measure_shifts(corpus, of_document, deals, candidates, min_occurrences)
+    if not shifts:
+        raise ValueError(
+            f"no word to test has {min_occurrences:,} use(s) in each of two groups; choose "
+            f"commoner words or larger groups, or lower {argument('min_occurrences')}"
+        )
 
     rows = []
     nearest = nearest_of_words(corpus, list(shifts), groups, topn)
@@ -119,16 +110,19 @@ def changes(
     notes = [
         f"{sum(row.significant for row in rows):,} of {len(rows):,} words differ at {alpha:g}, "
         f"corrected for all of them ({n_permutations:,} permutations of "
-        f"{units_phrase(corpus.unit, len(np.unique(parts.units)))})."
+        f"{units_phrase(corpus.unit, len(np.unique(units)))})."
     ]
     untested = sorted(set(asked) - {row.word for row in rows})
     if untested:
         notes.append(f"Too rare on a side to test: {', '.join(map(repr, untested))}.")
     columns: tuple[str, ...] = WordChange._fields
-    if len(groups.names) == 2:
+    if len(groups.names) > 2:
+        notes.append(f"Of the {len(groups.names)} groups, a and b are the two that differ most.")
+    else:
         columns = columns[:-2]
-    note = " ".join([*notes, *_about_groups(groups, parts)])
-    return Table(rows, columns=columns, title=f"Changes by {by}", note=note)
+        if groups.names != ["a", "b"]:
+            notes.append(f"Side a is {groups.names[0]!r}, and side b is {groups.names[1]!r}.")
+    return Table(rows, columns=columns, title=f"Changes by {groups.by}", note=" ".join(notes))
 
 
 def _clearest_first(row: WordChange) -> tuple[float, float]:
@@ -138,24 +132,12 @@ def _clearest_first(row: WordChange) -> tuple[float, float]:
     return row.p_value, -row.z
 
 
-def _candidates(corpus: StudyCorpus, groups: Groups, words: list[str], least: int) -> np.ndarray:
-    """The rising rows of those `words` that some deal could give `least` uses in two groups."""
-    group_at = corpus.per_position(groups.of_document)
-    is_counted = (corpus.rows >= 0) & (group_at >= 0)
-    shape = len(groups.names), len(corpus.wv)
-    cells = np.ravel_multi_index((group_at[is_counted], corpus.rows[is_counted]), shape)
-    rows = np.sort([corpus.wv.key_to_index[word] for word in words])
-    counts = np.bincount(cells, minlength=math.prod(shape)).reshape(shape)[:, rows]
-    if np.count_nonzero(counts >= least, axis=0).max() < 2:
-        raise ValueError(
-            f"no word to test has {least:,} use(s) in each of two groups of {groups.by!r}; choose "
-            f"commoner words or larger groups, or lower {argument('min_occurrences')}"
-        )
-    return rows[counts.sum(axis=0) >= 2 * least]
+def _parts(corpus: StudyCorpus, groups: Groups, alpha: float) -> tuple[np.ndarray, ...]:
+    """Each document's part or -1, and then each part's unit, group and block.
 
-
-def _parts(corpus: StudyCorpus, groups: Groups, alpha: float) -> _Parts:
-    """Units of one group trade groups with each other, and a unit of several only within itself."""
+    A part is one unit's text in one group, and trades groups only within its block. The units of
+    one group share a block, and a unit with text in several has a block of its own.
+    """
     units = corpus.units.piece_owners
     kept = (groups.of_document >= 0) & (units >= 0)
     of_document = np.full(len(units), -1, np.int32)
@@ -173,7 +155,7 @@ def _parts(corpus: StudyCorpus, groups: Groups, alpha: float) -> _Parts:
             f"groups of {groups.by!r} cannot be shuffled in enough ways for any word to reach "
             f"alpha={alpha:g}. Each group needs several units"
         )
-    return _Parts(of_document, owners, labels, blocks)
+    return of_document, owners, labels, blocks
 
 
 def _log_splits(groups: np.ndarray, blocks: np.ndarray) -> float:
@@ -185,18 +167,3 @@ def _log_splits(groups: np.ndarray, blocks: np.ndarray) -> float:
     alike = (tuple(np.sort(blocks[groups == group])) for group in np.unique(groups))
     pairs = zip(blocks.tolist(), groups.tolist(), strict=True)
     return log_orders(blocks.tolist()) - log_orders(pairs) - log_orders(alike)
-
-
-def _about_groups(groups: Groups, parts: _Parts) -> list[str]:
-    notes = []
-    if len(groups.names) > 2:
-        notes.append(f"Of the {len(groups.names)} groups, a and b are the two that differ most.")
-    elif groups.names != ["a", "b"]:
-        notes.append(f"Side a is {groups.names[0]!r}, and side b is {groups.names[1]!r}.")
-    n_spanning = len(np.unique(parts.blocks[parts.blocks >= 0]))
-    if n_spanning:
-        notes.append(
-            f"{n_spanning:,} unit(s) have text in several groups, which is shuffled only within "
-            "the unit."
-        )
-    return notes

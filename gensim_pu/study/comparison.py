@@ -133,9 +133,8 @@ def compare_corpora(
 
     given = replace(first, processor=first.processor or second.processor)
     corpus = _as_study(given, in_a, in_b, execution)
-    table = changes(
-        corpus, "corpus", words, None, None, min_occurrences, alpha, n_permutations, topn
-    )
+    groups = corpus.groups("corpus")
+    table = changes(corpus, groups, words, min_occurrences, alpha, n_permutations, topn)
     table.title = ""
     table.note = f"{table.note} The corpora have {sizes}. {caution}".rstrip()
     return table

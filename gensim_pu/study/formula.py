@@ -21,11 +21,9 @@ from gensim_pu.study.columns import Column, column_names
 from gensim_pu.study.corpus import StudyCorpus
 
 MAX_COLUMNS = 400
-# The expansion of products and powers grows exponentially with these.
+# The expansion of products grows exponentially with these.
 _MAX_PRODUCTS = 6
 _MAX_LENGTH = 500
-# A power crosses terms, so year**2 would be plain year, though its writer means a curve.
-_CROSSING = regex.compile(r"(?<=\+[^()]*\)\s*)(?:\*\*|\^)\s*[23](?![\d.])")
 _NAME = r"(?:`(?<name>[^`]+)`|(?<name>[\w.]+))"
 _CALL = regex.compile(
     rf"(?<function>C|factor|log)\({_NAME}\)|(?<function>poly)\({_NAME}, ?(?<degree>[1-9])\)"
@@ -73,11 +71,8 @@ def parse(corpus: StudyCorpus, formula: Any) -> tuple[list[str], list[Term]]:
         raise ValueError(f"a formula has a word, one ~ and then columns, {example}")
     terms: dict[frozenset[Factor], Term] = {}
     for expanded in _expand(right.strip(), choices):
-        read = [
-            _factor(corpus, part.expr, part.eval_method.value == "lookup", names, choices)
-            for part in expanded.factors
-            if part.eval_method.value != "literal"
-        ]
+        named = [part for part in expanded.factors if part.eval_method.value != "literal"]
+        read = [_factor(corpus, part, names, choices) for part in named]
         factors = frozenset(factor for _, factor in read)
         if factors:
             terms.setdefault(factors, Term(":".join(name for name, _ in read), factors))
@@ -99,11 +94,9 @@ def _expand(right: str, choices: str) -> Any:
     from formulaic.errors import FormulaicError
 
     bare = regex.sub(r"`[^`]*`", "x", right)
-    if regex.search(r"\*\*|\^", _CROSSING.sub("", bare, count=1)):
-        raise ValueError(
-            "a formula may have one power, which crosses two or three terms, as in (a + b + c)**2. "
-            "For a curve, write poly(year, 2)"
-        )
+    # A power would only cross terms, so year**2 would be plain year where a curve was meant.
+    if "**" in bare or "^" in bare:
+        raise ValueError("a formula has no powers. Write poly(year, 2), or a * b to cross terms")
     if len(right) > _MAX_LENGTH or bare.count("*") > _MAX_PRODUCTS:
         raise ValueError(
             f"the formula is too large: it may have {_MAX_LENGTH} characters and {_MAX_PRODUCTS} "
@@ -120,25 +113,23 @@ def _expand(right: str, choices: str) -> Any:
             return expanded
     except (FormulaicError, SyntaxError, ValueError, RecursionError) as error:
         problem = str(error).split("\n")[0].rstrip(".")
-    if bare == ".":
-        problem = "It needs named columns"
     raise ValueError(
-        f"cannot read {right!r:.80}. {problem}. Join columns with + or *, and put a name with "
-        f"spaces or signs in backticks, as in `home town`. {choices}"
+        f"cannot read {right!r:.80}. {problem}. Join named columns with + or *, and put a name "
+        f"with spaces or signs in backticks, as in `home town`. {choices}"
     )
 
 
-def _factor(
-    corpus: StudyCorpus, text: str, is_name: bool, names: list[str], choices: str
-) -> tuple[str, Factor]:
-    """The factor, and how the result names it."""
-    call = None if is_name else _CALL.fullmatch(text)
-    if not is_name and call is None:
-        raise ValueError(
-            f"{text!r:.60} is not allowed in a formula, which is never run as Python. It may use "
-            f"columns, C(column), log(column) and poly(column, 2). {choices}"
-        )
-    typed = call["name"] if call else text
+def _factor(corpus: StudyCorpus, part: Any, names: list[str], choices: str) -> tuple[str, Factor]:
+    """How the result names one of formulaic's factors, and what it stands for."""
+    typed, call = part.expr, None
+    if part.eval_method.value != "lookup":
+        call = _CALL.fullmatch(typed)
+        if call is None:
+            raise ValueError(
+                f"{typed!r:.60} is not allowed in a formula, which is never run as Python. It may "
+                f"use columns, C(column), log(column) and poly(column, 2). {choices}"
+            )
+        typed = call["name"]
     name = next((names[at] for at in match(names, typed)), typed)
     column = corpus.column(name)
     if call is None:

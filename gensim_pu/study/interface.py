@@ -10,7 +10,7 @@ from gensim_pu._utils.table import Table
 from gensim_pu.model import PUModel
 from gensim_pu.study import saving
 from gensim_pu.study.axes import Axis, Positions, axis, weat
-from gensim_pu.study.changes import WordChange, changes
+from gensim_pu.study.changes import WordChange, changes, check_options
 from gensim_pu.study.columns import Bins
 from gensim_pu.study.concordance import WordUse, concordance
 from gensim_pu.study.corpus import StudyCorpus, Where, Words
@@ -170,7 +170,7 @@ class Study:
         >>> [row.group for row in study.trajectory("minister", by="home", anchors=["sharon"])]
         ['false', 'true']
         """
-        return trajectory(self._corpus, word, by, anchors, bins, where, topn)
+        return trajectory(self._corpus, word, self._corpus.groups(by, bins, where), anchors, topn)
 
     def changes(
         self,
@@ -223,9 +223,9 @@ class Study:
         >>> [row.word for row in study.changes(by="home", words=["minister"])]
         ['minister']
         """
-        return changes(
-            self._corpus, by, words, bins, where, min_occurrences, alpha, n_permutations, topn
-        )
+        check_options(min_occurrences, alpha, n_permutations, topn)
+        groups = self._corpus.groups(by, bins, where)
+        return changes(self._corpus, groups, words, min_occurrences, alpha, n_permutations, topn)
 
     def axis(self, positive: Words, negative: Words) -> Axis:
         """Make the direction between two poles, on which words can be placed.
@@ -248,7 +248,7 @@ class Study:
         >>> study.axis(["israel*"], ["australia", "sydney"]).negative
         ['australia', 'sydney']
         """
-        return axis(self._corpus, positive, negative)
+        return axis(self._corpus, positive=positive, negative=negative)
 
     def weat(
         self,
@@ -283,7 +283,7 @@ class Study:
         Positions
             One :class:`Association`, or one for each group.
         """
-        return weat(self._corpus, x, y, a, b, by, bins, where)
+        return weat(self._corpus, x, y, a, b, self._corpus.groups_or_whole(by, bins, where))
 
     def score(
         self,
@@ -326,7 +326,7 @@ class Study:
         >>> abroad.score > 1 > home.score
         True
         """
-        return score(self._corpus, seeds, by, negative, bins, where)
+        return score(self._corpus, seeds, negative, self._corpus.groups_or_whole(by, bins, where))
 
     def senses(
         self, word: Words, by: str | None = None, *, bins: Bins = None, where: Where = None

@@ -75,17 +75,21 @@ class Assignments:
 
 
 def measure_shifts(
-    corpus: StudyCorpus, owners: np.ndarray, deals: Assignments, words: np.ndarray, least: int
+    corpus: StudyCorpus, part_of: np.ndarray, deals: Assignments, words: np.ndarray, least: int
 ) -> dict[int, Shift]:
     """The shift of each of `words`, rising rows of `wv`, that has `least` uses in two groups.
 
-    `owners` has the part of each position, or -1. The other words count in the correction, since
+    `part_of` has the part of each document, or -1. The other words count in the correction, since
     a permutation may give them enough uses.
     """
-    rows = corpus.rows
+    rows, owners = corpus.rows, corpus.per_position(part_of)
     if not corpus.text.ordered:
         rows = corpus.once(shuffled_bags)[0]
     kinds = corpus.once(tested_contexts)
+    totals = np.bincount(rows[(rows >= 0) & (owners >= 0)], minlength=len(corpus.wv))
+    words = words[totals[words] >= 2 * least]
+    if not len(words):
+        return {}
     positions = np.flatnonzero(np.isin(rows, words) & (owners >= 0))
     positions = positions[np.lexsort((owners[positions], rows[positions]))]
     # The uses are cut into blocks of whole words.

@@ -24,13 +24,6 @@ Point = Sequence[float | None]
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#000000", "#CC79A7", "#E69F00", "#56B4E9")
 _MARKERS = "os^DvPX<>*"
 _DASHES = ("-", "--", "-.", ":")
-_BACKDROP: dict[str, Any] = {
-    "facecolor": "0.93",
-    "edgecolor": "0.7",
-    "hatch": "///",
-    "lw": 0,
-    "zorder": 0,
-}
 _MOST_BANDS = 2
 _MOST_TICKS = 20
 # The letters that fit across a figure.
@@ -41,8 +34,8 @@ _LONGEST_LABEL = 40
 class Chart(NamedTuple):
     """What to draw. Each of `series` has a point for each of `labels`, and "" gets no legend.
 
-    `scale` names the values, and `by` the labels. `chance` is a grey band of what random lists
-    give, which stands in for the line at 0.
+    `scale` names the values, and `by` the labels. `chance` has each label's range for random
+    lists, which stands in for the line at 0.
     """
 
     labels: Sequence[str]
@@ -99,9 +92,7 @@ class PlottedTable(Table[Row]):
         'home'
         """
         require_extra("report", "plot", "matplotlib")
-        if self._is_ordered:
-            return _lines(ax, self._chart())
-        return _dots(ax, self._chart())
+        return _draw(ax, self._chart(), self._is_ordered)
 
     def _chart(self) -> Chart:
         raise NotImplementedError
@@ -118,61 +109,52 @@ class PlottedTable(Table[Row]):
         return Chart(list(dict.fromkeys(row.group for row in rows)), series, scale, self._by)
 
 
-def _dots(ax: Axes | None, chart: Chart) -> Axes:
-    """A line for each label, from the top, with a dot and an interval for each series."""
+def _draw(ax: Axes | None, chart: Chart, is_ordered: bool) -> Axes:
+    """Labels with an order run across, joined by lines. Others run down, each with its dots."""
     n_labels, n_series = len(chart.labels), len(chart.series)
-    ax = _axes(ax, min(1.3 + n_labels * (0.2 + 0.1 * n_series), 40))
-    handles: dict[str, Any] = {}
-    for at, (name, points) in enumerate(chart.series.items()):
-        values, lows, highs = _columns(points)
-        style = _style(at) | {"linestyle": "none"}
-        places = np.arange(n_labels) + 0.7 * ((at + 0.5) / n_series - 0.5)
-        ax.hlines(places, lows, highs, color=style["color"], linewidth=1.4)
-        handles[name] = _points(ax, values, places, np.isnan(lows), style)
-    if chart.chance:
-        _, lows, highs = _columns(chart.chance)
-        handles["random lists"] = ax.barh(range(n_labels), highs - lows, 0.6, lows, **_BACKDROP)
-        ax.use_sticky_edges = False
+    places, ticks = np.arange(n_labels), [_short(label) for label in chart.labels]
+    if is_ordered:
+        ax = _axes(ax, 3.8)
+        step = math.ceil(n_labels / _MOST_TICKS)
+        ax.set_xticks(places[::step], ticks[::step], parse_math=False)
+        if len(ticks) * (max(map(len, ticks)) + 1) > _WIDTH:
+            for tick in ax.get_xticklabels():
+                tick.set(rotation=35, ha="right", rotation_mode="anchor")
+        label_axis, value_axis, draw_ranges = ax.xaxis, ax.yaxis, ax.vlines
     else:
-        ax.axvline(0, color="0.6", linewidth=0.8, zorder=0)
-    ax.set_yticks(range(n_labels), [_short(label) for label in chart.labels], parse_math=False)
-    ax.set_ylim(max(n_labels, 1) - 0.5, -0.5)
-    return _finished(ax, chart.scale, chart.by, handles)
+        ax = _axes(ax, min(1.3 + n_labels * (0.2 + 0.1 * n_series), 40))
+        ax.set_yticks(places, ticks, parse_math=False)
+        ax.set_ylim(n_labels - 0.5, -0.5)
+        label_axis, value_axis, draw_ranges = ax.yaxis, ax.xaxis, ax.hlines
+    label_axis.set_label_text(format_value(chart.by), parse_math=False)
+    value_axis.set_label_text(format_value(chart.scale), parse_math=False)
+    ax.spines[["top", "right"]].set_visible(False)
 
-
-def _lines(ax: Axes | None, chart: Chart) -> Axes:
-    """A line with intervals for each series, across the labels."""
-    n_labels, n_series = len(chart.labels), len(chart.series)
-    ax, places = _axes(ax, 3.8), np.arange(n_labels)
     handles: dict[str, Any] = {}
     for at, (name, points) in enumerate(chart.series.items()):
-        values, lows, highs = _columns(points)
-        style = _style(at)
-        # Bars tell overlapping bands apart in grey, and show an interval that has no neighbour.
-        shifted = places + min(0.1 * n_series, 0.4) * ((at + 0.5) / n_series - 0.5)
-        if n_series <= _MOST_BANDS:
-            ax.fill_between(shifted, lows, highs, color=style["color"], alpha=0.13, linewidth=0)
-        ax.vlines(shifted, lows, highs, color=style["color"], linewidth=0.7)
-        handles[name] = _points(ax, shifted, values, np.isnan(lows), style)
+        # None becomes NaN, which leaves a gap.
+        values, lows, highs = np.array(points, float).reshape(-1, 3).T
+        colour, marker, dashes = (each[at % len(each)] for each in (_COLOURS, _MARKERS, _DASHES))
+        shifted = places + min(0.1 * n_series, 0.6) * ((at + 0.5) / n_series - 0.5)
+        draw_ranges(shifted, lows, highs, color=colour, linewidth=1)
+        x, y = shifted, values
+        if not is_ordered:
+            x, y, dashes = values, shifted, "none"
+        elif n_series <= _MOST_BANDS:
+            ax.fill_between(shifted, lows, highs, color=colour, alpha=0.13, linewidth=0)
+        (handles[name],) = ax.plot(x, y, marker=marker, color=colour, linestyle=dashes)
+        # A point without an interval is hollow, or it would look like the most certain of all.
+        is_bare = np.isnan(lows)
+        ax.plot(x[is_bare], y[is_bare], marker, color=colour, markerfacecolor="white")
     if chart.chance:
-        _, lows, highs = _columns(chart.chance)
-        handles["random lists"] = ax.fill_between(places, lows, highs, **_BACKDROP)
-    step = math.ceil(n_labels / _MOST_TICKS)
-    ticks = [_short(label) for label in chart.labels[::step]]
-    slant: dict[str, Any] = {}
-    if len(ticks) * (max(map(len, ticks)) + 1) > _WIDTH:
-        slant = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
-    ax.set_xticks(places[::step], ticks, parse_math=False, **slant)
-    ax.set_xlim(-0.4, n_labels - 0.6)
-    return _finished(ax, chart.by, chart.scale, handles)
-
-
-def _points(ax: Axes, x: np.ndarray, y: np.ndarray, is_bare: np.ndarray, style: Any) -> Any:
-    """A point without an interval is hollow, or it would look like the most certain of all."""
-    (line,) = ax.plot(x, y, **style)
-    if is_bare.any():
-        ax.plot(x[is_bare], y[is_bare], **style | {"linestyle": "none", "markerfacecolor": "white"})
-    return line
+        lows, highs = np.array(chart.chance, float).T
+        handles["random lists"] = draw_ranges(places, lows, highs, "0.85", linewidth=12, zorder=0)
+    elif not is_ordered:
+        ax.axvline(0, color="0.6", linewidth=0.8, zorder=0)
+    if "" not in handles:
+        _add_legend(ax, handles)
+    _find_fonts(ax)
+    return ax
 
 
 def _axes(ax: Axes | None, height: float) -> Axes:
@@ -187,36 +169,20 @@ def _axes(ax: Axes | None, height: float) -> Axes:
     return ax
 
 
-def _style(at: int) -> dict[str, Any]:
-    colour, marker, dashes = (each[at % len(each)] for each in (_COLOURS, _MARKERS, _DASHES))
-    return {"color": colour, "marker": marker, "markersize": 5, "linestyle": dashes}
-
-
-def _columns(points: Sequence[Point]) -> np.ndarray:
-    """None becomes NaN, which leaves a gap."""
-    return np.array(points, float).reshape(-1, 3).T
-
-
 def _short(label: str) -> str:
     text = format_value(label)
-    return text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 3] + "..."
+    if len(text) > _LONGEST_LABEL:
+        return text[: _LONGEST_LABEL - 3] + "..."
+    return text
 
 
-def _finished(ax: Axes, xlabel: str, ylabel: str, handles: dict[str, Any]) -> Axes:
-    ax.set_xlabel(format_value(xlabel), parse_math=False)
-    ax.set_ylabel(format_value(ylabel), parse_math=False)
-    ax.spines[["top", "right"]].set_visible(False)
-    if "" not in handles:
-        # The texts are set afterwards, since matplotlib hides a label that starts with "_".
-        shown, blanks = list(handles.values()), [" "] * len(handles)
-        across = max(_WIDTH // (max(len(_short(name)) for name in handles) + 8), 1)
-        legend = ax.legend(
-            shown, blanks, frameon=False, ncols=across, loc="lower left", bbox_to_anchor=(0, 1)
-        )
-        for text, name in zip(legend.get_texts(), handles, strict=True):
-            text.set(text=_short(name), parse_math=False)
-    _find_fonts(ax)
-    return ax
+def _add_legend(ax: Axes, handles: dict[str, Any]) -> None:
+    across = max(_WIDTH // (max(len(_short(name)) for name in handles) + 8), 1)
+    # The texts are set afterwards, since matplotlib hides a label that starts with "_".
+    shown, blanks = list(handles.values()), [" "] * len(handles)
+    legend = ax.legend(shown, blanks, frameon=False, ncols=across, loc=(0, 1.01))
+    for text, name in zip(legend.get_texts(), handles, strict=True):
+        text.set(text=_short(name), parse_math=False)
 
 
 def _find_fonts(ax: Axes) -> None:

@@ -117,7 +117,7 @@ def regress(corpus: StudyCorpus, formula: str, where: Where = None, topn: int = 
     topn = check_int("topn", topn, 1)
     words, terms = parse(corpus, formula)
     columns = list(dict.fromkeys(f.column for term in terms for f in sorted(term.factors)))
-    uses, left_out = _with_values(corpus, find_uses(corpus, words, where), columns)
+    uses = _with_values(corpus, find_uses(corpus, words, corpus.chosen(where)), columns)
 
     # The uses of one unit that agree in every column make one row of the regression.
     documents, patterns = np.unique(uses.documents), np.full(len(corpus.documents), -1)
@@ -141,23 +141,21 @@ def regress(corpus: StudyCorpus, formula: str, where: Where = None, topn: int = 
         "difference between two common words."
     )
     title = f"{uses.name} ~ {' + '.join(term.name for term in terms)}"
-    result = Regression(rows, title, [summary, left_out, shortfall])
+    result = Regression(rows, title, [summary, shortfall])
     result._word = uses.name
     result.neighbours = _neighbours(corpus, uses, terms, columns, topn)
     return result
 
 
-def _with_values(corpus: StudyCorpus, uses: Uses, columns: list[str]) -> tuple[Uses, str]:
-    known = np.array([corpus.column(name).is_known[uses.documents] for name in columns])
-    if known.all():
-        return uses, ""
-    lacking = first_few([name for name, has in zip(columns, known, strict=True) if not has.all()])
-    kept = np.logical_and.reduce(known)
-    if not kept.any():
-        raise ValueError(f"every document with {uses.name!r} lacks a value for one of {lacking}")
-    message = f"{np.count_nonzero(~kept):,} use(s) have no value for {lacking}, and are left out"
-    warn(message)
-    return uses.only(kept), message + "."
+def _with_values(corpus: StudyCorpus, uses: Uses, columns: list[str]) -> Uses:
+    for name in columns:
+        is_known = corpus.column(name).is_known[uses.documents]
+        if not is_known.any():
+            raise ValueError(f"every document with {uses.name!r} lacks a value for {name!r}")
+        if not is_known.all():
+            warn(f"{np.sum(~is_known):,} use(s) have no value for {name!r}, and are left out")
+        uses = uses.only(is_known)
+    return uses
 
 
 def context_space(corpus: StudyCorpus) -> tuple[list[ContextKind], float]:
@@ -187,7 +185,7 @@ def _assess_terms(
     `means` is (n_cells, size), and `weights`, `units` and each of `coded` have a row for each cell.
     """
     roots = np.sqrt(weights / weights.mean())[:, None]
-    rows, thin_groups, thin_terms = [], [], []
+    rows, thin_groups = [], []
     for term, design in zip(terms, coded, strict=True):
         rivals = {
             other.name: roots * each.values
@@ -198,15 +196,16 @@ def _assess_terms(
         n_units = np.array([len(np.unique(units[column != 0])) for column in design.values.T])
         thin = (n_units < FEWEST_UNITS) & np.array(design.groups, bool)
         if not basis_of(values, held).size and len(np.unique(units)) >= FEWEST_TO_TEST:
-            raise _collinear(term.name, values, rivals, roots)
+            raise ValueError(
+                f"{term.name!r} follows from {first_few(list(rivals))} wherever the word occurs, "
+                "so their effects cannot be told apart; leave one of them out of the formula"
+            )
         # A thin group keeps a column of its own, so that it cannot sway the others' comparison.
         held = np.hstack([held, basis_of(values[:, thin], held)])
         random = np.random.default_rng(corpus.settings.seed)
         found = assess_term(roots * means, values[:, ~thin], held, units, random)
         thin_groups += [design.groups[at] for at in np.flatnonzero(thin & (n_units > 0))]
         if found is None:
-            if not thin.any() or np.count_nonzero(~thin) > 1:
-                thin_terms.append(term.name)
             rows.append(TermEffect(term.name, None, None, None, None))
         else:
             # An interaction is a difference of differences, which doubles with each factor that
@@ -214,24 +213,10 @@ def _assess_terms(
             n_margins = sum(term.factors - {f} == t.factors for f in term.factors for t in terms)
             sizes = (size * 2 ** max(n_margins - 1, 0) for size in found[:3])
             rows.append(TermEffect._make([term.name, *sizes, found.p_value]))
-    note = too_few_units(corpus.unit, thin_terms, FEWEST_TO_TEST)
+    note = too_few_units(corpus.unit, [r.term for r in rows if r.p_value is None], FEWEST_TO_TEST)
     if thin_groups:
         note = f"{too_few_units(corpus.unit, thin_groups)} Those groups are not compared. {note}"
     return rows, note.rstrip()
-
-
-def _collinear(
-    name: str, values: np.ndarray, rivals: dict[str, np.ndarray], constant: np.ndarray
-) -> ValueError:
-    culprits = [
-        rival
-        for rival, columns in rivals.items()
-        if not basis_of(values, basis_of(np.hstack([constant, columns]))).size
-    ]
-    return ValueError(
-        f"{name!r} follows from {first_few(culprits or list(rivals))} wherever the word occurs, so "
-        "their effects cannot be told apart; leave one of them out of the formula"
-    )
 
 
 def _neighbours(

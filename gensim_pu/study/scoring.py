@@ -11,8 +11,8 @@ from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.messages import argument, first_few
 from gensim_pu._utils.table import format_value
 from gensim_pu._utils.threads import serial_blas, spans
-from gensim_pu.study.columns import Bins, Groups
-from gensim_pu.study.corpus import StudyCorpus, Where, Words
+from gensim_pu.study.columns import Groups
+from gensim_pu.study.corpus import StudyCorpus, Words
 from gensim_pu.study.differences import Means, difference_p_value, question_of, spread_of
 from gensim_pu.study.evidence import CitingRow, citation, set_columns
 from gensim_pu.study.inference import (
@@ -115,18 +115,10 @@ class Scores(PlottedTable[Any]):
         if self._by is None:
             raise ValueError(f"a plot shows groups; score again with {argument('by')}")
         chart = self._chart_of([self._seeds] * len(self), "score", f"Score ({self._scale})")
-        return chart._replace(chance=[(None, row.random_low, row.random_high) for row in self])
+        return chart._replace(chance=[(row.random_low, row.random_high) for row in self])
 
 
-def score(
-    corpus: StudyCorpus,
-    seeds: Words,
-    by: str | None = None,
-    negative: Words | None = None,
-    bins: Bins = None,
-    where: Where = None,
-) -> Scores:
-    groups = corpus.groups_or_whole(by, bins, where)
+def score(corpus: StudyCorpus, seeds: Words, negative: Words | None, groups: Groups) -> Scores:
     lists = [find_words(corpus, "seeds", seeds)]
     scale = "1 is the corpus's average"
     if negative is not None:
@@ -136,7 +128,7 @@ def score(
     notes: list[str]
     with serial_blas:
         worth = _worth(corpus, [each.rows for each in lists])
-        if by is None:
+        if groups.by is None:
             rows, p_value, notes = _document_scores(corpus, groups, worth), None, []
         else:
             rows, p_value, notes = _group_scores(corpus, groups, worth)
@@ -145,7 +137,7 @@ def score(
     notes = [f"{scale}. The words that count most: {format_value(words)}.", *notes]
     title = "Scores for " + " against ".join(first_few(each.words, 8) for each in lists)
     table = Scores(rows, title, [*notes, missing_note(*lists)], groups)
-    if by is None:
+    if groups.by is None:
         set_columns(table, DocumentScore)
     table.p_value, table.words = p_value, words
     table._seeds, table._scale = " against ".join(each.label for each in lists), scale
@@ -188,7 +180,7 @@ def _bands(scores: np.ndarray) -> list[list[float]]:
 
 
 def _document_scores(corpus: StudyCorpus, groups: Groups, worth: np.ndarray) -> list[Any]:
-    counts, lengths = corpus.once(_frequencies)
+    counts, lengths = _frequencies(corpus)
     chosen = np.flatnonzero(groups.of_document == 0)
     rows = []
     for block in spans(len(chosen), _BLOCK_DOCUMENTS):
@@ -207,7 +199,7 @@ def _group_scores(
     corpus: StudyCorpus, groups: Groups, worth: np.ndarray
 ) -> tuple[list[Any], float | None, list[str]]:
     """The rows, the p-value and the notes."""
-    counts, lengths = corpus.once(_frequencies)
+    counts, lengths = _frequencies(corpus)
     kept = np.flatnonzero((groups.of_document >= 0) & (lengths > 0))
     if not len(kept):
         raise ValueError("the chosen documents have no word of the vocabulary")

@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from gensim_pu._utils.linalg import best_columns, normalised
 from gensim_pu.corpus import END
 from gensim_pu.study.corpus import StudyCorpus
-from gensim_pu.study.word_parts import WordParts
+from gensim_pu.study.places import WordParts
 from gensim_pu.text import WordLookup
 from gensim_pu.text.spelling import bare_letters
 

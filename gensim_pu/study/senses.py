@@ -85,7 +85,7 @@ def senses(
     corpus: StudyCorpus, word: Words, by: str | None = None, bins: Bins = None, where: Where = None
 ) -> Senses:
     groups = corpus.groups_or_whole(by, bins, where)
-    uses = find_uses(corpus, word, where)
+    uses = find_uses(corpus, word, corpus.chosen(where))
     with serial_blas:
         labels, typicality = find_senses(corpus, uses)
     n_senses = int(labels.max()) + 1

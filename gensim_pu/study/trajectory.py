@@ -11,8 +11,8 @@ from gensim_pu._utils.messages import argument, warn
 from gensim_pu._utils.threads import serial_blas
 from gensim_pu._utils.validation import check_int
 from gensim_pu.analysis.inputs import as_words
-from gensim_pu.study.columns import Bins, Groups
-from gensim_pu.study.corpus import StudyCorpus, Where, Words
+from gensim_pu.study.columns import Groups
+from gensim_pu.study.corpus import StudyCorpus, Words
 from gensim_pu.study.inference import Estimate, cosine_estimates, too_few_units, units_phrase
 from gensim_pu.study.nearest import nearest_of_uses
 from gensim_pu.study.plots import Chart, PlottedTable
@@ -83,13 +83,7 @@ class Trajectory(PlottedTable[TrajectoryPoint]):
 
 
 def trajectory(
-    corpus: StudyCorpus,
-    word: Words,
-    by: str,
-    anchors: Words | None = None,
-    bins: Bins = None,
-    where: Where = None,
-    topn: int | None = None,
+    corpus: StudyCorpus, word: Words, groups: Groups, anchors: Words | None, topn: int | None
 ) -> Trajectory:
     """Without `anchors`, it picks the `topn` words whose similarity changes most clearly."""
     if topn is not None and anchors is not None:
@@ -97,11 +91,10 @@ def trajectory(
             f"{argument('topn')} is the number of anchors to pick, so it cannot be given with "
             + argument("anchors")
         )
-    topn = _N_ANCHORS if topn is None else check_int("topn", topn, 1)
-    uses, groups = find_uses(corpus, word, where), corpus.groups(by, bins, where)
-    uses = uses.only(groups.of_document[uses.documents] >= 0)
-    if not len(uses.units):
-        raise ValueError(f"no document with {uses.name!r} has a value for {by!r}")
+    if topn is None:
+        topn = _N_ANCHORS
+    topn = check_int("topn", topn, 1)
+    uses = find_uses(corpus, word, groups.of_document >= 0)
     notes = [
         f"{len(uses.units):,} uses in {units_phrase(corpus.unit, len(np.unique(uses.units)))}. "
         "Cosines are corrected for sample size, and have 95% intervals."
@@ -128,8 +121,8 @@ def trajectory(
         notes.append(
             f"The groups are in alphabetical order. For another, list them in {argument('bins')}."
         )
-    result = Trajectory(rows, f"{uses.name} by {by}", notes, groups)
-    result.word, result.by = uses.name, by
+    result = Trajectory(rows, f"{uses.name} by {groups.by}", notes, groups)
+    result.word, result.by = uses.name, str(groups.by)
     return result
 
 

@@ -17,7 +17,7 @@ from gensim_pu._utils.threads import serial_blas, spans
 from gensim_pu.analysis.inputs import as_words
 from gensim_pu.analysis.token_streams import content_weights
 from gensim_pu.study.contexts import REACH_IN_BAGS, ContextKind, mean_contexts, shuffled_bags
-from gensim_pu.study.corpus import StudyCorpus, Where, Words
+from gensim_pu.study.corpus import StudyCorpus, Words
 from gensim_pu.study.inference import distinct_pairs
 from gensim_pu.study.places import find_places
 from gensim_pu.text import UnknownWordError
@@ -66,8 +66,11 @@ class Cells(NamedTuple):
         return Cells(*(values[self.groups == group] for values in self))
 
 
-def find_uses(corpus: StudyCorpus, words: Words, where: Where = None) -> Uses:
-    """The uses of a word, a phrase or a wildcard, or of a list of them, which count as one word."""
+def find_uses(corpus: StudyCorpus, words: Words, chosen: np.ndarray | None = None) -> Uses:
+    """The uses of a word, a phrase or a wildcard, or of a list of them, which count as one word.
+
+    `chosen` marks the documents to look in.
+    """
     asked = as_words("word", words)
     missing = {}
     is_first, is_tail, is_own = np.zeros((3, len(corpus.rows)), bool)
@@ -91,7 +94,9 @@ def find_uses(corpus: StudyCorpus, words: Words, where: Where = None) -> Uses:
     name = ", ".join(word for word in asked if word not in missing)
     own = np.unique(corpus.rows[is_own & (corpus.rows >= 0)])
     uses = uses_at(corpus, np.flatnonzero(is_first & ~is_tail), name, own.tolist())
-    uses = uses._replace(tails=np.flatnonzero(is_tail)).only(corpus.chosen(where)[uses.documents])
+    uses = uses._replace(tails=np.flatnonzero(is_tail))
+    if chosen is not None:
+        uses = uses.only(chosen[uses.documents])
     if not len(uses.positions):
         raise ValueError(f"{name!r} does not occur in the chosen documents")
     return uses

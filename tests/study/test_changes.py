@@ -39,7 +39,7 @@ def test_more_groups_name_the_pair_that_differs_most(study):
 def test_a_unit_in_several_groups_is_shuffled_within_itself(study):
     table = study.changes("kind", n_permutations=199)
     assert not any(row.significant for row in table)
-    assert "24 unit(s) have text in several groups" in table.note
+    assert "permutations of 24 units" in table.note
 
 
 def test_groups_are_traded_only_within_blocks():

@@ -29,7 +29,7 @@ def test_each_word_depends_on_its_own_term(study):
 def test_spellings_of_one_formula_agree(study):
     plain = study.regress("bank ~ side + year + side:year")
     assert study.regress(" `BANK`~Side*YEAR - 1") == plain
-    assert study.regress("ban* ~ (side + year)**2") == plain
+    assert study.regress("ban* ~ side * (year)") == plain
     assert plain[:2] == study.regress("bank ~ side + year")
     other = study.regress("bank ~ C(side) + poly(year, 1)")
     assert [row[1:] for row in other] == [row[1:] for row in plain[:2]]
@@ -86,7 +86,7 @@ def test_missing_values_are_counted(study):
         ("bank ~ side | year", ValueError, "only one part"),
         ("bank ~ .", ValueError, "named columns"),
         ("bank ~ year**2", ValueError, "poly"),
-        ("bank ~ (side + year)**999", ValueError, "one power"),
+        ("bank ~ (side + year)**999", ValueError, "no powers"),
         ("bank ~ " + "*".join("abcdefgh"), ValueError, "too large"),
         ("bank ~ log(side)", ValueError, "needs numbers"),
         ("bank ~ born", ValueError, "also 'c. 1850'"),
