@@ -69,10 +69,9 @@ def _tone(chance: float) -> str:
 
 def _isolating(message: str) -> Markup:
     """Sets right-to-left examples apart, or a list of them would run backwards."""
-    pieces = enumerate(_RIGHT_TO_LEFT_RUN.split(message))
-    return Markup().join(
-        Markup("<bdi>%s</bdi>") % piece if at % 2 else piece for at, piece in pieces
-    )
+    pieces = _RIGHT_TO_LEFT_RUN.split(message)
+    pieces[1::2] = [Markup("<bdi>%s</bdi>") % piece for piece in pieces[1::2]]
+    return Markup().join(pieces)
 
 
 def _curve(losses: Sequence[float]) -> list[tuple[str, str]]:
@@ -92,7 +91,9 @@ def _data(contents: Contents) -> dict[str, Any]:
     """What the scripts read. Text stays plain, so that anyone can see what a file discloses."""
     model, neighbours, quotations = contents.model, contents.neighbours, contents.quotations
     numbers = {"neighbour": neighbours.rows + 1, "place": contents.places * 10_000}
-    cosines = ("similarity", "low", "high") if contents.n_resamples else ("similarity",)
+    cosines = ["similarity"]
+    if contents.n_resamples:
+        cosines += ["low", "high"]
     for name in cosines:
         numbers[name] = (getattr(neighbours, name).astype(np.float32) + 1) * 100
     if contents.chances is not None:

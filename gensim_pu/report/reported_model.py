@@ -59,11 +59,14 @@ class ReportedModel:
         view = view_of(model)
         if view.fit is None:
             raise ModelStateError("a report needs a trained model: call build_vocab and train")
+        text = view.text
+        if has_corpus:
+            text = view.read_again(sentences, corpus_file, **reading)
         words, counts = view.fit.vocabulary.words, view.fit.vocabulary.counts.tolist()
         return cls(
             _shown(wv, {w: n for w, n in zip(words, counts, strict=True) if w in wv.key_to_index}),
             len(wv),
-            view.read_again(sentences, corpus_file, **reading) if has_corpus else view.text,
+            text,
             view.refit_settings,
             view.fit.settings,
             tuple(model.loss_history),

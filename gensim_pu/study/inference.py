@@ -29,8 +29,11 @@ class Estimate(NamedTuple):
     @classmethod
     def around(cls, value: float, margin: float, limit: float = np.inf) -> "Estimate":
         """Kept between `-limit` and `limit`. NaN becomes None."""
-        ends = [value, value - margin, value + margin]
-        return cls(*(float(np.clip(x, -limit, limit)) if np.isfinite(x) else None for x in ends))
+        if not np.isfinite(value):
+            return cls()
+        if not np.isfinite(margin):
+            return cls(float(np.clip(value, -limit, limit)))
+        return cls(*np.clip([value, value - margin, value + margin], -limit, limit).tolist())
 
 
 def share_as_large(draws: np.ndarray, observed: Any, rounding: float = 0) -> np.ndarray:

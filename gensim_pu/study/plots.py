@@ -113,6 +113,7 @@ def _draw(ax: Axes | None, chart: Chart, is_ordered: bool) -> Axes:
     """Labels with an order run across, joined by lines. Others run down, each with its dots."""
     n_labels, n_series = len(chart.labels), len(chart.series)
     places, ticks = np.arange(n_labels), [_short(label) for label in chart.labels]
+    layout: tuple[Any, ...]
     if is_ordered:
         ax = _axes(ax, 3.8)
         step = math.ceil(n_labels / _MOST_TICKS)
@@ -120,12 +121,13 @@ def _draw(ax: Axes | None, chart: Chart, is_ordered: bool) -> Axes:
         if len(ticks) * (max(map(len, ticks)) + 1) > _WIDTH:
             for tick in ax.get_xticklabels():
                 tick.set(rotation=35, ha="right", rotation_mode="anchor")
-        label_axis, value_axis, draw_ranges = ax.xaxis, ax.yaxis, ax.vlines
+        layout = ax.xaxis, ax.yaxis, ax.vlines
     else:
         ax = _axes(ax, min(1.3 + n_labels * (0.2 + 0.1 * n_series), 40))
         ax.set_yticks(places, ticks, parse_math=False)
         ax.set_ylim(n_labels - 0.5, -0.5)
-        label_axis, value_axis, draw_ranges = ax.yaxis, ax.xaxis, ax.hlines
+        layout = ax.yaxis, ax.xaxis, ax.hlines
+    label_axis, value_axis, draw_ranges = layout
     label_axis.set_label_text(format_value(chart.by), parse_math=False)
     value_axis.set_label_text(format_value(chart.scale), parse_math=False)
     ax.spines[["top", "right"]].set_visible(False)

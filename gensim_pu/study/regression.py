@@ -226,8 +226,10 @@ def _neighbours(
     rows = []
     for column in map(corpus.column, columns):
         bins = None
-        if column.numbers is not None:
-            bins = MAX_GROUPS if column.name in as_groups else _BINS_PER_NUMBER
+        if column.name not in as_groups:
+            bins = _BINS_PER_NUMBER
+        elif column.numbers is not None:
+            bins = MAX_GROUPS
         # Values that the word never meets make no group, and do not stretch the bins.
         met = set(column.labels[uses.documents])
         chosen = np.array([label in met for label in column.labels])

@@ -112,6 +112,8 @@ def _built_in(value: Any) -> Any:
         return list(map(_built_in, value))
     if isinstance(value, np.bool_):
         return bool(value)
+    if isinstance(value, Integral):
+        return int(value)
     if isinstance(value, Real):
-        return int(value) if isinstance(value, Integral) else float(value)
+        return float(value)
     return comparable(value)

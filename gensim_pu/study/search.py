@@ -79,7 +79,9 @@ class SearchHits(Table[SearchHit]):
 def search(corpus: StudyCorpus, query: str, topn: int | None, where: Where) -> SearchHits:
     if not isinstance(query, str):
         raise TypeError(f"a query is one string, such as 'price of oil'; got {query!r:.40}")
-    topn = len(corpus.documents) if topn is None else check_int("topn", topn, 1)
+    if topn is None:
+        topn = len(corpus.documents)
+    topn = check_int("topn", topn, 1)
     chosen = corpus.chosen(where)
     asked, unknown, note = _read_query(corpus, query)
     if not asked.terms and not asked.vector.any():
@@ -141,15 +143,16 @@ def _read_query(corpus: StudyCorpus, query: str) -> tuple[Query, dict[str, list[
 def _excerpts(corpus: StudyCorpus, query: Query, documents: list[int]) -> list[str]:
     """Of each document, the words around its densest matches, or else around its closest word."""
     index, ids = corpus.once(SearchIndex), corpus.text.ids()
-    weights, positions = index.word_weights(query), []
+    weights, starts, excerpts = index.word_weights(query), np.append(0, corpus.stops), []
     # A match counts less as it lies further from the excerpt's middle.
     fading = 1 - abs(np.arange(-_EXCERPT_MARGIN, _EXCERPT_MARGIN + 1)) / (3 * _EXCERPT_MARGIN)
     for at in documents:
-        start = corpus.stops[at - 1] if at else 0
-        words = ids[start : corpus.stops[at] - 1]
+        words = ids[starts[at] : starts[at + 1] - 1]
         # Squares keep many common words from outweighing one rare word.
         matches = weights[words] ** 2
-        density = np.convolve(matches, fading)[_EXCERPT_MARGIN:-_EXCERPT_MARGIN]
-        best = int(density.argmax()) if matches.any() else index.closest_word(query, words)
-        positions.append(start + best)
-    return [excerpt_of(corpus.concordance.quote(at, _EXCERPT_MARGIN)) for at in positions]
+        if matches.any():
+            best = int(np.convolve(matches, fading)[_EXCERPT_MARGIN:-_EXCERPT_MARGIN].argmax())
+        else:
+            best = index.closest_word(query, words)
+        excerpts.append(excerpt_of(corpus.concordance.quote(starts[at] + best, _EXCERPT_MARGIN)))
+    return excerpts
