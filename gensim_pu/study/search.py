@@ -112,7 +112,7 @@ def _read_query(corpus: StudyCorpus, query: str) -> tuple[Query, dict[str, list[
             fragments += [f for f in fragments_of(bare_letters(piece)) if f.isalnum()]
             in_order.append(None)
             if not terms:
-                unknown[piece], notes[piece] = [], f"No word of the text matches {piece!r}"
+                unknown[piece], notes[piece] = [], f"No word of the text matches {piece!r}."
             continue
         for word in split_typed(corpus, piece):
             for term in index.parts.split(word):
@@ -120,24 +120,29 @@ def _read_query(corpus: StudyCorpus, query: str) -> tuple[Query, dict[str, list[
                 found = index.parts.index.get(term)
                 if found is None:
                     unknown[word], found = index.near_spellings(term)
-                    notes[word] = f"{word!r} is not in the text"
                     key = corpus.lookup.find(word)
                     if key is not None:  # A model of another text knows the word.
                         vector += normalised(corpus.wv[key])
                         found = None
-                        notes[word] += ", so it is searched by its vector"
-                    elif found is not None:
-                        notes[word] += f", so it is searched as {unknown[word][0]!r}"
-                    elif unknown[word]:
-                        notes[word] += f", which has {first_few(unknown[word])}"
+                    notes[word] = _note(word, unknown[word], found is not None, key is not None)
                 in_order.append(found)
                 if found is not None:
                     weights[found] += 1
     if not in_order:
         raise ValueError(f"the query {query!r:.40} holds no words")
     pairs = [(a, b) for a, b in pairwise(in_order) if a is not None and b is not None]
-    note = "\n".join(f"{line}." for line in notes.values())
-    return Query(dict(weights), fragments, pairs, vector), unknown, note
+    return Query(dict(weights), fragments, pairs, vector), unknown, "\n".join(notes.values())
+
+
+def _note(word: str, near: list[str], is_respelled: bool, has_vector: bool) -> str:
+    start = f"{word!r} is not in the text"
+    if has_vector:
+        return f"{start}, so it is searched by its vector."
+    if is_respelled:
+        return f"{start}, so it is searched as {near[0]!r}."
+    if near:
+        return f"{start}; did you mean {first_few(near)}?"
+    return f"{start}."
 
 
 def _excerpts(corpus: StudyCorpus, query: Query, documents: list[int]) -> list[str]:
