@@ -2,9 +2,7 @@
 
 import uuid
 from collections import deque
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from collections.abc import Callable, Generator
 from functools import partial
 from typing import Any
 
@@ -13,8 +11,6 @@ from distributed.protocol.pickle import dumps
 
 from gensim_pu._utils.messages import warn
 from gensim_pu._utils.threads import resolve_workers
-
-_POLL_SECONDS = 3.0
 
 
 class _Holder(WorkerPlugin):
@@ -58,32 +54,27 @@ async def _release(name: str, dask_scheduler: Scheduler) -> None:
         await dask_scheduler.unregister_worker_plugin(None, name)
 
 
-@contextmanager
-def on_cluster(client: Client, shared: Any, workers: int) -> Iterator[Callable[..., Any]]:
+def map_on_cluster(
+    client: Client, function: Callable[..., Any], shared: Any, tasks: list[Any], workers: int
+) -> Generator[Any, None, None]:
+    """Waits without limit, as an adaptive cluster or a batch queue may yet bring workers."""
     if client.status != "running":
         raise ValueError(f"the Dask client is {client.status}; pass one that is connected")
     name = f"gensim_pu-{uuid.uuid4().hex}"
+    pending: deque[Any] = deque()
     try:
         client.register_plugin(_Lease(name, client.id, shared), name=name)
-        yield partial(_map, client, name, workers)
-    finally:
-        if client.status == "running":
-            client.run_on_scheduler(_release, name)
-
-
-def _map(
-    client: Client, name: str, workers: int, function: Callable[..., Any], tasks: list[Any]
-) -> Iterator[Any]:
-    # A task is bound to its function, or Dask would search it for keys and rebuild its tuples.
-    pending = deque(
-        client.submit(_Call(function, task), name, workers, key=f"fit-{uuid.uuid4().hex}")
-        for task in tasks
-    )
-    # A timeout on `result` itself would abort the download of a large result, so a thread waits.
-    fetcher = ThreadPoolExecutor(1)
-    try:
+        for number, task in enumerate(tasks):
+            # A task is bound, or Dask would search it for keys and rebuild its tuples.
+            call = partial(_call, name, function, task, workers)
+            pending.append(client.submit(call, key=f"fit-{number}-{name}"))
         while pending:
-            yield _await_result(client, fetcher.submit(pending[0].result))
+            if not client.nthreads():
+                warn(
+                    "the Dask cluster has no workers, so the fits are waiting for one to join. "
+                    "Unless some are starting or queued, add workers or run without the cluster"
+                )
+            yield pending[0].result()
             pending.popleft()
     except KilledWorker as error:
         raise OSError(
@@ -91,33 +82,15 @@ def _map(
             "give the workers a higher memory_limit, or fewer threads each"
         ) from error
     finally:
-        fetcher.shutdown(wait=False)
-        if pending and client.status == "running":
+        if client.status == "running":
             client.cancel(list(pending))
+            client.run_on_scheduler(_release, name)
 
 
-def _await_result(client: Client, fetch: Future[Any]) -> Any:
-    """Waits without limit, as an adaptive cluster or a batch queue may yet bring workers."""
-    polls_without_workers = 0
-    while not wait([fetch], _POLL_SECONDS).done:
-        polls_without_workers = 0 if client.nthreads() else polls_without_workers + 1
-        if polls_without_workers == 2:  # One alone may fall within a worker's restart.
-            warn(
-                "the Dask cluster has no workers, so the fits are waiting for one to join. "
-                "Unless some are starting or queued, add workers or run without the cluster"
-            )
-    return fetch.result()
-
-
-class _Call:
-    def __init__(self, function: Callable[..., Any], task: Any) -> None:
-        self.function = function
-        self.task = task
-
-    def __call__(self, name: str, workers: int) -> Any:
-        holder: Any = get_worker().plugins.get(name)
-        if holder is None:
-            raise ConnectionError(
-                "the Dask cluster dropped the corpus when the client lost its connection; run again"
-            )
-        return self.function(holder.shared, self.task, resolve_workers(workers))
+def _call(name: str, function: Callable[..., Any], task: Any, workers: int) -> Any:
+    holder: Any = get_worker().plugins.get(name)
+    if holder is None:
+        raise ConnectionError(
+            "the Dask cluster dropped the corpus when the client lost its connection; run again"
+        )
+    return function(holder.shared, task, resolve_workers(workers))

@@ -1,8 +1,8 @@
 """One map over many fits of one corpus, which runs here or on a Dask cluster."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager
 from contextvars import copy_context
 from dataclasses import dataclass
 from itertools import chain
@@ -15,7 +15,6 @@ from gensim_pu._utils.threads import resolve_workers
 Shared = TypeVar("Shared")
 Task = TypeVar("Task")
 Result = TypeVar("Result")
-Mapper = Callable[[Callable[..., Any], Iterable[Any]], Iterator[Any]]
 
 
 @dataclass(frozen=True)
@@ -39,13 +38,24 @@ class Execution:
 
     def map(
         self, function: Callable[[Shared, Task, int], Result], shared: Shared, tasks: Iterable[Task]
-    ) -> Iterator[Result]:
+    ) -> Generator[Result, None, None]:
         """Yields `function(shared, task, threads)` for each task, in the order of the tasks.
 
         `function` must leave `shared` unchanged, and may be run twice if a worker dies.
         """
-        with self.sharing(shared) as mapper:
-            yield from mapper(function, tasks)
+        tasks = list(tasks)
+        if self.client is None:
+            threads = resolve_workers(self.workers)
+            results = (function(shared, task, threads) for task in tasks)
+        else:
+            from gensim_pu._utils.cluster import map_on_cluster
+
+            results = map_on_cluster(self.client, function, shared, tasks, self.workers or 1)
+        bar = tqdm(desc="fits", total=len(tasks), leave=False, disable=not self.progress)
+        with bar, closing(results):
+            for result in results:  # Not through the bar, or warnings would point at tqdm.
+                bar.update()
+                yield result
 
     @contextmanager
     def map_ahead(
@@ -72,27 +82,3 @@ class Execution:
             yield chain(self.map(function, shared, tasks[:late]), early)
         finally:
             background.shutdown(cancel_futures=True)
-
-    @contextmanager
-    def sharing(self, shared: Any) -> Iterator[Mapper]:
-        """`map` for work in several rounds: `shared` travels once for all of them."""
-        place: AbstractContextManager[Callable[..., Any]]
-        if self.client is None:
-            threads = resolve_workers(self.workers)
-            place = nullcontext(lambda run, tasks: (run(shared, task, threads) for task in tasks))
-        else:
-            from gensim_pu._utils.cluster import on_cluster
-
-            place = on_cluster(self.client, shared, self.workers or 1)
-
-        with place as run:
-
-            def mapper(function: Callable[..., Any], tasks: Iterable[Any]) -> Iterator[Any]:
-                tasks, quiet = list(tasks), not self.progress
-                bar = tqdm(desc="fits", total=len(tasks), leave=False, disable=quiet)
-                with bar, closing(run(function, tasks)) as results:
-                    for result in results:  # Not through the bar, or warnings would point at tqdm.
-                        bar.update()
-                        yield result
-
-            yield mapper

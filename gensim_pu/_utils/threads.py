@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache, partial
 from itertools import pairwise
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import numpy as np
 import scipy.linalg  # noqa: F401  (loads SciPy's BLAS, so that the controller finds it)
@@ -32,24 +32,15 @@ def resolve_workers(workers: int | None) -> int:
     return min(check_int("workers (or -1 for all cores)", workers, 1), MAX_WORKERS)
 
 
-class _Libraries(NamedTuple):
-    """Those that decide BLAS's threads, by whom a limit on them binds."""
-
-    process_wide: list[LibController]
-    per_thread: list[LibController]
-
-
 @cache
-def _libraries() -> _Libraries:
+def _libraries() -> tuple[list[LibController], list[LibController]]:
+    """Those that decide BLAS's threads: whose limit binds the process, and whose binds a thread."""
     loaded = ThreadpoolController()
     found = list(loaded.select(user_api="blas").lib_controllers)
     if any(getattr(blas, "threading_layer", None) == "openmp" for blas in found):
         found += loaded.select(user_api="openmp").lib_controllers
-    libraries = _Libraries([], [])
-    for library in found:
-        kind = libraries.process_wide if _is_process_wide(library) else libraries.per_thread
-        kind.append(library)
-    return libraries
+    process_wide = list(filter(_is_process_wide, found))
+    return process_wide, [library for library in found if library not in process_wide]
 
 
 def _is_process_wide(library: LibController) -> bool:
@@ -174,7 +165,8 @@ def thread_pool(workers: int | None) -> Iterator[Pool]:
         if count == 1:
             yield Pool()
         else:
-            limit_thread = partial(_limit, _libraries().per_thread)
+            _, per_thread = _libraries()
+            limit_thread = partial(_limit, per_thread)
             with ThreadPoolExecutor(count, "gensim_pu", initializer=limit_thread) as executor:
                 yield Pool(executor, count)
 

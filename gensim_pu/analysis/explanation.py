@@ -188,11 +188,11 @@ def explain(
             continue
         row = SharedContext(words[j], float(overlap[j] / total), *strongest[:, j].tolist())
         if concordance is not None:
-            found = (concordance.together(word, words[j], reach, _MARGIN) for word in (a, b))
-            counts, quotations = zip(*found, strict=True)
-            if not all(counts):
+            count_a, quotation_a = concordance.together(a, words[j], reach, _MARGIN)
+            count_b, quotation_b = concordance.together(b, words[j], reach, _MARGIN)
+            if not (count_a and count_b):
                 continue
-            row = SharedContext._make([*row[:4], *counts, *quotations])
+            row = SharedContext(*row[:4], count_a, count_b, quotation_a, quotation_b)
         rows[stems[j]] = row
 
     title = f"The cosine of {a!r} and {b!r} is {similarity:.3f}."

@@ -1,7 +1,6 @@
 """A score without labels: do the vectors tell which word stood in a context they never saw?"""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -88,29 +87,22 @@ class HeldOutQuestions:
         """
         unit = unit_vectors(wv, self.words)
         known = np.count_nonzero(unit, axis=1) > 0
-        scores = []
+        asked, starts, times = np.unique(self.answers, return_index=True, return_counts=True)
+        scores = np.zeros(len(self))
         with serial_blas:
-            for decoys, answers, contexts, weights in self._groups:
+            for group in spans(len(asked), _WORDS_PER_GROUP):
+                decoys = asked[group]
+                rows = slice(starts[group.start], starts[group.start] + times[group].sum())
+                answers, contexts = self.answers[rows, None], self.contexts[rows]
                 closeness = (contexts @ unit) @ unit[decoys].T  # (n_questions, n_decoys)
                 # A win is 1, a loss -1, and a tie or a missing word 0.
                 wins = np.sign(closeness[answers == decoys][:, None] - closeness)
                 wins *= known[answers] & known[decoys]
-                scores.append((wins * weights).sum(axis=1) / weights.sum(axis=1).clip(1))
-        return CHANCE + np.concatenate([np.empty(0), *scores]) / 2
-
-    @cached_property
-    def _groups(self) -> list[tuple[np.ndarray, np.ndarray, csr_array, np.ndarray]]:
-        """Words of like frequency, with their questions' answers, contexts and decoy weights."""
-        asked, starts, times = np.unique(self.answers, return_index=True, return_counts=True)
-        groups = []
-        for group in spans(len(asked), _WORDS_PER_GROUP):
-            decoys = asked[group]
-            questions = slice(starts[group.start], starts[group.start] + times[group].sum())
-            answers, contexts = self.answers[questions, None], self.contexts[questions]
-            # The answer was taken out of its context, so a decoy must not be in it either.
-            fair = (answers != decoys) & (contexts[:, decoys].toarray() == 0)
-            groups.append((decoys, answers, contexts, (times[group] * fair).astype(np.uint8)))
-        return groups
+                # The answer was taken out of its context, so a decoy must not be in it either.
+                is_fair = (answers != decoys) & (contexts[:, decoys].toarray() == 0)
+                weights = np.where(is_fair, times[group], 0)
+                scores[rows] = (wins * weights).sum(axis=1) / weights.sum(axis=1).clip(1)
+        return CHANCE + scores / 2
 
     def margin(self, values: np.ndarray) -> float:
         """Half the 95% interval of the mean of `values` (n_questions,).

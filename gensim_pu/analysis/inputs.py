@@ -1,13 +1,13 @@
 """What every analysis takes: a corpus with its settings, or a model that brings both."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from gensim.models import KeyedVectors
 
 from gensim_pu._utils.validation import without_none
-from gensim_pu.corpus import Corpus, EncodedText, Source, split_options
+from gensim_pu.corpus import EncodedText, Source, split_options
 from gensim_pu.corpus.vocabulary import require_pairs
 from gensim_pu.model import Parameters, PUModel, view_of
 from gensim_pu.settings import Settings
@@ -16,13 +16,8 @@ from gensim_pu.training.fit import Fit
 from gensim_pu.training.pipeline import fit_vectors
 
 _CORPUS_ALONE = "an analysis weighs the evidence in the corpus alone"
-_ONLY_FOR_MODELS = {
-    **dict.fromkeys(("prior", "prior_limit", "prior_strength"), _CORPUS_ALONE),
-    "max_memory": "an analysis keeps the text and its fits in memory",
-    "callbacks": "an analysis runs many fits; progress=True shows how far it is",
-    "trim_rule": "pass a dictionary with the words to keep",
-    "comment": "there is no model to store it in",
-}
+_OF_PRIORS = {"prior", "prior_limit", "prior_strength"}
+_ONLY_FOR_MODELS = {*_OF_PRIORS, "max_memory", "callbacks", "trim_rule", "comment"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +55,10 @@ class AnalysisInput:
         options = without_none(**options)
         refused = options.keys() & _ONLY_FOR_MODELS
         if refused:
-            name = min(refused)
-            raise TypeError(f"{name} is for PUModel only: {_ONLY_FOR_MODELS[name]}")
+            raise TypeError(
+                f"{min(refused)} is for PUModel only: {_CORPUS_ALONE}, in memory. Leave it out. A "
+                "dictionary can choose the words, and progress=True shows how far the fits are"
+            )
         parameters = Parameters.of(options, "this analysis")
         corpus = source.read(progress=progress)
         require_pairs(corpus.text)
@@ -82,15 +79,6 @@ class AnalysisInput:
         if self.fit is None:
             return fit_vectors(self.text, self.settings, workers)
         return self.fit.keyed_vectors(workers)
-
-    def train(self, changes: Mapping[str, Any], **resources: Any) -> PUModel:
-        """A new model of this text, which splits later text as this one was split."""
-        changed = replace(self.settings, **changes)
-        chosen, defaults = asdict(changed), asdict(Settings())
-        if not changed.has_grammar:  # It may have come from a preset, and a model would refuse it.
-            del chosen["syntax_weight"]
-        settings = {name: value for name, value in chosen.items() if value != defaults[name]}
-        return PUModel(Corpus(self.text, self.processor), **settings, **resources)
 
 
 def check_model(model: PUModel, options: Mapping[str, Any]) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Set
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -42,10 +43,6 @@ class Documents:
         broken = kept & ~np.append(kept[1:], False) & (ids != END)
         ids = np.insert(ids[kept], np.flatnonzero(broken[kept]) + 1, END)
         return EncodedText.from_ids(self.text.words, ids, self.text.ordered)
-
-    def random_half(self, random: np.random.Generator) -> np.ndarray:
-        """A mask of half of the documents."""
-        return np.isin(np.arange(len(self)), random.permutation(len(self))[: len(self) // 2])
 
     def require(self, least: int, purpose: str) -> None:
         if len(self) < least:
@@ -101,14 +98,13 @@ def _numbered(labels: Iterable[Hashable], n_sentences: int) -> np.ndarray:
             "documents takes one label for each sentence, in order, such as a list or a pandas "
             f"column; got {type(labels).__name__}"
         )
-    numbers: dict[Hashable, int] = {}
-    groups = []
+    labels = list(islice(labels, n_sentences + 1))  # They may never end.
+    if len(labels) != n_sentences:
+        raise ValueError(
+            f"documents needs one label for each of the corpus's {n_sentences:,} sentences. An "
+            "empty sentence in a list counts, but TextReader skips empty lines and rows"
+        )
     for position, label in enumerate(labels):
-        if position == n_sentences:
-            raise ValueError(
-                f"documents has more labels than the corpus's {n_sentences:,} sentences; give one "
-                "label for each. TextReader skips empty lines and rows, so leave out their labels"
-            )
         if not isinstance(label, Hashable):
             raise TypeError(
                 f"documents[{position}] is a {type(label).__name__}; documents takes a label for "
@@ -117,10 +113,5 @@ def _numbered(labels: Iterable[Hashable], n_sentences: int) -> np.ndarray:
         # NaN and NaT differ from themselves, and comparing pandas.NA gives neither True nor False.
         if label is None or str(label == label) != "True":
             raise ValueError(f"documents[{position}] is {label}; every sentence needs a label")
-        groups.append(numbers.setdefault(label, len(numbers)))
-    if len(groups) < n_sentences:
-        raise ValueError(
-            f"documents has {len(groups):,} labels for {n_sentences:,} sentences; give one label "
-            "for each sentence, empty ones included"
-        )
-    return np.array(groups, np.int64)
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(label, len(numbers)) for label in labels], np.int64)

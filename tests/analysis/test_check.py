@@ -7,9 +7,8 @@ from gensim.test.utils import common_texts
 
 from gensim_pu import PUModel
 from gensim_pu.analysis import Band, check, resample
-from gensim_pu.analysis.checks import against_baselines, findings, thresholds
+from gensim_pu.analysis.checks import against_baselines, findings
 from gensim_pu.analysis.checks.frequency_bands import rare_words
-from gensim_pu.settings import Settings
 
 
 def levels(found):
@@ -66,12 +65,12 @@ def test_on_a_long_text_all_models_get_the_same_sample(corpus, small, monkeypatc
 @pytest.mark.parametrize(
     ("chances", "level", "words"),
     [
-        ((0.2, 0.6, 0.8), "good", "70% for the 200 words that occur 10 times or more, and 20%"),
-        ((0.2, 0.3, 0.45), "good", "45% for the 100 words that occur 20 times or more, and 25%"),
+        ((0.2, 0.6, 0.8), "good", "20% for the rarest words, and 80% for the commonest"),
+        ((0.2, 0.3, 0.45), "good", "20% for the rarest words, and 45% for the commonest"),
         ((0.1, 0.2, 0.3), "caution", "Most neighbours are doubtful"),
     ],
 )
-def test_the_sentence_counts_the_words_of_the_table(chances, level, words):
+def test_the_sentence_gives_the_figures_of_the_table(chances, level, words):
     bands = [
         Band(low, 2 * low - 1, 100, 0.0, chance)
         for low, chance in zip((5, 10, 20), chances, strict=True)
@@ -87,21 +86,6 @@ def test_a_few_function_words_do_not_make_the_neighbours_good():
     assert rare_words(bands).level == "caution"
 
 
-@pytest.mark.parametrize(
-    ("settings", "advice"),
-    [
-        ({}, "Add text, or lower min_count, or try subwords."),
-        (
-            {"min_count": 1, "max_final_vocab": 9},
-            "text, or raise max_final_vocab, or try subwords.",
-        ),
-        ({"subwords": True}, "Add text, or lower min_count. The others get one from"),
-    ],
-)
-def test_low_coverage_advises_only_what_is_left_to_try(settings, advice):
-    assert advice in thresholds.coverage(0.5, Settings(**settings)).message
-
-
 def test_resample_warns_of_a_text_for_which_check_gives_no_chance(corpus, small, quick):
     spoiled = list(map(sorted, corpus))
     assert check(spoiled, **quick).chance is None
@@ -111,7 +95,7 @@ def test_resample_warns_of_a_text_for_which_check_gives_no_chance(corpus, small,
 
 def test_one_huge_document_is_named_as_the_cause(corpus, quick):
     found = check(corpus, documents=[0] * (len(corpus) - 4) + [1, 2, 3, 4], **quick)
-    assert "One document has 100% of the text" in found.verdict
+    assert "If one document has most of the text" in found.verdict
 
 
 def test_words_shuffled_over_the_corpus(corpus, quick):

@@ -46,8 +46,8 @@ def test_joined_documents_keep_their_words():
 @pytest.mark.parametrize(
     ("labels", "error", "message"),
     [
-        ([1], ValueError, "1 labels for 2 sentences"),
-        (range(10**12), ValueError, "more labels"),
+        ([1], ValueError, "each of the corpus's 2 sentences"),
+        (range(10**12), ValueError, "each of the corpus's 2 sentences"),
         ("ab", TypeError, "one label for each sentence"),
         (2, TypeError, "one label for each sentence"),
         ([1, None], ValueError, r"documents\[1\] is None"),

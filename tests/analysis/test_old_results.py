@@ -35,3 +35,13 @@ def test_old_rows_become_todays(release):
 def test_refits_of_the_first_release_give_no_chance():
     refits = pickle.loads((FOLDER / "format_1" / "resampling_phrases.pkl").read_bytes())
     assert {row.chance for row in [*refits.neighbours("a1"), *refits.expand("a1")]} == {None}
+
+
+def test_rows_that_a_release_pickled_with_protocol_0():
+    pickled = (
+        b"ccopy_reg\n_reconstructor\n(cgensim_pu.analysis.resampling\nCandidate\n"
+        b"c__builtin__\ntuple\n(Vfire\nF0.5\nI7\nF0.25\nVblaze\nttR(dVchance\nF0.75\nsb."
+    )
+    row, expected = pickle.loads(pickled), Candidate("fire", 0.5, 7, 0.25, "blaze", 0.75)
+    assert {name: getattr(row, name) for name in vars(expected)} == vars(expected)
+    assert pickle.loads(pickle.dumps(row)) == expected

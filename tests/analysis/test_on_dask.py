@@ -42,10 +42,8 @@ def test_shared_data_reaches_each_worker_once_and_is_dropped_after(client, tmp_p
         return client.run(lambda dask_worker: set(dask_worker.plugins))
 
     before = plugins()
-    with Execution(client=client).sharing(Corpus()) as mapper:
-        for _ in range(2):
-            results = mapper(lambda _, task, workers: (task, workers), range(8))
-            assert list(results) == [(task, 1) for task in range(8)]
+    results = Execution(client=client).map(lambda _, *others: others, Corpus(), range(8))
+    assert list(results) == [(task, 1) for task in range(8)]
     arrivals = Counter(map(int, log.read_text().split()))
     assert [arrivals[pid] for pid in client.run(os.getpid).values()] == [1, 1]
     assert plugins() == before
@@ -108,20 +106,26 @@ def test_the_corpus_leaves_with_a_killed_client(client, moment):
 
 
 def test_the_corpus_stays_when_another_client_leaves(client):
-    with Execution(client=client).sharing(10) as mapper:
-        type(client)(client.scheduler.address, set_as_default=False).close()
-        assert list(mapper(lambda shared, task, _: shared + task, [1, 2])) == [11, 12]
+    results = Execution(client=client).map(lambda shared, task, _: shared + task, 10, [1, 2])
+    assert next(results) == 11
+    type(client)(client.scheduler.address, set_as_default=False).close()
+    assert len([name for name in traces(client) if name.startswith("gensim_pu-")]) == 4
+    assert list(results) == [12]
     assert traces(client) == []
 
 
-def test_a_client_that_was_cut_off_is_told_so(client):
-    scheduler = client.cluster.scheduler
-    with Execution(client=client).sharing(10) as mapper:
+def test_a_client_that_was_cut_off_is_told_so(client, monkeypatch):
+    scheduler, submit = client.cluster.scheduler, client.submit
+
+    def submit_when_cut_off(*arguments, **options):
         (name,) = (name for name in scheduler.plugins if name.startswith("gensim_pu-"))
         scheduler.plugins[name].remove_client(scheduler, client.id)
         assert eventually(lambda: not traces(client))
-        with pytest.raises(ConnectionError, match="lost its connection"):
-            list(mapper(lambda *_: None, [1]))
+        return submit(*arguments, **options)
+
+    monkeypatch.setattr(client, "submit", submit_when_cut_off)
+    with pytest.raises(ConnectionError, match="lost its connection"):
+        list(Execution(client=client).map(max, 10, [1]))
 
 
 def test_data_that_a_worker_cannot_read_is_not_left_behind(client):
@@ -135,9 +139,8 @@ def test_data_that_a_worker_cannot_read_is_not_left_behind(client):
 
 
 @pytest.mark.filterwarnings("ignore:Port 8787")
-def test_without_workers_the_map_warns_and_waits_for_one(monkeypatch):
+def test_without_workers_the_map_warns_and_waits_for_one():
     distributed = pytest.importorskip("distributed")
-    monkeypatch.setattr("gensim_pu._utils.cluster._POLL_SECONDS", 0.05)
     options = {
         "protocol": "tcp",
         "host": "127.0.0.1",
@@ -158,12 +161,14 @@ def test_without_workers_the_map_warns_and_waits_for_one(monkeypatch):
 
         warnings.simplefilter("always")
         warnings.showwarning = add_a_worker
-        with Execution(client=client).sharing(10) as mapper:
-            for outages in (1, 2):  # None from the start, and then none left.
-                assert list(mapper(lambda shared, task, _: shared + task, [1, 2])) == [11, 12]
-                assert shown == outages * [__file__]
-                cluster.scale(0)
-                assert eventually(lambda: not cluster.workers)
+        for outages in (1, 2):  # None from the start, and then none left.
+            results = Execution(client=client).map(
+                lambda shared, task, _: shared + task, 10, [1, 2]
+            )
+            assert list(results) == [11, 12]
+            assert shown == outages * [__file__]
+            cluster.scale(0)
+            assert eventually(lambda: not cluster.workers)
 
 
 def test_an_error_on_a_worker_is_raised_here(client):

@@ -58,7 +58,7 @@ def hyphenated(line, joint):
 
 
 def test_sound_text_gets_three_good_findings(news):
-    found = text_findings(Source.of(news).read().text, None, 1)
+    found = text_findings(Source.of(news).read().text, None, 1, ())
     assert [(f.topic, f.level) for f in found] == [
         ("repeats", "good"),
         ("word order", "good"),
@@ -117,7 +117,7 @@ def test_xml_tags_on_lines_of_their_own(news, faults):
     found = faults(lines, format="text")["markup"]
     assert found.level == "bad"
     assert "'seg'" in found.message
-    assert "format='xml'" in found.message
+    assert "format=" in found.message
     assert not faults(lines, format="xml")
 
 
@@ -229,7 +229,7 @@ def test_a_long_text_is_sampled_chunk_by_chunk(news, monkeypatch):
 
 @pytest.mark.parametrize("lines", [[[]], [["a"]], [["a"] * 6000], [["a"]] * 6000, [[""] * 9] * 900])
 def test_degenerate_texts_have_no_other_faults(lines):
-    found = text_findings(Source.of(lines).read().text, None, 1)
+    found = text_findings(Source.of(lines).read().text, None, 1, ())
     assert found[-1].topic == "clean text"
 
 

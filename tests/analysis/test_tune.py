@@ -11,16 +11,12 @@ from gensim_pu import PUModel, TextReader
 from gensim_pu.analysis.settings_search.space import changed, steps_from
 from gensim_pu.evaluation import WordPairs
 from gensim_pu.settings import Settings
-from gensim_pu.training.counted import CountedText
 
 PAIRS = WordPairs([("x", "y", 1)])
 
 
-def test_settings_stay_without_a_clear_gain_and_counts_are_reused(corpus, small, monkeypatch):
-    counted, count = [], CountedText.of
-    monkeypatch.setattr(CountedText, "of", lambda *args: counted.append(args[2]) or count(*args))
+def test_settings_stay_without_a_clear_gain(corpus, small):
     found = gensim_pu.tune(corpus, **small)
-    assert len(counted[:-1]) < len(found.trials)  # The last count is for the final model.
     assert {trial.vector_size for trial in found.trials} == {16}
     assert all(
         len({t.settings[k] for t in found.trials}) > 1 for k in ("rho", "window", "contexts")

@@ -7,7 +7,6 @@ import numpy as np
 from gensim.models import KeyedVectors
 
 from gensim_pu.analysis.checks.findings import CAUTION, GOOD, Finding
-from gensim_pu.analysis.checks.thresholds import COLLAPSED_COSINE
 from gensim_pu.analysis.geometry import mean_cosine
 from gensim_pu.analysis.held_out_score import HeldOutQuestions, HeldOutScore
 from gensim_pu.analysis.partial_fits import Refitter
@@ -88,16 +87,9 @@ def against_baselines(
     if sampled:
         where = f"a sample of {sampled:,} tokens"
         details += " Less text costs Word2Vec the most; baselines='full' compares on all of it."
-    for row in rows:
-        if row.mean_cosine is not None and row.mean_cosine > COLLAPSED_COSINE:
-            details += f" {row.model} has collapsed (mean cosine {row.mean_cosine:.2f})."
 
     if ahead:
-        who = "Another method" if len(ahead) == 1 else "Other methods"
-        message = (
-            f"{who} ({' and '.join(ahead)}) did clearly better on {where}. The tune command "
-            "looks for better settings."
-        )
+        message = f"{' and '.join(ahead)} did clearly better on {where}. Try the tune command."
         return Finding("baselines", CAUTION, message, details)
     message = f"No other method that was tried did clearly better on {where}."
     if any(row.score > pu.row.score for row in rows):

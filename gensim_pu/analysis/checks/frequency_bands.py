@@ -89,15 +89,10 @@ def reliable_count(bands: Sequence[Band]) -> int | None:
 
 def rare_words(bands: Sequence[Band]) -> Finding:
     chances, n_words = _chances(bands), np.array([band.n_words for band in bands])
-    least = reliable_count(bands) or bands[int(chances.argmax())].min_count
-    n_rare = sum(band.min_count < least for band in bands)
-    message = expectation(mean_chance(bands))
-    if n_rare:
-        message += (
-            f" The share is {mean_chance(bands[n_rare:]):.0%} for the {n_words[n_rare:].sum():,} "
-            f"words that occur {least:,} times or more, and {mean_chance(bands[:n_rare]):.0%} "
-            f"for the other {n_words[:n_rare].sum():,}."
-        )
+    message = (
+        f"{expectation(mean_chance(bands))} The share is {chances[0]:.0%} for the rarest words, "
+        f"and {chances[-1]:.0%} for the commonest."
+    )
     if n_words[chances >= GRADES[1].least].sum() < _FEWEST_FAIR * n_words.sum():
         return Finding("rare words", CAUTION, f"Most neighbours are doubtful. {message}")
     return Finding("rare words", GOOD, f"{message} Even common words have doubtful neighbours.")

@@ -1,7 +1,7 @@
 """The fits of `check`, and how they do on the documents that were held out."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 from gensim.models import KeyedVectors
@@ -17,8 +17,14 @@ from gensim_pu.analysis.checks.against_baselines import (
     fit_and_score,
     sample_for_baselines,
 )
-from gensim_pu.analysis.checks.findings import Finding
-from gensim_pu.analysis.checks.result import CurvePoint
+from gensim_pu.analysis.checks.findings import BAD, worst_first
+from gensim_pu.analysis.checks.frequency_bands import (
+    bands_of,
+    mean_chance,
+    rare_words,
+    reliable_count,
+)
+from gensim_pu.analysis.checks.result import Check, CurvePoint
 from gensim_pu.analysis.held_out_score import (
     CHANCE,
     MIN_QUESTIONS,
@@ -31,36 +37,29 @@ from gensim_pu.analysis.stability.chance import Evidence, counts_by_part
 from gensim_pu.analysis.stability.half_samples import draw_halves, refit_on_halves
 from gensim_pu.vectors import make_keyed_vectors
 
-
-class HeldOutTest(NamedTuple):
-    """`evidence` is for the chances of neighbours. The other fields go into a `Check`."""
-
-    findings: list[Finding]
-    coverage: float
-    scores: Table[HeldOutScore]
-    learning_curve: Table[CurvePoint]
-    sampled_tokens: int | None
-    evidence: Evidence
+_ON_BANDS = "Neighbours by their word's count: agreement of two halves, and mean chance"
 
 
 def run_held_out_test(
+    of_text: Check,
     fitter: Refitter,
     vectors: Callable[[], KeyedVectors],
     baselines: Baselines,
     execution: Execution,
-) -> HeldOutTest | None:
-    """None if too few words recur to fit the halves, or to ask enough questions."""
+) -> tuple[Check, Evidence | None]:
+    """Adds what the fits show to the check of the text alone."""
     documents, settings = fitter.documents, fitter.settings
     sizes = documents.sizes()
     random = np.random.default_rng([settings.seed, 1])  # Apart from the draw of the halves.
     (first, _), (second, _) = draw_halves(fitter, 2)
-    if not (fitter.can_fit(first) and fitter.can_fit(second)):
-        return None
-    # The first half never sees the held-out text, so its refit is a point of the learning curve.
-    held = held_out_mask(documents, random, among=second)
-    questions = make_questions(documents, held, settings, random)
-    if len(questions) < MIN_QUESTIONS:
-        return None
+    questions = None
+    if fitter.can_fit(first) and fitter.can_fit(second):
+        # The first half never sees the held-out text, so it gives a point of the learning curve.
+        held = held_out_mask(documents, random, among=second)
+        questions = make_questions(documents, held, settings, random)
+    if questions is None or len(questions) < MIN_QUESTIONS:
+        findings = Table(worst_first([*of_text.findings, thresholds.unmeasurable()]))
+        return replace(of_text, findings=findings), None
 
     names = ["PU"]
     if baselines:
@@ -92,14 +91,32 @@ def run_held_out_test(
     with_all = CurvePoint(int(sizes[~held].sum()), pu.row.score)
     helps = questions.clear_gain(pu.by_question - half.by_question)
     found = [
+        *of_text.findings,
         thresholds.held_out(pu.row),
-        thresholds.coverage(questions.coverage, settings),
+        thresholds.coverage(questions.coverage),
         thresholds.collapse(wv),
         thresholds.more_text(with_half, with_all, helps),
     ]
     if baselines:
         found.append(against_baselines(compared, questions, "stems" in settings.contexts, sampled))
+
+    bands = bands_of(evidence)
+    if any(finding.level == BAD for finding in found):  # Chances assume a sound text.
+        chance, reliable = None, None
+        bands = [replace(band, chance=None) for band in bands]
+    else:
+        chance, reliable = mean_chance(bands), reliable_count(bands)
+        found.append(rare_words(bands))
     guessing = HeldOutScore("chance", CHANCE, CHANCE, CHANCE, None)
-    scores = Table([*(each.row for each in compared), guessing], title=title)
-    curve = Table([with_half, with_all])
-    return HeldOutTest(found, questions.coverage, scores, curve, sampled, evidence)
+    result = replace(
+        of_text,
+        findings=Table(worst_first(found)),
+        coverage=questions.coverage,
+        reliable_count=reliable,
+        scores=Table([*(each.row for each in compared), guessing], title=title),
+        reliability=Table(bands, title=_ON_BANDS),
+        learning_curve=Table([with_half, with_all]),
+        chance=chance,
+        sampled_tokens=sampled,
+    )
+    return result, evidence

@@ -1,7 +1,7 @@
 """`check`: runs the measurements that need no labels, and gathers their findings."""
 
 from collections.abc import Callable, Collection, Hashable, Iterable
-from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,13 +12,7 @@ from gensim_pu._utils.table import Table
 from gensim_pu._utils.validation import check_flag
 from gensim_pu.analysis.checks import thresholds
 from gensim_pu.analysis.checks.against_baselines import Baselines
-from gensim_pu.analysis.checks.findings import BAD, worst_first
-from gensim_pu.analysis.checks.frequency_bands import (
-    bands_of,
-    mean_chance,
-    rare_words,
-    reliable_count,
-)
+from gensim_pu.analysis.checks.findings import worst_first
 from gensim_pu.analysis.checks.held_out_test import run_held_out_test
 from gensim_pu.analysis.checks.result import Check
 from gensim_pu.analysis.checks.text import examine
@@ -139,14 +133,8 @@ def check(
     execution, baselines = Execution(workers, client, progress), check_baselines(baselines)
     corpus = AnalysisInput.read(sentences, corpus_file, settings, progress)
     fitter = Refitter(split_documents(corpus.text, documents), corpus.settings)
-    result, _ = check_documents(
-        fitter,
-        lambda: corpus.vectors(workers),
-        baselines,
-        execution,
-        corpus.processor,
-        _vocabulary(corpus),
-    )
+    vectors, words = partial(corpus.vectors, workers), _vocabulary(corpus)
+    result, _ = check_documents(fitter, vectors, baselines, execution, corpus.processor, words)
     return result
 
 
@@ -163,54 +151,21 @@ def check_documents(
     vectors: Callable[[], KeyedVectors],
     baselines: Baselines,
     execution: Execution,
-    processor: TextProcessor | None = None,
-    vocabulary: Collection[str] = (),
+    processor: TextProcessor | None,
+    vocabulary: Collection[str],
 ) -> tuple[Check, Evidence | None]:
     """`vectors` gives the fit of the whole text. The evidence is the same as `resample` gathers.
 
-    Findings name no words but those of that fit or, where nothing is fitted, of `vocabulary`.
+    `vocabulary` has the words that get a vector, and findings name no others.
     """
-    documents, text, settings = fitter.documents, fitter.documents.text, fitter.settings
-    test = None
-    if text.n_tokens >= _FEWEST_TOKENS_TO_FIT:
-        documents.require(5, "check")
-        test = run_held_out_test(fitter, vectors, baselines, execution)
-    if test is not None:
-        vocabulary = set(test.evidence.words)
-    found, repeated = examine(text, processor, settings.seed, vocabulary)
-    if test is None:
-        if text.n_tokens >= _FEWEST_TOKENS_TO_FIT:
-            found.append(thresholds.unmeasurable(documents.sizes(), settings))
-        n_words = int(np.count_nonzero(text.counts >= max(settings.min_count, 1)))
-        n_words = min(n_words, settings.max_final_vocab or n_words)
-        found.append(thresholds.size(text.n_tokens, n_words))
-        findings = Table(worst_first(found))
-        return Check(findings, text.n_tokens, len(documents), n_words, repeated), None
-
-    n_words, bands = len(test.evidence.words), bands_of(test.evidence)
-    found += [*test.findings, thresholds.size(text.n_tokens, n_words)]
-    if any(finding.level == BAD for finding in found):  # Chances assume a sound text.
-        chance, reliable = None, None
-        bands = [replace(band, chance=None) for band in bands]
-    else:
-        chance, reliable = mean_chance(bands), reliable_count(bands)
-        found.append(rare_words(bands))
-    title = "Neighbours by their word's count: agreement of two halves, and mean chance"
-    result = Check(
-        findings=Table(worst_first(found)),
-        n_tokens=text.n_tokens,
-        n_documents=len(documents),
-        n_words=n_words,
-        repeated=repeated,
-        coverage=test.coverage,
-        reliable_count=reliable,
-        scores=test.scores,
-        reliability=Table(bands, title=title),
-        learning_curve=test.learning_curve,
-        chance=chance,
-        sampled_tokens=test.sampled_tokens,
-    )
-    return result, test.evidence
+    documents, text = fitter.documents, fitter.documents.text
+    found, repeated = examine(text, processor, fitter.settings.seed, vocabulary)
+    findings = Table(worst_first([*found, thresholds.size(text.n_tokens, len(vocabulary))]))
+    of_text = Check(findings, text.n_tokens, len(documents), len(vocabulary), repeated)
+    if text.n_tokens < _FEWEST_TOKENS_TO_FIT:
+        return of_text, None
+    documents.require(5, "check")
+    return run_held_out_test(of_text, fitter, vectors, baselines, execution)
 
 
 def _vocabulary(corpus: AnalysisInput) -> Collection[str]:
@@ -219,4 +174,4 @@ def _vocabulary(corpus: AnalysisInput) -> Collection[str]:
         return corpus.fit.vocabulary.index
     text, settings = corpus.text, corpus.settings
     least = raised_min_count(text.counts, settings.min_count, settings.max_final_vocab)
-    return {text.words[row] for row in np.flatnonzero(text.counts >= least)}
+    return {text.words[row] for row in np.flatnonzero(text.counts >= max(least, 1))}

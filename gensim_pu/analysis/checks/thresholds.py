@@ -7,12 +7,9 @@ from gensim_pu._utils.messages import argument
 from gensim_pu.analysis.checks.findings import BAD, CAUTION, GOOD, Finding
 from gensim_pu.analysis.geometry import effective_dimensions, mean_cosine
 from gensim_pu.analysis.held_out_score import CHANCE, HeldOutScore
-from gensim_pu.settings import Settings
 from gensim_pu.training.counted import COLLAPSED_LENGTH
 
-COLLAPSED_COSINE = 0.8
-# A document with more of the text than this leaves too little to hold out.
-_LOPSIDED = 0.8
+_COLLAPSED_COSINE = 0.8
 
 
 def size(n_tokens: int, n_words: int) -> Finding:
@@ -26,21 +23,11 @@ def size(n_tokens: int, n_words: int) -> Finding:
     return Finding("size", GOOD, f"The corpus has {facts}.")
 
 
-def unmeasurable(sizes: np.ndarray, settings: Settings) -> Finding:
-    """Why there is no held-out score. `sizes` has the tokens of each document."""
-    share = sizes.max() / sizes.sum()
-    if share > _LOPSIDED:
-        message = (
-            f"One document has {share:.0%} of the text, which leaves too little unseen text to "
-            f"test on. Mark smaller units with {argument('documents')}, or leave that option out."
-        )
-        return Finding("held-out score", BAD, message)
-    remedy = f"lower {_option('min_count')}"
-    if settings.max_final_vocab:
-        remedy = f"raise {_option('max_final_vocab')}"
+def unmeasurable() -> Finding:
     message = (
         "Too few words recur in different documents to test anything on unseen text. Check how the "
-        f"text is split into words, {remedy}, or add text."
+        f"text is split into words, lower {_option('min_count')}, or add text. If one document has "
+        f"most of the text, mark smaller units with {argument('documents')}, or leave that out."
     )
     return Finding("held-out score", BAD, message)
 
@@ -66,20 +53,14 @@ def held_out(pu: HeldOutScore) -> Finding:
     return Finding("held-out score", level, message, details)
 
 
-def coverage(share: float, settings: Settings) -> Finding:
+def coverage(share: float) -> Finding:
     fact = f"{share:.0%} of the tokens in unseen text have a vector."
     if share >= 0.8:
         return Finding("coverage", GOOD, fact)
-    message = f"Only {fact} Add text"
-    if settings.min_count > 1:
-        message += f", or lower {_option('min_count')}"
-    if settings.max_final_vocab:
-        message += f", or raise {_option('max_final_vocab')}"
-    if settings.subwords:
-        message += ". The others get one from their spelling alone."
-    else:
-        message += f", or try {_option('subwords')}."
-    return Finding("coverage", BAD if share < 0.4 else CAUTION, message)
+    advice = f"Add text, or lower {_option('min_count')}, or try {_option('subwords')}."
+    level = BAD if share < 0.4 else CAUTION
+    details = f"Words that {_option('max_final_vocab')} leaves out count as missing too."
+    return Finding("coverage", level, f"Only {fact} {advice}", details)
 
 
 def collapse(wv: KeyedVectors) -> Finding:
@@ -89,7 +70,7 @@ def collapse(wv: KeyedVectors) -> Finding:
         f"Their mean cosine is {cosine:.2f}, they spread over {dimensions:.0f} of {wv.vector_size} "
         f"dimensions, and their median length is {length:.2g}."
     )
-    are_spread = cosine <= COLLAPSED_COSINE and dimensions >= min(4, wv.vector_size / 4)
+    are_spread = cosine <= _COLLAPSED_COSINE and dimensions >= min(4, wv.vector_size / 4)
     # Too strong a penalty leaves only traces of the random start, which point every way.
     if are_spread and length >= COLLAPSED_LENGTH:
         return Finding("collapse", GOOD, "Different words have different vectors.", details)

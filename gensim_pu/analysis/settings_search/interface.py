@@ -1,17 +1,20 @@
 """`tune`: chooses how trials are scored, and fits a model with the best settings."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from contextlib import closing
 from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 from gensim.models import KeyedVectors
+from scipy.stats import norm
 
 from gensim_pu._utils.many_fits import Execution
 from gensim_pu._utils.table import Table
 from gensim_pu._utils.validation import require_extra
 from gensim_pu.analysis.held_out_score import (
+    LEAST_GAIN,
     MIN_QUESTIONS,
     HeldOutQuestions,
     held_out_mask,
@@ -19,19 +22,16 @@ from gensim_pu.analysis.held_out_score import (
 )
 from gensim_pu.analysis.inputs import AnalysisInput
 from gensim_pu.analysis.partition import split_documents
-from gensim_pu.analysis.settings_search.result import Tuning
-from gensim_pu.analysis.settings_search.scorers import (
-    HeldOutScorer,
-    ItemScorer,
-    LabelScorer,
-    Scorer,
-)
-from gensim_pu.analysis.settings_search.space import alternatives, changed, steps_from
-from gensim_pu.analysis.settings_search.trials import run_trials
-from gensim_pu.corpus import EncodedText
+from gensim_pu.analysis.settings_search import scorers
+from gensim_pu.analysis.settings_search.result import Trial, Tuning
+from gensim_pu.analysis.settings_search.space import ALWAYS_SHOWN, alternatives, changed, steps_from
+from gensim_pu.corpus import Corpus, EncodedText
 from gensim_pu.evaluation.classification import FewLabels
 from gensim_pu.evaluation.testset_files import as_test_sets
+from gensim_pu.model import PUModel
+from gensim_pu.settings import Settings
 from gensim_pu.text import tokenize
+from gensim_pu.training.pipeline import fit_vectors
 
 
 def tune(
@@ -131,39 +131,81 @@ def tune(
     corpus = AnalysisInput.read(sentences, corpus_file, settings, progress)
     _refuse_trimmed(corpus)
     start, training = corpus.settings, corpus.text
-    changes = _changes(corpus, grid, labelled)
+    if grid is None:
+        steps = steps_from(start, training.ordered, labelled)
+        grid = {name: values for name, values in steps.items() if name not in corpus.explicit}
+    changes = alternatives(start, grid, training.ordered)
 
-    scorer_against: Callable[[KeyedVectors], Scorer]
+    least_gain = 0.0
     if test_sets is not None:
         if any(change.get("min_count", 0) > start.min_count for change in changes):
             raise ValueError(
                 "a test set skips the words that a higher min_count loses, so it cannot judge "
                 f"one; put only values under {start.min_count} in grid"
             )
-        scorer_against = partial(ItemScorer, test_sets)
+        criterion = "mean score on the test sets"
+        scorer_against = partial(scorers.on_test_sets, test_sets)
     elif labels is not None:
         split = corpus.processor.tokenize if corpus.processor else tokenize
-        scorer_against = partial(LabelScorer, FewLabels(texts, labels, split, start.seed))
+        criterion = "macro-F1 with ten labels a class"
+        scorer_against = partial(scorers.on_labels, FewLabels(texts, labels, split, start.seed))
     else:
         training, questions = _hold_out(corpus, documents)
-        scorer_against = partial(HeldOutScorer, questions)
-
-    with execution.sharing(training) as mapper:
-        trials, criterion = run_trials(start, changes, mapper, scorer_against)
+        criterion, least_gain = "held-out score", LEAST_GAIN
+        scorer_against = partial(scorers.on_held_out, questions)
+    trials = _run_trials(training, start, changes, scorer_against, least_gain, execution)
 
     best = max((t for t in trials if t.gain > t.noise), key=lambda t: t.gain, default=trials[0])
     new = [f"{k}={v!r}" for k, v in best.settings.items() if v != getattr(start, k)]
     note = "No gain is beyond the noise, so the settings stay as they are."
     if new:
         note = f"Chosen: {', '.join(new)}."
-    table = Table(
-        [replace(trial, chosen=trial is best) for trial in trials],
-        columns=(*best.settings, "score", "gain", "noise", "chosen"),
-        title=f"Trials, by {criterion}",
-        note=note,
-    )
-    chosen = asdict(changed(start, **best.settings))
-    return Tuning(table, best.settings, corpus.train(chosen, workers=workers, progress=progress))
+    rows = [replace(trial, chosen=trial is best) for trial in trials]
+    columns = (*best.settings, "score", "gain", "noise", "chosen")
+    table = Table(rows, columns=columns, title=f"Trials, by {criterion}", note=note)
+    chosen, defaults = asdict(changed(start, **best.settings)), asdict(Settings())
+    options = {name: value for name, value in chosen.items() if value != defaults[name]}
+    # With its processor, the model splits later text as this text was split.
+    whole = Corpus(corpus.text, corpus.processor)
+    model = PUModel(whole, workers=workers, progress=progress, **options)
+    return Tuning(table, best.settings, model)
+
+
+def _run_trials(
+    text: EncodedText,
+    start: Settings,
+    changes: list[dict[str, Any]],
+    scorer_against: Callable[[KeyedVectors], scorers.Scorer],
+    least_gain: float,
+    execution: Execution,
+) -> list[Trial]:
+    """Scores `start`, each single change, and the changes that gained. None is chosen yet."""
+    shown = set(ALWAYS_SHOWN).union(*changes)
+    # A one-sided test at 5%, with Bonferroni's correction for the single changes and their union.
+    z = float(norm.isf(0.05 / (len(changes) + 1)))
+
+    def trial(settings: Settings, wv: KeyedVectors) -> Trial:
+        score, gain, error = scorer(wv)
+        values = {name: getattr(settings, name) for name in shown}
+        noise = max(z * error, least_gain)
+        return Trial(**values, score=score, gain=gain, noise=noise, chosen=False)
+
+    singles = [changed(start, **change) for change in changes]
+    with closing(execution.map(fit_vectors, text, [start, *singles])) as fits:
+        reference = next(fits)
+        scorer = scorer_against(reference)
+        trials = [trial(settings, wv) for settings, wv in zip(singles, fits, strict=True)]
+
+    # Gains that are each within the noise may add up to one that is not. Of two values for one
+    # setting, the better comes later and stays.
+    gained: dict[str, Any] = {}
+    for found, change in sorted(zip(trials, changes, strict=True), key=lambda p: p[0].gain):
+        if found.gain > found.noise / 2:
+            gained |= change
+    joined = changed(start, **gained)
+    if gained and joined not in singles:
+        trials.append(trial(joined, fit_vectors(text, joined, execution.workers)))
+    return [trial(start, reference), *trials]
 
 
 def _refuse_trimmed(corpus: AnalysisInput) -> None:
@@ -177,18 +219,6 @@ def _refuse_trimmed(corpus: AnalysisInput) -> None:
             "this model leaves out some words, as with trim_rule, and a tuned model would have "
             "them again; pass the corpus in its place, and a dictionary with the words to keep"
         )
-
-
-def _changes(
-    corpus: AnalysisInput, grid: Mapping[str, Iterable[Any]] | None, labelled: bool
-) -> list[dict[str, Any]]:
-    if grid is None:
-        steps = steps_from(corpus.settings, corpus.text.ordered, labelled)
-        grid = {name: values for name, values in steps.items() if name not in corpus.explicit}
-    changes = alternatives(corpus.settings, grid)
-    if not corpus.text.ordered and any("contexts" in change for change in changes):
-        raise ValueError("bags of words have no word order, so leave contexts out of grid")
-    return changes
 
 
 def _hold_out(

@@ -38,7 +38,7 @@ def changed(start: Settings, **changes: Any) -> Settings:
     return replace(settings, syntax_weight=1)  # A model refuses a weight for contexts it lacks.
 
 
-def alternatives(start: Settings, grid: Mapping[str, Iterable[Any]]) -> list[dict[str, Any]]:
+def alternatives(start: Settings, grid: Mapping[str, Any], ordered: bool) -> list[dict[str, Any]]:
     """The grid as changes of one setting each."""
     if not isinstance(grid, Mapping) or not set(grid) <= set(SEARCHED):
         raise TypeError(f"grid maps any of {list(SEARCHED)} to the values to try; got {grid!r}")
@@ -53,6 +53,8 @@ def alternatives(start: Settings, grid: Mapping[str, Iterable[Any]]) -> list[dic
             f"{start.contexts} has no context that carries grammar, so leave syntax_weight out of "
             "grid"
         )
+    if not ordered and any("contexts" in change for change in changes):
+        raise ValueError("bags of words have no word order, so leave contexts out of grid")
     if not changes:
         raise ValueError(
             f"there is nothing to try: leave one of {list(ALWAYS_SHOWN)} unset, or give other "

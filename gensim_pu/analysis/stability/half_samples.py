@@ -72,11 +72,11 @@ class RefittedVectors:
 
 def draw_halves(fitter: Refitter, n_resamples: int) -> list[tuple[np.ndarray, int]]:
     """Each refit's documents and seed. Asking for more of them leaves the first as they are."""
-    random = np.random.default_rng(fitter.settings.seed)
+    random, n = np.random.default_rng(fitter.settings.seed), len(fitter.documents)
     halves: list[tuple[np.ndarray, int]] = []
     while len(halves) < n_resamples:
         # Both halves of each split are used, so that every document counts equally often.
-        split = fitter.documents.random_half(random)
+        split = np.isin(np.arange(n), random.permutation(n)[: n // 2])
         halves += [(half, int(random.integers(2**32))) for half in (split, ~split)]
     return halves[:n_resamples]
 

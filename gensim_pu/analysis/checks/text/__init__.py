@@ -44,9 +44,7 @@ def examine(
     share = repeated_share(text, sample)
     found = [repeats(share)]
     faults = [unsegmented(sample, processor), unicode_forms(sample), look_alikes(sample)]
-    sought = "mixed Unicode forms, look-alike letters or missing spaces"
     if text.ordered:
-        sought = "markup, uneven spelling, broken words or a second language"
         # Copies would pass for evidence of word order, of even spelling, or of a language.
         fresh = sample.without(repeated(sample.ids))
         if text.n_tokens >= _FEWEST_TOKENS_FOR_ORDER:
@@ -55,5 +53,5 @@ def examine(
         # Markup has words of its own, as a second language does.
         faults.append(markup(sample) or second_language(fresh, random))
     if not any(faults):
-        found.append(Finding("clean text", GOOD, f"There is no sign of {sought}."))
+        found.append(Finding("clean text", GOOD, "There is no sign of a fault in the text."))
     return [*found, *filter(None, faults)], share

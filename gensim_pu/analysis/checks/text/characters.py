@@ -35,14 +35,10 @@ def unicode_forms(sample: Sample) -> Finding | None:
     message = (
         f"Words that look the same are stored in two ways{_examples(sample, variants)}. "
         f"This affects {percent(share)} of the text, and each form gets a vector of its own. The "
-        "built-in splitting gives them one form, so pass the text unsplit, without "
-        f"{_own_splitting()}."
+        "built-in splitting gives them one form, so pass the text unsplit, and "
+        "without a tokeniser of your own."
     )
-    details = ""
-    first, second = (sample.words[row] for row in variants[0])
-    if first in sample.vocabulary and second in sample.vocabulary:
-        details = f"For example, {first!a} and {second!a} differ only in Unicode form."
-    return Finding("unicode forms", CAUTION, message, details)
+    return Finding("unicode forms", CAUTION, message)
 
 
 def look_alikes(sample: Sample) -> Finding | None:
@@ -82,16 +78,8 @@ def replacing(spellings: dict[str, str]) -> str:
     return " ".join(argument("replace", f"{old}={new}") for old, new in spellings.items())
 
 
-def _own_splitting() -> str:
-    if argument("pretokenized").endswith("="):
-        return f"{argument('tokenizer')} or {argument('corpus_file')}"
-    return f"{argument('tokenizer')} or {argument('pretokenized')}"
-
-
 def _variants(sample: Sample, keys: list[str]) -> list[tuple[int, int]]:
     """Each word that has the key of a commoner one, with that one. The commonest come first."""
-    if keys == sample.words:
-        return []
     rows = np.argsort(-sample.counts, kind="stable").tolist()
     usual: dict[str, int] = {}
     pairs = ((row, usual.setdefault(keys[row], row)) for row in rows)

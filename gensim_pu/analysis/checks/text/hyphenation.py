@@ -7,7 +7,7 @@ import numpy as np
 from gensim_pu._utils.messages import argument
 from gensim_pu.analysis.checks.findings import CAUTION, Finding
 from gensim_pu.analysis.checks.text.characters import replacing
-from gensim_pu.analysis.checks.text.sample import Sample, percent, such_as
+from gensim_pu.analysis.checks.text.sample import Sample, such_as
 from gensim_pu.corpus import END
 from gensim_pu.text.segmentation import maybe_unspaced
 
@@ -25,23 +25,18 @@ def broken_words(sample: Sample) -> Finding | None:
     inside = inside[:: len(inside) // _PAIRS_TO_READ + 1]
     # Where a segmenter chose the ends of words, it may well have chosen both ways.
     pieces = ["" if maybe_unspaced(word) else word.rstrip(_HYPHENS) for word in sample.words]
-    at_ends = _halves(sample, pieces, ids[stops[:-1] - 1], ids[starts[1:]])
-    if len(at_ends) >= _FEWEST_WORDS and at_ends.total() >= _SHARE_OF_LINE_ENDS * len(stops):
-        broken, where = at_ends, "at the ends of lines"
-        amount = f"{percent(at_ends.total() / len(stops))} of the lines"
-        remedy = argument("unwrap", True)
-    else:
-        broken, where = _halves(sample, pieces, ids[inside], ids[inside + 1]), "within lines"
+    broken = _halves(sample, pieces, ids[stops[:-1] - 1], ids[starts[1:]])
+    if len(broken) < _FEWEST_WORDS or broken.total() < _SHARE_OF_LINE_ENDS * len(stops):
+        broken = _halves(sample, pieces, ids[inside], ids[inside + 1])
         if len(broken) < max(_FEWEST_WORDS, _SHARE_OF_TOKENS * len(inside)):
             return None
-        amount = f"{percent(broken.total() / len(inside))} of the tokens"
-        remedy = f"If a hyphen and a space stand between the pieces, {replacing({'- ': ''})}"
     rows = [whole for (_, _, whole), _ in broken.most_common()]
     message = (
-        f"Words are broken in two {where}{such_as(sample.examples(rows)[:3])}. The pieces get "
-        f"vectors, and the whole words lose evidence. {remedy} joins them."
+        f"Words are broken in two{such_as(sample.examples(rows)[:3])}. The pieces get vectors, and "
+        f"the whole words lose evidence. {argument('unwrap', True)} joins them across the ends of "
+        f"lines, and {replacing({'- ': ''})} where a hyphen and a space stand between them."
     )
-    details = f"{amount} end in a piece that joins with the next into a word commoner than a piece."
+    details = f"In the sample, {len(broken):,} different pairs of pieces spell a commoner word."
     return Finding("broken words", CAUTION, message, details)
 
 

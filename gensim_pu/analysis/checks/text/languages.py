@@ -5,13 +5,11 @@ share their commonest words, such as "the" and "of", and two languages do not.
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from gensim_pu._utils.messages import argument
 from gensim_pu.analysis.checks.findings import CAUTION, Finding
 from gensim_pu.analysis.checks.text.sample import Sample, commonest, groups_of, percent
 
@@ -28,34 +26,26 @@ _MOST_SHARED = 0.08
 _SHORTER = 0.85
 
 
-class _Division(NamedTuple):
-    shared: float
-    in_smaller: np.ndarray
-
-
 def second_language(sample: Sample, random: np.random.Generator) -> Finding | None:
-    passages = _passages(sample)
-    division = _best_division(passages, random)
-    if division is None or division.shared > _MOST_SHARED:
+    shared, smaller, larger = _best_division(_passages(sample), random)
+    if shared > _MOST_SHARED:
         return None
-    smaller, larger = division.in_smaller @ passages, ~division.in_smaller @ passages
     lengths = np.array([len(word) for word in sample.folded])
     if not (_has_function_words(smaller, lengths) or _has_function_words(larger, lengths)):
         return None
-    share = smaller.sum() / passages.sum()
+    share = smaller.sum() / (smaller + larger).sum()
     message = f"About {percent(share)} of the text seems to be in another language."
     own, main = sample.examples(commonest(smaller, 4)), sample.examples(commonest(larger, 4))
     if own and main:
         message += f" Its commonest words are {', '.join(own)}, and those of the rest are "
         message += f"{', '.join(main)}."
-    choosing = "TextReader.where" if argument("where").endswith("=") else argument("where")
     message += (
-        " Its words will be each other's neighbours whatever they mean. Leave those texts out: "
-        f"{choosing} chooses texts by their metadata."
+        " Its words will be each other's neighbours whatever they mean. Leave those texts out, or "
+        "choose texts by their metadata, with TextReader.where or --where."
     )
     details = (
         f"The {_N_COMMON} commonest words of either part are, in the median, at most "
-        f"{division.shared:.2f} times as frequent in the other."
+        f"{shared:.2f} times as frequent in the other."
     )
     return Finding("languages", CAUTION, message, details)
 
@@ -77,23 +67,24 @@ def _passages(sample: Sample) -> csr_array:
     return counts[np.flatnonzero(counts.sum(axis=1) >= _SHORTEST_PASSAGE)]
 
 
-def _best_division(passages: csr_array, random: np.random.Generator) -> _Division | None:
+def _best_division(
+    passages: csr_array, random: np.random.Generator
+) -> tuple[float, np.ndarray, np.ndarray]:
+    """What the most unlike groups share, and the counts (n_words,) of the smaller and larger."""
     totals = passages.sum(axis=0)
+    best = 1.0, totals, totals
     if totals.sum() < 2 * _FEWEST_TOKENS:
-        return None
+        return best
     common = passages[:, commonest(totals, _N_WORDS)]
-    divisions = []
     for chosen in _two_groups(common, np.column_stack(list(_starts(common, random)))).T:
-        if 2 * (chosen @ passages).sum() > totals.sum():
-            chosen = ~chosen
-        smaller = chosen @ passages
+        smaller, larger = sorted([chosen @ passages, ~chosen @ passages], key=np.sum)
         # A formula that is repeated with small changes has too few words to be a language.
         is_rich = np.count_nonzero(smaller) >= _FEWEST_WORDS
         if is_rich and smaller.sum() >= max(_FEWEST_TOKENS, _LEAST_SHARE * totals.sum()):
-            larger = totals - smaller
             shared = max(_shared(smaller, larger), _shared(larger, smaller))
-            divisions.append(_Division(shared, chosen))
-    return min(divisions, key=lambda division: division.shared, default=None)
+            if shared < best[0]:
+                best = shared, smaller, larger
+    return best
 
 
 def _starts(passages: csr_array, random: np.random.Generator) -> Iterator[np.ndarray]:

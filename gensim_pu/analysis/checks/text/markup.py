@@ -6,7 +6,6 @@ and words that keep to one place in their lines, as no word of a sentence does.
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -28,59 +27,40 @@ _LONGEST_TAGGED_WORD = 4
 _ALL_BUT_THE_TEXT = 0.95
 
 # Tokens that give a format away, whether or not they were split at punctuation.
-_SIGNS = {
-    "html": r"</?(?:p|div|span|li|td|br|h[1-6])\b\S*|(?:div|span|p|li|ul|td|a) (?:class|style|href)"
-    r"|img src|(?:div div|span span|li li|td td|br br)|\S*nbsp\S*",
-    # Markers such as <unk> and </s> are put in on purpose.
-    "xml": r"</?(?!s>|unk>|eos>|num>|url>|user>)[a-z]\S*|\S+=\"\S*|\S+</\w+>\S*|xml (?:id|lang)",
-    "jsonl": r"\{?\"\w+\":\S*|^id \d+ (?:text|title|label|url)|u[02][0-9a-f]{3}\S*",
-    "conllu": r"nsubj|propn|cconj|sconj|advmod|nmod|prontype\S*|verbform\S*|sent_id",
-    "usfm": r"\\(?:v|c|p|q[12]?|s1)|^v \d+",
-    "srt": r"-->|^0\d \d\d \d\d \d{3} 0\d \d\d \d\d \d{3}",
-}
-_SIGN = re.compile(
-    r"(?<!\S)(?:" + "|".join(f"(?P<{name}>{sign})" for name, sign in _SIGNS.items()) + r")(?!\S)",
-    re.MULTILINE,
+_SIGNS = (
+    # HTML.
+    r"</?(?:p|div|span|li|td|br|h[1-6])\b\S*|(?:div|span|p|li|ul|td|a) (?:class|style|href)",
+    r"img src|(?:div div|span span|li li|td td|br br)|\S*nbsp\S*",
+    # XML. Markers such as <unk> and </s> are put in on purpose.
+    r"</?(?!s>|unk>|eos>|num>|url>|user>)[a-z]\S*|\S+=\"\S*|\S+</\w+>\S*|xml (?:id|lang)",
+    r"\{?\"\w+\":\S*|^id \d+ (?:text|title|label|url)|u[02][0-9a-f]{3}\S*",  # JSON.
+    r"nsubj|propn|cconj|sconj|advmod|nmod|prontype\S*|verbform\S*|sent_id",  # CoNLL-U.
+    r"\\(?:v|c|p|q[12]?|s1)|^v \d+",  # USFM.
+    r"-->|^0\d \d\d \d\d \d{3} 0\d \d\d \d\d \d{3}",  # Subtitles.
 )
-# Formats that leave the same traces.
-_LIKE = {"xml": ["html"], "html": ["xml"], "conllu": ["conll"]}
+_SIGN = re.compile(rf"(?<!\S)(?:{'|'.join(_SIGNS)})(?!\S)", re.MULTILINE)
 _BOUNDARY = re.compile(r"\W+|</?s>|<[be]os>", re.IGNORECASE)
 _NUMBER = re.compile(r"\d")
 
 
 class _Evidence(NamedTuple):
-    """`share` is of all tokens. `format` is None for what may be a table of any format."""
-
-    share: float
+    share: float  # Of all tokens.
     examples: list[str]
-    format: str | None
-    details: str
 
 
 def markup(sample: Sample) -> Finding | None:
-    signs, places = _known_signs(sample), _fixed_places(sample)
-    found = signs or places
-    if found is None:
+    found = list(filter(None, [_known_signs(sample), _fixed_places(sample)]))
+    if not found:
         return None
-    share = max(evidence.share for evidence in (signs, places) if evidence)
-    if found.format is None:
-        remedy = (
-            f"If this is a table or JSON, name its {argument('format')} and the text's "
-            f"{argument('column')} to read the text alone."
-        )
-    else:
-        names = [found.format, *_LIKE.get(found.format, ())]
-        remedy = "Read the files with " + " or ".join(argument("format", name) for name in names)
-        if found.format == "jsonl":
-            remedy += f" and the text's {argument('column')}"
-        remedy += " to get the text alone."
+    share = max(evidence.share for evidence in found)
     message = (
-        f"Markup or the columns of a table seem to be read as words{such_as(found.examples)}. "
+        f"Markup or the columns of a table seem to be read as words{such_as(found[0].examples)}. "
         f"They make up at least {percent(max(share, 0.001))} of the text, and become the context "
-        f"of the real words. {remedy}"
+        f"of the real words. To read the text alone, name the files' {argument('format')} (html, "
+        f"xml, conll, csv, jsonl or another) and, in a table or JSON, its {argument('column')}."
     )
     level = BAD if share >= _BAD_SHARE else CAUTION
-    return Finding("markup", level, message, found.details)
+    return Finding("markup", level, message)
 
 
 def _known_signs(sample: Sample) -> _Evidence | None:
@@ -89,12 +69,10 @@ def _known_signs(sample: Sample) -> _Evidence | None:
     share = sum(len(match[0].split()) for match in matches) / max(len(text.split()), 1)
     if len(matches) < _FEWEST_TAGS or share < _LEAST_SHARE:
         return None
-    [(name, _)] = Counter(match.lastgroup for match in matches).most_common(1)
     # An attribute or a key is often one token with its value, which may be anybody's name.
     known = {word.lower() for word in sample.words if word in sample.vocabulary}
     signs = Counter(match[0] for match in matches if known.issuperset(match[0].split()))
-    details = f"{percent(share)} of the tokens are tags or names of formats, mostly of {name}."
-    return _Evidence(share, [quoted(sign) for sign, _ in signs.most_common(4)], name, details)
+    return _Evidence(share, [quoted(sign) for sign, _ in signs.most_common(4)])
 
 
 def _fixed_places(sample: Sample) -> _Evidence | None:
@@ -107,29 +85,27 @@ def _fixed_places(sample: Sample) -> _Evidence | None:
     is_number = np.array([bool(_NUMBER.search(word)) for word in sample.words])
     if 2 * sample.counts[is_number].sum() > sample.n_tokens:  # The words themselves are codes.
         is_number[:] = False
-    places = list(_places(sample))
+    # The positions of the lines' first words, of their second words and so on, from both ends.
+    places = [(starts + offset)[lengths > offset] for offset in range(_FIRST_PLACES)]
+    places += [(stops - 1 - offset)[lengths > offset] for offset in range(_LAST_PLACES)]
     # How often each word stands at each place: (n_places, n_words).
     at = np.array([np.bincount(sample.ids[p], minlength=len(is_word)) for p in places], np.int32)
     at *= is_word
     is_confined = _confined(sample, places, at)
 
-    fixed, format = np.zeros(len(sample.ids), bool), None
+    fixed = np.zeros(len(sample.ids), bool)
     for place, counts in zip(places, at, strict=True):
         is_column = counts[is_confined | is_number].sum() >= _FULL_COLUMN * len(starts)
         n_labelled = np.sort(counts)[-_MOST_LABELS:].sum()
         if is_column or n_labelled >= max(_FULL_OF_LABELS * len(starts), _FEWEST_LABELLED):
             fixed[place] = True
-    if fixed.any() and np.median(lengths) <= _LONGEST_TAGGED_WORD:
-        format = "conll"
 
     # Tags stand in only some of the lines: around the text, or several in a row.
     is_tag = is_confined & ~is_number & (at.max(axis=0) >= _SHARE_OF_LINES * len(starts))
     first, last = sample.ids[starts], sample.ids[stops - 1]
     enclosed = is_tag[first] & (first == last) & (lengths > 2)
     in_rows = is_tag.sum() >= 3 and sample.counts[is_tag].sum() >= _SHARE_OF_LINES * sample.n_tokens
-    if enclosed.mean() >= _SHARE_OF_LINES or (in_rows and not fixed.any()):
-        format = "xml"
-    if format or fixed.any():
+    if enclosed.mean() >= _SHARE_OF_LINES or in_rows or fixed.any():
         fixed |= np.append(is_tag, False)[sample.ids]
     share = fixed.sum() / sample.n_tokens
     if not 0 < share < _ALL_BUT_THE_TEXT:
@@ -139,17 +115,7 @@ def _fixed_places(sample: Sample) -> _Evidence | None:
     rows = commonest(np.where(is_number, 0, counts), 4)
     if len(rows) < 2:
         rows = commonest(counts, 4)
-    details = f"{fixed.sum():,} of {sample.n_tokens:,} tokens keep to fixed places in their lines."
-    return _Evidence(share, sample.examples(rows), format, details)
-
-
-def _places(sample: Sample) -> Iterator[np.ndarray]:
-    """The positions of the lines' first words, of their second words and so on, from both ends."""
-    starts, stops = sample.lines
-    for offset in range(_FIRST_PLACES):
-        yield (starts + offset)[stops - starts > offset]
-    for offset in range(_LAST_PLACES):
-        yield (stops - 1 - offset)[stops - starts > offset]
+    return _Evidence(share, sample.examples(rows))
 
 
 def _confined(sample: Sample, places: list[np.ndarray], at: np.ndarray) -> np.ndarray:

@@ -28,9 +28,8 @@ def word_order(sample: Sample, random: np.random.Generator) -> Finding:
                 "vectors learn that order in place of meaning, and scores look better than they "
                 f"are. {_REMEDY}"
             )
-            details = f"In these lines at least {_ONE_WAY:.0%} of the steps go the same way."
             level = BAD if share >= _BAD_SHARE else CAUTION
-            return Finding("word order", level, message, details)
+            return Finding("word order", level, message)
 
     # Mutual information is biased upwards in a small sample, and as much so in a shuffled one.
     shuffled = shuffled_within_sentences(sample.ids, random)

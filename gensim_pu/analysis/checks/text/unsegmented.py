@@ -20,24 +20,19 @@ def unsegmented(sample: Sample, processor: TextProcessor | None) -> Finding | No
     is_phrase = np.array([bool(maybe_unspaced(word)) for word in sample.words], bool)
     if not was_segmented and is_phrase.any() and _lacks_spaces(sample):
         least = _CAUTION_SHARE
-        remedy = f"Pass the text unsplit, with {argument('segment', True)}."
     else:
         is_phrase, least = lengths >= _LONGER_THAN_ANY_WORD, _BAD_SHARE
-        remedy = f"Pass a function that finds the words as {argument('tokenizer')}"
-        if not remedy.endswith("="):
-            remedy += "."
     share = characters[is_phrase].sum() / max(characters.sum(), 1)
     if share < least:
         return None
     # There is no example, since one of these tokens is running text.
     message = (
         f"{percent(share)} of the text has no spaces between its words, so whole phrases count as "
-        f"one word. {remedy}"
+        f"one word. Pass it unsplit, with {argument('segment', True)} for Chinese, Japanese, Thai, "
+        f"Lao, Khmer or Burmese, or else with your own function as {argument('tokenizer')}."
     )
-    mean = characters[is_phrase].sum() / sample.counts[is_phrase].sum()
-    details = f"Its tokens have {mean:.0f} characters on average."
     level = BAD if share >= _BAD_SHARE else CAUTION
-    return Finding("unsegmented", level, message, details)
+    return Finding("unsegmented", level, message)
 
 
 def _lacks_spaces(sample: Sample) -> bool:
