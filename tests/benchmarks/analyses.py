@@ -59,7 +59,8 @@ def swaps(corpus, lines, seed):
 @click.argument("corpus", type=FILE)
 @click.option("--tokens", default=400_000, help="Size of each sample.")
 @click.option("--samples", default=8, help="Other samples, which stand for the truth.")
-def intervals(corpus, tokens, samples):
+@click.option("--words", "n_words", default=300, help="To ask about. Pairs are ten times as many.")
+def intervals(corpus, tokens, samples, n_words):
     """Resample one sample of a large corpus, and hold the results against separate samples."""
     documents, random = split_documents(encode(corpus_file=corpus)), np.random.default_rng(0)
     size = max(1, int(tokens / documents.text.n_tokens * len(documents)))
@@ -78,10 +79,10 @@ def intervals(corpus, tokens, samples):
         inside = np.mean((low <= truth) & (truth <= high))
         return f"{inside:.1%} of {len(rows)} covered, median width {np.median(high - low):.2f}"
 
-    asked = random.choice(words, 300, replace=False).tolist()
+    asked = random.choice(words, n_words, replace=False).tolist()
     near = refits.neighbours(asked)
     click.echo(f"resample took {seconds / fit:.1f} fits")
-    click.echo(f"random pairs: {cover(random.choice(words, (3000, 2)).tolist())}")
+    click.echo(f"random pairs: {cover(random.choice(words, (10 * n_words, 2)).tolist())}")
     click.echo(f"nearest neighbours: {cover((row.word, row.neighbour) for row in near)}")
 
 

@@ -18,7 +18,6 @@ from gensim_pu.corpus import END, EncodedText, encode
 # The places in a list of neighbours that the model learns from. The first ten are scored.
 PLACES = [*range(10), 14, 19, 29]
 STRETCHES = {"lines": 1, "short": 1_000, "long": 10_000, "start": 10**9}
-OF_TEXT = ("spread", "overlap")
 
 
 @click.group(context_settings={"show_default": True})
@@ -55,6 +54,7 @@ def collect(corpus, folder, language, tokens, draw, settings):
         names = Path(corpus).name.split(".")[0], f"{tokens // 1000}k", name, *settings.values()
         path = folder / f"{' '.join(map(str, names))}.pickle"
         path.write_bytes(pickle.dumps(sample))
+        click.echo(f"{path}: {len(truth):,} words")
 
 
 def questions(sample, n_seeds):
@@ -107,7 +107,6 @@ def fit(folder):
     }
     asked = {name: [questions(sample, n) for n in (1, 3)] for name, sample in samples.items()}
     every = list(next(iter(asked.values()))[0][0])
-    without_text = [name for name in every if not name.endswith(OF_TEXT)]
     for language in sorted({sample["language"] for sample in samples.values()}):
         own = [name for name in samples if samples[name]["language"] == language]
         weights = fitted([q for name in samples if name not in own for q in asked[name]], every)
@@ -115,9 +114,8 @@ def fit(folder):
             for kind, each in zip(("words", "lists"), asked[name], strict=True):
                 chances = 1 / (1 + np.exp(-matrix(each[0], every) @ weights))
                 click.echo(f"{name:36} {kind}: {judged(chances, *each[1:3])}")
-    for names in every, without_text:
-        weights = fitted([q for both in asked.values() for q in both], names)
-        click.echo(dict(zip(names, weights.round(3).tolist(), strict=True)))
+    weights = fitted([q for both in asked.values() for q in both], every)
+    click.echo(dict(zip(every, weights.round(3).tolist(), strict=True)))
 
 
 @main.command()

@@ -1,40 +1,48 @@
 """What an export keeps of subword vectors: python tests/benchmarks/exporting.py MODEL TOKENS.
 
-MODEL was trained with subwords. TOKENS is other text, with white space between its tokens. This
-needs the spacy and fasttext packages.
+MODEL was trained with subwords. TOKENS is other text, with white space between its tokens. A
+reader is left out if its package, spacy or fasttext, is not installed.
 """
 
-import subprocess
 import sys
 import tempfile
 import time
+from importlib.util import find_spec
 from pathlib import Path
 
-import fasttext
 import numpy as np
-import spacy
 from gensim.models.fasttext import load_facebook_vectors
+from sklearn.preprocessing import normalize
 
 from gensim_pu import PUModel, export_vectors
-from gensim_pu._utils.linalg import normalised
 
 
 def in_spacy(path, mode):
-    command = "spacy", "init", "vectors", "xx", path, f"{path}.spacy", "--mode", mode
-    subprocess.run([sys.executable, "-m", *command], check=True, capture_output=True)
-    return spacy.load(f"{path}.spacy").vocab.get_vector
+    """Reads the file as `spacy init vectors` does."""
+    import spacy
+    from spacy.training.initialize import convert_vectors
+
+    nlp = spacy.blank("xx")
+    convert_vectors(nlp, Path(path), truncate=0, prune=-1, mode=mode)
+    return nlp.vocab.get_vector
+
+
+def in_fasttext(path):
+    import fasttext
+
+    return fasttext.load_model(path).get_word_vector
 
 
 READERS = [
     ("word2vec", "spaCy", lambda path: in_spacy(path, "default")),
     ("floret", "spaCy", lambda path: in_spacy(path, "floret")),
-    ("fasttext", "fastText", lambda path: fasttext.load_model(path).get_word_vector),
+    ("fasttext", "fastText", in_fasttext),
     ("fasttext", "gensim", lambda path: load_facebook_vectors(path).get_vector),
 ]
 
 
 def cosines(wv, vector_of, words):
-    return (normalised(wv[words]) * normalised(np.array(list(map(vector_of, words))))).sum(axis=1)
+    return (normalize(wv[words]) * normalize(np.array(list(map(vector_of, words))))).sum(axis=1)
 
 
 def main(model, text):
@@ -43,6 +51,9 @@ def main(model, text):
     covered = np.mean([token in wv for token in tokens])
     print(f"{len(wv):,} known and {len(unseen):,} unseen words; the model covers {covered:.1%}")
     for format, reader, load in READERS:
+        if not find_spec(reader.lower()):
+            print(f"{format} in {reader}: not installed")
+            continue
         with tempfile.TemporaryDirectory() as folder:
             path, start = Path(folder, "vectors"), time.process_time()
             export_vectors(wv.to_plain() if format == "word2vec" else wv, path, format=format)

@@ -90,7 +90,7 @@ def start_of(text, n_tokens):
 
 
 def faults_of(text, processor):
-    return {f.topic for f in text_findings(text, processor, 1) if f.level != "good"}
+    return {f.topic for f in text_findings(text, processor, 1, ()) if f.level != "good"}
 
 
 def faults_of_lines(lines, **options):

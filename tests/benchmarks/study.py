@@ -10,18 +10,14 @@ import warnings
 
 import click
 import numpy as np
+from studies import read, set_column
 
 from gensim_pu import Document, PUModel, TextReader
-from gensim_pu._utils.many_fits import Execution
 from gensim_pu.analysis import Study
 from gensim_pu.study.bootstrap import assess_term, basis_of
-from gensim_pu.study.changes import changes
-from gensim_pu.study.columns import Column
-from gensim_pu.study.corpus import StudyCorpus
 from gensim_pu.study.inference import cosine_estimates, unit_weights
-from gensim_pu.study.regression import context_space, regress
-from gensim_pu.study.trajectory import trajectory
-from gensim_pu.study.uses import cell_sums, find_uses, unit_rows
+from gensim_pu.study.regression import context_space
+from gensim_pu.study.uses import cell_sums, find_uses
 
 FILE = click.Path(exists=True, dir_okay=False)
 QUESTIONS = {
@@ -30,18 +26,6 @@ QUESTIONS = {
     "search": ["the price of oil"],
     "changes": ["period"],
 }
-
-
-def read(source, unit="president"):
-    if isinstance(source, str):
-        source = TextReader(source, column="text")
-    return StudyCorpus.read(source, unit, execution=Execution(workers=1))
-
-
-def set_column(corpus, name, values):
-    """Far quicker than writing the values into every document's metadata."""
-    numbers = values if values.dtype.kind == "f" else None
-    corpus._columns[name] = Column(name, values.astype(str).astype(object), numbers)
 
 
 def some_words(corpus, n, random):
@@ -70,7 +54,8 @@ def main():
 @click.option("--trials", default=400, help="Tests for each design.")
 def level(sotu, trials):
     """False alarms of regress with labels dealt at random, and how often its interval holds 0."""
-    corpus, random = read(sotu), np.random.default_rng(0)
+    study, corpus = read(sotu)
+    random = np.random.default_rng(0)
     who, speech = places_in(corpus, "president"), places_in(corpus, "speech")
     years = corpus.column("year").numbers
     first_years = np.array([years[who == each].min() for each in range(who.max() + 1)])
@@ -105,7 +90,7 @@ def level(sotu, trials):
         for word in some_words(corpus, trials, random):
             set_column(corpus, "x", draw())
             try:
-                rows.append(regress(corpus, f"{word} ~ {formula}")[-1 if "*" in formula else 0])
+                rows.append(study.regress(f"{word} ~ {formula}")[-1 if "*" in formula else 0])
             except ValueError:  # The word fell on one side only.
                 continue
         effect, low, high, p = np.array([row[1:] for row in rows if row.p_value]).T
@@ -121,9 +106,10 @@ def level(sotu, trials):
 @click.option("--trials", default=400)
 def coverage(sotu, trials):
     """Presidents are drawn with replacement, so the value in all of them is the truth."""
-    corpus, random = read(sotu), np.random.default_rng(0)
+    _, corpus = read(sotu)
+    random = np.random.default_rng(0)
     is_late = (corpus.column("year").numbers > 1900).astype(int)
-    kinds, unit = context_space(corpus)[0], corpus.once(unit_rows)
+    kinds, unit = context_space(corpus)[0], corpus.normed
     words = some_words(corpus, trials, random)
     for n in (3, 6, 20):
         cosines, effects = [], []
@@ -164,8 +150,9 @@ def _effect_in_a_sample(cells, n, random):
 @click.option("--trials", default=400)
 def drift(sotu, trials):
     """A word's similarity to its own vector in 5 random paragraphs and in 200."""
-    corpus, random = read(sotu), np.random.default_rng(0)
-    unit, found = corpus.once(unit_rows), []
+    study, corpus = read(sotu)
+    random = np.random.default_rng(0)
+    unit, found = corpus.normed, []
     for row in random.choice(np.flatnonzero(corpus.counts[:400] < 3000), trials):
         word = corpus.wv.index_to_key[row]
         uses, sizes = find_uses(corpus, word), np.full(len(corpus.documents), "", object)
@@ -174,7 +161,7 @@ def drift(sotu, trials):
             continue
         sizes[drawn[:5]], sizes[drawn[5:205]] = "5", "200"
         set_column(corpus, "size", sizes)
-        corrected = [point.similarity for point in trajectory(corpus, word, "size", anchors=word)]
+        corrected = [point.similarity for point in study.trajectory(word, "size", anchors=word)]
         cells = cell_sums(corpus, uses, corpus.groups("size").of_document)
         sums = [cells.sums[cells.groups == group].sum(axis=0) for group in (0, 1)]
         found.append([*(unit[row] @ each / np.linalg.norm(each) for each in sums), *corrected])
@@ -187,7 +174,8 @@ def drift(sotu, trials):
 @click.option("--trials", default=100)
 def shifts(sotu, trials):
     """How often changes flags any of 50 words, with labels dealt at random."""
-    corpus, random = read(sotu), np.random.default_rng(0)
+    study, corpus = read(sotu)
+    random = np.random.default_rng(0)
     who, speech = places_in(corpus, "president"), places_in(corpus, "speech")
     for name, places, sizes in (
         ("two groups of presidents", who, [21]),
@@ -197,7 +185,7 @@ def shifts(sotu, trials):
         alarms = 0
         for _ in range(trials):
             set_column(corpus, "x", deal(places, random, *sizes))
-            found = changes(corpus, "x", words=some_words(corpus, 50, random), n_permutations=199)
+            found = study.changes("x", words=some_words(corpus, 50, random), n_permutations=199)
             alarms += found[0].significant
         click.echo(f"{name}: a false alarm in {alarms} of {trials}")
 
@@ -207,9 +195,11 @@ def shifts(sotu, trials):
 @click.argument("congress", type=FILE)
 def power(sotu, congress):
     """Words swapped in half of the presidents, and two differences that are known."""
-    corpus, random = read(sotu), np.random.default_rng(0)
-    click.echo(trajectory(corpus, "energy", "period", anchors="oil"))
-    click.echo(regress(read(congress, None), "immigration ~ party + gender"))
+    study, corpus = read(sotu)
+    random = np.random.default_rng(0)
+    click.echo(study.trajectory("energy", "period", anchors="oil"))
+    speeches, _ = read(congress, None)
+    click.echo(speeches.regress("immigration ~ party + gender"))
     words = [str(word) for word in random.choice(corpus.wv.index_to_key[50:500], 20, False)]
     other = dict(zip(words, reversed(words), strict=True))
     sides, documents = deal(places_in(corpus, "president"), random, 21), []
@@ -218,9 +208,9 @@ def power(sotu, congress):
     ):
         text = " ".join(other.get(token, token) if side else token for token in tokens)
         documents.append(Document(text or ".", {**document.metadata, "side": "ab"[side]}))
-    swapped = read(documents)
-    rows = [regress(swapped, f"{word} ~ side + year")[0] for word in words]
-    table = changes(swapped, "side")
+    swapped, _ = read(documents)
+    rows = [swapped.regress(f"{word} ~ side + year")[0] for word in words]
+    table = swapped.changes("side")
     shifted = {row.word: row for row in table}
     click.echo(
         f"of 20 swapped words, regress finds {sum(row.p_value < 0.01 for row in rows)} at p < "

@@ -43,6 +43,7 @@ def main(corpus, *test_sets):
             times.append(seconds / fresh_seconds)
         print(
             f"{'with' if holds_text else 'without'} the text: SIM {sim(model):.1f}, "
+            f"{len(model.wv):,} words, "
             f"same words: {model.wv.index_to_key == fresh.wv.index_to_key}, "
             f"lowest mean cosine {min(cosines):.3f}, "
             f"time {min(times):.2f} to {max(times):.2f} of a fresh fit's"
