@@ -23,10 +23,15 @@ from types import SimpleNamespace
 import click
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 from gensim_pu import PUModel
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the scripts read /proc")
+pytestmark = [
+    pytest.mark.skipif(sys.platform != "linux", reason="the scripts read /proc"),
+    # The text is too small and has no word order, and the package rightly says so.
+    pytest.mark.filterwarnings("ignore::UserWarning"),
+]
 
 FOLDER = Path(__file__).parent / "benchmarks"
 NUMBER = r"-?\d[\d,]*(?:\.\d*)?(?:e[-+]\d+)?"
@@ -131,19 +136,19 @@ CASES = {
         "planted: #% of 2",
         "halves agree: #% of 2",
     ],
-    "concepts.py axes large.txt --samples 1": [
+    "concepts.py axes short-lines.txt --samples 1": [
         "project by None: #% of # covered",
         "weat by None: #% of # covered...",
         "project by part: #% of # covered, p < 0.05 in #%",
         "weat by part: #% of # covered, p < 0.05 in #%",
     ],
-    "concepts.py senses sotu.csv --words 2 --draws 1": [
+    "concepts.py senses short-sotu.csv --words 2 --draws 1": [
         "war + tax: #, purity #",
         "coal + court: #, purity #",
         "plain words with 1, 2, ... senses: [#...]",
         "random places with 1, 2, ... senses: [#...]",
     ],
-    "concepts.py groups sotu.csv --trials 2": [
+    "concepts.py groups short-sotu.csv --trials 2": [
         "{'...': #, '...': #, '...': #, '...': #}",
         "shares in random halves agree: #% of #",
     ],
@@ -266,10 +271,10 @@ CASES = {
         for name in ("alone", "translation.tsv", "shuffled", "words.tsv", "shuffled")
     ],
     "updating.py small.txt pairs.tsv": [
-        "fresh fit: SIM #, # words, # s of CPU",
-        "with the text: SIM #, # words, same words: True, lowest mean cosine #, time # to # of ...",
+        "fresh fit: SIM #, # words, # CPU s",
+        "with the text: SIM # against #, # words, same words: True, lowest mean cosine #, ...",
         # A model without its text keeps no counts of rare words, so it may end with fewer words.
-        "without the text: SIM #, # words, same words: ..., lowest mean cosine #, time # to # ...",
+        "without the text: SIM # against #, # words, ..., lowest mean cosine #, time # to # ...",
     ],
     "vectorizer.py topics.train.tsv": ["# # # # topics.train.tsv", "# # # # mean"],
 }
@@ -296,13 +301,14 @@ def translated(text):
     return text.translate(str.maketrans("aiu", "\xe9oy"))
 
 
-def write_speeches(path):
-    """Forty-two presidents, each with two speeches of thirty paragraphs."""
+def write_speeches(path, n_paragraphs):
+    """Forty-two presidents, each with two speeches of `n_paragraphs`."""
     with path.open("w", encoding="utf-8", newline="") as file:
         table = csv.writer(file)
         table.writerow(["speech", "year", "president", "period", "party", "gender", "text"])
-        for at, text in enumerate(made_up_text(42 * 60, seed=2)[0]):
-            speech, president = at // 30, at // 60
+        for at, text in enumerate(made_up_text(42 * 2 * n_paragraphs, seed=2)[0]):
+            speech = at // n_paragraphs
+            president = speech // 2
             period, party, gender = "abc"[president // 14], "DR"[president % 2], "FMM"[speech % 3]
             table.writerow(
                 [speech, 1816 + 2 * speech, f"p{president}", period, party, gender, text]
@@ -314,6 +320,7 @@ def inputs(tmp_path_factory):
     """The folder of the files that `CASES` names."""
     folder = tmp_path_factory.mktemp("benchmarks")
     lines, topics = made_up_text(1200, seed=0)
+    many_lines, _ = made_up_text(12_000, seed=1)
     words, random = TOPICS.ravel().tolist(), np.random.default_rng(0)
     topic_of = {word: topic for topic, own in enumerate(TOPICS) for word in own}
     pairs = [random.choice(words, 2, replace=False) for _ in range(100)]
@@ -321,7 +328,8 @@ def inputs(tmp_path_factory):
     tagged = [[(word, f"T{topic_of[word]}") for word in line.split()] + [()] for line in lines]
     files = {
         "small.txt": zip(lines),
-        "large.txt": zip(made_up_text(12_000, seed=1)[0]),
+        "large.txt": zip(many_lines),
+        "short-lines.txt": [[" ".join(line.split()[:3])] for line in many_lines],
         "other.txt": zip(map(translated, lines[:300])),
         "tokens.txt": zip([*words, *(word + "s" for word in words)]),
         "thai.txt": [["ฉันกินข้าว"]],
@@ -340,7 +348,8 @@ def inputs(tmp_path_factory):
     }
     for name, rows in files.items():
         write_rows(folder / name, rows)
-    write_speeches(folder / "sotu.csv")
+    write_speeches(folder / "sotu.csv", 30)
+    write_speeches(folder / "short-sotu.csv", 5)
     model = PUModel(corpus_file=folder / "small.txt", vector_size=16, subwords=True)
     model.save(folder / "subwords.model")
     model.wv.to_plain().save(str(folder / "prior.kv"))
@@ -373,7 +382,8 @@ def in_process(inputs, monkeypatch):
     monkeypatch.setattr(trials, "sgemm_rate", partial(trials.sgemm_rate, side=64))
     if not find_spec("implicit"):
         monkeypatch.setattr(trials, "implicit_epoch", lambda *_: 1.0)
-    yield
+    with threadpool_limits(1):  # Idle threads spin.
+        yield
     logging.disable(logging.NOTSET)
     for name, module in list(sys.modules.items()):
         if name.isidentifier() and Path(getattr(module, "__file__", "") or "").parent == FOLDER:

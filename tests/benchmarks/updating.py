@@ -26,13 +26,13 @@ def timed(function, *arguments):
 
 
 def main(corpus, *test_sets):
-    def sim(model):
-        return 100 * np.mean([evaluate_similarity(model.wv, path).score for path in test_sets])
+    def sim(wv):
+        return 100 * np.mean([evaluate_similarity(wv, path).score for path in test_sets])
 
     lines = [line.split() for line in Path(corpus).read_text("utf-8").splitlines()]
     edges = np.linspace(len(lines) // 2, len(lines), N_BATCHES + 1).astype(int)
     fresh, fresh_seconds = timed(PUModel, lines)
-    print(f"fresh fit: SIM {sim(fresh):.1f}, {len(fresh.wv):,} words, {fresh_seconds:.1f} s of CPU")
+    print(f"fresh fit: SIM {sim(fresh.wv):.1f}, {len(fresh.wv):,} words, {fresh_seconds:.1f} CPU s")
     first = PUModel(lines[: edges[0]])
     for holds_text in (True, False):
         model, cosines, times = deepcopy(first), [], []
@@ -41,8 +41,11 @@ def main(corpus, *test_sets):
             changes, seconds = timed(model.update, lines[start:stop])
             cosines.append(changes.stability)
             times.append(seconds / fresh_seconds)
+        # Fewer words cover fewer and easier pairs, so the fresh fit is scored on the same ones.
+        cut_down = fresh.wv.vectors_for_all(model.wv.index_to_key)
         print(
-            f"{'with' if holds_text else 'without'} the text: SIM {sim(model):.1f}, "
+            f"{'with' if holds_text else 'without'} the text: SIM {sim(model.wv):.1f} "
+            f"against {sim(cut_down):.1f}, "
             f"{len(model.wv):,} words, "
             f"same words: {model.wv.index_to_key == fresh.wv.index_to_key}, "
             f"lowest mean cosine {min(cosines):.3f}, "
