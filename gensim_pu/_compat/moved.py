@@ -51,6 +51,7 @@ _RENAMED = {
     "Finding": "_compat.rows:Finding",
     "Neighbour": "_compat.rows:Neighbour",
     "Trial": "_compat.rows:Trial",
+    "WordShift": "_compat.rows:WordShift",
     "Score": "analysis:HeldOutScore",
     "TokenizedText": "text.pretokenized:TokenizedText",
 }

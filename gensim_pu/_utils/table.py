@@ -104,9 +104,8 @@ class Exportable:
             return text
         if not isinstance(path, str | os.PathLike):
             raise TypeError(f"path takes a file's name, or None for a string; got {path!r:.40}")
-        from gensim_pu._utils.writing import check_writable, writing
+        from gensim_pu._utils.writing import writing
 
-        check_writable(path)
         with writing(path) as file:
             file.write(csv_bytes(text))
         return None

@@ -289,13 +289,17 @@ def _value(name: str, arguments: tuple[Any, ...], state: Any) -> Any:
             return _array(data, dtype, shape, order)
         case "csr_array", ():
             parts = state["data"], state["indices"], state["indptr"]
-            matrix = csr_array(parts, state["_shape"], copy=True)  # No other object may edit them.
-            # SciPy's loops do not check their indices, and its own check misses some offsets.
-            if np.any(matrix.indptr[1:] < matrix.indptr[:-1]):
-                raise ValueError("a sparse matrix is damaged: its rows are out of order")
-            matrix.check_format()
-            return matrix
+            return checked_csr(parts, state["_shape"])
     raise UntrustedError(name)
+
+
+def checked_csr(parts: tuple[Any, ...], shape: Any) -> csr_array:
+    """A sparse matrix from a file's data, indices and offsets, which SciPy's loops do not check."""
+    matrix = csr_array(parts, shape, copy=True)  # No other object may edit them.
+    if np.any(matrix.indptr[1:] < matrix.indptr[:-1]):  # SciPy's own check misses some of these.
+        raise ValueError("a sparse matrix is damaged: its rows are out of order")
+    matrix.check_format()
+    return matrix
 
 
 def _array(data: Any, dtype: Any, shape: Any, order: Any) -> np.ndarray:

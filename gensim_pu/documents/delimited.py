@@ -7,6 +7,7 @@ through `read_text`, `typed_lines` and `split_lines` into a `Table`.
 import csv
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice, tee, zip_longest
@@ -14,7 +15,7 @@ from statistics import mode
 from typing import Any
 
 from gensim_pu._utils.files import FilePath, read_pieces
-from gensim_pu._utils.flat_csv import spreadsheet_text, typed_text  # noqa: F401
+from gensim_pu._utils.flat_csv import typed_text
 from gensim_pu._utils.messages import argument
 
 #: Columns by name, or by position from 1.
@@ -162,17 +163,19 @@ def find_delimiter(path: FilePath, lines: Iterable[str], default: str) -> str:
         return default
     if len(common) == 1 or common[0] == "\t":
         return common[0]
-    sniffer = csv.Sniffer()
-    sniffer.preferred = common
-    try:
-        # The last lines are below any title. Quotes and punctuation mislead the sniffer.
-        bare = [row for row in _QUOTED_OR_PROSE.sub("x", sample).split("\n") if row.strip()]
-        return sniffer.sniff("\n".join(bare[len(bare) // 2 :]), "".join(common)).delimiter
-    except csv.Error:
+    # The last lines are below any title. Quotes and punctuation mislead the sniffer.
+    bare = [row for row in _QUOTED_OR_PROSE.sub("x", sample).split("\n") if row.strip()]
+    bare = bare[len(bare) // 2 :]
+    fitting = []
+    for mark in common:  # Asked about several at once, the sniffer would settle a tie in silence.
+        with suppress(csv.Error):
+            fitting.append(csv.Sniffer().sniff("\n".join(bare), mark).delimiter)
+    if len(fitting) != 1:
         raise ValueError(
             f"{path} may be split at {' or '.join(map(repr, common))}: say which with "
             f"{argument('delimiter')}, or save it with tabs"
-        ) from None
+        )
+    return fitting[0]
 
 
 def stream_rows(

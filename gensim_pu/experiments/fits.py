@@ -10,11 +10,11 @@ from zipfile import BadZipFile
 import gensim
 import numpy as np
 from gensim.models import KeyedVectors
-from scipy import sparse
 
 from gensim_pu import __version__, baselines
 from gensim_pu._utils.many_fits import Execution
 from gensim_pu._utils.messages import argument
+from gensim_pu._utils.unpickling import checked_csr
 from gensim_pu._utils.writing import writing
 from gensim_pu.corpus import END, EncodedText
 from gensim_pu.settings import Settings
@@ -122,8 +122,7 @@ class VectorCache:
                     return make_keyed_vectors(words, None, saved["vectors"])
                 contexts = [known[place] for place in saved["contexts"]]
                 cells = tuple(saved[name] for name in _CSR_ARRAYS)
-            matrix = sparse.csr_array(cells, shape=(len(words), len(contexts)))
-            matrix.check_format()  # SciPy's routines trust the indices.
+            matrix = checked_csr(cells, (len(words), len(contexts)))
             return baselines.SparseVectors(words, matrix, contexts)
         except (BadZipFile, EOFError, LookupError, TypeError, ValueError) as error:
             raise OSError(f"{self._path(run)} is damaged: delete it and run again") from error

@@ -10,7 +10,7 @@ from gensim_pu._utils.files import FilePath, content_suffix, is_path
 from gensim_pu._utils.flat_csv import csv_bytes
 from gensim_pu._utils.table import Table
 from gensim_pu._utils.validation import check_flag
-from gensim_pu._utils.writing import check_writable, writing
+from gensim_pu._utils.writing import writing
 from gensim_pu.documents.formats import CSV, TEXT, format_of
 from gensim_pu.documents.formats.options import ReadOptions
 from gensim_pu.lexicon.alignment import count_links
@@ -265,7 +265,6 @@ class Lexicon:
         True
         """
         check_table_name(path)
-        check_writable(path)
         with writing(path) as file:
             file.write(csv_bytes(as_table(self._counts)))
 

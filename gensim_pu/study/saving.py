@@ -14,7 +14,7 @@ import numpy as np
 
 from gensim_pu._utils.files import FilePath, content_suffix, local_path, open_binary
 from gensim_pu._utils.many_fits import Execution
-from gensim_pu._utils.writing import check_writable, writing
+from gensim_pu._utils.writing import writing
 from gensim_pu.corpus import EncodedText
 from gensim_pu.documents import Document
 from gensim_pu.documents.metadata import comparable
@@ -66,7 +66,6 @@ def from_state(state: State, execution: Execution) -> StudyCorpus:
 
 
 def write(path: FilePath, state: State) -> None:
-    check_writable(path)
     rest = json.dumps({key: value for key, value in state.items() if key not in _ARRAYS})
     archive = io.BytesIO()  # A compressed stream or an upload cannot seek, as a zip must.
     arrays = {key: state[key] for key in _ARRAYS}

@@ -169,3 +169,10 @@ def test_glosses_follow_the_corpus_s_spelling_and_show_doubt():
         glosses_of(lexicon, ["child", "son", "house", "ile"])
     plain = Lexicon.from_dictionary({"omo": "child; Child", "ile-iwe": "school"})
     assert glosses_of(plain, ["ọmọ", "ilé-ìwé"]) == ["child", "school"]
+
+
+def test_two_marks_that_fit_every_row_are_ambiguous(tmp_path):
+    (tmp_path / "w.csv").write_text("göl,lake;pond\nokul,school;college\n", "utf-8")
+    with pytest.raises(ValueError, match="may be split at ';' or ',': say which with delimiter="):
+        Lexicon.from_dictionary(tmp_path / "w.csv")
+    assert list(Lexicon.from_dictionary(tmp_path / "w.csv", delimiter=",")) == ["göl", "okul"]

@@ -16,9 +16,9 @@ from gensim_pu.solver import (
     half_step,
     improve_rows,
     run_epochs,
-    spectral_start,
 )
 from gensim_pu.solver import cells as cells_module
+from gensim_pu.solver.spectral import _leading_directions
 
 REGULARIZATION = 0.01
 
@@ -177,8 +177,8 @@ def test_factorize_is_not_thrown_by_a_large_mean():
     assert result.loss_history[-1] < 0.2 * matrix.data.var() * matrix.nnz
 
 
-def test_the_quick_start_finds_the_same_directions():
-    _, cells, *_ = case(shape=(80, 120))
-    problem = Problem.of(cells, Pool())
-    full, quick = (spectral_start(problem, 5, 0.1, 0.01, 1, Pool(), q)[1] for q in (False, True))
+def test_the_partial_eigensolver_finds_the_same_directions():
+    corner = np.random.default_rng(0).random((80, 120), np.float32)
+    products = corner @ corner.T
+    quick, full = _leading_directions(products, 5), np.linalg.eigh(products)[1][:, -5:]
     np.testing.assert_allclose(quick @ quick.T, full @ full.T, atol=0.01 * (full**2).sum(1).max())
