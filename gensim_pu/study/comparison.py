@@ -143,7 +143,7 @@ def compare_corpora(
 def _read_both(a: Any, b: Any, options: dict[str, Any], progress: bool) -> list[AnalysisInput]:
     learns_phrases = options.get("phrases") is True
     if learns_phrases:
-        options = {**options, "phrases": None}
+        options = {**options, "phrases": False}
     sides = [AnalysisInput.read(side, None, options, progress) for side in (a, b)]
     if sides[0].settings != sides[1].settings:
         raise ValueError(
