@@ -81,9 +81,13 @@ class BatchLog:
 
     def is_whole(self, text: EncodedText, vocabulary: Vocabulary) -> bool:
         """Whether `text` is all that was read. Without a fingerprint, its size has to tell."""
-        if self.whole == Fingerprint(None, None):
-            return text.n_tokens + text.n_unknown == self.n_tokens
-        return self._matches(text, self.whole, 0, vocabulary)
+        if self.whole != Fingerprint(None, None):
+            return self._matches(text, self.whole, 0, vocabulary)
+        n_more = text.n_tokens + text.n_unknown - self.n_tokens
+        if self.delimiter and self.n_texts in (None, text.n_sentences):
+            # A saved model splits rare phrases, so a token outside the vocabulary may now be two.
+            return 0 <= n_more <= self.n_tokens - vocabulary.counts.sum()
+        return n_more == 0
 
     def is_latest(self, text: EncodedText, vocabulary: Vocabulary) -> bool:
         return self._matches(text, self.batches[-1].fingerprint, len(self.batches) - 1, vocabulary)

@@ -257,7 +257,7 @@ def _as_document(item: Any, at: int) -> Document:
         text = " ".join(item)
     else:
         raise TypeError(
-            f"text {at} is {type(item).__name__} ({item!r:.40}), and quotations need running text: "
+            f"text {at} is {type(item).__name__}, and quotations need running text: "
             "pass a TextReader, strings or lists of tokens"
         )
     return Document(text, location=f"text {at + 1}")

@@ -4,6 +4,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import replace
 
+from gensim.models.phrases import FrozenPhrases
+from gensim.utils import RULE_DISCARD, RULE_KEEP
+
 from gensim_pu._utils.messages import first_few, warn
 from gensim_pu.corpus import EncodedText, Source
 from gensim_pu.corpus.batches import BatchLog
@@ -93,9 +96,25 @@ def _starting_again(state: ModelState, filters: WordFilters) -> ModelState:
 
 def _with_batch(state: ModelState, batch: EncodedText, source: Source) -> ModelState:
     settings, trim_rule = state.parameters.settings_for(batch), state.filters.trim_rule
+    if trim_rule is not None and state.processor and state.processor.phrases:
+        trim_rule = _also_inside(state.processor.phrases, trim_rule)
     options = source.reading_options()
     training = state.training.plus(batch, options, settings, trim_rule, state.store)
     return _with_words_chosen(replace(state, training=training))
+
+
+def _also_inside(phrases: FrozenPhrases, trim_rule: TrimRule) -> TrimRule:
+    """A rule that also discards the phrases of a discarded word, since they spell it out."""
+
+    def rule(word: str, count: int, min_count: int) -> int:
+        ruled = trim_rule(word, count, min_count)
+        if ruled != RULE_KEEP and word in phrases.phrasegrams:
+            for part in word.split(phrases.delimiter):
+                if trim_rule(part, count, min_count) == RULE_DISCARD:
+                    return RULE_DISCARD
+        return ruled
+
+    return rule
 
 
 def _with_words_chosen(state: ModelState) -> ModelState:

@@ -83,7 +83,8 @@ class PUModel(SaveLoad):
     trim_rule : callable, optional
         A function of ``(word, count, min_count)`` that returns gensim's ``RULE_KEEP``,
         ``RULE_DISCARD`` or ``RULE_DEFAULT``. A discarded word is deleted from the text. If one is
-        under ``min_count``, so are all such words.
+        under ``min_count``, so are all such words. So is a phrase that holds one, unless the rule
+        returns ``RULE_KEEP`` for the phrase.
     dictionary : gensim.corpora.Dictionary or mapping of int to str, optional
         Other words of the corpus are left out. With it, the corpus may also be ``doc2idx`` lists
         or bags of words. Words are counted again, and the dictionary is not changed.

@@ -105,6 +105,7 @@ class ModelState:
             phrases = self.processor.phrases
             n_phrases = len(phrases.phrasegrams) if phrases else 0
             splitting = self.processor.to_state() | {"phrases": n_phrases}
+            del splitting["sampled"]  # It is no option, and would read as if the text was sampled.
         readings = []
         for batch in log.batches:
             if batch.reading is not None and batch.reading not in readings:

@@ -55,7 +55,7 @@ class TextProcessor:
                 yield self.join_phrases(list(text))
             else:
                 raise TypeError(
-                    f"text {position} is {type(text).__name__} ({text!r:.40}), not a string: pass "
+                    f"text {position} is {type(text).__name__}, not a string: pass "
                     "one column of strings, or TextReader(paths) for files"
                 )
         if missing:

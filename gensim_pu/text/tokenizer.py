@@ -174,7 +174,8 @@ class Tokenizer:
     def _split_by(self, splitter: Splitter, text: str) -> list[str]:
         result = splitter(text)
         if isinstance(result, str) or not isinstance(result, Iterable):
-            raise TypeError(f"the tokenizer must return a list of strings, not {result!r:.60}")
+            kind = type(result).__name__
+            raise TypeError(f"the tokenizer must return a list of strings, not {kind}")
         tokens = list(result)
         for token in tokens:
             if not isinstance(token, str):

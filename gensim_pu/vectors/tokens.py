@@ -75,7 +75,7 @@ def _checked_tokens(sentence: Any) -> list[str]:
     for position, token in enumerate(tokens):
         if not isinstance(token, str):
             raise TypeError(
-                f"token {position} is {type(token).__name__} ({token!r:.40}), not a string: pass "
+                f"token {position} is {type(token).__name__}, not a string: pass "
                 "one sentence at a time, as a list of its words without their tags"
             )
     return tokens

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from compatibility import samples
 from gensim.test.utils import datapath
-from gensim.utils import RULE_DEFAULT, RULE_DISCARD
+from gensim.utils import RULE_DEFAULT, RULE_DISCARD, RULE_KEEP
 from model.conftest import topical_sentences
 
 from gensim_pu import PUModel, TextReader, __version__
@@ -75,6 +75,7 @@ def test_facts_are_totals_with_the_reading_options_but_no_wanted_value():
     facts = view_of(saved(model)).facts()
     assert (facts["tokens"], facts["texts"], facts["made_by"]) == (1621, 407, __version__)
     assert facts["reading"] == [{"column": "text", "where": ["who"]}, {}]
+    assert "sampled" not in facts["text"]
 
 
 @pytest.mark.parametrize("options", [{}, {"phrases": True}, {"max_final_vocab": 300}])
@@ -120,6 +121,28 @@ def test_a_dropped_phrase_is_not_saved_and_the_text_is_still_known(how):
     ]
 
 
+def test_a_discarded_name_does_not_stay_inside_a_phrase():
+    ruled = dict.fromkeys(["thaddeus", "okonkwright", "laden"], RULE_DISCARD)
+    ruled["bin_laden"] = RULE_KEEP
+    texts = [*NEWS, *(f"{text[:40]} Thaddeus Okonkwright {text[40:80]}" for text in NEWS[:12])]
+    model = PUModel.from_texts(
+        texts, phrases=True, vector_size=4, trim_rule=lambda word, *_: ruled.get(word, RULE_DEFAULT)
+    )
+    assert b"okonk" not in pickle.dumps(model)
+    assert "bin_laden" in model.wv and "prime_minister" in model.wv
+
+
+def test_a_model_with_no_fingerprint_knows_its_text_though_rare_phrases_are_split():
+    model = PUModel.from_texts(NEWS[:60], phrases=True, vector_size=4, max_final_vocab=100)
+    model.update(NEWS[60:])  # Some words are dropped, and the fingerprints go with them.
+    loaded = saved(model)
+    for other in (NEWS[1:], [*NEWS, "one more text"]):
+        with pytest.raises(ValueError, match="other text"):
+            loaded.train(other)
+    loaded.train(NEWS)
+    assert view_of(loaded).text.n_sentences == len(NEWS)
+
+
 def test_a_model_that_was_loaded_with_its_text_is_saved_with_it(model, more, corpus):
     loaded = saved(model, include_text=True)
     loaded.update(more)
@@ -146,3 +169,14 @@ def test_of_two_updates_of_one_file_the_second_fails(model, more, name):
     other.save("other")
     backup.save(name)  # Going back to an earlier model is no update.
     assert PUModel.load(name).train_count == 1
+
+
+def test_an_error_about_a_text_of_the_wrong_type_does_not_quote_it(model):
+    for call in (
+        lambda: PUModel.from_texts([("Okonkwright", 1)]),
+        lambda: PUModel.from_texts(["Okonkwright"], tokenizer=str.strip),
+        lambda: model.embed_tokens([["Okonkwright"]]),
+    ):
+        with pytest.raises(TypeError, match="string") as caught:
+            call()
+        assert "okonk" not in str(caught.value).lower()
