@@ -54,8 +54,12 @@ class Groups(NamedTuple):
     """`of_document` gives each document's place in `names`, or -1 if it is in no group.
 
     The names' order means something if `is_ordered`, and is otherwise only the alphabet's.
-    `numbers` has each group's mean value, if `by` is a column of numbers. Without `by`, the chosen
-    documents are one group, whose name is None.
+    `numbers` has each group's mean value, if `by` is a column of numbers or dates. Without `by`,
+    the chosen documents are one group, whose name is None.
+
+    `positions` has each group's place on a true axis, which is the middle of a range: floats for
+    numbers and years, and `datetime.date` for dates. Labels have places only if each is a range
+    such as "1790-1860". Otherwise it is None, and even ordered groups stand at equal steps.
     """
 
     by: str | None
@@ -63,6 +67,7 @@ class Groups(NamedTuple):
     of_document: np.ndarray
     is_ordered: bool = False
     numbers: np.ndarray | None = None
+    positions: list[Any] | None = None
 
 
 def column_names(documents: Sequence[Document]) -> list[str]:
@@ -155,12 +160,13 @@ def groups_of(column: Column, bins: Bins = None, chosen: np.ndarray | bool = Tru
     known = column.is_known & chosen
     if not known.any():
         raise ValueError(f"no chosen document has a value for {column.name!r}")
-    means = None
+    means = positions = None
     if column.numbers is not None:
         numbers = column.numbers[known]
         names, places = _binned(numbers, column.labels[known], bins)
         inside = places >= 0
         means = np.bincount(places[inside], numbers[inside]) / np.bincount(places[inside])
+        positions = [_middle(name) for name in names]
     else:
         if bins is None:
             names = sorted(set(column.labels[known]), key=_in_natural_order)
@@ -179,7 +185,16 @@ def groups_of(column: Column, bins: Bins = None, chosen: np.ndarray | bool = Tru
     if n_left:
         warn(f"{n_left:,} document(s) are in no group of {column.name!r}, and are left out")
     is_numbered = column.numbers is not None or all(name[0].isdigit() for name in names)
-    return Groups(column.name, names, of_document, is_numbered or bins is not None, means)
+    is_ordered = is_numbered or bins is not None
+    return Groups(column.name, names, of_document, is_ordered, means, positions)
+
+
+def _middle(name: str) -> Any:
+    first, *_, last = name.split(" to ") * 2
+    if as_number(first) is not None and as_number(last) is not None:
+        return (float(first) + float(last)) / 2
+    start, end = (datetime.fromisoformat(f"{day}-01-01"[:10]).date() for day in (first, last))
+    return start + (end - start) / 2
 
 
 def _in_given_order(column: Column, bins: Any) -> list[str]:
