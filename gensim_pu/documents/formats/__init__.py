@@ -7,10 +7,12 @@ from dataclasses import replace
 from importlib import import_module
 from typing import NamedTuple
 
-from gensim_pu._utils.files import UnreadableFileError, content_suffix
+from gensim_pu._utils.files import UnreadableFileError, content_suffix, keeping_archives_open
 from gensim_pu._utils.messages import argument
 from gensim_pu._utils.validation import check_choice, require_extra
 from gensim_pu.documents.document import Document
+from gensim_pu.documents.formats._paratext import BOOK_START, without_project_files
+from gensim_pu.documents.formats._unread import first_bytes, refuse_unread, root_of
 from gensim_pu.documents.formats.columns import MissingColumnError, is_position
 from gensim_pu.documents.formats.options import ReadOptions
 
@@ -32,6 +34,8 @@ SPREADSHEET = Format(
     "spreadsheet", ("xlsx", "xls", "ods"), ("column", "header"), ("python_calamine",), True
 )
 PDF = Format("pdf", ("pdf",), (), ("pypdfium2",))
+_XML = Format("xml", ("xml", "tei", "osis", "usx", "usfx"), ("encoding",), ("lxml",))
+_USFM = Format("usfm", ("usfm", "sfm"), ("encoding",))
 _FORMATS = (
     TEXT,
     CSV,
@@ -40,9 +44,9 @@ _FORMATS = (
     Format("parquet", ("parquet",), ("column",), ("pyarrow",), is_table=True),
     Format("conllu", ("conllu", "conllup"), ("column", "encoding")),
     Format("conll", ("conll",), ("column", "encoding")),
-    Format("xml", ("xml", "tei", "osis", "usx", "usfx"), ("encoding",), ("lxml",)),
+    _XML,
     Format("html", ("html", "htm", "xhtml"), ("encoding",), ("lxml", "webencodings")),
-    Format("usfm", ("usfm", "sfm"), ("encoding",)),
+    _USFM,
     Format("elan", ("elan", "eaf"), ("encoding", "tier"), ("lxml",)),
     Format("subtitles", ("srt", "vtt", "webvtt"), ("encoding",)),
     Format("docx", ("docx",), (), ("lxml",)),
@@ -52,10 +56,30 @@ _BY_NAME = {name: format for format in _FORMATS for name in format.names}
 
 
 def format_of(file: str, name: str | None = None) -> Format:
-    """The format that was named, or else that of the file's suffix."""
-    if name is None:
-        return _BY_NAME.get(content_suffix(file)[1:], TEXT)
-    return _BY_NAME[check_choice("format", str(name).lower().removeprefix("."), _BY_NAME)]
+    """The format that was named, or else that of the file's suffix, or else of its start."""
+    if name is not None:
+        return _BY_NAME[check_choice("format", str(name).lower().removeprefix("."), _BY_NAME)]
+    # A part of a split dump ends in .xml-p1p41242.bz2.
+    suffix = content_suffix(file)[1:].partition("-")[0]
+    if suffix in _BY_NAME:
+        return _BY_NAME[suffix]
+    start = first_bytes(file)
+    if root_of(start) == "mediawiki":
+        return _XML
+    if BOOK_START.match(start):  # Each Paratext project chooses its suffix.
+        return _USFM
+    return TEXT
+
+
+def files_to_read(files: list[str], format: str | None) -> list[str]:
+    """Drops a Paratext project's other files, and refuses a format that is known and not read."""
+    if format is None or format_of("", format) is _USFM:
+        files = without_project_files(files)
+    if format is None:
+        for file in keeping_archives_open(files):
+            if format_of(file) in (TEXT, _XML, _USFM):
+                refuse_unread(file, content_suffix(file), first_bytes(file))
+    return files
 
 
 def check_options(formats: Collection[Format], options: ReadOptions) -> None:
@@ -90,6 +114,8 @@ def read_file(
     except Exception as error:  # Each library has exception classes of its own.
         if isinstance(error, ValueError | OSError) and os.path.basename(file) in str(error):
             raise
+        if "password" in str(error).lower():
+            raise UnreadableFileError(f"{file} has a password: save a copy without one") from error
         raise UnreadableFileError(
             f"{file} is damaged, or is not {' or '.join(format.names)} ({error}): copy it again, "
             f"or name its {argument('format')}"

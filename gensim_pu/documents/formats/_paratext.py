@@ -1,0 +1,35 @@
+"""A Paratext project: a folder of USFM books, among settings, style sheets, notes and backups."""
+
+import os
+import re
+from pathlib import PurePath
+
+from gensim_pu.documents.formats._unread import first_bytes
+
+BOOK_START = re.compile(r"\\id[ \t]+([A-Za-z1-6]{3})\b")
+# Older versions kept the settings outside the folder, so the project's other files count too.
+_PROJECT_FILE = re.compile(r"(?i)(\b(settings|booknames)\.xml|\.(ssf|sty|vrs|ldml|lds))$")
+_BACKUP = re.compile(r"(?i)(\.(bak|old|orig|tmp)|~)$")
+#: Front and back matter, glossaries, indexes and extra material.
+_WITHOUT_VERSES = re.compile(r"(?i)FRT|INT|BAK|OTH|CNC|GLO|TDX|NDX|XX[A-G]")
+
+
+def without_project_files(files: list[str]) -> list[str]:
+    """Of what lies in a project's folder or below it, only the books are kept."""
+    folders = {os.path.dirname(file) for file in files if _PROJECT_FILE.search(file)}
+    books = {file for file in files if os.path.dirname(file) in folders and _is_book(file)}
+    projects = {PurePath(book).parent for book in books}
+    if not projects:
+        return files
+    return [file for file in files if file in books or projects.isdisjoint(_folders_of(file))]
+
+
+def _folders_of(file: str) -> list[PurePath]:
+    """The working folder is above every relative name, but holds only those without ``..``."""
+    path = PurePath(file)
+    return [folder for folder in path.parents if ".." not in path.relative_to(folder).parts]
+
+
+def _is_book(file: str) -> bool:
+    book = BOOK_START.match(first_bytes(file))
+    return book is not None and not (_WITHOUT_VERSES.match(book[1]) or _BACKUP.search(file))
