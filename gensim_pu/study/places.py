@@ -1,15 +1,16 @@
 """Where a word or a phrase stands in the text, however rare it is and however it was joined."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import regex
 from scipy.sparse import csr_array
 
-from gensim_pu._utils.messages import first_few
+from gensim_pu._utils.messages import argument, first_few
+from gensim_pu.analysis.inputs import as_words
 from gensim_pu.corpus import END
-from gensim_pu.study.corpus import StudyCorpus
+from gensim_pu.study.corpus import StudyCorpus, Words
 from gensim_pu.text import Tokenizer, UnknownWordError, WordLookup
 
 _IN_A_WORD = regex.compile(r"[\w*'’]+")
@@ -47,6 +48,12 @@ class WordParts:
     def split(self, word: str) -> list[str]:
         return [part for part in map(self._fold, self._split(word)) if part] or [word]
 
+    def matches(self, slots: list[list[str]], starts: np.ndarray) -> np.ndarray:
+        """Those of `starts` at which `stream` has one of each slot's parts in turn."""
+        for offset, keys in enumerate(slots):
+            starts = starts[np.isin(self.stream[starts + offset], [self.index[k] for k in keys])]
+        return starts
+
 
 def split_typed(corpus: StudyCorpus, typed: str) -> list[str]:
     """Split as the text was, without joining phrases. The usual rules stand in for lost ones."""
@@ -59,18 +66,44 @@ def split_typed(corpus: StudyCorpus, typed: str) -> list[str]:
 
 def find_places(corpus: StudyCorpus, phrase: str) -> tuple[np.ndarray, np.ndarray]:
     """The positions of each use's first and last token."""
+    parts, slots = corpus.once(WordParts), _phrase_slots(corpus, phrase)
+    starts = parts.matches(slots, np.arange(len(parts.stream)))
+    return parts.positions[starts], parts.positions[starts + len(slots) - 1]
+
+
+def places_inside(corpus: StudyCorpus, words: Sequence[str], exclude: Words) -> list[np.ndarray]:
+    """For each of `words`, the first positions of its uses inside the phrases of `exclude`."""
+    parts = corpus.once(WordParts)
+    inner = [_phrase_slots(corpus, word) for word in words]
+    found = []
+    for phrase in as_words("exclude", exclude):
+        outer = _phrase_slots(corpus, phrase)
+        starts = parts.matches(outer, np.arange(len(parts.stream)))
+        if not len(starts):
+            raise UnknownWordError(f"{phrase!r} is not in the text, so it cannot be excluded")
+        inside = []
+        for slots in inner:
+            fitting = starts[:, None] + np.arange(len(outer) - len(slots) + 1)
+            inside.append(parts.positions[parts.matches(slots, fitting.ravel())])
+        if not any(map(len, inside)):
+            raise ValueError(
+                f"{argument('exclude')} takes phrases that hold the word, but {phrase!r} does not "
+                f"hold {first_few(words)}"
+            )
+        found.append(inside)
+    return [np.concatenate(of_word) for of_word in zip(*found, strict=True)]
+
+
+def _phrase_slots(corpus: StudyCorpus, phrase: str) -> list[list[str]]:
     if not phrase.replace("*", "").strip():
         raise ValueError(f"give a word to look for, such as 'tax' or 'tax*'; got {phrase!r}")
-    parts = corpus.once(WordParts)
     # The option `replace` may have made one word of several.
-    pieces = [phrase] if parts.lookup.find(phrase) else phrase.split()
+    pieces = [phrase]
+    if not corpus.once(WordParts).lookup.find(phrase):
+        pieces = phrase.split()
     # A dash between words is no token.
     pieces = [piece for piece in pieces if "*" in piece or split_typed(corpus, piece)] or pieces
-    slots = [keys for piece in pieces for keys in _slots(corpus, piece)]
-    starts = np.arange(len(parts.stream))
-    for offset, keys in enumerate(slots):
-        starts = starts[np.isin(parts.stream[starts + offset], [parts.index[key] for key in keys])]
-    return parts.positions[starts], parts.positions[starts + len(slots) - 1]
+    return [keys for piece in pieces for keys in _slots(corpus, piece)]
 
 
 def _slots(corpus: StudyCorpus, piece: str) -> list[list[str]]:
@@ -81,7 +114,12 @@ def _slots(corpus: StudyCorpus, piece: str) -> list[list[str]]:
     keys = parts.lookup.find_all([piece])[0]
     if keys:
         return [keys]
-    words = _IN_A_WORD.findall(piece) if "*" in piece else split_typed(corpus, piece)
+    if all(part in parts.index for part in parts.split(piece)):
+        words = [piece]  # A joined token as the text has it, which splitting again might change.
+    elif "*" in piece:
+        words = _IN_A_WORD.findall(piece)
+    else:
+        words = split_typed(corpus, piece)
     smaller = [part for word in words for part in parts.split(word)]
     if len(smaller) > 1 and piece not in smaller:
         return [keys for part in smaller for keys in _slots(corpus, part)]

@@ -13,7 +13,7 @@ from gensim_pu._utils.validation import check_int
 from gensim_pu.study.bootstrap import N_DRAWS, assess_term, basis_of
 from gensim_pu.study.columns import MAX_GROUPS, groups_of
 from gensim_pu.study.contexts import COMMON_WORDS, ContextKind, tested_contexts
-from gensim_pu.study.corpus import StudyCorpus, Where
+from gensim_pu.study.corpus import StudyCorpus, Where, Words
 from gensim_pu.study.formula import Design, Term, designs, parse
 from gensim_pu.study.inference import (
     FEWEST_TO_TEST,
@@ -112,12 +112,18 @@ class Regression(PlottedTable[TermEffect]):
         return self._chart_of([row.term for row in self], "effect", scale)
 
 
-def regress(corpus: StudyCorpus, formula: str, where: Where = None, topn: int = 8) -> Regression:
+def regress(
+    corpus: StudyCorpus,
+    formula: str,
+    where: Where = None,
+    topn: int = 8,
+    exclude: Words | None = None,
+) -> Regression:
     """Tests each term given all the others, except the interactions that contain it."""
     topn = check_int("topn", topn, 1)
     words, terms = parse(corpus, formula)
     columns = list(dict.fromkeys(f.column for term in terms for f in sorted(term.factors)))
-    uses = _with_values(corpus, find_uses(corpus, words, corpus.chosen(where)), columns)
+    uses = _with_values(corpus, find_uses(corpus, words, corpus.chosen(where), exclude), columns)
 
     # The uses of one unit that agree in every column make one row of the regression.
     documents, patterns = np.unique(uses.documents), np.full(len(corpus.documents), -1)

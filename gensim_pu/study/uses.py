@@ -19,7 +19,7 @@ from gensim_pu.analysis.token_streams import content_weights
 from gensim_pu.study.contexts import REACH_IN_BAGS, ContextKind, mean_contexts, shuffled_bags
 from gensim_pu.study.corpus import StudyCorpus, Words
 from gensim_pu.study.inference import distinct_pairs
-from gensim_pu.study.places import find_places
+from gensim_pu.study.places import find_places, places_inside
 from gensim_pu.text import UnknownWordError
 
 # The window of Rodriguez, Spirling and Stewart.
@@ -66,10 +66,15 @@ class Cells(NamedTuple):
         return Cells(*(values[self.groups == group] for values in self))
 
 
-def find_uses(corpus: StudyCorpus, words: Words, chosen: np.ndarray | None = None) -> Uses:
+def find_uses(
+    corpus: StudyCorpus,
+    words: Words,
+    chosen: np.ndarray | None = None,
+    exclude: Words | None = None,
+) -> Uses:
     """The uses of a word, a phrase or a wildcard, or of a list of them, which count as one word.
 
-    `chosen` marks the documents to look in.
+    `chosen` marks the documents to look in. Uses inside the phrases of `exclude` are left out.
     """
     asked = as_words("word", words)
     missing = {}
@@ -91,7 +96,12 @@ def find_uses(corpus: StudyCorpus, words: Words, chosen: np.ndarray | None = Non
         raise missing[asked[0]]
     if missing:
         warn(f"not in the text, and left out: {first_few(list(missing), len(missing))}")
-    name = ", ".join(word for word in asked if word not in missing)
+    found = [word for word in asked if word not in missing]
+    name = ", ".join(found)
+    if exclude is not None:
+        is_first[np.concatenate(places_inside(corpus, found, exclude))] = False
+        if not is_first.any():
+            raise ValueError(f"{argument('exclude')} leaves no use of {name!r}")
     own = np.unique(corpus.rows[is_own & (corpus.rows >= 0)])
     uses = uses_at(corpus, np.flatnonzero(is_first & ~is_tail), name, own.tolist())
     uses = uses._replace(tails=np.flatnonzero(is_tail))
@@ -103,20 +113,18 @@ def find_uses(corpus: StudyCorpus, words: Words, chosen: np.ndarray | None = Non
 
 
 def _places(corpus: StudyCorpus, word: str) -> tuple[np.ndarray, np.ndarray]:
-    """Each use's first and last position. A word of the vocabulary is not sought inside others."""
+    """Each use's first and last position.
+
+    Unless phrases were joined, a word of the vocabulary is not sought inside tokens like "a_b".
+    """
     rows = []
     if len(word.split()) == 1:
         rows = [corpus.wv.key_to_index[key] for key in corpus.lookup.find_all([word])[0]]
     firsts = lasts = np.flatnonzero(np.isin(corpus.rows, rows))
-    if not len(firsts):
+    phrases = corpus.lookup.processor.phrases
+    # A wildcard such as "new_*" asks for the joined phrases themselves.
+    if not len(firsts) or (phrases and not ("*" in word and phrases.delimiter in word)):
         firsts, lasts = find_places(corpus, word)
-    elif corpus.processor and corpus.processor.phrases and "*" not in word:
-        n_joined = len(find_places(corpus, word)[0]) - len(firsts)
-        if n_joined > 0:
-            warn(
-                f"{n_joined:,} use(s) of {word!r} are inside joined phrases, and are left out; "
-                f"name those phrases too, or fit without {argument('phrases')}"
-            )
     if not len(firsts):
         raise UnknownWordError(f"{word!r} is not in the text")
     return firsts, lasts

@@ -5,15 +5,18 @@ from gensim.corpora import Dictionary
 
 from gensim_pu import Document, UnknownWordError
 from gensim_pu.analysis import Study, compare_corpora
+from gensim_pu.study.uses import find_uses
 
 
-def n_uses(study, word, **options):
-    return sum(row.count for row in study.senses(word, **options))
+def n_uses(study, word, where=None, exclude=None):
+    corpus = study._corpus
+    return len(find_uses(corpus, word, corpus.chosen(where), exclude).positions)
 
 
 def study_of(letters, texts, **options):
-    documents = [Document(text, {"all": 1}) for text in [*texts, *(d.text for d in letters[:60])]]
-    return Study(documents, vector_size=6, workers=1, **options)
+    texts = [*texts, *(d.text for d in letters[:60])]
+    documents = [Document(text, {"all": 1, "n": n}) for n, text in enumerate(texts)]
+    return Study(documents, unit="n", vector_size=6, workers=1, **options)
 
 
 def test_the_mean_of_a_words_uses_lies_near_its_vector(study):
@@ -74,8 +77,27 @@ def test_a_phrase_is_found_however_it_was_joined(letters):
     assert n_uses(study_of(letters, texts, tokenizer=str.split), "new york") == 15
 
 
-def test_uses_inside_joined_phrases_are_not_left_out_in_silence(letters):
-    texts = [f"a{n % 12} new york b{n % 11}" for n in range(30)] + ["york"] * 5
-    study = study_of(letters, texts + [f"x{n}" for n in range(2000)], phrases=True)
-    with pytest.warns(UserWarning, match="30 use.* of 'york' are inside joined phrases"):
-        assert n_uses(study, "york") == 5
+@pytest.fixture(scope="module", params=[False, True], ids=["apart", "joined"])
+def cities(letters, request):
+    texts = [f"a{n % 12} new york b{n % 11}" for n in range(30)] + ["york a1"] * 5
+    texts += ["old york b1"] * 2 + [f"x{n}" for n in range(2000)]
+    study = study_of(letters, texts, phrases=request.param)
+    assert ("new_york" in study.wv) == request.param
+    return study
+
+
+@pytest.mark.parametrize("word", ["york", "yor*", "York"])
+def test_uses_inside_joined_phrases_count(cities, word):
+    assert n_uses(cities, word) == 37
+
+
+def test_uses_inside_excluded_phrases_are_left_out(cities):
+    assert n_uses(cities, "york", exclude="New York") == 7
+    assert n_uses(cities, "york", exclude=["new york", "old york"]) == 5
+    assert n_uses(cities, "new york", exclude="a1 new york") == 27
+    with pytest.raises(UnknownWordError, match="'york new' is not in the text"):
+        n_uses(cities, "york", exclude="york new")
+    with pytest.raises(ValueError, match="'a1 new' does not hold 'york'"):
+        n_uses(cities, "york", exclude="a1 new")
+    with pytest.raises(ValueError, match="leaves no use of 'new'"):
+        n_uses(cities, "new", exclude="new york")
