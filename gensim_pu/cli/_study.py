@@ -21,7 +21,7 @@ _PICTURES = (".pdf", ".png", ".svg", ".eps", ".tif", ".tiff")
 _unit = option(
     "--unit",
     metavar="COLUMN",
-    help="What is independent, such as the author, or 'file'.  [default: each document]",
+    help="What is independent, such as the author, 'file' or 'document'. Intervals need it.",
 )
 _plot = option("--plot", metavar="FILE", help="Draw the result too, as .pdf, .png or .svg.")
 #: The options that make a study from documents.
@@ -29,23 +29,24 @@ STUDY = (Options("Options", _unit), FILES, TOKENS, SETTINGS, MODEL)
 PLOT = Options("Output", _plot, *FORCE.options)
 
 
-def open_study(paths: tuple[str, ...]) -> "Study":
+def open_study(paths: tuple[str, ...], needs_unit: bool = True) -> "Study":
     """The study for a question. All documents are fitted, so that a saved study answers alike."""
     from gensim_pu.analysis import Study
     from gensim_pu.study.saving import is_study
 
     _check_plot()
     if len(paths) > 1 or not is_study(paths[0]):
-        return fit_study(paths, where=())
-    fixed = {*READING, *SETTINGS.names, *MODEL.names, "unit"} - {"where"}
+        return fit_study(paths, needs_unit, where=())
+    fixed = {*READING, *SETTINGS.names, *MODEL.names} - {"where"}
     if value("word_list"):
         fixed.remove("encoding")
     refuse_given(fixed, "is for documents; a saved study has its own")
-    return Study.load(paths[0], **resources())
+    return Study.load(paths[0], unit=value("unit"), **resources())
 
 
-def fit_study(paths: tuple[str, ...], **reading: Any) -> "Study":
+def fit_study(paths: tuple[str, ...], needs_unit: bool, **reading: Any) -> "Study":
     from gensim_pu.analysis import Study
+    from gensim_pu.study.corpus import no_unit_error
     from gensim_pu.study.saving import is_study
 
     for path in paths:
@@ -56,6 +57,8 @@ def fit_study(paths: tuple[str, ...], **reading: Any) -> "Study":
             )
     model = load_model_beside(paths)
     reader = read_corpus(paths, **reading)
+    if needs_unit and value("unit") is None:
+        raise no_unit_error(list(reader.documents()))
     return Study(reader, value("unit"), model=model, **resources(), **SETTINGS.values())
 
 

@@ -2,13 +2,18 @@
 
 import click
 
-from gensim_pu.cli._analysis import ALL, DOCUMENTS, WORD_TESTS, differing_words, document_labels
-from gensim_pu.cli._command import INPUT, verb
+from gensim_pu.cli._analysis import ALL, WORD_TESTS, differing_words, document_labels
+from gensim_pu.cli._command import INPUT, Options, option, verb
 from gensim_pu.cli._options import MANY_FITS, SETTINGS, TABLE, resources, topn_option
 from gensim_pu.cli._output import print_result
 from gensim_pu.cli._reading import FILES, TOKENS, WORD_LIST, listed_words, read_corpus
 
-_SHARED = (WORD_LIST, WORD_TESTS, ALL, FILES, TOKENS, SETTINGS, DOCUMENTS, MANY_FITS, TABLE)
+_DOCUMENTS = Options(
+    "What is independent (give one)",
+    option("--documents", type=click.Choice(["lines", "files"]), help="Each line or each file."),
+    option("--document-column", metavar="NAME", help="The column of authors, or other sources."),
+)
+_SHARED = (_DOCUMENTS, WORD_LIST, WORD_TESTS, ALL, FILES, TOKENS, SETTINGS, MANY_FITS, TABLE)
 
 
 @verb("compare-corpora", *_SHARED)
@@ -22,11 +27,10 @@ def command(a: str, b: str, words: tuple[str, ...], topn: int) -> None:
     \b
     Examples:
       gensim-pu compare-corpora 1990s/ 2010s/ --documents files
-      gensim-pu compare-corpora left.csv right.csv --column speech -w freedom -w tax
+      gensim-pu compare-corpora left.csv right.csv --column speech --document-column speaker -w tax
 
     A and B are files, folders, globs or URIs. P-values come from permuting whole documents, and
-    are corrected for all the words tested. JSON and CSV have a row for each of them. Say what a
-    document is, or arbitrary runs of lines stand in, and one author's habits may be flagged.
+    are corrected for all the words tested. JSON and CSV have a row for each of them.
     """
     from gensim_pu.analysis import compare_corpora
 

@@ -31,7 +31,8 @@ def command(ctx: click.Context) -> None:
 
     Each question takes a SOURCE: documents with metadata, which are then fitted, or a study that
     'save' wrote. --where chooses the documents that the answer is about, and the vectors come from
-    all of them. WORDS have commas between them, and * is a wildcard.
+    all of them. A p-value or an interval needs a --unit. WORDS have commas between them, and * is
+    a wildcard.
     """
     if ctx.invoked_subcommand is None:
         click.echo(ctx.get_help())
@@ -63,6 +64,19 @@ def _words_option(*flags: str, help: str, required: bool = False) -> Any:
     return click.option(
         *flags, metavar="WORDS", multiple=True, required=required, callback=_split_words, help=help
     )
+
+
+def _none_if_empty(_: click.Context, __: click.Parameter, given: Words) -> Words | None:
+    return given or None
+
+
+_exclude_option = click.option(
+    "--exclude",
+    metavar="PHRASE",
+    multiple=True,
+    callback=_none_if_empty,
+    help="Leave out the uses inside this phrase. Repeatable.",
+)
 
 
 def _parse_bins(ctx: click.Context, param: click.Parameter, given: str | None) -> Any:
@@ -100,7 +114,7 @@ def save(paths: Paths, output: str) -> None:
     Here --where chooses the documents to keep and to fit.
     """
     check_output(output)
-    study = fit_study(paths)
+    study = fit_study(paths, needs_unit=False)
     study.save(output)
     facts = {"file": output, "unit": study.unit, "words": len(study.wv)}
     print_result(facts, f"Saved {study} as {output}")
@@ -109,7 +123,8 @@ def save(paths: Paths, output: str) -> None:
 @_question(TABLE, PLOT, WORKERS)
 @click.argument("formula")
 @topn_option(8)
-def regress(paths: Paths, formula: str, topn: int) -> None:
+@_exclude_option
+def regress(paths: Paths, **options: Any) -> None:
     """Test whether groups use a word differently.
 
     \b
@@ -119,7 +134,7 @@ def regress(paths: Paths, formula: str, topn: int) -> None:
     Each term of FORMULA is tested with the others held equal. --csv gives the terms, and --json
     the groups' nearest words too.
     """
-    found = open_study(paths).regress(formula, where=value("where"), topn=topn)
+    found = open_study(paths).regress(where=value("where"), **options)
     show(found, f"{found.to_text()}\n\n{found.neighbours.to_text()}", neighbours=found.neighbours)
 
 
@@ -128,6 +143,7 @@ def regress(paths: Paths, formula: str, topn: int) -> None:
 @_group_options(required=True)
 @_words_option("--anchors", help="Compare it with these.  [default: those that move most]")
 @click.option("-n", "--topn", type=int, help="Anchors to pick.  [default: 4]")
+@_exclude_option
 def trajectory(paths: Paths, anchors: Words, **options: Any) -> None:
     """Follow a word towards other words, or away.
 
@@ -214,7 +230,7 @@ def score(paths: Paths, seeds: Words, negative: Words, **options: Any) -> None:
     if options["by"] is None:
         refuse_given(["plot"], "shows groups, so it needs --by")
     options.update(negative=negative or None, where=value("where"))
-    found = open_study(paths).score(asked, **options)
+    found = open_study(paths, needs_unit=options["by"] is not None).score(asked, **options)
     text = None
     if options["by"] is None:
         best = sorted(found, key=lambda row: (row.score is None, -(row.score or 0)))
@@ -247,7 +263,7 @@ def search(paths: Paths, **options: Any) -> None:
 
     Put a QUERY of several words in quotes. JSON and CSV have each hit's excerpt and metadata.
     """
-    found = open_study(paths).search(where=value("where"), **options)
+    found = open_study(paths, needs_unit=False).search(where=value("where"), **options)
     show(found, unknown=found.unknown)
 
 
@@ -256,6 +272,7 @@ def search(paths: Paths, **options: Any) -> None:
 @click.option("-n", "--topn", type=int, help="List only this many uses, evenly spaced.")
 @click.option("--margin", default=6, show_default=True, help="Words on each side.")
 @click.option("--sentence", is_flag=True, help="Show each use's whole sentence.")
+@_exclude_option
 def concordance(paths: Paths, sentence: bool, **options: Any) -> None:
     """List the uses of a word or a phrase, as written.
 
@@ -266,4 +283,4 @@ def concordance(paths: Paths, sentence: bool, **options: Any) -> None:
     if sentence:
         refuse_given(["margin"], "cannot be given with --sentence")
         options["margin"] = None
-    show(open_study(paths).concordance(where=value("where"), **options))
+    show(open_study(paths, needs_unit=False).concordance(where=value("where"), **options))

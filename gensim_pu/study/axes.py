@@ -88,7 +88,7 @@ class Positions(PlottedTable[Any]):
     --------
     >>> from gensim.test.utils import datapath
     >>> from gensim_pu.analysis import Study
-    >>> study = Study(datapath("lee_background.cor"), vector_size=10, min_count=30)
+    >>> study = Study(datapath("lee_background.cor"), "document", vector_size=10, min_count=30)
     >>> study.axis("israel", "australia").project(["arafat", "sydney"]).columns
     ('word', 'score', 'low', 'high', 'count')
     """
@@ -128,6 +128,15 @@ class Axis:
         self.positive, self.negative = positive.words, negative.words
         self.coherence = _coherence(_corpus.normed[positive.rows], _corpus.normed[negative.rows])
 
+    @property
+    def unit(self) -> str | None:
+        """The :attr:`Study.unit` of its study, which can be set here too."""
+        return self._corpus.unit
+
+    @unit.setter
+    def unit(self, unit: str | None) -> None:
+        self._corpus.set_unit(unit)
+
     def __repr__(self) -> str:
         return f"Axis {self._name}\n{self._verdict()}"
 
@@ -165,6 +174,7 @@ class Axis:
         Positions
             A :class:`Projection` for each word and group.
         """
+        self._corpus.require_unit()
         asked = find_words(self._corpus, "words", words)
         groups = self._corpus.groups_or_whole(by, bins, where)
         rows = []

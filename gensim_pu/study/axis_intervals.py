@@ -13,7 +13,8 @@ from gensim_pu.study.columns import Groups
 from gensim_pu.study.corpus import StudyCorpus
 from gensim_pu.study.differences import Means, difference_p_value
 from gensim_pu.study.inference import FEWEST_UNITS, Estimate, jackknife, t_quantile, unit_weights
-from gensim_pu.study.uses import Cells, cell_sums, uses_at
+from gensim_pu.study.uses import Cells, cell_sums, find_uses, uses_at
+from gensim_pu.text import UnknownWordError
 
 # Ten splits into halves, which leave Student's t near 2.2.
 _N_REFITS = 20
@@ -96,7 +97,10 @@ class Measure(NamedTuple):
 
 
 def _shifts_of(corpus: StudyCorpus, row: int, groups: Groups) -> _Shifts:
-    uses = uses_at(corpus, np.flatnonzero(corpus.rows == row), words=[row])
+    try:
+        uses = find_uses(corpus, corpus.wv.index_to_key[row])
+    except UnknownWordError:  # The vectors are those of another text.
+        uses = uses_at(corpus, np.empty(0, np.int64))
     cells, everywhere = cell_sums(corpus, uses, groups.of_document), cell_sums(corpus, uses)
     pooled = _mean(everywhere)
     # As for the fitted vector, the mean of all the uses is scaled to length 1.

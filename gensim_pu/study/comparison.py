@@ -4,16 +4,16 @@ import math
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from gensim_pu._utils.many_fits import Execution
-from gensim_pu._utils.messages import argument, warn
+from gensim_pu._utils.messages import argument, command_flags
 from gensim_pu._utils.table import Table
 from gensim_pu.analysis.inputs import AnalysisInput, as_words
-from gensim_pu.analysis.partition import RUN_TOKENS, Documents, join_documents, split_documents
-from gensim_pu.corpus import END, Corpus, EncodedText, Source
+from gensim_pu.analysis.partition import Documents, join_documents, split_documents
+from gensim_pu.corpus import Corpus, Source
 from gensim_pu.documents import Document
 from gensim_pu.study.changes import WordChange, changes, check_options
 from gensim_pu.study.columns import Column
@@ -21,12 +21,7 @@ from gensim_pu.study.corpus import StudyCorpus
 from gensim_pu.text.processor import find_phrases
 from gensim_pu.training.pipeline import fit_vectors
 
-# Runs from one article are not independent, and would make its topic look like a change of use.
-# So runs are as long as the smaller corpus allows, which costs little power.
-_RUNS_PER_SIDE = 50
-_LONGEST_RUN = 20_000
-
-Labels = Iterable[Hashable] | None
+Labels = Iterable[Hashable] | Literal["lines"]
 WordShift = WordChange
 
 
@@ -39,7 +34,7 @@ def compare_corpora(
     alpha: float = 0.05,
     n_permutations: int = 999,
     topn: int = 5,
-    documents: Sequence[Labels] | None = None,
+    documents: Sequence[Labels] | Literal["lines"] | None = None,
     workers: int | None = None,
     client: Any = None,
     progress: bool = False,
@@ -67,11 +62,10 @@ def compare_corpora(
         The number of permutations, from ``1 / alpha - 1`` to 100,000.
     topn : int, default 5
         The nearest words to list for its uses in each corpus.
-    documents : pair of iterables, optional
-        For each corpus, one label a sentence, or None. Sentences with the same label form one
-        document. Name the units that are independent, such as authors. By default, documents are
-        arbitrary runs of a fiftieth of the smaller corpus, kept between 1,000 and 20,000 tokens,
-        and a warning says that one author's habits may then be flagged.
+    documents : pair of iterables, or "lines"
+        What was sampled independently, which must be given. For each corpus, it is one label a
+        text, such as its author, and texts with the same label form one document. ``"lines"`` says
+        that each text, line or row is independent.
     workers : int, optional
         Threads, which never change the result. The default is every core, or one
         thread on a cluster.
@@ -91,8 +85,8 @@ def compare_corpora(
     Raises
     ------
     ValueError
-        If no word is frequent enough in both corpora, if there are too few documents to reach
-        ``alpha``, or if only one corpus is bags of words.
+        If ``documents`` is missing, if no word is frequent enough in both corpora, if there are
+        too few documents to reach ``alpha``, or if only one corpus is bags of words.
 
     Examples
     --------
@@ -101,7 +95,7 @@ def compare_corpora(
     >>> from gensim_pu.analysis import compare_corpora
     >>> news = list(TextReader(datapath("lee_background.cor")))
     >>> a, b = news[:150], news[150:]
-    >>> options = {"documents": (range(150), range(150)), "vector_size": 10, "min_count": 20}
+    >>> options = {"documents": "lines", "vector_size": 10, "min_count": 20}
     >>> shifts = compare_corpora(a, b, words=["police", "israel*"], **options)
     >>> sorted(row.word for row in shifts)
     ['israel', 'israeli', 'police']
@@ -110,33 +104,24 @@ def compare_corpora(
     execution = Execution(workers, client, progress)
     if words is not None:
         words = as_words("words", words)
-    if documents is None:
-        documents = None, None
-    if not isinstance(documents, tuple | list) or len(documents) != 2:
-        raise TypeError("documents takes a pair here: (the labels of a, the labels of b)")
+    labels = _pair_of_labels(documents)
     first, second = _read_both(a, b, settings, progress)
-    run_tokens = min(first.text.n_tokens, second.text.n_tokens) // _RUNS_PER_SIDE
-    run_tokens = min(max(run_tokens, RUN_TOKENS), _LONGEST_RUN)
-    in_a = split_documents(first.text, documents[0], run_tokens)
-    in_b = split_documents(second.text, documents[1], run_tokens)
+    in_a, in_b = _documents_of(first, labels[0]), _documents_of(second, labels[1])
     sizes = f"{len(in_a):,} and {len(in_b):,} documents"
     fewer = min(len(in_a), len(in_b))
     # A split and its mirror image count as one. The 30 only spares a huge number.
     if fewer < 2 or math.comb(len(in_a) + len(in_b), min(fewer, 30)) / 2 < 1 / alpha:
         raise ValueError(
-            f"{sizes} are too few for any word to reach alpha={alpha:g}. Add text, or mark "
-            f"smaller units with {argument('documents')}"
+            f"{sizes} are too few for any word to reach alpha={alpha:g}. Each corpus needs text "
+            "from several independent sources"
         )
-    caution = _about_runs(documents)
-    if caution:
-        warn(caution)
 
     given = replace(first, processor=first.processor or second.processor)
     corpus = _as_study(given, in_a, in_b, execution)
     groups = corpus.groups("corpus")
     table = changes(corpus, groups, words, min_occurrences, alpha, n_permutations, topn)
     table.title = ""
-    table.note = f"{table.note} The corpora have {sizes}. {caution}".rstrip()
+    table.note = f"{table.note} The corpora have {sizes}."
     return table
 
 
@@ -160,18 +145,29 @@ def _read_both(a: Any, b: Any, options: dict[str, Any], progress: bool) -> list[
     return sides
 
 
-def _about_runs(labels: Sequence[Labels]) -> str:
-    sides = [side for side, given in zip("ab", labels, strict=True) if given is None]
-    if not sides:
-        return ""
-    how = "documents=(labels_a, labels_b), as from TextReader.labels('author')"
-    if argument("documents").startswith("--"):
-        how = "--document-column NAME, or --documents files or lines"
-    return (
-        f"The documents of {' and '.join(sides)} are arbitrary runs of lines, taken as "
-        "independent. If an author or a source fills several runs, its habits are flagged as "
-        f"differences. Name the real units with {how}."
-    )
+def _pair_of_labels(documents: Any) -> Sequence[Labels]:
+    if isinstance(documents, str) and documents == "lines":
+        return "lines", "lines"
+    if documents is None:
+        documents = None, None
+    if not isinstance(documents, tuple | list) or len(documents) != 2:
+        raise TypeError("documents takes 'lines', or a pair: (the labels of a, the labels of b)")
+    if any(labels is None for labels in documents):
+        how = "documents=(labels_a, labels_b), as from TextReader.labels('author')"
+        if command_flags.get():
+            how = "--document-column NAME, or --documents files"
+        raise ValueError(
+            "a p-value needs to know who or what was sampled independently in each corpus, such as "
+            f"the author, the speaker or the country. Name them with {how}. If no two texts share "
+            f"a source, write {argument('documents', 'lines')}"
+        )
+    return documents
+
+
+def _documents_of(side: AnalysisInput, labels: Labels) -> Documents:
+    if isinstance(labels, str) and labels == "lines":
+        labels = range(side.text.n_sentences)
+    return split_documents(side.text, labels)
 
 
 def _as_study(
@@ -179,11 +175,7 @@ def _as_study(
 ) -> StudyCorpus:
     """One fit of both texts, with the columns "corpus" and "document", and no wording."""
     both = join_documents(a, b)
-    # A study's unit has whole sentences, so a long line that was cut into runs ends at each cut.
-    ids, stops = both.text.ids(), both.piece_stops
-    ids = np.insert(ids, stops[ids[stops - 1] != END], END)
-    text = EncodedText.from_ids(both.text.words, ids, both.text.ordered)
-    (wv,) = execution.map(fit_vectors, text, [given.settings])
+    (wv,) = execution.map(fit_vectors, both.text, [given.settings])
     sides = np.repeat(np.array(["a", "b"], object), [len(a.piece_stops), len(b.piece_stops)])
     columns = {
         "corpus": Column("corpus", sides, None),
@@ -191,5 +183,5 @@ def _as_study(
     }
     blank = [Document("")] * len(sides)
     return StudyCorpus(
-        blank, text, given.processor, given.settings, wv, "document", execution, columns
+        blank, both.text, given.processor, given.settings, wv, "document", execution, columns
     )

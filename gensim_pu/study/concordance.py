@@ -7,9 +7,9 @@ import numpy as np
 from gensim_pu._utils.table import Table
 from gensim_pu._utils.validation import check_int
 from gensim_pu.corpus.concordance import evenly_spaced
-from gensim_pu.study.corpus import StudyCorpus, Where
+from gensim_pu.study.corpus import StudyCorpus, Where, Words
 from gensim_pu.study.evidence import CitingRow, citation, set_columns
-from gensim_pu.study.places import find_places
+from gensim_pu.study.places import find_places, places_inside
 
 
 @dataclass(frozen=True)
@@ -37,14 +37,22 @@ class WordUse(CitingRow):
 
 
 def concordance(
-    corpus: StudyCorpus, word: str, topn: int | None, where: Where, margin: int | None
+    corpus: StudyCorpus,
+    word: str,
+    topn: int | None,
+    where: Where,
+    margin: int | None,
+    exclude: Words | None,
 ) -> Table[WordUse]:
     if not isinstance(word, str):
         raise TypeError(f"give one word or phrase, as a string; got {word!r:.40}")
     if margin is not None:
         margin = check_int("margin", margin, 0)
     firsts, lasts = find_places(corpus, word)
-    kept = np.flatnonzero(corpus.chosen(where)[corpus.document_at(firsts)])
+    is_kept = corpus.chosen(where)[corpus.document_at(firsts)]
+    if exclude is not None:
+        is_kept &= ~np.isin(firsts, places_inside(corpus, [word], exclude)[0])
+    kept = np.flatnonzero(is_kept)
     note = f"{len(kept):,} use(s) in {len(set(corpus.document_at(firsts[kept]))):,} document(s)."
     if topn is not None and check_int("topn", topn, 1) < len(kept):
         kept = evenly_spaced(kept, topn)

@@ -10,13 +10,14 @@ from gensim.models import KeyedVectors
 
 from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.many_fits import Execution
-from gensim_pu._utils.messages import argument, first_few, warn
+from gensim_pu._utils.messages import argument, command_flags, first_few
 from gensim_pu._utils.validation import without_none
 from gensim_pu.analysis.inputs import AnalysisInput
 from gensim_pu.analysis.partition import Documents
 from gensim_pu.corpus import DROPPED, END, EncodedText, Source, split_options
 from gensim_pu.corpus.concordance import Concordance
 from gensim_pu.documents import Document
+from gensim_pu.documents.formats.columns import match
 from gensim_pu.documents.formats.frame import is_frame
 from gensim_pu.documents.metadata import select
 from gensim_pu.model import ModelStateError, PUModel, view_of
@@ -27,9 +28,8 @@ from gensim_pu.study.file_names import with_short_names
 from gensim_pu.text import TextProcessor, WordLookup
 from gensim_pu.vectors.keyed import make_keyed_vectors
 
-# A column marks larger units if it has this many values, each on a run of several documents.
-_FEWEST_UNITS = 5
-_SHORTEST_RUN = 3
+#: The unit which says that each document is independent, unless a column has this name.
+DOCUMENT = "document"
 
 Value = TypeVar("Value")
 Words = str | Iterable[str]
@@ -38,7 +38,7 @@ Where = Mapping[str, Any] | Callable[[Document], Any] | None
 
 @dataclass(eq=False)
 class StudyCorpus:
-    """Document i is sentence i of `text`. `unit` names the column of independent units, if any."""
+    """Document i is sentence i of `text`. `unit` is a column, `DOCUMENT`, or not yet known."""
 
     documents: Sequence[Document]
     text: EncodedText
@@ -68,7 +68,7 @@ class StudyCorpus:
         if is_frame(source) and reading.get("column") is None:
             raise TypeError("name the frame's column of text, as in Study(frame, column='text')")
         documents, corpus = Source.of(source, **reading).with_documents()
-        _check_units(with_short_names(documents), unit)  # Its warnings may name files.
+        _check_unit(with_short_names(documents), unit)  # Its warnings may name files.
         if model is not None:
             given = _input_of(model, corpus, settings)
         elif isinstance(source, PUModel):
@@ -118,12 +118,34 @@ class StudyCorpus:
         """Each document's value, repeated for each of its positions in `rows`."""
         return np.repeat(per_document, np.diff(self.stops, prepend=0))
 
+    def set_unit(self, unit: str | None) -> None:
+        _check_unit(self.documents, unit)
+        self.unit = unit
+        # The refits of an axis, among other things, were made for the former units.
+        self._made.clear()
+        for cached in ("unit_column", "units"):
+            vars(self).pop(cached, None)
+
+    def require_unit(self) -> "StudyCorpus":
+        """Every question that gives a p-value or an interval starts with this."""
+        if self.unit is None:
+            raise no_unit_error(self.documents)
+        return self
+
+    @cached_property
+    def unit_column(self) -> Column | None:
+        if self.unit is None:
+            return None
+        if self.unit in self._columns or _is_a_column(self.documents, self.unit):
+            return self.column(self.unit)
+        return None
+
     @cached_property
     def units(self) -> Documents:
-        """The text by independent units. `piece_owners` has each document's, or -1 if empty."""
+        """The text by units, or else by documents. `piece_owners` has -1 for an empty document."""
         labels = np.arange(len(self.documents))
-        if self.unit is not None:
-            labels = self.column(self.unit).labels
+        if self.unit_column is not None:
+            labels = self.unit_column.labels
         has_tokens = np.diff(self.stops, prepend=0) > 1
         owners = np.full(len(labels), -1, np.int32)
         owners[has_tokens] = np.unique(labels[has_tokens], return_inverse=True)[1]
@@ -207,28 +229,37 @@ def _words_in_use(joined: KeyedVectors, given: AnalysisInput) -> KeyedVectors:
     return make_keyed_vectors(words, joined.expandos["count"][rows], joined.vectors[rows])
 
 
-def _check_units(documents: Sequence[Document], unit: str | None) -> None:
-    if unit is not None:
-        n_missing = np.count_nonzero(~columns.read_column(documents, unit).is_known)
-        if n_missing:
-            raise ValueError(
-                f"{n_missing:,} document(s) have no {unit!r}, and each needs a unit; fill them in, "
-                "or leave them out first, with TextReader.where or 'gensim-pu study save --where'"
-            )
+def no_unit_error(documents: Sequence[Document]) -> ValueError:
+    """Nothing in a table says what was sampled, so this lists the columns and advises none."""
+    names = columns.column_names(columns.with_file_columns(documents, ["file", "folder"]))
+    message = (
+        "a p-value or an interval needs a unit: who or what was sampled independently, such as the "
+        "author, the speaker or the country, and not the year. "
+    )
+    if names:
+        message += f"Name its column with {argument('unit')}, from {first_few(names, 30)}. "
+    else:
+        message += "The documents have no column that could name it. "
+    if _is_a_column(documents, DOCUMENT):
+        message += "If no two documents share a source, name a column that numbers them"
+    else:
+        message += f"If no two documents share a source, write {argument('unit', DOCUMENT)}"
+    if not command_flags.get():
+        message += ". A study or an axis that you already have takes it as .unit = '...'"
+    return ValueError(message)
+
+
+def _is_a_column(documents: Sequence[Document], unit: str) -> bool:
+    """A column named like `DOCUMENT` wins, since it can only join rows, which is the safe side."""
+    return unit != DOCUMENT or bool(match(columns.column_names(documents), unit))
+
+
+def _check_unit(documents: Sequence[Document], unit: str | None) -> None:
+    if unit is None or not _is_a_column(documents, unit):
         return
-    documents = columns.with_file_columns(documents, ["file"])
-    larger = [name for name in columns.column_names(documents) if _marks_runs(documents, name)]
-    if larger:
-        warn(
-            f"each of the {len(documents):,} documents counts as independent, but they come in "
-            f"runs that share {first_few(larger)}. That makes intervals too narrow and p-values "
-            f"too small: name the independent unit, as in {argument('unit', larger[0])}"
+    n_missing = np.count_nonzero(~columns.read_column(documents, unit).is_known)
+    if n_missing:
+        raise ValueError(
+            f"{n_missing:,} document(s) have no {unit!r}, and each needs a unit; fill them in, "
+            "or leave them out first, with TextReader.where or 'gensim-pu study save --where'"
         )
-
-
-def _marks_runs(documents: Sequence[Document], name: str) -> bool:
-    values = [document.metadata.get(name, "") for document in documents]
-    labels = np.array(list(map(str, values)), object)
-    n_runs = 1 + int(np.count_nonzero(labels[1:] != labels[:-1]))
-    n_values = len(set(labels))
-    return n_values >= _FEWEST_UNITS and n_runs <= min(2 * n_values, len(labels) / _SHORTEST_RUN)

@@ -28,8 +28,8 @@ def citation(corpus: StudyCorpus, index: int) -> dict[str, Any]:
     """The fields of a `CitingRow` for one document."""
     document = corpus.documents[index]
     source = [posixpath.basename(document.file), document.location]
-    if corpus.unit is not None and corpus.unit.lower() != "file":
-        source.insert(0, corpus.column(corpus.unit).labels[index])
+    if corpus.unit_column is not None and corpus.unit_column.name.lower() != "file":
+        source.insert(0, corpus.unit_column.labels[index])
     return {
         "source": ", ".join(filter(None, source)),
         "text": str(document.text),

@@ -34,9 +34,9 @@ class Study:
     corpus : TextReader, path, DataFrame, or list of Document or str
         The documents. A table's other columns are their metadata.
     unit : str, optional
-        The column whose values are independent of each other, such as the author. Documents
-        from files also have the columns ``"file"`` and ``"folder"``. By default each document is a
-        unit, and there is a warning if the documents plainly come in larger ones.
+        The column that says who or what was sampled independently, such as the author. Every
+        p-value and interval needs it. Documents from files also have the columns ``"file"`` and
+        ``"folder"``. ``"document"`` makes each document a unit, unless a column has that name.
     model : PUModel, optional
         A trained model whose vectors are used in place of a fit. It may come from another text,
         or have a prior.
@@ -57,7 +57,7 @@ class Study:
     >>> from gensim_pu.analysis import Study
     >>> texts = TextReader(datapath("lee_background.cor")).texts()
     >>> news = [Document(text, {"home": "Australia" in text}) for text in texts]
-    >>> study = Study(news, vector_size=10)
+    >>> study = Study(news, "document", vector_size=10)
     >>> study
     Study<300 documents, ... words>
     >>> study.regress("minister ~ home")[0].p_value < 0.01
@@ -90,10 +90,16 @@ class Study:
 
     @property
     def unit(self) -> str | None:
-        """The column of independent units, or None if each document is one."""
+        """What was sampled independently, or None. Setting it needs no new fit."""
         return self._corpus.unit
 
-    def regress(self, formula: str, *, where: Where = None, topn: int = 8) -> Regression:
+    @unit.setter
+    def unit(self, unit: str | None) -> None:
+        self._corpus.set_unit(unit)
+
+    def regress(
+        self, formula: str, *, where: Where = None, topn: int = 8, exclude: Words | None = None
+    ) -> Regression:
         """Test whether groups use a word differently, with other things held equal.
 
         This needs the ``formulas`` extra.
@@ -108,6 +114,8 @@ class Study:
             The documents to use, as in ``{"party": "Whig"}``. See :meth:`TextReader.where`.
         topn : int, default 8
             The nearest words to list for each group.
+        exclude : str or list of str, optional
+            Phrases whose uses of the word are left out, as in ``"security council"``.
 
         Returns
         -------
@@ -121,11 +129,11 @@ class Study:
         >>> from gensim_pu.analysis import Study
         >>> texts = TextReader(datapath("lee_background.cor")).texts()
         >>> news = [Document(text, {"home": "Australia" in text}) for text in texts]
-        >>> study = Study(news, vector_size=10)
+        >>> study = Study(news, "document", vector_size=10)
         >>> [row.term for row in study.regress("prime minister ~ home")]
         ['home']
         """
-        return regress(self._corpus, formula, where, topn)
+        return regress(self._corpus.require_unit(), formula, where, topn, exclude)
 
     def trajectory(
         self,
@@ -136,6 +144,7 @@ class Study:
         bins: Bins = None,
         where: Where = None,
         topn: int | None = None,
+        exclude: Words | None = None,
     ) -> Trajectory:
         """Follow a word from group to group, towards other words or away from them.
 
@@ -153,6 +162,8 @@ class Study:
             The documents to use, as in ``{"party": "Whig"}``. See :meth:`TextReader.where`.
         topn : int, optional
             How many anchors to pick, if none are given. The default is 4.
+        exclude : str or list of str, optional
+            Phrases whose uses of the word are left out, as in ``"security council"``.
 
         Returns
         -------
@@ -166,11 +177,12 @@ class Study:
         >>> from gensim_pu.analysis import Study
         >>> texts = TextReader(datapath("lee_background.cor")).texts()
         >>> news = [Document(text, {"home": "Australia" in text}) for text in texts]
-        >>> study = Study(news, vector_size=10)
+        >>> study = Study(news, "document", vector_size=10)
         >>> [row.group for row in study.trajectory("minister", by="home", anchors=["sharon"])]
         ['false', 'true']
         """
-        return trajectory(self._corpus, word, self._corpus.groups(by, bins, where), anchors, topn)
+        corpus = self._corpus.require_unit()
+        return trajectory(corpus, word, corpus.groups(by, bins, where), anchors, topn, exclude)
 
     def changes(
         self,
@@ -219,13 +231,14 @@ class Study:
         >>> from gensim_pu.analysis import Study
         >>> texts = TextReader(datapath("lee_background.cor")).texts()
         >>> news = [Document(text, {"home": "Australia" in text}) for text in texts]
-        >>> study = Study(news, vector_size=10)
+        >>> study = Study(news, "document", vector_size=10)
         >>> [row.word for row in study.changes(by="home", words=["minister"])]
         ['minister']
         """
         check_options(min_occurrences, alpha, n_permutations, topn)
-        groups = self._corpus.groups(by, bins, where)
-        return changes(self._corpus, groups, words, min_occurrences, alpha, n_permutations, topn)
+        corpus = self._corpus.require_unit()
+        groups = corpus.groups(by, bins, where)
+        return changes(corpus, groups, words, min_occurrences, alpha, n_permutations, topn)
 
     def axis(self, positive: Words, negative: Words) -> Axis:
         """Make the direction between two poles, on which words can be placed.
@@ -283,7 +296,8 @@ class Study:
         Positions
             One :class:`Association`, or one for each group.
         """
-        return weat(self._corpus, x, y, a, b, self._corpus.groups_or_whole(by, bins, where))
+        corpus = self._corpus.require_unit()
+        return weat(corpus, x, y, a, b, corpus.groups_or_whole(by, bins, where))
 
     def score(
         self,
@@ -321,11 +335,13 @@ class Study:
         >>> from gensim_pu.analysis import Study
         >>> texts = TextReader(datapath("lee_background.cor")).texts()
         >>> news = [Document(text, {"home": "Australia" in text}) for text in texts]
-        >>> study = Study(news, vector_size=10)
+        >>> study = Study(news, "document", vector_size=10)
         >>> abroad, home = study.score(["israel*", "arafat"], by="home")
         >>> abroad.score > 1 > home.score
         True
         """
+        if by is not None:
+            self._corpus.require_unit()
         return score(self._corpus, seeds, negative, self._corpus.groups_or_whole(by, bins, where))
 
     def senses(
@@ -353,11 +369,11 @@ class Study:
         --------
         >>> from gensim.test.utils import datapath
         >>> from gensim_pu.analysis import Study
-        >>> study = Study(datapath("lee_background.cor"), vector_size=10)
+        >>> study = Study(datapath("lee_background.cor"), "document", vector_size=10)
         >>> [(row.sense, row.share) for row in study.senses("qantas")]
         [(1, 1.0)]
         """
-        return senses(self._corpus, word, by, bins, where)
+        return senses(self._corpus.require_unit(), word, by, bins, where)
 
     def search(self, query: str, topn: int | None = 10, *, where: Where = None) -> SearchHits:
         """Find the documents that best answer a query, by its words, spelling and meaning.
@@ -387,7 +403,13 @@ class Study:
         return search(self._corpus, query, topn, where)
 
     def concordance(
-        self, word: str, topn: int | None = None, *, where: Where = None, margin: int | None = 6
+        self,
+        word: str,
+        topn: int | None = None,
+        *,
+        where: Where = None,
+        margin: int | None = 6,
+        exclude: Words | None = None,
     ) -> Table[WordUse]:
         """List the uses of a word or a phrase, as they were written.
 
@@ -401,6 +423,8 @@ class Study:
             The documents to use, as in ``{"party": "Whig"}``. See :meth:`TextReader.where`.
         margin : int or None, default 6
             The words to show on each side. None shows the sentence.
+        exclude : str or list of str, optional
+            Phrases whose uses of the word are left out, as in ``"security council"``.
 
         Returns
         -------
@@ -415,7 +439,7 @@ class Study:
         >>> study.concordance("hill top")[0].match
         'Hill Top'
         """
-        return concordance(self._corpus, word, topn, where, margin)
+        return concordance(self._corpus, word, topn, where, margin, exclude)
 
     def save(self, path: FilePath) -> None:
         """Save the study in one file, with its vectors and the whole text of its documents.
@@ -444,6 +468,7 @@ class Study:
         cls,
         path: FilePath,
         *,
+        unit: str | None = None,
         workers: int | None = None,
         client: Any = None,
         progress: bool = False,
@@ -454,6 +479,8 @@ class Study:
         ----------
         path : str or path-like
             What :meth:`save` wrote.
+        unit : str, optional
+            The unit, in place of any that was saved.
         workers : int, optional
             The threads of each fit. The default is all cores, or one on a cluster.
         client : dask.distributed.Client, optional
@@ -468,6 +495,8 @@ class Study:
         """
         study, execution = cls.__new__(cls), Execution(workers, client, progress)
         study._corpus = saving.from_state(saving.read(path), execution)
+        if unit is not None:
+            study.unit = unit
         return study
 
     def __getstate__(self) -> dict[str, Any]:
@@ -478,6 +507,6 @@ class Study:
 
     def __repr__(self) -> str:
         size = units_phrase(None, len(self._corpus.documents))
-        if self.unit is not None:
+        if self._corpus.unit_column is not None:
             size += f" in {units_phrase(self.unit, len(self._corpus.units))}"
         return f"Study<{size}, {len(self.wv):,} words>"

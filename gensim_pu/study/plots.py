@@ -87,7 +87,7 @@ class PlottedTable(Table[Row]):
         >>> from gensim_pu.analysis import Study
         >>> texts = TextReader(datapath("lee_background.cor")).texts()
         >>> news = [Document(text, {"home": "Australia" in text}) for text in texts]
-        >>> study = Study(news, vector_size=10)
+        >>> study = Study(news, "document", vector_size=10)
         >>> study.trajectory("minister", by="home", anchors=["sharon"]).plot().get_ylabel()
         'home'
         """

@@ -68,7 +68,7 @@ class Trajectory(PlottedTable[TrajectoryPoint]):
     >>> from gensim_pu.analysis import Study
     >>> texts = TextReader(datapath("lee_background.cor")).texts()
     >>> news = [Document(text, {"home": "Australia" in text}) for text in texts]
-    >>> study = Study(news, vector_size=10)
+    >>> study = Study(news, "document", vector_size=10)
     >>> path = study.trajectory("minister", by="home", topn=3)
     >>> path.word, path.by, len(path)
     ('minister', 'home', 6)
@@ -83,7 +83,12 @@ class Trajectory(PlottedTable[TrajectoryPoint]):
 
 
 def trajectory(
-    corpus: StudyCorpus, word: Words, groups: Groups, anchors: Words | None, topn: int | None
+    corpus: StudyCorpus,
+    word: Words,
+    groups: Groups,
+    anchors: Words | None,
+    topn: int | None,
+    exclude: Words | None,
 ) -> Trajectory:
     """Without `anchors`, it picks the `topn` words whose similarity changes most clearly."""
     if topn is not None and anchors is not None:
@@ -94,7 +99,7 @@ def trajectory(
     if topn is None:
         topn = _N_ANCHORS
     topn = check_int("topn", topn, 1)
-    uses = find_uses(corpus, word, groups.of_document >= 0)
+    uses = find_uses(corpus, word, groups.of_document >= 0, exclude)
     notes = [
         f"{len(uses.units):,} uses in {units_phrase(corpus.unit, len(np.unique(uses.units)))}. "
         "Cosines are corrected for sample size, and have 95% intervals."

@@ -181,7 +181,9 @@ def test_analyses_equal_the_local_ones(client, corpus, other_corpus, small):
         tuned = tune(corpus, grid={"rho": [0.5], "window": [2]}, **small, **where)
         return (
             check(corpus, **small, **where).to_dict(),
-            compare_corpora(corpus, other_corpus, n_permutations=39, **small, **where),
+            compare_corpora(
+                corpus, other_corpus, documents="lines", n_permutations=39, **small, **where
+            ),
             tuned.trials,
             tuned.model.wv.vectors.tobytes(),
         )
@@ -226,7 +228,7 @@ def test_an_axis_of_a_study_is_the_same_on_a_cluster(client):
     random = np.random.default_rng(0)
     texts = [[f"{'abc'[at % 3]}{n}" for n in random.integers(6, size=8)] for at in range(300)]
     here, there = (
-        Study(texts, vector_size=4, client=place).axis("a0", "b0").project(["a1", "b1"])
+        Study(texts, "document", vector_size=4, client=place).axis("a0", "b0").project(["a1", "b1"])
         for place in (None, client)
     )
     assert here == there and here[0].low < here[0].high

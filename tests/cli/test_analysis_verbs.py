@@ -156,6 +156,7 @@ def test_compare_corpora_by_files(corpus, other_corpus, tmp_path):
         ("expand {corpus} -w zzz", "none of the seeds"),
         ("tune {corpus} -o {corpus} --force", "corpus.txt"),
         ("compare-corpora {corpus} {corpus} --documents files", "too few"),
+        ("compare-corpora {corpus} {corpus}", "with --document-column NAME, or --documents files"),
     ],
 )
 def test_a_mistake_is_one_line(corpus_file, models, line, message):

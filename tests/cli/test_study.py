@@ -111,6 +111,31 @@ def test_where_chooses_the_answer_and_not_the_fit(study):
     assert "240 documents in 8 units" in repr(Study.load("north"))
 
 
+def test_a_study_that_was_saved_without_a_unit_takes_one():
+    assert run("save t.csv -o bare.study --column text --vector-size 6").exit_code == 0
+    line = "trajectory {} bank --by side --anchors a0"
+    assert "with --unit, from 'author', 'side', 'year'" in run(line.format("bare.study")).stderr
+    assert result_of(line.format("bare.study --unit author")) == result_of(line.format("s.study"))
+    assert result_of("concordance bare.study bank")["rows"]
+
+
+def test_a_missing_unit_is_refused_before_the_fit(monkeypatch):
+    monkeypatch.delattr(Study, "__init__")
+    result = run("changes t.csv --column text --by side")
+    assert result.exit_code == 1 and "write --unit 'document'" in result.stderr
+
+
+@pytest.mark.parametrize("line", ["trajectory s.study bank --by side", "concordance s.study bank"])
+def test_a_phrase_can_be_excluded(line):
+    def n_uses(*phrases):
+        rows = result_of(line, *(f"--exclude={phrase}" for phrase in phrases))["rows"]
+        return sum(
+            {row.get("group", at): row.get("count", 1) for at, row in enumerate(rows)}.values()
+        )
+
+    assert n_uses() == 160 > n_uses("bank a0") > n_uses("bank a0", "bank a*") == 80
+
+
 def test_unknown_words_are_named_in_every_output():
     assert result_of("search s.study", "bankk zzz")["unknown"] == {"bankk": ["bank"], "zzz": []}
     assert "'zzz' is not in the text" in run("search s.study zzz").stdout
@@ -139,7 +164,7 @@ def test_a_plot_is_written_once(folder):
         ("regress s.study bank~town", "choose from 'author', 'side', 'year'"),
         ("regress s.study bnak~side", "did you mean 'bank'"),
         ("regress s.study bank ~ side", "in quotes. (see --help)"),
-        ("regress s.study bank~side --unit side", "--unit is for documents"),
+        ("regress s.study bank~side --unit town", "choose from 'author'"),
         ("regress s.study bank~side --min-count 2", "--min-count is for documents"),
         ("regress s.study bank~side --plot f.doc", "'.pdf', '.png'"),
         ("senses s.study bank --bins 3", "--bins needs --by"),

@@ -54,7 +54,13 @@ def results(folder):
         "expansion": refits.expand(["a0", "unknown"], topn=2),
         "explanation": analysis.explain(model, "a0", "a1", topn=2, workers=1),
         "shifts": analysis.compare_corpora(
-            corpus, sentences(seed=1), words=["a0", "b0"], n_permutations=19, topn=2, **SMALL
+            corpus,
+            sentences(seed=1),
+            documents="lines",
+            words=["a0", "b0"],
+            n_permutations=19,
+            topn=2,
+            **SMALL,
         ),
         "changes": PUModel(corpus, **SMALL).update([["b1", "new", "b2", "b3"]] * 5),
         "word_pairs": pairs,

@@ -81,7 +81,9 @@ CALLS = {
     ),
     "explain": lambda c, m, f: list(analysis.explain(c, "Sydney", "police", **settings(c))),
     "compare_corpora": lambda c, m, f: list(
-        analysis.compare_corpora(c, c, words=["Police"], n_permutations=19, **settings(c))
+        analysis.compare_corpora(
+            c, c, documents="lines", words=["Police"], n_permutations=19, **settings(c)
+        )
     ),
     "tune": lambda c, m, f: list(analysis.tune(c, grid={"rho": [0.5]}, **settings(c)).trials),
     "write_report": lambda c, m, f: report(loaded(m), c, f),
@@ -125,7 +127,7 @@ def test_a_table_needs_its_column(model, tmp_path):
     table = tmp_path / "news.csv"
     pandas.DataFrame({"label": 1, "text": TEXTS}).to_csv(table, encoding="utf-16")
     with pytest.raises(ValueError, match="column=, one of 'label', 'text'"):
-        analysis.compare_corpora(table, table, encoding="utf-16")
+        analysis.compare_corpora(table, table, documents="lines", encoding="utf-16")
     options = {"column": "text", "encoding": "utf-16"}
     assert np.array_equal(
         PUModel.from_texts(table, **options, **QUICK).wv.vectors, model.wv.vectors
@@ -147,7 +149,7 @@ def test_compared_corpora_share_their_phrases():
     # On its own, the second side has too few uses for the phrase to be joined.
     a, b = (TEXTS[:35] + ["San Remo"] * 30, TEXTS[35:] + ["San Remo"] * 6)
     options = {"phrases": True, "min_occurrences": 5, "n_permutations": 19, **QUICK}
-    (row,) = analysis.compare_corpora(a, b, words=["San Remo"], **options)
+    (row,) = analysis.compare_corpora(a, b, documents="lines", words=["San Remo"], **options)
     assert (row.word, row.count_a, row.count_b) == ("san_remo", 30, 6)
 
 

@@ -68,7 +68,9 @@ def test_false_alarms_stay_near_alpha(groups, lengths, evenness):
     model, alarms = PUModel.from_texts(texts(), vector_size=6, workers=1), 0
     for _ in range(200):
         documents = [Document(t, {"x": group}) for t, group in zip(texts(), groups, strict=True)]
-        table = Study(documents, model=model, workers=1).changes("x", alpha=0.1, n_permutations=39)
+        table = Study(documents, "document", model=model, workers=1).changes(
+            "x", alpha=0.1, n_permutations=39
+        )
         alarms += table[0].significant
     assert 10 <= alarms <= 32
 

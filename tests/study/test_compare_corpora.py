@@ -5,8 +5,7 @@ from gensim_pu import Document
 from gensim_pu.analysis import Study, compare_corpora
 from gensim_pu.study.permutation import corrected_p_values
 
-pytestmark = pytest.mark.filterwarnings("ignore:The documents of a")
-
+TOPICS = np.arange(2400) // 5  # A topic of the corpus lasts five lines.
 SWAPS = {"noun0x0": "noun1x0", "noun1x0": "noun0x0", "verb2x0": "adj2x0", "adj2x0": "verb2x0"}
 
 
@@ -17,7 +16,7 @@ def swapped(other_corpus):
 
 @pytest.fixture
 def quick(small):
-    return {**small, "n_permutations": 199}
+    return {**small, "n_permutations": 199, "documents": (TOPICS, TOPICS)}
 
 
 def flagged(table):
@@ -48,15 +47,9 @@ def test_a_corpus_does_not_differ_from_itself(corpus, quick):
 
 
 def test_named_words_own_documents_and_any_workers(corpus, swapped, quick):
-    labels = np.arange(len(corpus)) // 5
     one, three = (
         compare_corpora(
-            corpus,
-            swapped,
-            words=["noun0x0", "noun5x0", "zzz"],
-            documents=(labels, labels),
-            workers=workers,
-            **quick,
+            corpus, swapped, words=["noun0x0", "noun5x0", "zzz"], workers=workers, **quick
         )
         for workers in (1, 3)
     )
@@ -64,7 +57,6 @@ def test_named_words_own_documents_and_any_workers(corpus, swapped, quick):
     assert [(row.word, row.significant) for row in one] == [("noun0x0", True), ("noun5x0", False)]
     assert "480 and 480 documents" in one.note
     assert "'zzz'" in one.note
-    assert "arbitrary" not in one.note
 
 
 def test_bags(corpus, swapped, as_bags, quick):
@@ -84,30 +76,23 @@ def test_it_is_a_study_of_both_corpora(corpus, swapped, small):
     assert found == expected and found.columns == expected.columns
 
 
-def test_one_long_line_is_cut_into_runs(corpus, swapped, quick):
-    a, b = ([[word for line in text for word in line]] for text in (corpus, swapped))
-    table = compare_corpora(a, b, words=["noun0x0", "noun5x0"], **quick)
-    assert flagged(table) == {"noun0x0"}
-    assert table[0].count_a == a[0].count("noun0x0")
-
-
 def test_a_change_of_frequency_is_no_change_of_use(corpus, other_corpus, quick):
     random, words = np.random.default_rng(0), ["noun0x0", "noun1x0", "verb2x0", "adj2x0"]
     common = [line for line in corpus if set(line) & set(words)]
     rare = [line for line in other_corpus if not set(line) & set(words) or random.random() < 0.3]
     labels = [np.arange(len(side)) % 15 for side in (common, rare)]
-    table = compare_corpora(common, rare, words=words, documents=labels, min_occurrences=5, **quick)
+    table = compare_corpora(
+        common, rare, words=words, min_occurrences=5, **quick | {"documents": labels}
+    )
     assert all(row.count_a > 2 * row.count_b for row in table)
     assert not flagged(table)
 
 
-def test_arbitrary_runs_of_lines_are_named(corpus, other_corpus, quick):
-    labels = np.arange(len(corpus)) // 40
-    with pytest.warns(UserWarning, match="documents of b are arbitrary runs.*documents=") as heard:
-        table = compare_corpora(
-            corpus, other_corpus, words="noun0x0", documents=(labels, None), **quick
-        )
-    assert str(heard[0].message) in table.note
+def test_lines_are_documents_of_their_own(corpus, swapped, quick):
+    each = {"documents": (range(len(corpus)), "lines")}
+    found = compare_corpora(corpus, swapped, words="noun0x0", **quick | {"documents": "lines"})
+    assert found == compare_corpora(corpus, swapped, words="noun0x0", **quick | each)
+    assert "2,400 and 2,400 documents" in found.note
 
 
 def test_step_down_by_hand():
@@ -121,6 +106,9 @@ def test_step_down_by_hand():
         ({"alpha": 5}, ValueError, "alpha"),
         ({"alpha": "0.05"}, TypeError, "alpha"),
         ({"n_permutations": 5}, ValueError, "n_permutations must be a whole number from 19"),
+        ({"documents": None}, ValueError, "sampled independently.*documents='lines'"),
+        ({"documents": (range(2400), None)}, ValueError, "sampled independently"),
+        ({"documents": "files"}, TypeError, "'lines', or a pair"),
         ({"documents": range(2400)}, TypeError, "a pair"),
         ({"documents": ([0, 1] * 1200,) * 2}, ValueError, "2 and 2 documents are too few"),
         ({"words": ["zzz"], "vector_size": 4}, ValueError, "'zzz' is not in the vocabulary"),
@@ -130,4 +118,4 @@ def test_step_down_by_hand():
 )
 def test_bad_input(corpus, arguments, error, message):
     with pytest.raises(error, match=message):
-        compare_corpora(**{"a": corpus, "b": corpus, **arguments})
+        compare_corpora(**{"a": corpus, "b": corpus, "documents": "lines", **arguments})

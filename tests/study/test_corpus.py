@@ -24,7 +24,7 @@ def groups(values, bins=None):
     documents = [
         replace(d, text=f"{d.text} w{at}") for at, d in enumerate(documents_with(x=values))
     ]
-    study = Study(documents, **SMALL)
+    study = Study(documents, "document", **SMALL)
     # Only one document has each of these words, so only its group has a use.
     tables = [study.senses(f"w{at}", "x", bins=bins) for at in range(len(values))]
     places = [next((at for at, row in enumerate(table) if row.count), -1) for table in tables]
@@ -72,8 +72,6 @@ def test_a_table_keeps_its_text_units_and_columns(tmp_path):
         f"{at // 10},{'xy'[at % 2]},{d.text}." for at, d in enumerate(documents_with(x=range(60)))
     ]
     (tmp_path / "t.csv").write_text("\n".join(["author,side,text", *rows]))
-    with pytest.warns(UserWarning, match="runs that share 'author'.*unit='author'"):
-        Study(tmp_path / "t.csv", column="text", **SMALL)
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         study = Study(TextReader(tmp_path / "t.csv", column="text"), "Author", **SMALL)
@@ -87,7 +85,7 @@ def test_a_table_keeps_its_text_units_and_columns(tmp_path):
 
 def test_a_model_brings_its_vectors_to_any_text():
     model = PUModel.from_texts([d.text for d in documents_with(x=range(60))], **SMALL)
-    study = Study(["A b Z", "b"], model=model)
+    study = Study(["A b Z", "b"], "document", model=model)
     assert np.array_equal(study.wv.vectors, model.wv.vectors)
     assert [row.count for row in study.axis("a", "b").project([*"abc"])] == [1, 2, 0]
     with pytest.raises(TypeError, match="window= cannot be given"):

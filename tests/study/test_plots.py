@@ -20,7 +20,7 @@ def with_groups(letters, column, north, south):
         for d in letters[:200]
         if d.metadata["side"] == "north" or "bank" not in d.text
     ]
-    return Study(documents, tokenizer=str.split, vector_size=6, workers=1)
+    return Study(documents, "document", tokenizer=str.split, vector_size=6, workers=1)
 
 
 @pytest.fixture(autouse=True)

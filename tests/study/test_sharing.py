@@ -24,7 +24,7 @@ def text(n_words, seed=0):
 
 
 def names(files):
-    study = Study([Document(text(60), file=file) for file in files], **SMALL)
+    study = Study([Document(text(60), file=file) for file in files], "document", **SMALL)
     return [row.file for row in pickle.loads(pickle.dumps(study)).score("a")]
 
 
@@ -99,18 +99,21 @@ def test_files_keep_distinct_short_names(files, expected):
 
 def test_files_beside_subfolders_are_in_a_folder_too():
     documents = [Document(text(60), file=file) for file in ("/secret/a.txt", "/secret/old/b.txt")]
-    assert [row.group for row in Study(documents, **SMALL).score("a", "folder")] == [".", "old"]
+    assert [row.group for row in Study(documents, "document", **SMALL).score("a", "folder")] == [
+        ".",
+        "old",
+    ]
 
 
 def test_a_study_that_was_saved_with_whole_paths_loses_them(tmp_path):
-    state = Study([text(60), text(60, 1)], **SMALL).__getstate__()
+    state = Study([text(60), text(60, 1)], "document", **SMALL).__getstate__()
     saving.write(tmp_path / "old", state | {"files": ["/secret/a/1.txt", "/secret/b/1.txt"]})
     assert "secret" not in everything(Study.load(tmp_path / "old"), tmp_path / "new")
 
 
 def test_exports_have_the_passage_and_not_its_whole_document():
     books = [f"{text(5000, seed)} {'x ' * 20}okonkwright" for seed in range(2)]
-    study = Study(books, **SMALL)
+    study = Study(books, "document", **SMALL)
     for table in (study.concordance("a"), study.search("a"), study.score("a"), study.senses("a")):
         exported = table.to_csv() + json.dumps(table.to_dicts()) + repr(table[:2]) + repr(table[0])
         assert "okonkwright" not in exported
