@@ -14,6 +14,8 @@ from gensim_pu._utils.messages import argument
 from gensim_pu.documents.unwrapping import squeeze
 
 PIECE = 2**16
+# TEI's groups of readings are passed over, so that an <app> has all its readings as children.
+_TRANSPARENT = "rdggrp"
 
 
 @dataclass(slots=True)
@@ -136,6 +138,8 @@ class _Target:
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         element = Element(_local(tag), {_local(key): value for key, value in attributes.items()})
+        if element.name == _TRANSPARENT:
+            return
         self._open[-1].children.add(element.name)
         self._open.append(element)
         self.events.append(element)
@@ -146,8 +150,9 @@ class _Target:
         self.events.append(text)
 
     def end(self, tag: str) -> None:
-        self._open.pop()
-        self.events.append(None)
+        if _local(tag) != _TRANSPARENT:
+            self._open.pop()
+            self.events.append(None)
 
     def close(self) -> None:
         """lxml requires this of a target."""

@@ -4,14 +4,13 @@ import os
 import re
 from pathlib import PurePath
 
+from gensim_pu.documents.formats._bible import PERIPHERAL_BOOK
 from gensim_pu.documents.formats._unread import first_bytes
 
 BOOK_START = re.compile(r"\\id[ \t]+([A-Za-z1-6]{3})\b")
 # Older versions kept the settings outside the folder, so the project's other files count too.
 _PROJECT_FILE = re.compile(r"(?i)(\b(settings|booknames)\.xml|\.(ssf|sty|vrs|ldml|lds))$")
 _BACKUP = re.compile(r"(?i)(\.(bak|old|orig|tmp)|~)$")
-#: Front and back matter, glossaries, indexes and extra material.
-_WITHOUT_VERSES = re.compile(r"(?i)FRT|INT|BAK|OTH|CNC|GLO|TDX|NDX|XX[A-G]")
 
 
 def without_project_files(files: list[str]) -> list[str]:
@@ -32,4 +31,4 @@ def _folders_of(file: str) -> list[PurePath]:
 
 def _is_book(file: str) -> bool:
     book = BOOK_START.match(first_bytes(file))
-    return book is not None and not (_WITHOUT_VERSES.match(book[1]) or _BACKUP.search(file))
+    return book is not None and not (PERIPHERAL_BOOK.match(book[1]) or _BACKUP.search(file))

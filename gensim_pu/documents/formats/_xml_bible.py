@@ -1,14 +1,19 @@
 """Books, chapters and verses in the XML Bibles: CES, OSIS, Zefania, USX, USFX and their like."""
 
-from gensim_pu.documents.formats._bible import HEADING_STYLE, LEVELS
+from gensim_pu.documents.formats._bible import HEADING_STYLE, LEVELS, NOTE_STYLES, PARAGRAPH_STYLE
 from gensim_pu.documents.formats._markup import Element
 
 ROOTS = {"osis", "xmlbible", "usx", "usfx", "bible"}
 _NAMES = {"biblebook": "book", "vers": "verse", **{level: level for level in LEVELS}}
 _SHORT_NAMES = {"c": "chapter", "v": "verse", "ve": "verse"}
 _LABELS = ("code", "bname", "name", "number", "cnumber", "vnumber", "n", "num", "bnumber", "id")
-_NOT_SCRIPTURE = {"title", "caption", "prolog", "remark", "xref", "figure", "sidebar"}
-_USFX_NOT_SCRIPTURE = {"languagecode", "id", "h", "toc", "s", "cl", "f", "x", "fig"}
+_HEADINGS = {"title", "head", "speaker", "caption", "prolog"}
+_NOTES = {"remark", "xref", "figure", "sidebar", "rdg", "languagecode", "generated", "media"}
+#: OSIS's types of division that are not scripture.
+_PERIPHERAL_TYPES = {
+    "introduction", "preface", "front", "back", "titlePage", "coverPage", "tableofContents",
+    "publicationData", "colophon", "outline", "commentary", "glossary", "concordance", "index",
+}  # fmt: skip
 
 
 def level_of(element: Element, parent: str, root: str) -> str | None:
@@ -43,18 +48,31 @@ def move(place: dict[str, str], level: str, element: Element | None) -> dict[str
     return {**above, level: label}
 
 
-def is_apparatus(element: Element, root: str) -> bool:
-    """Whether an element of a Bible is a heading, an introduction or a reference."""
-    attributes = element.attributes
-    if attributes.get("canonical") == "true" or attributes.get("type") == "psalm":
+def is_note(element: Element, root: str) -> bool:
+    if element.name == "reference":  # OSIS has these types for USFM's rq and r.
+        return element.attributes.get("type") in ("source", "parallel")
+    return element.name in _NOTES or _style(element, root) in NOTE_STYLES
+
+
+def is_heading(element: Element, root: str) -> bool:
+    """Whether an element's text is not scripture, unless a verse starts within it."""
+    canonical, kind = element.attributes.get("canonical"), element.attributes.get("type")
+    if canonical == "true" or kind == "psalm":
         return False
-    style = attributes.get("style") or attributes.get("sfm", "")
-    return (
-        element.name in _NOT_SCRIPTURE
-        or (root == "usfx" and element.name in _USFX_NOT_SCRIPTURE)
-        or attributes.get("type") == "introduction"
-        or (element.name in ("para", "p") and bool(HEADING_STYLE.fullmatch(style)))
-    )
+    if element.name in _HEADINGS or kind in _PERIPHERAL_TYPES:
+        return True
+    return bool(HEADING_STYLE.fullmatch(_style(element, root)))
+
+
+def is_paragraph(element: Element, root: str) -> bool:
+    return bool(PARAGRAPH_STYLE.fullmatch(_style(element, root)))
+
+
+def _style(element: Element, root: str) -> str:
+    """The USFM marker that an element stands for."""
+    if root == "usfx" and element.name not in ("p", "cs"):
+        return element.name
+    return element.attributes.get("sfm") or element.attributes.get("style", "")
 
 
 def _label(element: Element) -> str:

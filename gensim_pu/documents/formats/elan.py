@@ -6,12 +6,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
+from statistics import median_low
 
 from gensim_pu._utils.messages import argument, first_few
 from gensim_pu.documents.document import Document
 from gensim_pu.documents.formats._markup import Element, read_xml, take_text
 from gensim_pu.documents.formats.options import ReadOptions
 from gensim_pu.documents.unwrapping import squeeze
+
+# In a tier of words or glosses, the usual annotation is no longer than "look for".
+_MAX_GLOSS_WORDS = 2
 
 
 @dataclass(eq=False)
@@ -20,27 +24,42 @@ class _Annotation:
     tier: dict[str, str]  # Its attributes.
     text: str
     parent_id: str | None
+    previous_id: str | None
     is_aligned: bool  # With time slots of its own.
     times: dict[str, float]  # `start` and `end` in seconds, where the slots have a time.
+    order: float = 0  # Among those with the same parent.
 
 
 def read(file: str, options: ReadOptions) -> Iterator[Document]:
     tiers, annotations = _parse(file, options.encoding)
     tier = _choose(file, options.tier, tiers, annotations)
     _link_by_time(annotations)
+    _order_by_links(annotations)
     by_id = {annotation.id: annotation for annotation in annotations}
     chosen = [a for a in annotations if a.text and a.tier["tier_id"] == tier]
-    lineages = [_lineage(file, annotation, by_id) for annotation in chosen]
-    for utterance, group in groupby(lineages, itemgetter(-1)):
+    lineages = [_lineage(file, annotation, by_id, len(tiers)) for annotation in chosen]
+    lineages.sort(key=lambda lineage: [a.order for a in reversed(lineage)])
+    of_phrases = _tiers_of_phrases(annotations)
+
+    def utterance_of(lineage: list[_Annotation]) -> _Annotation:
+        return next((a for a in lineage if a.tier["tier_id"] in of_phrases), lineage[-1])
+
+    # A tier of words or glosses divides an utterance, and a word alone has no context.
+    for utterance, group in groupby(lineages, utterance_of):
         members = list(group)
-        texts = [lineage[0].text for lineage in members]
-        # A tier of words or glosses divides an utterance, and a word alone has no context.
-        if len(texts) > 1 and not any(" " in text for text in texts):
-            yield _document(file, " ".join(texts), members[0], utterance)
-        else:
-            for lineage in members:
-                timed = next((a for a in lineage if a.is_aligned), utterance)
-                yield _document(file, lineage[0].text, lineage, timed)
+        whole = members[0]
+        if len(members) > 1:
+            whole = whole[whole.index(utterance) :]
+        timed = next((a for a in whole if a.is_aligned), utterance)
+        yield _document(file, " ".join(lineage[0].text for lineage in members), members[0], timed)
+
+
+def _tiers_of_phrases(annotations: list[_Annotation]) -> set[str]:
+    n_words = defaultdict(list)
+    for annotation in annotations:
+        if annotation.text:
+            n_words[annotation.tier["tier_id"]].append(len(annotation.text.split()))
+    return {tier for tier, counts in n_words.items() if median_low(counts) > _MAX_GLOSS_WORDS}
 
 
 def _document(file: str, text: str, lineage: list[_Annotation], timed: _Annotation) -> Document:
@@ -74,7 +93,8 @@ def _parse(file: str, encoding: str | None) -> tuple[list[str], list[_Annotation
             slots = {"start": given.get("time_slot_ref1"), "end": given.get("time_slot_ref2")}
             times = {key: seconds[slot] for key, slot in slots.items() if slot in seconds}
             text, is_aligned = squeeze(take_text(events)), "time_slot_ref1" in given
-            annotations.append(_Annotation(name, tiers[-1], text, parent, is_aligned, times))
+            links = parent, given.get("previous_annotation")
+            annotations.append(_Annotation(name, tiers[-1], text, *links, is_aligned, times))
     return [tier["tier_id"] for tier in tiers], annotations
 
 
@@ -98,6 +118,7 @@ def _link_by_time(annotations: list[_Annotation]) -> None:
         if annotation.is_aligned:
             # A slot without a time lies within the same parent as the annotation before it.
             start = annotation.times.get("start", start)
+            annotation.order = start
             starts[annotation.tier["tier_id"]].append((start, annotation))
     for tier in starts.values():
         parents = sorted(starts.get(tier[0][1].tier.get("parent_ref", ""), []), key=itemgetter(0))
@@ -107,14 +128,25 @@ def _link_by_time(annotations: list[_Annotation]) -> None:
                 annotation.parent_id = parents[n_earlier - 1][1].id
 
 
+def _order_by_links(annotations: list[_Annotation]) -> None:
+    """The parts of an annotation may stand in any order, and each names the one before it."""
+    following = {a.previous_id: a for a in annotations if a.previous_id}
+    for annotation in annotations:
+        if not annotation.previous_id:
+            while annotation.id in following:
+                later = following.pop(annotation.id)
+                later.order = annotation.order + 1
+                annotation = later
+
+
 def _lineage(
-    file: str, annotation: _Annotation, by_id: dict[str, _Annotation]
+    file: str, annotation: _Annotation, by_id: dict[str, _Annotation], n_tiers: int
 ) -> list[_Annotation]:
     """An annotation, its parent, and so on up to the utterance."""
     lineage = [annotation]
     while annotation.parent_id:
         parent = by_id.get(annotation.parent_id)
-        if parent is None or parent in lineage:
+        if parent is None or len(lineage) == n_tiers:
             raise ValueError(
                 f"{file} is damaged: the parent of annotation {annotation.id} is missing or "
                 "refers to itself. Mend or remove that annotation"

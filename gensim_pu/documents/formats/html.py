@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 import webencodings
@@ -18,7 +18,8 @@ _BLOCKS = {
     "address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details",
     "dialog", "dir", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "h1",
     "h2", "h3", "h4", "h5", "h6", "header", "hgroup", "hr", "legend", "li", "main", "menu", "nav",
-    "ol", "p", "pre", "section", "summary", "table", "td", "th", "tr", "ul",
+    "ol", "p", "pre", "section", "summary", "table", "td", "th", "tr", "ul", "listing", "search",
+    "xmp",
 }  # fmt: skip
 _SPACED = {"button", "img", "input", "label"}
 # `head` is absent: all that belongs in it is listed, and where a page has no <body> tag the parser
@@ -26,9 +27,21 @@ _SPACED = {"button", "img", "input", "label"}
 _UNSEEN = {
     "annotation", "audio", "canvas", "datalist", "iframe", "noembed", "noframes", "noscript", "rp",
     "rt", "script", "select", "style", "svg", "template", "textarea", "title", "video", "xml",
+    "annotation-xml", "rtc",
 }  # fmt: skip
 # These hold nothing, though the parser may put what follows them inside.
 _VOID = {"embed", "source", "track", "wbr"}
+# End tags that the standard implies, and libxml2 mostly does not. Each row has the start tags, the
+# open elements that they end, and those that they do not look past.
+_SCOPES = {"table", "td", "th", "caption", "object", "template"}
+_IMPLIED_ENDS = (
+    (_BLOCKS - {"body", "legend"}, {"p"}, _SCOPES | {"button", "noscript", "svg"}),
+    ({"li"}, {"li"}, _SCOPES | {"ul", "ol", "menu", "dir"}),
+    ({"dt", "dd"}, {"dt", "dd"}, _SCOPES | {"dl"}),
+    ({"td", "th", "tr"}, {"td", "th", "caption"}, {"table", "template"}),
+    ({"tr"}, {"tr"}, {"table", "template"}),
+    ({"rb", "rp", "rt", "rtc"}, {"rb", "rp", "rt"}, {"ruby"}),
+)
 _HIDING_STYLE = re.compile(r"(?<![\w-])(display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 _DECLARED = re.compile(
     rb"""<(?:meta\s[^<>]*?charset|\?xml\s[^<>]*?encoding)\s*=\s*["']?\s*([\w.:-]+)""", re.IGNORECASE
@@ -39,13 +52,42 @@ _READ_AS = {"utf-16le": "utf-8", "utf-16be": "utf-8", "x-user-defined": "cp1252"
 
 
 def read(file: str, options: ReadOptions) -> Iterator[Document]:
-    events = read_html(file, options.encoding or _declared_encoding(file))
+    events = _with_implied_ends(read_html(file, options.encoding or _declared_encoding(file)))
     metadata: dict[str, str] = {}
     # Two line breaks in a row are how some pages part their paragraphs.
     texts = (text for block in _blocks(events, metadata) for text in re.split(r"\n\s*\n", block))
     texts = (squeeze(text, options.unwrap) for text in texts)
     for number, text in enumerate(filter(None, texts), 1):
         yield Document(text, dict(metadata), file, f"paragraph {number}")
+
+
+def _with_implied_ends(events: Iterator[Event]) -> Iterator[Event]:
+    parsed: list[Element] = []  # Open to the parser.
+    opened: list[Element] = []  # Those of them that have not been ended here.
+    depths: dict[str, list[int]] = defaultdict(list)  # So that no tag searches all that are open.
+
+    def innermost(names: set[str]) -> int:
+        return max((depths[name][-1] for name in names if depths[name]), default=-1)
+
+    def end_from(depth: int) -> Iterator[None]:
+        while len(opened) > depth:
+            depths[opened.pop().name].pop()
+            yield None
+
+    for event in events:
+        if event is None:
+            ended = parsed.pop()
+            if opened and opened[-1] is ended:
+                yield from end_from(len(opened) - 1)
+            continue
+        if isinstance(event, Element):
+            for starts, ends, scopes in _IMPLIED_ENDS:
+                if event.name in starts and innermost(ends) > innermost(scopes):
+                    yield from end_from(innermost(ends))
+            depths[event.name].append(len(opened))
+            parsed.append(event)
+            opened.append(event)
+        yield event
 
 
 def _blocks(events: Iterator[Event], metadata: dict[str, str]) -> Iterator[str]:
@@ -89,7 +131,8 @@ def _is_unseen(element: Element) -> bool:
         return False
     return (
         element.name in _UNSEEN
-        or element.attributes.get("hidden", "until-found") != "until-found"
+        or (element.name == "dialog" and "open" not in element.attributes)
+        or element.attributes.get("hidden", "until-found").lower() != "until-found"
         or bool(_HIDING_STYLE.search(element.attributes.get("style", "")))
     )
 

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterator
+from itertools import chain, islice
 
 from gensim_pu._utils.files import read_lines
 from gensim_pu._utils.messages import argument
@@ -16,22 +17,25 @@ _BROKEN_TIMING = re.compile(r"\s*-?\d+:\d\S*\s*-->")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>]*)>|</v>")
 _WORD_TIME = re.compile(r"<\d+:[\d:.]+>")
 _TAG = re.compile(
-    r"<rt>[^<]*(</rt>)?"  # A reading above ruby text.
-    r"|</?([biusvc]|font|span|em|strong|ruby|lang)([.\s][^<>]*)?>"
-    rf"|{_WORD_TIME.pattern}|\{{(\\|[yY]:)[^{{}}]*\}}",  # {\an8} places a cue.
-    re.IGNORECASE,
+    r"<rt\b[^<>]*>(?:(?!</?(rt|ruby)\b).)*"  # A reading above ruby text.
+    r"|</?([biusvc]|font|span|em|strong|ruby|rt|lang)([.\s][^<>]*)?>"
+    rf"|{_WORD_TIME.pattern}|\{{/?[bius]\}}|\{{(\\|[ycfsp]:)[^{{}}]*\}}",  # {\an8} places a cue.
+    re.IGNORECASE | re.DOTALL,
 )
+# WebVTT ignores a tag that it does not know. In SRT, that is shown.
+_UNKNOWN_TAG = re.compile(r"</?(?!(v|c|rt|ruby|br)\b)[A-Za-z][^<>]*>")
 _BREAK = re.compile(r"<br\s*/?>|\\[Nh]")
 _COMMENT = re.compile(r"\n[ \t]*\n(NOTE|STYLE|REGION|WEBVTT)\b.*(\n.+)*")
+_SAMPLE_CUES = 1000
 
 
 def read(file: str, options: ReadOptions) -> Iterator[Document]:
-    is_rolling, last_line = False, ""
-    for number, times, cue in _cues(file, options.encoding):
+    cues = _cues(file, options.encoding)
+    sample = list(islice(cues, _SAMPLE_CUES))
+    is_rolling = any(_scrolls(times, cue) for _, times, cue in sample)
+    last_line = ""
+    for number, times, cue in chain(sample, cues):
         lines = [line for line in cue.split("\n") if line.strip()]
-        # Automatic captions time each word, and scroll: a cue repeats the line before it.
-        if any("><c>" in line and _WORD_TIME.search(line) for line in lines):
-            is_rolling = True
         if is_rolling and lines:
             repeats = _plain(lines[0]) == last_line and not _WORD_TIME.search(lines[0])
             last_line = _plain(lines[-1])
@@ -45,6 +49,16 @@ def read(file: str, options: ReadOptions) -> Iterator[Document]:
                 speaker["speaker"] = _plain(voice)
             if text:
                 yield Document(text, {**speaker, **times}, file, f"line {number}")
+
+
+def _scrolls(times: dict[str, float], cue: str) -> bool:
+    """In automatic captions a cue repeats the line before it.
+
+    They time each word, and move a line up in a cue of 10 ms, which an export to SRT keeps.
+    """
+    if "><c" in cue and _WORD_TIME.search(cue):
+        return True
+    return round(times["end"] - times["start"], 3) == 0.01
 
 
 def _cues(file: str, encoding: str | None) -> Iterator[tuple[int, dict[str, float], str]]:
@@ -89,7 +103,7 @@ def _without_label(lines: list[str], is_vtt: bool) -> list[str]:
 
 def _cue_text(lines: list[str], is_vtt: bool) -> str:
     if is_vtt:
-        return _COMMENT.sub("", "\n" + "".join(lines))
+        return _UNKNOWN_TAG.sub("", _COMMENT.sub("", "\n" + "".join(lines)))
     return "".join(lines)
 
 

@@ -6,17 +6,20 @@ from collections.abc import Iterator
 from gensim_pu._utils.files import read_lines
 from gensim_pu._utils.messages import argument, warn
 from gensim_pu.documents.document import Document
-from gensim_pu.documents.formats._bible import HEADING_STYLE, reference
+from gensim_pu.documents.formats._bible import (
+    HEADING_STYLE,
+    NOTE_STYLES,
+    PARAGRAPH_STYLE,
+    is_peripheral,
+    reference,
+)
 from gensim_pu.documents.formats.options import ReadOptions
 
 # One space after an opening marker belongs to the marker, so a style may start within a word.
 _MARKER = re.compile(r"\\\+?([A-Za-z]+\d*(?:-\d+|-[se]\b)?|(?=\*))(\*|[ \t]?)")
 _NUMBER = re.compile(r"[\s\u200e\u200f]*(\d+[a-z]?(?:\u200f?[-–,]\d+[a-z]?)*(?![a-z])|\d+|\w*)\.?")
-_PARAGRAPH = re.compile(
-    r"(p|m|po|pr|pc|cls|pm[ocr]?|pi|mi|nb|ph|b|q[rcmd]?|l[hf]|lim?|tr|t[hc][rc]?|d)[\d-]*"
-)
-#: Spans that are left out, up to their closing marker: notes, figures and other numberings.
-_NOTES = {"f", "fe", "ef", "x", "ex", "fig", "rq", "ca", "va", "vp", "fm", "cat", "pro", "ndx"}
+#: Spans whose attribute needs no name, as in ``\\w men|man\\w*``. A milestone ends in ``\\*``.
+_WITH_DEFAULT_ATTRIBUTE = {"", "w", "rb", "jmp", "ref", "xt", "tl", "wl"}
 _PLACES = {"id": "book", "c": "chapter", "v": "verse"}
 
 
@@ -35,7 +38,7 @@ def read(file: str, options: ReadOptions) -> Iterator[Document]:
             in_sidebar = marker == "esb"
         elif HEADING_STYLE.fullmatch(marker):
             in_heading = True
-        elif _PARAGRAPH.fullmatch(marker):
+        elif PARAGRAPH_STYLE.fullmatch(marker):
             in_heading = False
             parts.append(" ")
         if not (in_heading or in_sidebar):
@@ -57,10 +60,11 @@ def _marked_texts(file: str, encoding: str | None) -> Iterator[tuple[str, str]]:
         for i, (name, end, text) in enumerate(zip(names, ends, texts, strict=True)):
             # Attributes follow a bar, in a milestone or just before a closing marker. Elsewhere
             # a bar is text: it is typed for the danda.
-            closes = ends[i + 1 : i + 2] == ["*"] and (end != "*" or '="' in text)
-            if closes or name.endswith("-s"):
+            closes = ends[i + 1 : i + 2] == ["*"]
+            has_attributes = closes and (names[i + 1] in _WITH_DEFAULT_ATTRIBUTE or '="' in text)
+            if has_attributes or name.endswith("-s"):
                 text = text.partition("|")[0]
-            if closes and not names[i + 1]:
+            if closes and end != "*" and not names[i + 1]:
                 text = text.strip()
             yield name + end.strip(), text
 
@@ -68,12 +72,12 @@ def _marked_texts(file: str, encoding: str | None) -> Iterator[tuple[str, str]]:
 def _without_notes(file: str, marked: Iterator[tuple[str, str]]) -> Iterator[tuple[str, str]]:
     note, unclosed = "", []
     for marker, text in marked:
-        if note and (marker in _PLACES or _PARAGRAPH.fullmatch(marker)):
+        if note and (marker in _PLACES or PARAGRAPH_STYLE.fullmatch(marker)):
             unclosed.append(note)
             note = ""
         elif marker == note + "*":
             note = ""
-        elif not note and marker in _NOTES:
+        elif not note and marker in NOTE_STYLES:
             note = marker
         if not note:
             yield marker, text
@@ -99,5 +103,5 @@ def _move(place: dict[str, str], level: str, text: str) -> tuple[dict[str, str],
 def _verse(parts: list[str], place: dict[str, str], file: str) -> Iterator[Document]:
     # `//` is a place to break the line, and `~` is a no-break space.
     text = re.sub(r"(?:[ \t\n]|//)+", " ", "".join(parts)).replace("~", "\u00a0").strip()
-    if text:
+    if text and not is_peripheral(place):
         yield Document(text, place, file, reference(place))

@@ -7,11 +7,12 @@ elsewhere it is a block, whose text is a document.
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from gensim_pu._utils.messages import warn
 from gensim_pu.documents.document import Document
 from gensim_pu.documents.formats import _xml_bible
-from gensim_pu.documents.formats._bible import reference
+from gensim_pu.documents.formats._bible import is_peripheral, reference
 from gensim_pu.documents.formats._markup import Element, Event, inside, read_xml, take_text
 from gensim_pu.documents.formats.options import ReadOptions
 from gensim_pu.documents.unwrapping import squeeze
@@ -28,21 +29,42 @@ _SEGMENTS = {"s", "seg"}
 _RUNNING_TEXT = _PARAGRAPHS | _SEGMENTS
 _TEI_RUNNING_TEXT = _RUNNING_TEXT | {"u", "item", "cell", "stage"}
 _INLINE = {"hi", "emph", "em", "strong", "b", "i", "span", "subst", "c", "pc", "w"}
-_BREAKS = {"lb", "pb", "cb", "br", "gap", "space", "pause", "optbreak"}
+#: TEI's phrases of whole words. Two that touch, as a forename and a surname often do, are parted.
+_TEI_WORDS = {
+    "s", "seg", "cl", "phr", "name", "persname", "forename", "surname", "rolename", "addname",
+    "namelink", "genname", "placename", "settlement", "country", "orgname", "rs", "date", "time",
+    "title", "term", "foreign", "mentioned", "socalled", "gloss", "measure",
+}  # fmt: skip
+_TEI_PHRASES = (_TEI_WORDS - _SEGMENTS) | {
+    "choice", "app", "add", "supplied", "unclear", "damage", "restore", "sic", "corr", "orig",
+    "reg", "abbr", "expan", "num", "ref", "ptr", "g", "ruby", "anchor", "milestone", "handshift",
+}  # fmt: skip
+_BREAKS = {
+    "lb", "pb", "cb", "br", "gap", "space", "pause", "vocal", "kinesic", "incident", "optbreak",
+    "optionallinebreak",
+}  # fmt: skip
 _NOTES = {"note", "footnote", "fn", "del", "rt"}
 _NOT_TEI_BODY = {
     "front", "back", "facsimile", "standoff", "fw", "figdesc", "desc", "gap", "surplus", "metamark",
     "index", "fs", "linkgrp", "spangrp", "interpgrp", "timeline", "formula", "binaryobject",
+    "wit", "witdetail", "listwit", "listapp", "interp", "certainty", "precision", "respons",
 }  # fmt: skip
-#: Of these alternatives one is read: the edited text, or else the first.
-_PREFERRED = {"choice": {"corr", "reg", "expan"}, "app": {"lem"}}
+#: Of these alternatives one is read: the first edited text, or else the first.
+_PREFERRED = {"choice": {"corr", "reg", "expan", "ex", "supplied", "choice"}, "app": {"lem"}}
 _HTML_END_TAG = re.compile(r"</(p|a|b|i|div|span|em|strong|li)>|<br ?/?>")
 _LINE_END = " \t\r\n-\u00ad\u2010¬⸗"
 
 
 def read(file: str, options: ReadOptions) -> Iterator[Document]:
+    events = read_xml(file, options.encoding)
+    root = next(event for event in events if isinstance(event, Element))
+    if root.name == "mediawiki":
+        from gensim_pu.documents.formats._wikipedia import read_articles  # It imports gensim.
+
+        yield from read_articles(file, events)
+        return
     has_warned = False
-    for document in _Reader(file, read_xml(file, options.encoding), options.unwrap).documents():
+    for document in _Reader(file, chain([root], events), options.unwrap).documents():
         if not has_warned and _HTML_END_TAG.search(document.text):
             has_warned = True
             warn(
@@ -78,9 +100,10 @@ class _Text:
 
     def join(self, dropping: str = " \t\r\n") -> None:
         """Let the next text follow with no space."""
-        for i in reversed(range(self._token_start or 0, len(self.parts))):
-            self.parts[i] = self.parts[i].rstrip(dropping)
-            if self.parts[i]:
+        while len(self.parts) > (self._token_start or 0):
+            last = self.parts.pop().rstrip(dropping)
+            if last:
+                self.parts.append(last)
                 break
         self._joining = True
 
@@ -115,6 +138,7 @@ class _Open:
     is_token: bool = False
     level: str | None = None  # Book, chapter or verse.
     has_chosen: bool = False
+    last_child: str = ""
 
 
 class _Reader:
@@ -125,6 +149,7 @@ class _Reader:
         self._is_tei = self._is_bible = False
         self._place: dict[str, str] = {}
         self._text = _Text()
+        self._heading: Element | None = None  # Of a Bible.
         self._count = 0
 
     def documents(self) -> Iterator[Document]:
@@ -137,6 +162,8 @@ class _Reader:
                 yield from self._start(event)
 
     def _add(self, text: str) -> None:
+        if self._heading:
+            return
         parent = self._open[-1]
         holds_parts = parent.is_token or parent.element.name in ("choice", "app", "subst")
         if parent.element.has_text or not holds_parts:  # Otherwise it is indentation.
@@ -176,17 +203,22 @@ class _Reader:
 
     def _is_left_out(self, element: Element) -> bool:
         parent, name = self._open[-1], element.name
+        if name == "del" and parent.element.name == "restore":
+            return False
+        if name in _NOTES:  # In unknown XML, a note that stands alone may be the text itself.
+            return self._is_tei or self._is_bible or not self._is_block(element)
+        if self._is_tei and name in _NOT_TEI_BODY:
+            return True
         if parent.element.name in _PREFERRED and (self._is_tei or not parent.is_block):
             preferred = _PREFERRED[parent.element.name] & parent.element.children
             if parent.has_chosen or (preferred and name not in preferred):
                 return True
             parent.has_chosen = True
-        if name in _NOTES:  # In unknown XML, a note that stands alone may be the text itself.
-            return self._is_tei or self._is_bible or not self._is_block(element)
         if self._is_bible:
-            return _xml_bible.is_apparatus(element, self._root)
-        if self._is_tei:
-            return name in _NOT_TEI_BODY
+            return _xml_bible.is_note(element, self._root)
+        if self._is_tei:  # The mark of an abbreviation is no part of its expansion.
+            around = [opened.element for opened in self._open[-2:]]
+            return name == "am" and any(e.name == "expan" or "ex" in e.children for e in around)
         return name in ("script", "style")
 
     def _is_block(self, element: Element) -> bool:
@@ -195,8 +227,14 @@ class _Reader:
             return False
         if element.name in _BLOCKS:
             return True
+        if self._is_bible and _xml_bible.is_paragraph(element, self._root):
+            return True
+        if self._is_tei and element.name in _TEI_PHRASES:
+            return False
         if parent.element.has_text or not parent.is_block or parent.element.children & {"w", "pc"}:
             return False
+        if self._is_tei and element.name == "seg":  # In a speech, these are the paragraphs.
+            return parent.element.name not in _RUNNING_TEXT
         if element.name in _SEGMENTS:
             return parent.element.name not in ("l", "s")
         if element.name in _INLINE or self._is_token(element):
@@ -216,8 +254,12 @@ class _Reader:
         parent = self._open[-1]
         level = _xml_bible.level_of(element, parent.element.name, self._root)
         opened = _Open(element, parent.metadata, bool(level) or self._is_block(element))
+        if self._is_bible and not self._heading and _xml_bible.is_heading(element, self._root):
+            self._heading = element
         if level:
             yield from self._finish()
+            if "eid" not in element.attributes and element.name != "ve":
+                self._heading = None
             self._place = _xml_bible.move(self._place, level, element)
             if element.attributes.get("style") == "id":  # USX: this holds a remark, not the book.
                 take_text(self._events)
@@ -234,7 +276,18 @@ class _Reader:
         elif self._is_token(element):
             opened.is_token = True
             self._text.start_token(element)
+        elif self._starts_word(element):
+            self._text.add(" ")
+        parent.last_child = element.name
         self._open.append(opened)
+
+    def _starts_word(self, element: Element) -> bool:
+        parent = self._open[-1]
+        if not self._is_tei or parent.element.has_text or self._text.in_token:
+            return False
+        if element.name == "seg" and parent.element.name in ("l", "s", "seg"):  # Perhaps syllables.
+            return False
+        return element.name in _TEI_WORDS and parent.last_child in _TEI_WORDS
 
     def _block_metadata(self, element: Element) -> dict[str, str]:
         metadata = dict(self._open[-1].metadata)
@@ -248,6 +301,9 @@ class _Reader:
 
     def _end(self) -> Iterator[Document]:
         closed = self._open[-1]
+        # A division of OSIS may be an empty element with an sID, and last past it.
+        if closed.element is self._heading and "sid" not in closed.element.attributes:
+            self._heading = None
         if closed.level or len(self._open) == 2:
             yield from self._finish()
         elif closed.is_block:
@@ -266,7 +322,7 @@ class _Reader:
 
     def _finish(self) -> Iterator[Document]:
         text, self._text = self._text.finish(self._keep_lines), _Text()
-        if text:
+        if text and not is_peripheral(self._place):
             self._count += 1
             location = f"paragraph {self._count}"
             if "verse" in self._place:
