@@ -15,7 +15,7 @@ from gensim_pu.documents.formats import CSV, TEXT, format_of
 from gensim_pu.documents.formats.options import ReadOptions
 from gensim_pu.lexicon.alignment import count_links
 from gensim_pu.lexicon.dictionary import Counts, as_table, read_entries
-from gensim_pu.lexicon.mismatch import warn_of_mismatch
+from gensim_pu.lexicon.mismatch import translated_pairs
 from gensim_pu.lexicon.pairing import pair_up
 from gensim_pu.lexicon.selection import select_translations
 from gensim_pu.prior.prior import source_of
@@ -127,13 +127,14 @@ class Lexicon:
         Raises
         ------
         ValueError
-            If the sides have different numbers of texts, share no key, or repeat a key.
+            If the sides have different numbers of texts, share no key, or repeat a key, or if over
+            two thirds of the pairs are not translations.
 
         Warns
         -----
         UserWarning
-            If texts have no partner or are too long, or if the sides or a stretch of them do not
-            seem to be translations of each other. That takes at least 30 pairs to tell.
+            If texts are too long, or are left out because they have no partner or lie in a stretch
+            that is shifted or untranslated. Fewer than 30 pairs are too few to tell that.
 
         Examples
         --------
@@ -150,10 +151,8 @@ class Lexicon:
         options = own_options or {}, other_options or {}
         for each in options:
             tokenize("", **each)  # It refuses a wrong option before anything is read.
-        ours, theirs, place = pair_up(pairs, other, key, options)
-        links = count_links(ours, theirs)
-        warn_of_mismatch(ours, theirs, links, place)
-        counts = select_translations(links, ours.words, theirs.words)
+        ours, theirs = translated_pairs(*pair_up(pairs, other, key, options))
+        counts = select_translations(count_links(ours, theirs), ours.words, theirs.words)
         if not counts:
             raise ValueError("no word could be aligned: give more pairs, a sentence or verse each")
         return cls._of(counts)

@@ -1,9 +1,9 @@
 """From the two sides of a translation to sentences that stand side by side."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, tee
+from itertools import chain, starmap, tee
 from operator import itemgetter
 from typing import Any
 
@@ -21,6 +21,8 @@ from gensim_pu.lexicon.keys import keyed_documents, with_books_of, with_merged_v
 from gensim_pu.lexicon.mismatch import length_agreement
 
 MAX_TOKENS = 100_000_000
+# In a Bible of one verse a line, this stands for a verse that is part of the line above.
+_RANGE = "<range>"
 
 Options = Mapping[str, Any]
 #: For each pair, the number of its text on the own side, and on the other.
@@ -69,11 +71,15 @@ def _with_words(
     own: Side, other: Side, rows: Rows, labels: list[str]
 ) -> tuple[Side, Side, Callable[[int], str]]:
     """The pairs that have words on both sides. `labels` may name the own side's texts."""
+    own_rows, numbers = rows[0], np.arange(len(rows[0]))
+    if _RANGE in own.words or _RANGE in other.words:
+        own, other, numbers = _join_ranges(own, other, rows)
+        rows = np.arange(len(numbers)), np.arange(len(numbers))
 
     def place(pair: int) -> str:
         if labels:
-            return labels[rows[0][pair]]
-        return f"pair {pair + 1:,}"
+            return labels[own_rows[numbers[pair]]]
+        return f"pair {numbers[pair] + 1:,}"
 
     has_own, has_other = own.lengths[rows[0]] > 0, other.lengths[rows[1]] > 0
     kept, lopsided = np.flatnonzero(has_own & has_other), np.flatnonzero(has_own != has_other)
@@ -83,6 +89,31 @@ def _with_words(
         first = place(lopsided[0])
         warn(f"{len(lopsided):,} pair(s) have words on one side only, and are left out: {first}")
     return own.select(rows[0][kept]), other.select(rows[1][kept]), lambda pair: place(kept[pair])
+
+
+def _join_ranges(own: Side, other: Side, rows: Rows) -> tuple[Side, Side, np.ndarray]:
+    """The pairs, where one with a range mark joins the one before, and each one's first number."""
+    step = 1
+    if own is other:  # The two sides take turns in one text.
+        step = 2
+    is_first, sides = np.ones(len(rows[0]), bool), []
+    for whole, chosen in zip((own, other), rows, strict=True):
+        side = whole.select(chosen)
+        is_word = np.array([word != _RANGE for word in side.words], bool)[side.ids]
+        starts = np.r_[0, np.cumsum(is_word)][side.starts]
+        is_range = np.diff(starts) < side.lengths
+        # If the verse above had no partner, the pair before is another verse.
+        is_first[1:] &= ~is_range[1:] | (np.diff(chosen) != step)
+        sides.append(replace(side, ids=side.ids[is_word], starts=starts))
+    firsts = np.flatnonzero(is_first)
+    own, other = (replace(side, starts=side.starts[np.r_[firsts, -1]]) for side in sides)
+    return own, other, firsts
+
+
+def _marked(text: Any, tokens: list[str]) -> list[str]:
+    if isinstance(text, str) and text.strip() == _RANGE:
+        return [_RANGE]
+    return tokens
 
 
 def _from_pairs(pairs: Any, options: tuple[Options, Options]) -> Side:
@@ -116,7 +147,10 @@ def _split(texts: Iterable[Any], options: Options) -> Iterator[list[str]]:
 
     if options:
         texts = map(checked, texts)
-    return learn_processor(texts, **options)[1]
+    written = texts
+    if not isinstance(texts, Sequence):
+        written, texts = tee(texts)
+    return starmap(_marked, zip(written, learn_processor(texts, **options)[1], strict=True))
 
 
 def _encoded(sentences: Iterable[list[str]], limit: int) -> Side:
@@ -149,7 +183,8 @@ def _read(source: Any, options: Options, names: list[str], limit: int) -> _Texts
             labelled = keyed_documents(source, names)
         for label, documents in labelled:
             labels.append(label)
-            yield [token for each in documents for token in processor.tokenize(each.text)]
+            texts = (_marked(each.text, processor.tokenize(each.text)) for each in documents)
+            yield list(chain.from_iterable(texts))
 
     return _Texts(_encoded(sentences(), limit), labels, source)
 

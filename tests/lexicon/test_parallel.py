@@ -92,11 +92,11 @@ def test_a_table_without_a_header_is_paired_by_a_column_s_position(write):
     assert Lexicon.from_parallel(*readers, key=1).translations("maji")[0].translation == "water"
 
 
-def test_whole_books_and_one_text_twice_get_a_warning(pairs):
+def test_whole_books_get_a_warning_and_one_text_twice_an_error(pairs):
     own, other = zip(*pairs, strict=True)
     with pytest.warns(UserWarning, match="over 1,000 words, such as pair 2"):
         Lexicon.from_parallel([pairs[0], (" ".join(own), " ".join(other))])
-    with pytest.warns(UserWarning, match="the same text"):
+    with pytest.raises(ValueError, match="the same text"):
         Lexicon.from_parallel(own, own)
 
 
@@ -127,14 +127,63 @@ def test_sides_that_cannot_be_paired_are_refused(write, rows, key, message):
     ("spoil", "message"),
     [
         (lambda texts: texts[-1:] + texts[:-1], "second side is shifted down by 1"),
-        (lambda texts: random.Random(0).sample(texts, len(texts)), "no steady counterparts"),
-        (lambda texts: texts[:300] + texts[301:] + ["x"], r"about pair [23]\d\d and pair 600"),
+        (lambda texts: texts[2:] + texts[:2], "first side is shifted down by 2"),
+        (lambda texts: random.Random(0).sample(texts, len(texts)), "each other: pair 1 to"),
     ],
 )
-def test_sides_that_are_no_translations_get_a_warning(pairs, spoil, message):
-    own, other = map(list, zip(*pairs, strict=True))
-    with pytest.warns(UserWarning, match=message):
+@pytest.mark.parametrize("size", [60, 600])
+def test_sides_that_are_no_translations_are_refused(pairs, spoil, message, size):
+    own, other = map(list, zip(*pairs[:size], strict=True))
+    with pytest.raises(ValueError, match=message):
         Lexicon.from_parallel(own, spoil(other))
+
+
+@pytest.mark.parametrize("shift", [1, 9])
+def test_a_text_that_is_shifted_from_the_middle_gives_its_first_half(pairs, shift):
+    own, other = map(list, zip(*pairs, strict=True))
+    with pytest.warns(UserWarning, match="left out: pair 301 to pair 600"):
+        lexicon = Lexicon.from_parallel(own, other[:300] + other[300 + shift :] + other[:shift])
+    assert lexicon == Lexicon.from_parallel(pairs[:300])
+
+
+def test_an_untranslated_stretch_is_left_out(pairs):
+    copied = [(other, other) for _, other in pairs[100:120]]
+    with pytest.warns(UserWarning, match="left out: pair 101 to pair 120"):
+        lexicon = Lexicon.from_parallel(pairs[:100] + copied + pairs[120:])
+    assert lexicon == Lexicon.from_parallel(pairs[:100] + pairs[120:])
+
+
+def test_chapters_whose_verses_are_numbered_one_higher_are_left_out(pairs, write):
+    shifted = {2, 5, 6, 9, 12, 15, 17, 19}
+    ours, theirs, good = ["verse,text"], ["verse,text"], []
+    for at, (own, other) in enumerate(pairs):
+        chapter, verse = 1 + at // 30, 1 + at % 30
+        ours.append(f"MRK.{chapter}.{verse},{own}")
+        theirs.append(f"MRK.{chapter}.{verse + (chapter in shifted)},{other}")
+        if chapter not in shifted:
+            good.append((own, other))
+    files = write("a.csv", ours), write("b.csv", theirs)
+    with pytest.warns(UserWarning) as caught:
+        lexicon = Lexicon.from_parallel(*(TextReader(f, column="text") for f in files), key="verse")
+    assert "left out: MRK 2:2 to MRK 2:30; MRK 5:2 to MRK 6:30;" in str(caught[-1].message)
+    assert lexicon == Lexicon.from_parallel(good)
+
+
+def test_a_range_line_joins_its_verse_to_the_one_before_on_both_sides(write):
+    own = ["maji safi sana", "<range>", "<range>", "moto", "mkali", "maji"]
+    other = ["water", "clean", "very", "fire fierce", "<range>", "water"]
+    joined = [("maji safi sana", "water clean very"), ("moto mkali", "fire fierce")]
+    expected = Lexicon.from_parallel([*joined, ("maji", "water")])
+    assert Lexicon.from_parallel(write("own.txt", own), write("other.txt", other)) == expected
+    assert Lexicon.from_parallel(own, other) == expected
+    assert Lexicon.from_parallel(zip(own, other, strict=True)) == expected
+
+
+def test_a_range_whose_first_verse_has_no_partner_is_left_out(write):
+    own = write("own.txt", ["moto", "maji safi", "<range>"])
+    with pytest.warns(UserWarning, match="left out"):
+        lexicon = Lexicon.from_parallel(own, write("other.txt", ["fire", "", "clean"]))
+    assert lexicon == Lexicon.from_parallel([("moto", "fire")])
 
 
 @pytest.mark.parametrize(
