@@ -16,6 +16,8 @@ from gensim_pu.documents.unwrapping import squeeze
 PIECE = 2**16
 # TEI's groups of readings are passed over, so that an <app> has all its readings as children.
 _TRANSPARENT = "rdggrp"
+_DEEP = 1000  # Only a page that never closes its tags nests further.
+_OFTEN_STRAY = {"a", "b", "i", "u", "p", "em", "strong", "font", "span", "div", "li", "td"}
 
 
 @dataclass(slots=True)
@@ -73,8 +75,19 @@ def read_html(file: str, encoding: str | None) -> Iterator[Event]:
     # HTML has no entities to expand, and old pages nest deeply by never closing their tags.
     parser = etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)
     parser.feed(b"\n")  # An empty page is no error.
-    pieces = (piece.encode() for piece in read_pieces(file, encoding, PIECE))
+    pieces = (_mended(piece, target.open) for piece in read_pieces(file, encoding, PIECE))
     return _events(parser, target, pieces)
+
+
+def _mended(piece: str, opened: list[Element]) -> bytes:
+    """HTML in which the end tags that close nothing do as they do in a browser."""
+    piece = re.sub(r"(?i)</br\b", "<br", piece)
+    piece = re.sub(r"(?i)</p\s*>", "</p><hr>", piece)
+    if len(opened) > _DEEP:  # For each of them, libxml2 would search all that is open.
+        started = set(re.findall(r"<(\w+)", piece.lower())) | {each.name for each in opened}
+        for name in _OFTEN_STRAY - started:
+            piece = re.sub(rf"(?i)</{name}\s*>", "", piece)
+    return piece.encode()
 
 
 def _xml_events(pieces: Iterable[bytes], file: str, encoding: str | None) -> Iterator[Event]:
@@ -134,24 +147,24 @@ class _Target:
 
     def __init__(self) -> None:
         self.events: list[Event] = []
-        self._open = [Element("", {})]
+        self.open = [Element("", {})]
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         element = Element(_local(tag), {_local(key): value for key, value in attributes.items()})
         if element.name == _TRANSPARENT:
             return
-        self._open[-1].children.add(element.name)
-        self._open.append(element)
+        self.open[-1].children.add(element.name)
+        self.open.append(element)
         self.events.append(element)
 
     def data(self, text: str) -> None:
         if text.strip():
-            self._open[-1].has_text = True
+            self.open[-1].has_text = True
         self.events.append(text)
 
     def end(self, tag: str) -> None:
         if _local(tag) != _TRANSPARENT:
-            self._open.pop()
+            self.open.pop()
             self.events.append(None)
 
     def close(self) -> None:

@@ -20,7 +20,7 @@ _REDIRECT = re.compile(r"\s*#\S+ ?:? ?\[\[")
 _NOT_PROSE = re.compile(
     r"(?is)<!--.*?(?:-->|\Z)|<(ref|references|math|chem|ce|hiero|score|timeline|graph|gallery"
     r"|imagemap|mapframe|maplink|source|syntaxhighlight|pre|table|inputbox|categorytree"
-    r"|templatedata|includeonly)(?:\s[^<>]*)?(?<!/)>(?:(?!<\1\b).)*?</\1\s*>"
+    r"|templatedata|includeonly|nowiki)(?:\s[^<>]*)?(?<!/)>(?:(?!<\1\b).)*?</\1\s*>"
 )
 # A dump lists one name for each namespace, and articles also use older ones, as in [[Bild:a.jpg]].
 _FILE_NAME = r"[^][|:]+:[^][|]+\.(?:jpe?g|png|gif|svg|tiff?|webp|og[gav]|webm|wav|mid|pdf|djvu)\b"
@@ -29,6 +29,8 @@ _LINK_END = r"(?:[^][]|\[\[[^][]*\]\]|\[[^][]*\])*\]\]"  # A caption may hold li
 _LINKS_ALONE = re.compile(r"(?:\[\[[^][|:]+:[^][]*\]\]\s*)+")
 _OWN_LINE = re.compile(r"[*#:;]+|=+|-{4,}")  # A list's item, a heading or a rule.
 _SPACED = re.compile(r"(?i)</?(?:br|p|div|li|dd|dt|blockquote)\b[^<>]*>")
+# gensim would search the rest of the paragraph for the end of each of these.
+_UNCLOSED = re.compile(r"<(?:ref|math|nowiki)\b[^<>]*>|\[(?!\[?[^][]*(?:\]|\[\[[^][]*\]\]))")
 _NO_TAG = re.compile(r"<(?!/?[A-Za-z][^<>]*>)")
 _LEFT_OVER = re.compile(r"'{2,}|\b__[^\W_]+(?:_[^\W_]+)*__")  # Italics, bold, and __NOTOC__.
 
@@ -66,6 +68,7 @@ def _texts(source: str, prefixes: list[str]) -> Iterator[str]:
     source = remove_template(_NOT_PROSE.sub("", source))
     unseen_link = rf"(?i)\[\[ *(?:(?:{'|'.join(prefixes)}) *:|{_FILE_NAME}){_LINK_END}"
     for paragraph in _paragraphs(re.sub(unseen_link, "", source)):
+        paragraph = _UNCLOSED.sub("", paragraph)
         # gensim would take all from a "less than" to the next ">" for a tag.
         paragraph = _NO_TAG.sub("&lt;", _SPACED.sub(" ", paragraph))
         paragraph = remove_markup(paragraph.replace("[//", "[https://"))

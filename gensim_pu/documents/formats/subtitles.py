@@ -14,7 +14,7 @@ from gensim_pu.documents.unwrapping import squeeze
 _TIME = r"(?:(\d+):)?(\d+):(\d+)(?:[,.:](\d+))?"
 _TIMING = re.compile(rf"\s*{_TIME}\s*-+>\s*{_TIME}")
 _BROKEN_TIMING = re.compile(r"\s*-?\d+:\d\S*\s*-->")
-_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s+([^<>]*)>|</v>")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>|</v>")
 _WORD_TIME = re.compile(r"<\d+:[\d:.]+>")
 _TAG = re.compile(
     r"<rt\b[^<>]*>(?:(?!</?(rt|ruby)\b).)*"  # A reading above ruby text.
