@@ -1,10 +1,8 @@
 """The options that say how to read a corpus, and the `TextReader` that they make."""
 
-import operator
 import pkgutil
 import re
 from collections.abc import Iterable
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -15,42 +13,30 @@ from gensim_pu.cli._command import INPUT, Options, option, value
 if TYPE_CHECKING:
     from gensim_pu.documents import TextReader
 
-_ORDERS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
 _CONDITION = re.compile(r"\s*(.+?)\s*(<=|>=|!=|==|=|<|>)\s*(.*?)\s*", re.DOTALL)
 
 
 def _parse_conditions(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> Any:
-    """The keyword arguments of each call of `where`. Several values of one key are alternatives."""
+    """The keyword arguments of `where`. Several values of one key are alternatives."""
     if not given:
         return None
+    from gensim_pu.documents.metadata import Comparisons
+
+    wanted: dict[str, Comparisons] = {}
     alternatives: dict[str, list[str]] = {}
-    comparisons = []
     for condition in given:
         match = _CONDITION.fullmatch(condition)
         if match is None:
             raise click.BadParameter(f"write KEY=VALUE, such as party=Whig, not {condition!r}")
-        key, sign, wanted = match.groups()
+        key, sign, bound = match.groups()
+        wanted.setdefault(key, Comparisons([]))
         if sign in ("=", "=="):
-            alternatives.setdefault(key, []).append(wanted)
+            alternatives.setdefault(key, []).append(bound)
         else:
-            comparisons.append({key: partial(_compare, sign, wanted)})
-    return [{key: values} for key, values in alternatives.items()] + comparisons
-
-
-def _compare(sign: str, bound: str, cell: Any) -> bool:
-    """Numbers are compared as numbers, and anything else, such as ISO dates, as text."""
-    from gensim_pu.documents.metadata import as_number, comparable
-
-    text, bound = comparable(cell), comparable(bound)
-    if sign == "!=":
-        return text != bound
-    if not text:
-        return False
-    if as_number(bound) is None:
-        return _ORDERS[sign](text, bound)
-    if as_number(text) is None:
-        raise ValueError(f"--where cannot compare {text!r:.40} with the number {bound}")
-    return _ORDERS[sign](float(text), float(bound))
+            wanted[key].parts.append((sign, [bound]))
+    for key, values in alternatives.items():
+        wanted[key].parts.append(("=", values))
+    return wanted
 
 
 def _parse_replacements(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> Any:
@@ -94,8 +80,23 @@ FILES = Options(
     delimiter_option("--delimiter"),
     option("--tier", metavar="NAME", help="The tier of an ELAN file."),
     option("--encoding", metavar="NAME", help="The files' encoding.  [default: UTF-8]"),
-    option("--unwrap/--no-unwrap", default=None, help="Join wrapped lines.  [default: for PDF]"),
+    option(
+        "--unwrap/--no-unwrap",
+        default=None,
+        help="Join wrapped lines.  [default: for PDF and plainly hard-wrapped text]",
+    ),
     option("--deduplicate", is_flag=True, help="Drop repeated texts."),
+    option(
+        "--name-pattern",
+        metavar="PATTERN",
+        help="Take metadata from files' names, as in '{country}_{year}.txt'.",
+    ),
+    option(
+        "--metadata",
+        type=INPUT,
+        metavar="TABLE",
+        help="More metadata, joined on the columns that it shares with the texts.",
+    ),
     option(
         "--where",
         metavar="KEY=VALUE",
@@ -152,9 +153,9 @@ def read_corpus(corpus: str | Iterable[str], **changes: Any) -> "TextReader":
         if "tokenizer" in options:
             raise click.UsageError("Give --pretokenized or --tokenizer, not both.")
         options["tokenizer"] = str.split
-    conditions = options.pop("where", ())
+    wanted = options.pop("where", None)
     reader = TextReader(corpus, **options)
-    for wanted in conditions:
+    if wanted:
         reader = reader.where(**wanted)
     return reader
 

@@ -1,22 +1,49 @@
 """Choosing and labelling documents by their metadata."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from datetime import datetime
-from numbers import Real
+from functools import cache, cached_property, partial
 from typing import Any
 
 from gensim_pu._utils.messages import argument, first_few, warn
+from gensim_pu.documents import column_types
+from gensim_pu.documents.column_types import LABELS, TypedColumn, folded, spelling, type_column
+from gensim_pu.documents.dates import Span
 from gensim_pu.documents.document import Document
 from gensim_pu.documents.formats.columns import match, value_at
 
+comparable = spelling
+
+# Where each sign wants a value: below its bound (-1), within it (0) or above it (1).
+_SIDES = {"<": (-1,), "<=": (-1, 0), ">=": (0, 1), ">": (1,)}
+# Such numbers have the same order as numbers, as years and as labels.
+_SMALL_NUMBER = re.compile(r"0|[1-9][0-9]{0,3}")
+_CODE = re.compile(r"\d+(\.\d+)*")
+_DIGIT = re.compile(r"\d")
+
+
+@dataclass(frozen=True)
+class Comparisons:
+    """What `--where` asks of one key: signs, each with its bound or its alternatives."""
+
+    parts: list[tuple[str, list[str]]]
+
 
 def select(
-    documents: Iterable[Document], function: Callable[..., Any] | None, wanted: Mapping[str, Any]
+    documents: Iterable[Document],
+    function: Callable[..., Any] | None,
+    wanted: Mapping[str, Any],
+    everything: Callable[[], Iterable[Document]] | None = None,
 ) -> Iterator[Document]:
-    """The documents that one call of `TextReader.where` asks for. If none, it says why."""
-    tests = {key: _test(value) for key, value in wanted.items()}
+    """The documents that one call of `TextReader.where` asks for. If none, it says why.
+
+    A column is typed only if a cell cannot be judged alone. That reads `everything`, which is by
+    default `documents` once more.
+    """
+    everything = everything or partial(iter, documents)
+    tests = {key: _test(key, value, everything) for key, value in wanted.items()}
     unseen = list(tests)
     keys: dict[str, Any] = {}
     is_met = False
@@ -33,7 +60,118 @@ def select(
         raise ValueError(no_such_key(unseen[0], keys))
     if not is_met:
         # The values that exist are not shown, since they may be people's names.
-        warn("no document meets the condition: check the spelling and letter case of its values")
+        warn("no document meets the condition: check the spelling of its values")
+
+
+def may_need_types(wanted: Mapping[str, Any]) -> bool:
+    """Whether `select` may have to read the documents twice."""
+    parts = (part for value in wanted.values() if not callable(value) for part in _parts(value))
+    return any(sign in _SIDES or any(map(_DIGIT.search, bounds)) for sign, bounds in parts)
+
+
+def _parts(wanted: Any) -> list[tuple[str, list[str]]]:
+    if isinstance(wanted, Comparisons):
+        return [(sign, list(map(spelling, bounds))) for sign, bounds in wanted.parts]
+    if isinstance(wanted, str) or not isinstance(wanted, Collection):
+        wanted = [wanted]
+    return [("=", list(map(spelling, wanted)))]
+
+
+def _test(
+    key: str, wanted: Any, everything: Callable[[], Iterable[Document]]
+) -> Callable[[Any], Any]:
+    if callable(wanted):
+        return wanted
+
+    @cache
+    def column() -> TypedColumn:
+        cells = (cell for document in everything() for cell in _cells(value_of(document, key)))
+        return type_column(key, cells)
+
+    conditions = [_Condition(key, sign, bounds, column) for sign, bounds in _parts(wanted)]
+    return lambda value: all(condition.is_met(_cells(value)) for condition in conditions)
+
+
+def _cells(value: Any) -> list[str]:
+    if isinstance(value, list):
+        return list(map(spelling, value))
+    return [spelling(value)]
+
+
+class _Condition:
+    """One sign with its bounds. Each of those covers its whole day, month or year."""
+
+    def __init__(
+        self, key: str, sign: str, bounds: list[str], column: Callable[[], TypedColumn]
+    ) -> None:
+        self.key, self.sign, self.bounds, self.column = key, sign, bounds, column
+        self.labels = {folded(key, bound) for bound in bounds}
+        # In a column of dates, a small number may count a spreadsheet's days.
+        is_date = column_types.is_named_as_date(key)
+        self.is_small = not is_date and all(map(_SMALL_NUMBER.fullmatch, bounds))
+
+    def is_met(self, cells: list[str]) -> bool:
+        if self.sign in _SIDES:
+            return any(self._side(cell) in _SIDES[self.sign] for cell in cells)
+        return any(map(self._is_equal, cells)) == (self.sign == "=")
+
+    @cached_property
+    def _are_labels(self) -> bool:
+        typed = (type_column(self.key, [bound]) for bound in self.bounds)
+        return all(each.kind == LABELS and not each.problem for each in typed)
+
+    @cached_property
+    def _spans(self) -> dict[str, Span]:
+        return self.column().with_bounds(self.bounds)
+
+    @cached_property
+    def _equal_spans(self) -> set[Span]:
+        column = self.column()
+        # A value that is spelled as in the cells finds them, even if their meaning is unclear.
+        if column.problem and not column.labels.keys().isdisjoint(self.bounds):
+            return set()
+        return {self._spans[bound] for bound in self.bounds if bound in self._spans}
+
+    def _is_equal(self, cell: str) -> bool:
+        if folded(self.key, cell) in self.labels:
+            return True
+        if self.is_small and _SMALL_NUMBER.fullmatch(cell):
+            return False
+        if not _DIGIT.search(cell) or self._are_labels:
+            return False
+        if not self._equal_spans or cell not in self._spans:
+            return False
+        return any(_side_of(self._spans[cell].first, span) == 0 for span in self._equal_spans)
+
+    def _side(self, cell: str) -> int | None:
+        """None for a missing value."""
+        (bound,) = self.bounds
+        if self.is_small and _SMALL_NUMBER.fullmatch(cell):
+            return _side_of(int(cell), Span(int(bound), int(bound)))
+        if not cell or not self.column().labels[cell]:
+            return None
+        if bound in self._spans and cell in self._spans:
+            return _side_of(self._spans[cell].first, self._spans[bound])
+        are_codes = _CODE.fullmatch(cell) and _CODE.fullmatch(bound)
+        if self.column().kind != LABELS or not (self._are_labels or are_codes):
+            raise ValueError(
+                f"cannot compare {cell!r:.40} with {bound!r}, since {self.key!r} holds "
+                + self.column().kind
+            )
+        place = column_types.natural_order(bound)
+        return _side_of(column_types.natural_order(cell), Span(place, place))
+
+
+def _side_of(value: Any, span: Span) -> int:
+    first, last = span
+    # A time counts on its own clock, unless both say their zones.
+    if isinstance(value, datetime) and not (value.tzinfo and first.tzinfo):
+        value, first, last = (each.replace(tzinfo=None) for each in (value, first, last))
+    if value < first:
+        return -1
+    if value > last:
+        return 1
+    return 0
 
 
 def labels_of(documents: Iterable[Document], key: str, text_column: str) -> Iterator[str]:
@@ -72,42 +210,6 @@ def value_of(document: Document, key: str) -> Any:
         return value_at(document.metadata, key)
     except KeyError:
         return None
-
-
-def _test(wanted: Any) -> Callable[[Any], Any]:
-    if callable(wanted):
-        return wanted
-    if isinstance(wanted, str) or not isinstance(wanted, Collection):
-        wanted = [wanted]
-    choices = set(map(comparable, wanted))
-
-    def is_chosen(value: Any) -> bool:
-        if isinstance(value, list):
-            return not choices.isdisjoint(map(comparable, value))
-        return comparable(value) in choices
-
-    return is_chosen
-
-
-def comparable(value: Any) -> str:
-    """A CSV file and a command line have only strings, so 1999, 1999.0 and "1999" are equal."""
-    if isinstance(value, Real) and not isinstance(value, bool) and value % 1 == 0:
-        value = int(value)  # type: ignore[call-overload]
-    text = unicodedata.normalize("NFC", as_label(value))
-    if isinstance(value, datetime):
-        return text.removesuffix(" 00:00:00")  # Frames and spreadsheets store a day as its start.
-    if text.lower() in ("true", "false"):
-        return text.lower()
-    if text[:-2].lstrip("-").isdecimal():
-        return text.removesuffix(".0")
-    return text
-
-
-def as_number(text: str) -> float | None:
-    """The number that a cell spells, if any. Words such as "nan" and "infinity" stay words."""
-    if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?", text):
-        return float(text)
-    return None
 
 
 def no_such_key(key: str, keys: Collection[str]) -> str:

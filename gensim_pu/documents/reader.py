@@ -3,18 +3,21 @@
 import copy
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from numbers import Integral
 from operator import attrgetter
 from typing import Any
 
-from gensim_pu._utils.files import FilePath, check_encoding, find_files
+from gensim_pu._utils.files import FilePath, check_encoding, find_files, is_stream
 from gensim_pu._utils.messages import argument
 from gensim_pu._utils.validation import check_flag, without_none
 from gensim_pu.documents.document import Document
-from gensim_pu.documents.formats import check_options
+from gensim_pu.documents.formats import check_options, files_to_read
 from gensim_pu.documents.formats.frame import is_frame
 from gensim_pu.documents.formats.options import ReadOptions, check_delimiter
-from gensim_pu.documents.metadata import labels_of, select
+from gensim_pu.documents.metadata import labels_of, may_need_types, select
+from gensim_pu.documents.metadata_table import join_table, open_table, without_table
+from gensim_pu.documents.name_pattern import values_in_names, with_name_values
 from gensim_pu.documents.stream import DocumentStream, without_repeats
 from gensim_pu.text.tokenizer import Splitter, Tokenizer
 
@@ -52,9 +55,15 @@ class TextReader:
         The tier of an ELAN file, if it has several.
     unwrap : bool, optional
         Join hard-wrapped lines into paragraphs, and mend words that are hyphenated at a line's end.
-        By default this is done for PDF files alone.
+        By default this is done for a PDF, and for a text file that is plainly hard-wrapped.
     deduplicate : bool, default False
         Drop each text that repeats an earlier one, in any of the files. :meth:`where` comes first.
+    name_pattern : str, optional
+        Takes metadata from each file's name, as ``"{country}_{year}.txt"`` does. It may start with
+        folders. ``{year:d}`` takes only digits, and ``{}`` skips a part.
+    metadata : str, path or DataFrame, optional
+        A table with more metadata, in the corpus's ``encoding``. Each document gets the row that
+        agrees with it in all the columns that they share. A column ``file`` holds files' names.
     language : str, optional
         A language code, as in :func:`tokenize`.
     lowercase : bool, optional
@@ -82,8 +91,9 @@ class TextReader:
     ImportError
         If a format needs the ``formats`` extra, and it is not installed.
     ValueError
-        If an option applies to none of the files. While reading, for a wrong encoding, a missing
-        column or a malformed row. The message names the file and the place.
+        If an option applies to none of the files, or a file's name does not fit ``name_pattern``.
+        While reading, for a wrong encoding, a missing column, a malformed row, or a key that
+        ``metadata`` lacks or repeats. The message names the file and the place.
     UnreadableFileError
         While reading, if a URI cannot be opened or a file is damaged.
 
@@ -115,6 +125,8 @@ class TextReader:
         tier: str | None = None,
         unwrap: bool | None = None,
         deduplicate: bool = False,
+        name_pattern: str | None = None,
+        metadata: FilePath | Any = None,
         language: str | None = None,
         lowercase: bool | None = None,
         strip_marks: bool = False,
@@ -154,12 +166,20 @@ class TextReader:
         self._conditions: tuple[tuple[Any, dict[str, Any]], ...] = ()
         self._frame = None
         self.files: list[str] = []
-        if not is_frame(source):
-            self.files = find_files(source)
-        elif format is None:
+        # These two stay out of `_options`, which saved models record.
+        self._name_pattern = name_pattern
+        self._table: Any = None
+        if metadata is not None:
+            self._table = open_table(metadata)
+        if is_frame(source):
             self._frame = source
+            given = list(without_none(format=format, name_pattern=name_pattern))
+            if given:
+                raise TypeError(f"{given[0]}= is for files, and this source is a frame")
         else:
-            raise TypeError("format= is for files, and this source is a frame")
+            self.files = files_to_read(without_table(find_files(source), self._table), format)
+        if name_pattern is not None:
+            values_in_names(self.files, name_pattern)  # Its errors need not wait for the reading.
         check_options(self._source.formats, self._source.options)
 
     def __iter__(self) -> Iterator[list[str]]:
@@ -183,9 +203,13 @@ class TextReader:
         >>> document.text, document.metadata, document.location
         ('Homes burn.', {'topic': 'fire'}, 'line 2')
         """
-        documents = self._source.documents()
+        documents, everything = self._all_documents(), self._all_documents
+        needs_types = any(may_need_types(wanted) for _, wanted in self._conditions)
+        if needs_types and any(map(is_stream, self.files)):
+            everything = partial(iter, list(documents))  # A pipe cannot be read twice.
+            documents = everything()
         for function, wanted in self._conditions:
-            documents = select(documents, function, wanted)
+            documents = select(documents, function, wanted, everything)
         if self._deduplicate:
             return without_repeats(documents, attrgetter("text"))
         return documents
@@ -205,7 +229,7 @@ class TextReader:
         >>> next(TextReader(datapath("lee_background.cor")).texts())
         'Hundreds of people have been forced to vacate their homes ...'
         """
-        if self._conditions:
+        if self._conditions or self._table is not None:
             return (document.text for document in self.documents())
         if self._deduplicate:
             return without_repeats(self._source.texts(), str)
@@ -249,8 +273,10 @@ class TextReader:
             Takes a :class:`Document`, and says whether to keep it.
         **wanted
             For a key of the metadata, the value that it must have, a list or range of values, or a
-            function of the value. A number equals its digits, so ``year=1999`` suits a CSV file. A
-            document without the key is left out. Write ``**{"first name": ...}`` for any other key.
+            function of the value as it is stored. A number equals its digits, a label may have any
+            letter case, and a date such as ``1999`` or ``"1999-06"`` covers its whole year or
+            month. A document without the key is left out. Write ``**{"first name": ...}`` for any
+            other key.
 
         Returns
         -------
@@ -281,11 +307,19 @@ class TextReader:
     def _source(self) -> DocumentStream:
         return DocumentStream(self.files, self._frame, self._format, ReadOptions(**self._options))
 
+    def _all_documents(self) -> Iterator[Document]:
+        documents = self._source.documents()
+        if self._name_pattern is not None:
+            documents = with_name_values(documents, values_in_names(self.files, self._name_pattern))
+        if self._table is not None:
+            documents = join_table(documents, self._table, self._options["encoding"])
+        return documents
+
     def _decided_tokenizer(self) -> Tokenizer:
         """The tokeniser, once a sample has shown whether the corpus needs segmenting."""
         if self._decided is None:
             chosen = None
-            if self._conditions:
+            if self._conditions and not any(map(is_stream, self.files)):
                 chosen = self.texts()
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")  # The real reading gives them.

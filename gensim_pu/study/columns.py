@@ -1,10 +1,9 @@
 """The documents' metadata as columns, and the groups that a column makes."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -14,17 +13,26 @@ import regex
 from gensim_pu._utils.messages import argument, first_few, warn
 from gensim_pu._utils.validation import check_int
 from gensim_pu.documents import Document
+from gensim_pu.documents.column_types import (
+    DATES,
+    LABELS,
+    NUMBERS,
+    TypedColumn,
+    folded,
+    natural_order,
+    spelling,
+    type_column,
+)
+from gensim_pu.documents.dates import Span
 from gensim_pu.documents.formats.columns import match
-from gensim_pu.documents.metadata import as_number, comparable, labels_of
+from gensim_pu.documents.metadata import labels_of
 from gensim_pu.study.file_names import folder_of
 
 BINS = 8
 # Months, or a century's decades, would fill eight bins unevenly.
 _MOST_UNBINNED = 12
 MAX_GROUPS = 500
-# How R and pandas write a missing number.
-_NO_NUMBER = ("", "NA", "NaN", "nan")
-_OTHER_DATE = regex.compile(r"\d\d?([-/. ])(\d\d?|\p{L}{3,})\1\d{2,4}\b|\d{4}/\d\d?/\d")
+_YEARS = regex.compile(r"(\d{4}) ?(?:[-–]|to) ?(\d{4})")
 _FILE_COLUMNS: dict[str, Callable[[str], str]] = {"file": str, "folder": folder_of}
 
 Bins = int | Sequence[float | str] | None
@@ -39,6 +47,7 @@ class Column(NamedTuple):
     name: str
     labels: np.ndarray
     numbers: np.ndarray | None
+    typed: TypedColumn = TypedColumn("", LABELS, {})
 
     @property
     def is_known(self) -> np.ndarray:
@@ -46,8 +55,9 @@ class Column(NamedTuple):
 
     @property
     def texts(self) -> list[str]:
-        """The distinct values that are neither numbers nor dates."""
-        return [label for label in dict.fromkeys(self.labels) if label and number_of(label) is None]
+        """The distinct values that are no plain numbers."""
+        labels = dict.fromkeys(self.labels[self.is_known])
+        return [label for label in labels if not regex.fullmatch(r"[-+]?\d*[.,]?\d+", label)]
 
 
 class Groups(NamedTuple):
@@ -58,8 +68,8 @@ class Groups(NamedTuple):
     the chosen documents are one group, whose name is None.
 
     `positions` has each group's place on a true axis, which is the middle of a range: floats for
-    numbers and years, and `datetime.date` for dates. Labels have places only if each is a range
-    such as "1790-1860". Otherwise it is None, and even ordered groups stand at equal steps.
+    numbers and years, and `datetime.date` for dates. Labels have places only if each is a span
+    of years, such as "1790-1860". Otherwise it is None, and groups stand at equal steps.
     """
 
     by: str | None
@@ -99,56 +109,21 @@ def read_column(documents: Sequence[Document], name: Any) -> Column:
             f"the documents have no column {name!r}, nor any metadata. Use 'file' or 'folder' for "
             "documents from files, or give a table, or Document(text, metadata) for each text"
         )
-    values, places = np.unique(
-        np.array([*labels_of(documents, name, "")], object), return_inverse=True
-    )
-    # Frames and spreadsheets store a day as its start.
-    labels = np.array([comparable(value).removesuffix(" 00:00:00") for value in values], object)
-    numbers = np.array([np.nan if label in _NO_NUMBER else number_of(label) for label in labels])
-    if None in numbers or np.isnan(numbers).all():
-        for doubt in _doubts(labels):
-            warn(f"{name!r} has {doubt}")
-        return Column(name, labels[places], None)
-    labels[np.isnan(numbers)] = ""
-    return Column(name, labels[places], numbers[places])
+    cells = list(map(cache(spelling), labels_of(documents, name, "")))
+    typed = type_column(name, cells)
+    labels = np.array([typed.labels[cell] for cell in cells], object)
+    if typed.kind == LABELS:
+        return Column(name, labels, None, typed)
+    numbers = {cell: _number(span) for cell, span in typed.spans.items()}
+    return Column(name, labels, np.array([numbers.get(cell, np.nan) for cell in cells]), typed)
 
 
-def _doubts(labels: np.ndarray) -> Iterator[str]:
-    """What may not be meant as groups. Nothing is guessed: NA may be Namibia, and 1,250 about 1."""
-    given = [label for label in labels if label not in _NO_NUMBER]
-    absent = [label for label in labels if label and label in _NO_NUMBER]
-    with_commas = [label for label in given if "," in label]
-    if with_commas and all(regex.fullmatch(r"[-+]?\d[\d.,]*", label) for label in given):
-        yield (
-            f"numbers with commas, such as {with_commas[0]!r}, so each value counts as a group. "
-            "For numbers, save them with a decimal point and no thousands separator"
-        )
-    elif given and all(map(_OTHER_DATE.match, given)):
-        yield (
-            f"dates such as {given[0]!r}, so each value counts as a group, and their order is not "
-            "that of time. Write dates as 1848-03-15"
-        )
-    elif absent:
-        yield f"the value {absent[0]!r}, which counts as any other. If it means none, empty it"
-    spellings = defaultdict(set)
-    for label in given:
-        spellings[" ".join(label.casefold().split())].add(label)
-    alike = [sorted(each) for each in spellings.values() if len(each) > 1]
-    if alike:
-        yield (
-            f"values that differ only in capitals or spaces, such as {first_few(alike[0])}. They "
-            "count as different, so spell them alike if they are the same"
-        )
-
-
-def number_of(label: str) -> float | None:
-    """The number that a label spells, or for an ISO day or month its year with a fraction."""
-    if regex.match(r"\d{4}-\d\d(-\d\d|$)", label):
-        with suppress(ValueError):
-            day = f"{label}-01" if label.count("-") == 1 else label.removesuffix("Z")
-            moment = datetime.fromisoformat(day).replace(tzinfo=None)
-            return moment.year + (moment - datetime(moment.year, 1, 1)) / timedelta(366)
-    return as_number(label)
+def _number(span: Span) -> float:
+    """A date counts from its start, as its year with a fraction."""
+    if not isinstance(span.first, datetime):
+        return float(span.first)
+    moment = span.first.replace(tzinfo=None)
+    return moment.year + (moment - datetime(moment.year, 1, 1)) / timedelta(366)
 
 
 def groups_of(column: Column, bins: Bins = None, chosen: np.ndarray | bool = True) -> Groups:
@@ -160,18 +135,17 @@ def groups_of(column: Column, bins: Bins = None, chosen: np.ndarray | bool = Tru
     known = column.is_known & chosen
     if not known.any():
         raise ValueError(f"no chosen document has a value for {column.name!r}")
-    means = positions = None
+    means = None
     if column.numbers is not None:
         numbers = column.numbers[known]
-        names, places = _binned(numbers, column.labels[known], bins)
+        ends, places = _binned(column, numbers, column.labels[known], bins)
+        names = [" to ".join(dict.fromkeys(pair)) for pair in ends]
         inside = places >= 0
         means = np.bincount(places[inside], numbers[inside]) / np.bincount(places[inside])
-        positions = [_middle(name) for name in names]
+        positions = _middles(column, ends)
     else:
-        if bins is None:
-            names = sorted(set(column.labels[known]), key=_in_natural_order)
-        else:
-            names = _in_given_order(column, bins)
+        names = _in_order(column, known, bins)
+        positions = _middle_years(names)
         index = {name: at for at, name in enumerate(names)}
         places = np.array([index.get(label, -1) for label in column.labels[known]])
     if len(names) > MAX_GROUPS:
@@ -189,58 +163,75 @@ def groups_of(column: Column, bins: Bins = None, chosen: np.ndarray | bool = Tru
     return Groups(column.name, names, of_document, is_ordered, means, positions)
 
 
-def _middle(name: str) -> Any:
-    first, *_, last = name.split(" to ") * 2
-    if as_number(first) is not None and as_number(last) is not None:
-        return (float(first) + float(last)) / 2
-    start, end = (datetime.fromisoformat(f"{day}-01-01"[:10]).date() for day in (first, last))
-    return start + (end - start) / 2
+def _middles(column: Column, ends: list[tuple[str, str]]) -> list[Any]:
+    if column.typed.kind == DATES:
+        labels, spans = column.typed.labels, column.typed.spans
+        days = {labels[cell]: span.first.date() for cell, span in spans.items()}
+        return [days[first] + (days[last] - days[first]) / 2 for first, last in ends]
+    assert column.numbers is not None
+    numbers = dict(zip(column.labels, column.numbers.tolist(), strict=True))
+    return [(numbers[first] + numbers[last]) / 2 for first, last in ends]
 
 
-def _in_given_order(column: Column, bins: Any) -> list[str]:
-    if np.ndim(bins) == 0 or all(number_of(comparable(name)) is not None for name in bins):
+def _middle_years(names: list[str]) -> list[Any] | None:
+    ranges = [_YEARS.fullmatch(name) for name in names]
+    if not all(ranges):
+        return None
+    return [(int(each[1]) + int(each[2])) / 2 for each in ranges]
+
+
+def _in_order(column: Column, known: np.ndarray, bins: Any) -> list[str]:
+    """A column's labels, or those that `bins` lists."""
+    if bins is None:
+        column.typed.check()
+        return sorted(set(column.labels[known]), key=lambda label: (natural_order(label), label))
+    values = {folded(column.name, label): label for label in column.labels if label}
+    given = []
+    if np.ndim(bins) > 0:
+        given = list(map(spelling, bins))
+    unknown = [name for name in given if folded(column.name, name) not in values]
+    if given and not unknown:
+        return list(dict.fromkeys(values[folded(column.name, name)] for name in given))
+    column.typed.check()
+    if not given or type_column(column.name, given).kind != LABELS:
         raise ValueError(
-            f"{column.name!r} holds {first_few(column.texts)}, so it cannot be cut into ranges. "
-            f"For text, {argument('bins')} lists the values in order"
+            f"{column.name!r} holds {first_few(column.texts) or 'codes'}, so it cannot be cut into "
+            f"ranges. For text, {argument('bins')} lists the values in order"
         )
-    names = list(dict.fromkeys(map(comparable, bins)))
-    values = [label for label in dict.fromkeys(column.labels) if label]
-    unknown = [name for name in names if name not in values]
-    if unknown:
-        raise ValueError(
-            f"{column.name!r} has no value {first_few(unknown)}; choose from "
-            + first_few(values, 30)
-        )
-    return names
+    raise ValueError(
+        f"{column.name!r} has no value {first_few(unknown)}; choose from "
+        + first_few(list(values.values()), 30)
+    )
 
 
-def _binned(numbers: np.ndarray, labels: np.ndarray, bins: Any) -> tuple[list[str], np.ndarray]:
-    """A group is named by the least and the greatest value in it."""
+def _binned(
+    column: Column, numbers: np.ndarray, labels: np.ndarray, bins: Any
+) -> tuple[list[tuple[str, str]], np.ndarray]:
+    """The labels of the least and the greatest value in each group, and each number's group."""
     values, examples, places = np.unique(numbers, return_index=True, return_inverse=True)
     labels = labels[examples]
     if bins is None:
-        bins = BINS if len(values) > _MOST_UNBINNED else _MOST_UNBINNED
+        bins = _MOST_UNBINNED
+        if len(values) > _MOST_UNBINNED:
+            bins = BINS
     if np.ndim(bins) == 0:
         n_groups = min(check_int("bins", bins, 2), len(values))
         # Equally many distinct values each, so that a wordy year does not shorten its group.
         firsts = np.arange(n_groups) * len(values) // n_groups
     else:
-        edges = [number_of(comparable(edge)) for edge in bins]
-        if not edges or None in edges or edges != sorted(set(edges)):  # type: ignore[type-var]
+        bounds = list(map(spelling, bins))
+        spans = column.typed.with_bounds(bounds)
+        edges = [_number(spans[bound]) for bound in bounds if bound in spans]
+        if not edges or len(edges) < len(bounds) or edges != sorted(set(edges)):
             raise ValueError(
                 f"bins takes a number of groups, or their rising lower edges; got {bins!r}"
             )
+        # Beside edges that are dates, numbers are read as years or as a spreadsheet's days.
+        if column.typed.kind == NUMBERS:
+            values = np.array([_number(spans[label]) for label in labels])
         firsts = np.unique(np.searchsorted(values, np.array(edges)))
         firsts = firsts[firsts < len(values)]
         if not len(firsts):
             raise ValueError(f"every edge in bins is above the greatest value, {labels[-1]}")
     ends = [(labels[first], labels[stop - 1]) for first, stop in pairwise([*firsts, len(values)])]
-    names = [" to ".join(dict.fromkeys(pair)) for pair in ends]
-    return names, np.searchsorted(firsts, places, side="right") - 1
-
-
-def _in_natural_order(label: str) -> tuple[list[Any], str]:
-    """So that "part 9" comes before "part 10"."""
-    parts: list[Any] = regex.split(r"(\d+)", label.casefold())
-    parts[1::2] = map(int, parts[1::2])
-    return parts, label
+    return ends, np.searchsorted(firsts, places, side="right") - 1

@@ -102,6 +102,10 @@ def _expand(right: str, choices: str) -> Any:
             f"the formula is too large: it may have {_MAX_LENGTH} characters and {_MAX_PRODUCTS} "
             "stars after its ~"
         )
+    if _most_terms(bare) > MAX_COLUMNS:
+        raise ValueError(
+            f"the formula is too large: its brackets multiply out to over {MAX_COLUMNS} terms"
+        )
     # formulaic takes a combining mark, such as a tone or a vowel sign, for an operator.
     quoted = regex.sub(r"`[^`]*`(*SKIP)(*FAIL)|[\w.]*\p{M}[\w.]*", r"`\g<0>`", right)
     # It reads a call as Python, to which a column called "class" is no name without a space.
@@ -117,6 +121,28 @@ def _expand(right: str, choices: str) -> Any:
         f"cannot read {right!r:.80}. {problem}. Join named columns with + or *, and put a name "
         f"with spaces or signs in backticks, as in `home town`. {choices}"
     )
+
+
+def _most_terms(right: str) -> int:
+    """No fewer than the terms that formulaic would make, which it takes minutes to find out."""
+    text = regex.sub(r"[\w.]+(?=\()|\s", "", right)
+    text = regex.sub(r"%in%|/", "*", text).replace("[", "(").replace("]", ")")
+    text = regex.sub(r"(?<=[*:])[-+]+", "", text)
+    # Each name is one term, and each bracket, from the inside out, becomes its number of terms.
+    text = regex.sub(r"[^-+*:()]+", " 1 ", text)
+    n_brackets = 1
+    while n_brackets:
+        text, n_brackets = regex.subn(r"\(([^()]*)\)", lambda m: f" {_count_terms(m[1])} ", text)
+    return _count_terms(text)
+
+
+def _count_terms(text: str) -> int:
+    """Sums of a and b terms give a + b with +, ab with :, and (a + 1)(b + 1) - 1 with *."""
+    n_terms = 0
+    for summand in regex.split(r"[-+]", text):
+        sizes = [prod(map(int, regex.findall(r"\d+", part))) for part in summand.split("*")]
+        n_terms += prod(size + 1 for size in sizes) - 1
+    return n_terms
 
 
 def _factor(corpus: StudyCorpus, part: Any, names: list[str], choices: str) -> tuple[str, Factor]:
@@ -142,7 +168,9 @@ def _factor(corpus: StudyCorpus, part: Any, names: list[str], choices: str) -> t
     if call["function"] in ("C", "factor"):
         return text, Factor(name, "groups")
     if column.numbers is None:
-        raise ValueError(f"{text} needs numbers, and {name!r} holds {first_few(column.texts)}")
+        column.typed.check()
+        held = first_few(column.texts) or "codes"
+        raise ValueError(f"{text} needs numbers, and {name!r} holds {held}")
     if call["function"] == "log" and np.nanmin(column.numbers) <= 0:
         raise ValueError(f"{text} needs numbers above 0, and got {np.nanmin(column.numbers):g}")
     return text, Factor(name, call["function"], int(call["degree"] or 1))
@@ -150,6 +178,11 @@ def _factor(corpus: StudyCorpus, part: Any, names: list[str], choices: str) -> t
 
 def _refuse_stray_text(column: Column) -> None:
     """One "c. 1900" would otherwise turn a column of years into a group for each year."""
+    if column.typed.problem:
+        raise ValueError(
+            f"{column.name!r} {column.typed.problem}. Or write C({column.name}) to make a group of "
+            "each value"
+        )
     texts = column.texts
     if texts and len(set(column.labels)) > 10 * len(texts):
         raise ValueError(

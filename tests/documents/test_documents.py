@@ -76,8 +76,8 @@ def test_filters_chain_pickle_and_keep_labels_in_step(table):
 def test_a_filter_that_finds_nothing_says_why(table):
     with pytest.raises(ValueError, match="no column 'prty'.*'year', 'Party'"):
         list(table.where(prty="Whig"))
-    with pytest.warns(UserWarning, match="no document.*letter case") as caught:
-        assert list(table.where(party="whig")) == []
+    with pytest.warns(UserWarning, match="no document.*spelling") as caught:
+        assert list(table.where(party="Wig")) == []
     assert "Tory" not in str(caught[0].message)
     with pytest.raises(TypeError, match="where takes"):
         table.where("party=Whig")

@@ -49,8 +49,8 @@ def test_many_numbers_are_binned():
 def test_text_takes_the_order_that_is_given():
     order = ["early", "middle", "late"]
     assert groups(["late", "early", "middle"], order) == (order, [2, 0, 1])
-    with pytest.raises(ValueError, match="no value 'Late'; choose from 'late', 'early'"):
-        groups(["late", "early"], ["early", "Late"])
+    with pytest.raises(ValueError, match="no value 'last'; choose from 'late', 'early'"):
+        groups(["late", "early"], ["Early", "last"])
 
 
 def test_documents_without_a_group_are_counted():
@@ -98,25 +98,6 @@ def test_dates_are_numbers_that_keep_their_names(bins):
     names, places = groups(days, bins)
     assert names == ["1848-03-15 to 1848-12-30", "1849-01-01 to 1850-06-01T12:00:00Z"]
     assert places == [1, 0, 0, 1]
-
-
-def test_numbers_with_commas_are_not_taken_for_groups_in_silence():
-    with pytest.warns(UserWarning, match="'x' has numbers with commas, such as '1,250'"):
-        assert groups(["900", "1,250", "1000"])[0] == ["1,250", "900", "1000"]
-
-
-@pytest.mark.parametrize(
-    ("values", "message"),
-    [
-        (["north", "NORTH", "south"], "capitals or spaces, such as 'NORTH', 'north'"),
-        (["Whig", "NA"], "the value 'NA'"),
-        (["15/03/1848", "1/2/1850", ""], "dates such as .*1848-03-15"),
-        (["15 March 1848", "2 May 1850"], "dates such as"),
-    ],
-)
-def test_doubtful_groups_get_a_warning(values, message):
-    with pytest.warns(UserWarning, match=message):
-        groups(values)
 
 
 def test_files_and_folders_are_columns(tmp_path):

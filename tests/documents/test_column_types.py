@@ -1,0 +1,104 @@
+from datetime import date, datetime
+
+import pytest
+
+from gensim_pu.documents.column_types import spelling, type_column
+
+DAYS = ["1971-09-20", "1995-06-01", "2020-03-02"]
+
+
+def typed(cells, name="x"):
+    column = type_column(name, map(spelling, cells))
+    column.check()
+    return column.kind, [column.labels[spelling(cell)] for cell in cells]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        "September 20, 1971|June 1st, 1995|Mon, 2 Mar 2020",
+        "20/09/1971|01/06/1995|2/3/2020",
+        "9/20/1971 0:00|6/1/1995 0:00|3/2/2020 0:00",
+        "20.09.1971|1. 6. 1995|02.03.2020.",
+        "20-Sep-1971|1995/06/01|2020-03-02",
+        "19710920|19950601|20200302",
+        "26196|34851|43892.0",
+        "20/09/1971|34851|2020-03-02",
+        "20 septembre 1971|1er juin 1995|2 mars 2020",
+        "20. September 1971|1. Juni 1995|2. März 2020",
+        "20 de septiembre de 1971|1 de junio de 1995|2 de marzo de 2020",
+        "20 сентября 1971 г.|1 июня 1995 г.|2 марта 2020 г.",
+        "20 Eylül 1971|1 Haziran 1995|2 Mart 2020",
+        "1971年9月20日|1995年6月1日|2020年3月2日",
+        "٢٠/٠٩/١٩٧١|٠١/٠٦/١٩٩٥|٠٢/٠٣/٢٠٢٠",
+    ],
+)
+def test_dates_as_people_type_them(cells):
+    assert typed([*cells.split("|"), "n.d."], "Date") == ("dates", [*DAYS, ""])
+
+
+@pytest.mark.parametrize(
+    ("cells", "labels"),
+    [
+        (["Jan 2020", "02/2020", "2020-03", 2021], ["2020-01", "2020-02", "2020-03", "2021"]),
+        (["Q4 2019", "2020Q1"], ["2019-Q4", "2020-Q1"]),
+        (["20.09.1971 14.30", "Sep 21 1971 2:30 pm"], [f"1971-09-2{n} 14:30:00" for n in "01"]),
+        ([date(1971, 9, 20), datetime(1995, 6, 1), "2020-03-02"], DAYS),
+        ([26196, 1980], ["1971-09-20", "1980"]),
+        ([26196, 1980, 9000], ["1971-09-20", "1905-06-02", "1924-08-21"]),
+        # The second month is Croatian, so the first is not the Polish November.
+        (["2 listopada 1971", "2 rujna 1971"], ["1971-10-02", "1971-09-02"]),
+    ],
+)
+def test_months_quarters_and_times(cells, labels):
+    assert typed(cells, "date") == ("dates", labels)
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        ("01/02/1971|03/04/1971", "day and month cannot be told apart. Write dates as 1971-09-20"),
+        ("20/09/1971|09/21/1971", "day first in '20/09/1971', and the month in '09/21/1971'"),
+        ("9/20/71|6/1/95", "century"),
+        ("20-Sep-71|1-Jun-95", "century"),
+        ("Jan-20|Feb-20", "century"),
+        ("20/09/1971|21/09/1971|31/02/1972", "also '31/02/1972'"),
+        ("1971-09-20|1971-09-21|spring", "also 'spring'"),
+        ("20 Thermidor 1794|2 Brumaire 1795", "cannot be read"),
+        ("900|1,250", "decimals or thousands"),
+    ],
+)
+def test_what_is_unclear_is_not_guessed(cells, message):
+    with pytest.raises(ValueError, match=message):
+        typed(cells.split("|"))
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        ("0,5|1,250|−3", [0.5, 1.25, -3]),
+        ("1,250|1,250,000", [1250, 1250000]),
+        ("1.250,5|2 000", [1250.5, 2000]),
+        ("0.5|0.50|1e2", [0.5, 0.5, 100]),
+        ("01|12|NA|n/a|-|#DIV/0!|None", [1, 12]),
+        ("26196|34851", [26196, 34851]),
+    ],
+)
+def test_numbers(cells, numbers):
+    column = type_column("x", cells.split("|"))
+    assert column.kind == "numbers"
+    assert [span.first for span in column.spans.values()] == numbers
+
+
+@pytest.mark.parametrize(
+    "cells",
+    ["1.1|1.10", "007|7", "02134|10001", "1.2.10|1.2.3", "2010-11|2011-12", "NA|ZA", "None|Islam"],
+)
+def test_codes_stay_codes(cells):
+    assert typed(cells.split("|")) == ("labels", cells.split("|"))
+
+
+def test_labels_take_their_commonest_spelling():
+    cells = ["whig", "Whig", "Whig", "NA", "DİYARBAKIR  X", "Diyarbakır x"]
+    assert typed(cells)[1] == ["Whig"] * 3 + [""] + ["DİYARBAKIR  X"] * 2
+    assert typed(["a.txt", "A.txt"], "file")[1] == ["a.txt", "A.txt"]
