@@ -26,9 +26,10 @@ _PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?")
 _WITH_POINT = re.compile(r"[-+]?[1-9]\d{0,2}(\d*|([, ']\d{3})+|(,\d\d)+,\d{3})(\.\d+)?")
 _WITH_COMMA = re.compile(r"[-+]?(\d+|[1-9]\d{0,2}([. ']\d{3})+)(,\d+)?")
 _IN_ASCII = str.maketrans("−٫٬’\u00a0\u202f", "-.,'  ")
+_OTHER_DIGIT = re.compile(r"[^\D0-9]")
 _PADDED = re.compile(r"0\d{2,}|0\d\.\d{4}")
 _DATE_NAME = re.compile(
-    r"(?<![a-z])(dates?|dat(um|a|o)|day|fecha|tari(h|kh)|tarehe|tanggal|дата)(?![a-z])"
+    r"(?<![a-z])(dates?|datum|dato|fecha|tarik?h|tarehe|tanggal|дата)(?![a-z])|^(data|day)$"
 )
 # Spreadsheets count days from here. Five digits reach from 1927 to 2173.
 _SHEET_EPOCH = datetime(1899, 12, 30)
@@ -222,9 +223,13 @@ def _serial_days(texts: Collection[str]) -> dict[str, str]:
 
 
 def _read_with_days(texts: list[str], days: dict[str, str]) -> dict[str, Span]:
-    written = {text: days.get(text, text) for text in texts}
+    written = {text: _OTHER_DIGIT.sub(_ascii_digit, days.get(text, text)) for text in texts}
     spans = read_dates(list(written.values()))
     return {text: spans[date] for text, date in written.items() if date in spans}
+
+
+def _ascii_digit(found: re.Match[str]) -> str:
+    return str(int(found[0]))
 
 
 def _as_iso(text: str, span: Span) -> str:

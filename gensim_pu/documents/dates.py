@@ -47,6 +47,13 @@ class UnclearError(ValueError):
     """A column holds numbers or dates that cannot be read in just one way."""
 
 
+def on_own_clock(value: Any) -> Any:
+    """A time without its zone, so that it falls on the day that was written."""
+    if isinstance(value, datetime):
+        return value.replace(tzinfo=None)
+    return value
+
+
 def read_dates(texts: Collection[str]) -> dict[str, Span]:
     """The span of each text that is a date."""
     spans = {text: span for text, span in _with_year_last(texts).items() if span}

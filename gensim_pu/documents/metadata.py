@@ -1,6 +1,7 @@
 """Choosing and labelling documents by their metadata."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,7 +11,7 @@ from typing import Any
 from gensim_pu._utils.messages import argument, first_few, warn
 from gensim_pu.documents import column_types
 from gensim_pu.documents.column_types import LABELS, TypedColumn, folded, spelling, type_column
-from gensim_pu.documents.dates import Span
+from gensim_pu.documents.dates import Span, on_own_clock
 from gensim_pu.documents.document import Document
 from gensim_pu.documents.formats.columns import match, value_at
 
@@ -18,8 +19,8 @@ comparable = spelling
 
 # Where each sign wants a value: below its bound (-1), within it (0) or above it (1).
 _SIDES = {"<": (-1,), "<=": (-1, 0), ">=": (0, 1), ">": (1,)}
-# Such numbers have the same order as numbers, as years and as labels.
-_SMALL_NUMBER = re.compile(r"0|[1-9][0-9]{0,3}")
+# These have one order as numbers, as years and as codes. But 19710920 may be a date.
+_WHOLE_NUMBER = re.compile(r"(?!(1[5-9]|20)\d{6}$)(0|[1-9][0-9]{0,99})")
 _CODE = re.compile(r"\d+(\.\d+)*")
 _DIGIT = re.compile(r"\d")
 
@@ -106,9 +107,9 @@ class _Condition:
     ) -> None:
         self.key, self.sign, self.bounds, self.column = key, sign, bounds, column
         self.labels = {folded(key, bound) for bound in bounds}
-        # In a column of dates, a small number may count a spreadsheet's days.
+        # In a column of dates, a whole number may count a spreadsheet's days.
         is_date = column_types.is_named_as_date(key)
-        self.is_small = not is_date and all(map(_SMALL_NUMBER.fullmatch, bounds))
+        self.is_whole = not is_date and all(map(_WHOLE_NUMBER.fullmatch, bounds))
 
     def is_met(self, cells: list[str]) -> bool:
         if self.sign in _SIDES:
@@ -125,28 +126,36 @@ class _Condition:
         return self.column().with_bounds(self.bounds)
 
     @cached_property
-    def _equal_spans(self) -> set[Span]:
+    def _equal_cells(self) -> set[str]:
+        """The numbers and dates that one of the bounds covers."""
         column = self.column()
         # A value that is spelled as in the cells finds them, even if their meaning is unclear.
         if column.problem and not column.labels.keys().isdisjoint(self.bounds):
             return set()
-        return {self._spans[bound] for bound in self.bounds if bound in self._spans}
+        spans = self._spans
+        wanted = {spans[bound] for bound in self.bounds if bound in spans}
+        cells = {cell for cell in column.spans if spans[cell] in wanted}
+        starts = {cell: on_own_clock(spans[cell].first) for cell in column.spans}
+        ordered = sorted(starts, key=starts.__getitem__)
+        for first, last in wanted:
+            if first < last:
+                start = bisect_left(ordered, first, key=starts.__getitem__)
+                cells.update(ordered[start : bisect_right(ordered, last, key=starts.__getitem__)])
+        return cells
 
     def _is_equal(self, cell: str) -> bool:
         if folded(self.key, cell) in self.labels:
             return True
-        if self.is_small and _SMALL_NUMBER.fullmatch(cell):
+        if self.is_whole and _WHOLE_NUMBER.fullmatch(cell):
             return False
         if not _DIGIT.search(cell) or self._are_labels:
             return False
-        if not self._equal_spans or cell not in self._spans:
-            return False
-        return any(_side_of(self._spans[cell].first, span) == 0 for span in self._equal_spans)
+        return cell in self._equal_cells
 
     def _side(self, cell: str) -> int | None:
         """None for a missing value."""
         (bound,) = self.bounds
-        if self.is_small and _SMALL_NUMBER.fullmatch(cell):
+        if self.is_whole and _WHOLE_NUMBER.fullmatch(cell):
             return _side_of(int(cell), Span(int(bound), int(bound)))
         if not cell or not self.column().labels[cell]:
             return None
@@ -166,7 +175,7 @@ def _side_of(value: Any, span: Span) -> int:
     first, last = span
     # A time counts on its own clock, unless both say their zones.
     if isinstance(value, datetime) and not (value.tzinfo and first.tzinfo):
-        value, first, last = (each.replace(tzinfo=None) for each in (value, first, last))
+        value, first, last = map(on_own_clock, (value, first, last))
     if value < first:
         return -1
     if value > last:

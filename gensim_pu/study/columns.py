@@ -23,7 +23,7 @@ from gensim_pu.documents.column_types import (
     spelling,
     type_column,
 )
-from gensim_pu.documents.dates import Span
+from gensim_pu.documents.dates import Span, on_own_clock
 from gensim_pu.documents.formats.columns import match
 from gensim_pu.documents.metadata import labels_of
 from gensim_pu.study.file_names import folder_of
@@ -122,7 +122,7 @@ def _number(span: Span) -> float:
     """A date counts from its start, as its year with a fraction."""
     if not isinstance(span.first, datetime):
         return float(span.first)
-    moment = span.first.replace(tzinfo=None)
+    moment = on_own_clock(span.first)
     return moment.year + (moment - datetime(moment.year, 1, 1)) / timedelta(366)
 
 

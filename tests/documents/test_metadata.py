@@ -122,7 +122,7 @@ def test_a_pipe_is_typed_too():
 @pytest.fixture
 def speeches():
     for name in ("peru_1999", "peru_2004", "south_africa_1999"):
-        write(f"speeches/{name}.txt", f"Some words of {name}.")
+        write(f"speeches/{name}.txt", f"Some words of {name[:-5]}.")
     return "speeches"
 
 
@@ -208,5 +208,5 @@ def test_the_table_is_an_input_of_which_a_model_keeps_nothing(speeches):
     assert "is also an input" in CliRunner().invoke(cli, [*line, "countries.csv"]).output
     assert CliRunner().invoke(cli, [*line, "m.model"]).exit_code == 0
     model = PUModel.load("m.model")
-    assert "peru" in model.wv and "africa" not in model.wv
+    assert "peru" in model.wv and len(model.wv) == 4
     assert not any(part in pickle.dumps(model) for part in (b"countries", b"America", b"{year}"))
