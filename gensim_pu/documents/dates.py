@@ -170,7 +170,8 @@ def _in_english(texts: list[str]) -> dict[str, str]:
     for text in texts:
         if len(text) < 80 and re.search(r"\d", text):
             wordings.setdefault(tuple(re.findall(r"[^\W\d]+", text.lower())), []).append(text)
-    english, foreign = {}, []
+    english: dict[str, str] = {}
+    foreign = []
     for alike in wordings.values():
         if _with_month_name(alike[0]):
             english.update(zip(alike, alike, strict=True))

@@ -136,6 +136,7 @@ def groups_of(column: Column, bins: Bins = None, chosen: np.ndarray | bool = Tru
     if not known.any():
         raise ValueError(f"no chosen document has a value for {column.name!r}")
     means = None
+    positions: list[Any] | None
     if column.numbers is not None:
         numbers = column.numbers[known]
         ends, places = _binned(column, numbers, column.labels[known], bins)
