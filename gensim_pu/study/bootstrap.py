@@ -46,6 +46,7 @@ def assess_term(
     others: np.ndarray,
     units: np.ndarray,
     random: np.random.Generator,
+    measured: np.ndarray | None = None,
 ) -> TermTest | None:
     """Tests one term given the others. It is None if too few units bear on the term.
 
@@ -61,6 +62,8 @@ def assess_term(
         Orthonormal columns for all that is held equal, the intercept included.
     units : (n,)
         The unit of each row.
+    measured : (n, m), optional
+        The outcome for the size and its interval, if that is not `vectors`.
     """
     members = _members(units, random)
     # What one unit alone decides cannot be told from that unit's own habits, so it is held equal.
@@ -71,22 +74,22 @@ def assess_term(
     if np.count_nonzero(shares > _TINY) < FEWEST_TO_TEST:
         return None
 
+    if measured is None:
+        measured = vectors
     full, width = np.hstack([held, tested]), tested.shape[1]
-    residuals = vectors - held @ (held.T @ vectors)
+    both = np.hstack([vectors, measured])
+    residuals = both - held @ (held.T @ both)
     parts = [_unit_parts(full[rows], width, residuals[rows]) for rows in members]
     fits, scores, leaks = map(np.array, zip(*parts, strict=True))
-    # With signs v, the coefficients are sum(v fits), and a unit's score is
-    # v scores - leaks @ sum(v fits). The tested coefficients come last.
-    explained = _gram(fits[:, -width:], fits[:, -width:])
-    leaked = np.einsum("gqp,gqr->pr", leaks, leaks, optimize=True)
-    noise = np.diag(np.square(scores).sum(axis=(1, 2))) + _gram(
-        leaked @ fits - 2 * leaks.transpose(0, 2, 1) @ scores, fits
-    )
     signs = np.vstack([np.ones(len(members)), random.choice([-1.0, 1], (N_DRAWS, len(members)))])
-    totals, noises = (((signs @ form) * signs).sum(axis=1) for form in (explained, noise))
+    size = vectors.shape[1]
+    totals, noises = _draws(fits[..., :size], scores[..., :size], leaks, signs)
     ratios = totals / noises.clip(1e-12)
     p_value = float(share_as_large(ratios, ratios[0], _TINY))
 
+    fits, scores = fits[..., size:], scores[..., size:]
+    totals, noises = _draws(fits, scores, leaks, signs)
+    ratios = totals / noises.clip(1e-12)
     threshold = (np.quantile(ratios, LEVEL, method="higher") - 1) * max(noises[0], 0)
     signal, coefficients = totals[0] - noises[0], fits.sum(axis=0)
     own_scores = (scores - leaks @ coefficients).reshape(len(members), -1)
@@ -94,6 +97,23 @@ def assess_term(
     # Groups whose vectors lie a squared distance of 2 apart explain this many squares.
     step = np.square(tested.T @ term).sum() / 2
     return TermTest(float(signal / step), float(low / step), float(high / step), p_value)
+
+
+def _draws(
+    fits: np.ndarray, scores: np.ndarray, leaks: np.ndarray, signs: np.ndarray
+) -> list[np.ndarray]:
+    """The explained squares and their noise, for each row of `signs` (n_draws, n_units).
+
+    The other arrays stack what `_unit_parts` gives. With signs v, the coefficients are sum(v fits),
+    and a unit's score is v scores - leaks @ sum(v fits). The tested coefficients come last.
+    """
+    width = scores.shape[1]
+    explained = _gram(fits[:, -width:], fits[:, -width:])
+    leaked = np.einsum("gqp,gqr->pr", leaks, leaks, optimize=True)
+    noise = np.diag(np.square(scores).sum(axis=(1, 2))) + _gram(
+        leaked @ fits - 2 * leaks.transpose(0, 2, 1) @ scores, fits
+    )
+    return [((signs @ form) * signs).sum(axis=1) for form in (explained, noise)]
 
 
 def _members(units: np.ndarray, random: np.random.Generator) -> list[np.ndarray]:
@@ -137,8 +157,8 @@ def _interval(
 
     The variance of a squared length is a part from noise alone, plus a part that grows with the
     true value. The first is the bootstrap's `threshold` at the low end, so that the interval is
-    above 0 when the test is significant. `scores` is (n_units, m), `direction` (m,) has the tested
-    coefficients, and `shares` (n_units,) says how much each unit bears on the term.
+    above 0 when a test of this outcome is significant. `scores` is (n_units, m), `direction` (m,)
+    has the tested coefficients, and `shares` (n_units,) says how much each unit bears on the term.
     """
     t_squared, products = t_quantile(shares) ** 2, scores @ scores.T
     from_noise = 2 * t_squared * (np.square(products).sum() - np.square(products.diagonal()).sum())

@@ -13,9 +13,12 @@ from gensim_pu.analysis.inputs import as_words
 from gensim_pu.study.columns import Groups
 from gensim_pu.study.corpus import StudyCorpus, Words
 from gensim_pu.study.inference import distinct_pairs, units_phrase
-from gensim_pu.study.nearest import nearest_of_words
-from gensim_pu.study.permutation import Assignments, measure_shifts
+from gensim_pu.study.nearest import nearest_of_each
+from gensim_pu.study.permutation import Assignments, Parts, measure_shifts
+from gensim_pu.study.places import places_inside, words_in_tokens
+from gensim_pu.study.uses import Uses, uses_of_each
 from gensim_pu.study.word_lists import refuse_word
+from gensim_pu.text import WordLookup
 
 _MAX_GROUPS = 50
 _MAX_PERMUTATIONS = 100_000
@@ -32,11 +35,11 @@ class WordChange(NamedTuple):
         Its occurrences in ``group_a`` and in ``group_b``. A change of frequency alone is not a
         change of use.
     effect : float
-        The mean over all pairs of groups of the distance between their uses, above what permuted
-        units give. It is near 0 for the same use, and near 1 for uses as unlike as those of two
-        different common words. Between genres most words are significant, so read this too.
+        How unlike the groups' uses are, as a mean over all pairs of groups. It is near 0 for the
+        same use, where it may fall below 0, and near 1 for uses with nothing in common. Between
+        genres or centuries most words are significant, so read this too.
     z : float
-        The same excess, in standard deviations over the permutations.
+        The test's statistic, in standard deviations over the permutations.
     p_value : float
         For any difference among all the groups, corrected for all the words tested. It is never
         under ``1 / (n_permutations + 1)``.
@@ -79,29 +82,40 @@ def changes(
     alpha: float,
     n_permutations: int,
     topn: int,
+    exclude: Words | None = None,
 ) -> Table[WordChange]:
-    named: list[str] = corpus.wv.index_to_key
-    asked = []
+    index = corpus.once(words_in_tokens)[0]
+    named, asked = list(index), []
     if words is not None:
-        named, missing = corpus.lookup.find_all(as_words("words", words))
+        named, missing = WordLookup(index, corpus.processor).find_all(as_words("words", words))
         if not named:
             refuse_word(corpus, missing[0])
         asked = [*named, *missing]
-    of_document, units, labels, blocks = _parts(corpus, groups, alpha)
-    deals = Assignments.draw(labels, blocks, n_permutations, corpus.settings.seed)
-    candidates = np.sort([corpus.wv.key_to_index[word] for word in named])
-    shifts = measure_shifts(corpus, of_document, deals, candidates, min_occurrences)
+    named.sort(key=index.__getitem__)
+    numbers = [index[word] for word in named]
+    parts, blocks = _parts(corpus, groups, alpha)
+    deals = Assignments.draw(parts.groups, blocks, n_permutations, corpus.settings.seed)
+    uses, of_use = uses_of_each(corpus, numbers)
+    if exclude is not None:
+        kept = ~_is_inside(uses, of_use, places_inside(corpus, named, exclude))
+        uses, of_use = uses.only(kept), of_use[kept]
+    shifts = measure_shifts(corpus, uses, of_use, parts, deals, min_occurrences)
     if not shifts:
         raise ValueError(
             f"no word to test has {min_occurrences:,} use(s) in each of two groups; choose "
             f"commoner words or larger groups, or lower {argument('min_occurrences')}"
         )
 
+    # Nearest words are needed only in each word's pair of groups.
+    is_shown = np.zeros((len(named), len(groups.names) + 1), bool)
+    for at, shift in shifts.items():
+        is_shown[at, shift.pair] = True
+    kept = is_shown[of_use, groups.of_document[uses.documents]]
+    nearest = nearest_of_each(corpus, uses.only(kept), of_use[kept], numbers, groups, topn)
     rows = []
-    nearest = nearest_of_words(corpus, list(shifts), groups, topn)
-    for (row, shift), near in zip(shifts.items(), nearest, strict=True):
-        effect, z, p_value, (a, b) = shift
-        word = corpus.wv.index_to_key[row], near[a].n_uses, near[b].n_uses
+    for at, (effect, z, p_value, (a, b)) in shifts.items():
+        near = nearest[at]
+        word = named[at], near[a].n_uses, near[b].n_uses
         test = effect, z, p_value, bool(p_value <= alpha)
         sides = near[a].words, near[b].words, groups.names[a], groups.names[b]
         rows.append(WordChange._make([*word, *test, *sides]))
@@ -110,7 +124,7 @@ def changes(
     notes = [
         f"{sum(row.significant for row in rows):,} of {len(rows):,} words differ at {alpha:g}, "
         f"corrected for all of them ({n_permutations:,} permutations of "
-        f"{units_phrase(corpus.unit, len(np.unique(units)))})."
+        f"{units_phrase(corpus.unit, len(np.unique(parts.units)))})."
     ]
     untested = sorted(set(asked) - {row.word for row in rows})
     if untested:
@@ -132,8 +146,15 @@ def _clearest_first(row: WordChange) -> tuple[float, float]:
     return row.p_value, -row.z
 
 
-def _parts(corpus: StudyCorpus, groups: Groups, alpha: float) -> tuple[np.ndarray, ...]:
-    """Each document's part or -1, and then each part's unit, group and block.
+def _is_inside(uses: Uses, of_use: np.ndarray, inside: list[np.ndarray]) -> np.ndarray:
+    """Marks the uses whose position is in their own word's array of `inside`."""
+    words = np.repeat(np.arange(len(inside)), list(map(len, inside)))
+    pairs = np.concatenate(inside).astype(np.int64) * len(inside) + words
+    return np.isin(uses.positions.astype(np.int64) * len(inside) + of_use, pairs)
+
+
+def _parts(corpus: StudyCorpus, groups: Groups, alpha: float) -> tuple[Parts, np.ndarray]:
+    """The parts, and each part's block.
 
     A part is one unit's text in one group, and trades groups only within its block. The units of
     one group share a block, and a unit with text in several has a block of its own.
@@ -155,7 +176,7 @@ def _parts(corpus: StudyCorpus, groups: Groups, alpha: float) -> tuple[np.ndarra
             f"groups of {groups.by!r} cannot be shuffled in enough ways for any word to reach "
             f"alpha={alpha:g}. Each group needs several units"
         )
-    return of_document, owners, labels, blocks
+    return Parts(of_document, owners, labels), blocks
 
 
 def _log_splits(groups: np.ndarray, blocks: np.ndarray) -> float:

@@ -12,8 +12,6 @@ from gensim_pu.analysis.token_streams import content_weights, shuffled_within_se
 from gensim_pu.corpus import END
 from gensim_pu.study.corpus import StudyCorpus
 
-# An effect of 1 is the distance between two of this many commonest words.
-COMMON_WORDS = 300
 # A shuffled bag has no near words, so a wide window samples its topic.
 REACH_IN_BAGS = 20
 _TOPIC_REACH = 5
@@ -53,7 +51,7 @@ def mean_contexts(
 
 
 def tested_contexts(corpus: StudyCorpus) -> list[ContextKind]:
-    """What `changes` and `regress` compare: the topic, and the words just before and after."""
+    """What `changes` and `regress` test: the topic, and the words just before and after."""
     content = content_weights(corpus.counts)
     with serial_blas:
         topic = _whitened(corpus.normed, content * corpus.counts)

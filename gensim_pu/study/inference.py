@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.special import stdtrit
 
 from gensim_pu._utils.messages import first_few
@@ -83,6 +84,11 @@ def t_quantile(weights: np.ndarray) -> float:
 def unit_weights(counts: np.ndarray) -> np.ndarray:
     """Uses in one unit are far from independent, so four times as many count twice as much."""
     return np.sqrt(counts)
+
+
+def sums_by(labels: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Row i sums the rows of `values` (n, m) whose one of `labels` (n,) is i."""
+    return csr_array((np.ones(len(labels)), (labels, np.arange(len(labels))))) @ values
 
 
 def distinct_pairs(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, ...]:

@@ -10,7 +10,7 @@ from gensim_pu._utils.threads import serial_blas, spans
 from gensim_pu.study.columns import Groups
 from gensim_pu.study.corpus import StudyCorpus
 from gensim_pu.study.inference import distinct_pairs, unit_weights
-from gensim_pu.study.uses import Uses, sum_uses, uses_at
+from gensim_pu.study.uses import Uses, sum_uses, uses_of_each
 
 # Rarer words are not offered, since their vectors mostly repeat a few sentences.
 _LEAST_COUNT = 10
@@ -26,25 +26,27 @@ class Nearest(NamedTuple):
 
 def nearest_of_uses(corpus: StudyCorpus, uses: Uses, groups: Groups, topn: int) -> list[Nearest]:
     """One entry for each group, for `uses` taken as one word."""
-    return _nearest(corpus, uses, np.zeros_like(uses.positions), uses.words[None], groups, topn)[0]
+    return nearest_of_each(corpus, uses, np.zeros_like(uses.positions), [-1], groups, topn)[0]
 
 
 def nearest_of_words(
     corpus: StudyCorpus, rows: Sequence[int], groups: Groups, topn: int
 ) -> list[list[Nearest]]:
     """For each of `rows`, which are distinct rows of `wv`, one entry for each group."""
-    places = np.full(len(corpus.wv) + 2, -1)  # END and DROPPED index the last two.
-    places[rows] = np.arange(len(rows))
-    uses = uses_at(corpus, np.flatnonzero(places[corpus.rows] >= 0))
-    own = np.array(rows)[:, None]
-    return _nearest(corpus, uses, places[corpus.rows[uses.positions]], own, groups, topn)
+    uses, words = uses_of_each(corpus, rows)
+    return nearest_of_each(corpus, uses, words, rows, groups, topn)
 
 
-def _nearest(
-    corpus: StudyCorpus, uses: Uses, words: np.ndarray, own: np.ndarray, groups: Groups, topn: int
+def nearest_of_each(
+    corpus: StudyCorpus,
+    uses: Uses,
+    words: np.ndarray,
+    own: Sequence[int],
+    groups: Groups,
+    topn: int,
 ) -> list[list[Nearest]]:
-    """`words` (n_uses,) numbers each use's word. `own` (n_words, k) has the words' rows of `wv`."""
-    normed, keys = corpus.normed, corpus.wv.index_to_key
+    """`words` (n_uses,) has each use's word, as a place in `own`, the words' rows of `wv`."""
+    keys, own_rows = corpus.wv.index_to_key, np.array(own)
     group_of_use = groups.of_document[uses.documents]
     found: list[list[Nearest]] = [[] for _ in own]
     for group, is_offered in enumerate(_offered(corpus, groups)):
@@ -53,13 +55,17 @@ def _nearest(
         in_unit = np.bincount(cells)[cells]
         factors = unit_weights(in_unit) / in_unit
         sums = sum_uses(corpus, uses.only(inside), words[inside], len(own), factors=factors)
-        best = np.full((len(own), min(topn, len(normed))), -1)
-        used = np.flatnonzero(sums.any(axis=1))
+        is_offered[uses.words] = False
+        offered = np.flatnonzero(is_offered)
+        vectors = corpus.normed[offered]
+        best = np.full((len(own), min(topn, len(offered))), -1)
+        used = np.flatnonzero(sums.any(axis=1) & is_offered.any())
         with serial_blas:
-            for block in spans(len(used), _BLOCK_CELLS // len(normed) + 1):
-                scores = np.where(is_offered, sums[used[block]] @ normed.T, -np.inf)
-                np.put_along_axis(scores, own[used[block]], -np.inf, axis=1)
-                best[used[block]] = best_columns(scores, topn)
+            for block in spans(len(used), _BLOCK_CELLS // len(keys) + 1):
+                scores = sums[used[block]] @ vectors.T
+                scores[own_rows[used[block], None] == offered] = -np.inf
+                columns = best_columns(scores, topn)
+                best[used[block]] = np.where(columns >= 0, offered[columns], -1)
         counts = np.bincount(words[inside], minlength=len(own)).tolist()
         for entries, count, rows in zip(found, counts, best.tolist(), strict=True):
             entries.append(Nearest(count, tuple(keys[row] for row in rows if row >= 0)))

@@ -11,19 +11,28 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gensim_pu._utils.threads import spans, thread_pool
-from gensim_pu.study.contexts import COMMON_WORDS, mean_contexts, shuffled_bags, tested_contexts
+from gensim_pu._utils.threads import serial_blas, spans, thread_pool
+from gensim_pu.study.contexts import mean_contexts, shuffled_bags, tested_contexts
 from gensim_pu.study.corpus import StudyCorpus
+from gensim_pu.study.effects import effects_of_words, meaning_space
 from gensim_pu.study.inference import distinct_pairs, share_as_large, unit_weights
+from gensim_pu.study.uses import Uses
 
 _USES_AT_ONCE = 50_000
 _PARTS_AT_ONCE = 4096
-_MOST_COMMON_USES = 500_000
 # The scores come from differences of sums in float32, and are this exact.
 _SCORE_ROUNDING = 1e-3
 # Where the permutations hardly differ, their spread would turn rounding into large scores. So it
 # gains this share of their mean, and this much more in case the mean is 0.
 _RELATIVE_SPREAD, _LEAST_SPREAD = 0.005, 1e-3
+
+
+class Parts(NamedTuple):
+    """Each document's part or -1, and each part's unit and group."""
+
+    of_document: np.ndarray
+    units: np.ndarray
+    groups: np.ndarray
 
 
 class Shift(NamedTuple):
@@ -75,43 +84,55 @@ class Assignments:
 
 
 def measure_shifts(
-    corpus: StudyCorpus, part_of: np.ndarray, deals: Assignments, words: np.ndarray, least: int
+    corpus: StudyCorpus, uses: Uses, words: np.ndarray, parts: Parts, deals: Assignments, least: int
 ) -> dict[int, Shift]:
-    """The shift of each of `words`, rising rows of `wv`, that has `least` uses in two groups.
+    """The shift of each word that has `least` uses in two groups. `words` numbers each use's word.
 
-    `part_of` has the part of each document, or -1. The other words count in the correction, since
-    a permutation may give them enough uses.
+    The other words count in the correction, since a permutation may give them enough uses.
     """
-    rows, owners = corpus.rows, corpus.per_position(part_of)
-    if not corpus.text.ordered:
-        rows = corpus.once(shuffled_bags)[0]
-    kinds = corpus.once(tested_contexts)
-    totals = np.bincount(rows[(rows >= 0) & (owners >= 0)], minlength=len(corpus.wv))
-    words = words[totals[words] >= 2 * least]
-    if not len(words):
+    owners = parts.of_document[uses.documents]
+    kept = np.flatnonzero(owners >= 0)
+    kept = kept[np.bincount(words[kept])[words[kept]] >= 2 * least]
+    if not len(kept):
         return {}
-    positions = np.flatnonzero(np.isin(rows, words) & (owners >= 0))
-    positions = positions[np.lexsort((owners[positions], rows[positions]))]
+    kept = kept[np.lexsort((owners[kept], words[kept]))]
     # The uses are cut into blocks of whole words.
-    word_starts = np.searchsorted(rows[positions], words)
+    tested, word_starts = np.unique(words[kept], return_index=True)
     firsts = np.unique(word_starts // _USES_AT_ONCE, return_index=True)[1]
-    blocks = np.split(positions, word_starts[firsts[1:]])
+    blocks = np.split(kept, word_starts[firsts[1:]])
+
+    rows, positions = corpus.rows, uses.positions
+    if not corpus.text.ordered:
+        rows, places = corpus.once(shuffled_bags)
+        positions = places[positions]
+    kinds, space = corpus.once(tested_contexts), corpus.once(meaning_space)
+    with serial_blas:
+        damping = space.damping([np.append(parts.groups, -1)[parts.of_document]])
+        meaning = space.kind._replace(vectors=space.kind.vectors @ damping)
 
     def measure(block: np.ndarray) -> list[tuple[float, np.ndarray, tuple[int, int]]]:
-        cell_words, parts, cells = distinct_pairs(rows[block], owners[block])
+        # A cell is one word's uses in one part.
+        cell_words, cell_parts, cells = distinct_pairs(words[block], owners[block])
+        cell_words = np.unique(cell_words, return_inverse=True)[1]
         counts = np.bincount(cells)
-        means = mean_contexts(rows, block, kinds, counts.cumsum() - counts)
-        by_word = np.split(np.arange(len(parts)), np.flatnonzero(np.diff(cell_words)) + 1)
-        return [_test_word(means[at], counts[at], parts[at], deals, least) for at in by_word]
+        starts = counts.cumsum() - counts
+        means = mean_contexts(rows, positions[block], [meaning], starts)
+        groups, units = parts.groups[cell_parts], parts.units[cell_parts]
+        effects = effects_of_words(space, means, counts, cell_words, groups, units).tolist()
+        means = mean_contexts(rows, positions[block], kinds, starts)
+        by_word = np.split(np.arange(len(counts)), np.flatnonzero(np.diff(cell_words)) + 1)
+        return [
+            (effect, *_test_word(means[at], counts[at], cell_parts[at], deals, least))
+            for effect, at in zip(effects, by_word, strict=True)
+        ]
 
     with thread_pool(corpus.execution.workers) as pool:
         tests = [test for block in pool.map(measure, blocks) for test in block]
-    excesses, scores, pairs = zip(*tests, strict=True)
+    effects, scores, pairs = zip(*tests, strict=True)
     p_values = corrected_p_values(np.array(scores))
-    typical = _typical_distance(corpus, rows)
     return {
-        word: Shift(excesses[at] / typical, float(scores[at][0]), float(p_values[at]), pairs[at])
-        for at, word in enumerate(words.tolist())
+        word: Shift(effects[at], float(scores[at][0]), float(p_values[at]), pairs[at])
+        for at, word in enumerate(tested.tolist())
         if scores[at][0] > -np.inf
     }
 
@@ -126,19 +147,9 @@ def corrected_p_values(scores: np.ndarray) -> np.ndarray:
     return p_values
 
 
-def _typical_distance(corpus: StudyCorpus, rows: np.ndarray) -> float:
-    """The scale of the effect: the mean squared distance between the uses of two common words."""
-    positions = np.flatnonzero((rows >= 0) & (rows < COMMON_WORDS))
-    positions = positions[:: len(positions) // _MOST_COMMON_USES + 1]
-    positions = positions[np.argsort(rows[positions], kind="stable")]
-    starts = np.unique(rows[positions], return_index=True)[1]
-    means = mean_contexts(rows, positions, corpus.once(tested_contexts), starts)
-    return max(2 * float(means.var(axis=0).sum()), 1e-12)
-
-
 def _test_word(
     means: np.ndarray, counts: np.ndarray, parts: np.ndarray, deals: Assignments, least: int
-) -> tuple[float, np.ndarray, tuple[int, int]]:
+) -> tuple[np.ndarray, tuple[int, int]]:
     """A weighted analysis of variance of one word's contexts, for every deal at once.
 
     The statistic is the sum of squares between the groups over its noise. The noise is estimated
@@ -154,8 +165,6 @@ def _test_word(
 
     Returns
     -------
-    excess : float
-        The mean squared distance between two groups' uses, less what the permutations give.
     scores : (n_deals,)
         Standard scores, with -inf where fewer than two groups have `least` uses. Holding the
         permutations to the same rule as the observed deal keeps the test exact.
@@ -179,7 +188,7 @@ def _test_word(
     is_valid = np.count_nonzero(count >= least, axis=0) >= 2
     scores = np.full(len(is_valid), -np.inf, np.float32)
     if not is_valid.any():
-        return 0.0, scores, (0, 0)
+        return scores, (0, 0)
     # A group with any use weighs at least 1, so the clip only spares empty groups a division by 0.
     inverse = np.where(count > 0, 1 / weight.clip(0.5), 0)
     between = (np.einsum("gcd,gcd->gc", group_sums, group_sums) * inverse).sum(axis=0)
@@ -190,11 +199,8 @@ def _test_word(
     spread = roots.std() + _RELATIVE_SPREAD * roots.mean() + _LEAST_SPREAD
     scores[is_valid] = (roots - roots.mean()) / spread
 
-    # This turns the squares between the groups into the mean squared distance of two of them.
-    to_distance = 2 * total / max(total**2 - np.square(weight[:, 0]).sum(), 1e-12)
-    excess = float((between[0] - ratios.mean() * noise[0]) * to_distance)
     noises = np.where(count[:, 0] >= least, own[:, 0] * inverse[:, 0] ** 2, np.inf)
-    return excess, scores, _furthest_pair(group_sums[:, 0] * inverse[:, :1], noises)
+    return scores, _furthest_pair(group_sums[:, 0] * inverse[:, :1], noises)
 
 
 def _furthest_pair(means: np.ndarray, noises: np.ndarray) -> tuple[int, int]:

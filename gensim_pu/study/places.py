@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Sequence
+from itertools import product
 
 import numpy as np
 import regex
@@ -14,6 +15,8 @@ from gensim_pu.study.corpus import StudyCorpus, Words
 from gensim_pu.text import Tokenizer, UnknownWordError, WordLookup
 
 _IN_A_WORD = regex.compile(r"[\w*'’]+")
+# Shorter phrases of up to this many words are sought inside a joined one, which bounds the cost.
+_LONGEST_INNER = 8
 
 
 class WordParts:
@@ -53,6 +56,31 @@ class WordParts:
         for offset, keys in enumerate(slots):
             starts = starts[np.isin(self.stream[starts + offset], [self.index[k] for k in keys])]
         return starts
+
+
+def words_in_tokens(corpus: StudyCorpus) -> tuple[dict[str, int], csr_array]:
+    """The rows of `wv`, with numbers after them for words that are only inside joined phrases.
+
+    The matrix (n_text_words + 1, n_words) marks the words that each token is or holds.
+    Its last row, for END, is empty.
+    """
+    index, phrases = dict(corpus.wv.key_to_index), corpus.lookup.processor.phrases
+    insides = [{token} for token in corpus.text.words]
+    if phrases and phrases.delimiter:
+        for token, inside in zip(corpus.text.words, insides, strict=True):
+            if phrases.delimiter not in token:
+                continue
+            pieces = token.split(phrases.delimiter)
+            for piece in filter(None, pieces):
+                index.setdefault(piece, len(index))
+            for first, length in product(range(len(pieces)), range(_LONGEST_INNER)):
+                inside.add(phrases.delimiter.join(pieces[first : first + length + 1]))
+    held, starts = [], [0]
+    for inside in insides:
+        held += sorted(index[word] for word in inside if word in index)
+        starts.append(len(held))
+    shape = len(starts), len(index)
+    return index, csr_array((np.ones(len(held), bool), held, [*starts, len(held)]), shape=shape)
 
 
 def split_typed(corpus: StudyCorpus, typed: str) -> list[str]:

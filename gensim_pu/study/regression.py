@@ -12,9 +12,10 @@ from gensim_pu._utils.threads import serial_blas
 from gensim_pu._utils.validation import check_int
 from gensim_pu.study.bootstrap import N_DRAWS, assess_term, basis_of
 from gensim_pu.study.columns import MAX_GROUPS, groups_of
-from gensim_pu.study.contexts import COMMON_WORDS, ContextKind, tested_contexts
+from gensim_pu.study.contexts import tested_contexts
 from gensim_pu.study.corpus import StudyCorpus, Where, Words
-from gensim_pu.study.formula import Design, Term, designs, parse
+from gensim_pu.study.effects import meaning_space, product_across_units
+from gensim_pu.study.formula import Design, Factor, Term, designs, parse
 from gensim_pu.study.inference import (
     FEWEST_TO_TEST,
     FEWEST_UNITS,
@@ -24,13 +25,23 @@ from gensim_pu.study.inference import (
 )
 from gensim_pu.study.nearest import nearest_of_uses
 from gensim_pu.study.plots import Chart, PlottedTable
-from gensim_pu.study.uses import Uses, cell_sums, find_uses, sample_common_words, sum_uses
+from gensim_pu.study.uses import Uses, cell_sums, find_uses
 
-_USES_PER_COMMON_WORD = 50
 _BINS_PER_NUMBER = 3
-# In a text without structure, common words differ by noise alone. This share of their squared
-# distance always counts, so that the scale of the effect is not near 0.
-_LEAST_SIGNAL = 0.05
+
+
+class _Rows(NamedTuple):
+    """The rows of the regression. Each is the uses of one unit that agree in every column.
+
+    `tested` and `meanings` (n, size) are their mean contexts, for the test and for the effect. The
+    others are (n,), and `documents` has one of each row's.
+    """
+
+    tested: np.ndarray
+    meanings: np.ndarray
+    weights: np.ndarray
+    units: np.ndarray
+    documents: np.ndarray
 
 
 class TermEffect(NamedTuple):
@@ -43,15 +54,15 @@ class TermEffect(NamedTuple):
     term : str
         A column, or an interaction such as ``party:year``. A column with many groups has one row.
     effect : float or None
-        The squared distance between two groups' uses, less what noise adds. It is near 0 for the
-        same use, where it may fall below 0, and near 1 for uses as unlike as those of two different
-        common words. With more groups it is a mean over their pairs. For a column of numbers, it
-        compares values that are two standard deviations apart.
+        How unlike two groups' uses are, as in :class:`WordChange`. It is near 0 for the same use,
+        where it may fall below 0, and near 1 for uses with nothing in common. With more groups it
+        is a mean over their pairs. For a column of numbers, it compares values that are two
+        standard deviations apart.
     low, high : float or None
         The 95% interval of ``effect``.
     p_value : float or None
-        The chance of so large an effect if the term did not matter. It is never under 0.0005, and
-        is not corrected for other terms or words.
+        The chance of so large a difference, in topic or in grammar, if the term did not matter. It
+        is never under 0.0005, and is not corrected for other terms or words.
     """
 
     term: str
@@ -108,7 +119,7 @@ class Regression(PlottedTable[TermEffect]):
     _word: str
 
     def _chart(self) -> Chart:
-        scale = f"Difference in the use of “{self._word}” (1 = two different words)"
+        scale = f"Difference in the use of “{self._word}” (1 = nothing in common)"
         return self._chart_of([row.term for row in self], "effect", scale)
 
 
@@ -123,28 +134,18 @@ def regress(
     topn = check_int("topn", topn, 1)
     words, terms = parse(corpus, formula)
     columns = list(dict.fromkeys(f.column for term in terms for f in sorted(term.factors)))
-    uses = _with_values(corpus, find_uses(corpus, words, corpus.chosen(where), exclude), columns)
-
-    # The uses of one unit that agree in every column make one row of the regression.
-    documents, patterns = np.unique(uses.documents), np.full(len(corpus.documents), -1)
-    codes = [np.unique(corpus.column(c).labels[documents], return_inverse=True)[1] for c in columns]
-    _, firsts, places = np.unique(codes, axis=1, return_index=True, return_inverse=True)
-    patterns[documents] = places.ravel()
-    kinds, typical = corpus.once(context_space)
-    cells = cell_sums(corpus, uses, patterns, kinds)
-    in_unit = np.bincount(uses.units)[cells.units]
-    weights = cells.counts / in_unit * unit_weights(in_unit)
+    chosen = corpus.chosen(where)
+    uses = _with_values(corpus, find_uses(corpus, words, chosen, exclude), columns)
+    data = _rows_of(corpus, uses, columns)
     with serial_blas:
-        coded = designs(corpus, terms, documents[firsts][cells.groups], weights)
-        means = cells.sums / cells.counts[:, None] / np.sqrt(typical)
-        rows, shortfall = _assess_terms(corpus, terms, coded, means, weights, cells.units)
+        rows, shortfall = _assess_terms(corpus, terms, data, chosen)
 
     if any(row.p_value is None for row in rows):
         warn(shortfall)
     summary = (
         f"{len(uses.units):,} uses in {units_phrase(corpus.unit, len(np.unique(uses.units)))}, "
-        f"with 95% intervals and {N_DRAWS:,} bootstrap draws. An effect of 1 is as large as the "
-        "difference between two common words."
+        f"with 95% intervals and {N_DRAWS:,} bootstrap draws. An effect of 1 means that the uses "
+        "have nothing in common."
     )
     title = f"{uses.name} ~ {' + '.join(term.name for term in terms)}"
     result = Regression(rows, title, [summary, shortfall])
@@ -164,33 +165,26 @@ def _with_values(corpus: StudyCorpus, uses: Uses, columns: list[str]) -> Uses:
     return uses
 
 
-def context_space(corpus: StudyCorpus) -> tuple[list[ContextKind], float]:
-    """The contexts that `changes` compares, and the squared distance of two common words there."""
-    kinds = corpus.once(tested_contexts)
-    words, uses = sample_common_words(corpus, COMMON_WORDS, _USES_PER_COMMON_WORD)
-    # Each word's uses are dealt into two halves, whose product is free of their noise.
-    halves = 2 * np.searchsorted(words, corpus.rows[uses.positions])
-    halves[np.argsort(halves, kind="stable")[::2]] += 1
-    counts = np.bincount(halves, minlength=2 * len(words)).clip(1)[:, None]
-    means = sum_uses(corpus, uses, halves, len(counts), kinds) / counts
-    means -= means.mean(axis=0)
-    squared = max((means[::2] * means[1::2]).sum(), _LEAST_SIGNAL * np.square(means).sum(), 1e-12)
-    return kinds, 2 * float(squared) / len(words)
+def _rows_of(corpus: StudyCorpus, uses: Uses, columns: list[str]) -> _Rows:
+    documents, patterns = np.unique(uses.documents), np.full(len(corpus.documents), -1)
+    codes = [np.unique(corpus.column(c).labels[documents], return_inverse=True)[1] for c in columns]
+    _, firsts, places = np.unique(codes, axis=1, return_index=True, return_inverse=True)
+    patterns[documents] = places.ravel()
+    meaning = corpus.once(meaning_space).kind
+    cells = cell_sums(corpus, uses, patterns, [meaning, *corpus.once(tested_contexts)])
+    meanings, tested = np.hsplit(cells.sums / cells.counts[:, None], [meaning.vectors.shape[1]])
+    in_unit = np.bincount(uses.units)[cells.units]
+    weights = cells.counts / in_unit * unit_weights(in_unit)
+    return _Rows(tested, meanings, weights, cells.units, documents[firsts][cells.groups])
 
 
 def _assess_terms(
-    corpus: StudyCorpus,
-    terms: Sequence[Term],
-    coded: Sequence[Design],
-    means: np.ndarray,
-    weights: np.ndarray,
-    units: np.ndarray,
+    corpus: StudyCorpus, terms: Sequence[Term], data: _Rows, chosen: np.ndarray
 ) -> tuple[list[TermEffect], str]:
-    """The rows, and what the note must say about too few units.
-
-    `means` is (n_cells, size), and `weights`, `units` and each of `coded` have a row for each cell.
-    """
-    roots = np.sqrt(weights / weights.mean())[:, None]
+    """The table's rows, and what the note must say about too few units."""
+    space, units = corpus.once(meaning_space), data.units
+    coded = designs(corpus, terms, data.documents, data.weights)
+    roots = np.sqrt(data.weights / data.weights.mean())[:, None]
     rows, thin_groups = [], []
     for term, design in zip(terms, coded, strict=True):
         rivals = {
@@ -208,21 +202,64 @@ def _assess_terms(
             )
         # A thin group keeps a column of its own, so that it cannot sway the others' comparison.
         held = np.hstack([held, basis_of(values[:, thin], held)])
-        random = np.random.default_rng(corpus.settings.seed)
-        found = assess_term(roots * means, values[:, ~thin], held, units, random)
         thin_groups += [design.groups[at] for at in np.flatnonzero(thin & (n_units > 0))]
+        is_compared = ~design.values[:, thin].any(axis=1)
+        found = None
+        if is_compared.any():
+            documents = data.documents[is_compared]
+            groupings = [_grouping(corpus, f, documents, chosen) for f in sorted(term.factors)]
+            meanings = data.meanings @ space.damping(groupings)
+            random = np.random.default_rng(corpus.settings.seed)
+            found = assess_term(
+                roots * data.tested, values[:, ~thin], held, units, random, roots * meanings
+            )
         if found is None:
             rows.append(TermEffect(term.name, None, None, None, None))
-        else:
-            # An interaction is a difference of differences, which doubles with each factor that
-            # the formula also has it without. In a + a:b, it is only what b makes within a.
-            n_margins = sum(term.factors - {f} == t.factors for f in term.factors for t in terms)
-            sizes = (size * 2 ** max(n_margins - 1, 0) for size in found[:3])
-            rows.append(TermEffect._make([term.name, *sizes, found.p_value]))
+            continue
+        lower = [each for t, each in zip(terms, coded, strict=True) if t.factors < term.factors]
+        distances = np.array(found[:3])
+        lengths = _lengths(meanings, [design, *lower], data, is_compared, distances)
+        # An interaction is a difference of differences, which doubles with each factor that
+        # the formula also has it without. In a + a:b, it is only what b makes within a.
+        n_margins = sum(term.factors - {f} == t.factors for f in term.factors for t in terms)
+        effects = space.effect(distances, lengths) * 2 ** max(n_margins - 1, 0)
+        rows.append(TermEffect._make([term.name, *effects.tolist(), found.p_value]))
     note = too_few_units(corpus.unit, [r.term for r in rows if r.p_value is None], FEWEST_TO_TEST)
     if thin_groups:
         note = f"{too_few_units(corpus.unit, thin_groups)} Those groups are not compared. {note}"
     return rows, note.rstrip()
+
+
+def _lengths(
+    meanings: np.ndarray, coded: list[Design], data: _Rows, kept: np.ndarray, distances: np.ndarray
+) -> np.ndarray:
+    """The groups' mean squared length in the `kept` rows, for each of a term's squared `distances`.
+
+    That is the squared length of their mean, plus their variance about it, which is a quarter of
+    the distance for two equal groups. `coded` has the term, and then the terms that it contains.
+    """
+    weights, units = data.weights[kept], data.units[kept]
+    own, *lower = (design.values[kept] for design in coded)
+    roots = np.sqrt(weights / weights.sum())[:, None]
+    basis = basis_of(roots * np.column_stack([np.ones(len(roots)), *lower]))
+    own = own - basis @ (basis.T @ (roots * own)) / roots
+    # Products across units understate the mean's length by a part of the variance, which the
+    # same products of the term's columns put back.
+    spread = (np.square(roots * own).sum() - product_across_units(own, weights, units)) / 2
+    return max(product_across_units(meanings[kept], weights, units), 0) + spread * distances
+
+
+def _grouping(
+    corpus: StudyCorpus, factor: Factor, documents: np.ndarray, chosen: np.ndarray
+) -> np.ndarray:
+    """Each `chosen` document's group, or -1 for a value or a range that `documents` lack."""
+    column = corpus.column(factor.column)
+    if factor.form == "groups" or column.numbers is None:
+        met = {label: at for at, label in enumerate(np.unique(column.labels[documents]))}
+        return np.where(chosen, [met.get(label, -1) for label in column.labels], -1)
+    numbers = column.numbers[documents]
+    is_within = (column.numbers >= numbers.min()) & (column.numbers <= numbers.max())
+    return groups_of(column, None, chosen & is_within).of_document
 
 
 def _neighbours(

@@ -19,7 +19,7 @@ from gensim_pu.analysis.token_streams import content_weights
 from gensim_pu.study.contexts import REACH_IN_BAGS, ContextKind, mean_contexts, shuffled_bags
 from gensim_pu.study.corpus import StudyCorpus, Words
 from gensim_pu.study.inference import distinct_pairs
-from gensim_pu.study.places import find_places, places_inside
+from gensim_pu.study.places import find_places, places_inside, words_in_tokens
 from gensim_pu.text import UnknownWordError
 
 # The window of Rodriguez, Spirling and Stewart.
@@ -130,6 +130,12 @@ def _places(corpus: StudyCorpus, word: str) -> tuple[np.ndarray, np.ndarray]:
     return firsts, lasts
 
 
+def uses_of_each(corpus: StudyCorpus, numbers: Sequence[int]) -> tuple[Uses, np.ndarray]:
+    """The uses of words that `words_in_tokens` numbers, and their words' places in `numbers`."""
+    held = corpus.once(words_in_tokens)[1][:, numbers][corpus.text.ids()].tocoo()
+    return uses_at(corpus, held.row), held.col
+
+
 def uses_at(
     corpus: StudyCorpus, positions: np.ndarray, name: str = "", words: Sequence[int] = ()
 ) -> Uses:
@@ -186,12 +192,12 @@ def sum_uses(
     return sums
 
 
-def sample_common_words(corpus: StudyCorpus, n_words: int, n_uses: int) -> tuple[np.ndarray, Uses]:
-    """The commonest words' rows, rising, and about `n_uses` uses of each, drawn at random."""
+def _sample_common_words(corpus: StudyCorpus) -> tuple[np.ndarray, Uses]:
+    """The commonest words' rows, rising, and some uses of each, drawn at random."""
     counts = corpus.counts
-    common = np.sort(np.argsort(-counts, kind="stable")[: min(n_words, np.count_nonzero(counts))])
+    common = np.argsort(-counts, kind="stable")[: min(_MAP_WORDS, np.count_nonzero(counts))]
     chances = np.zeros(len(counts) + 2, np.float32)  # END and DROPPED index the last two.
-    chances[common] = n_uses / counts[common]
+    chances[common] = _MAP_USES / counts[common]
     draws = np.random.default_rng(corpus.settings.seed).random(len(corpus.rows), np.float32)
     positions = np.flatnonzero(draws < chances[corpus.rows])
     return np.unique(corpus.rows[positions]), uses_at(corpus, positions)
@@ -200,8 +206,10 @@ def sample_common_words(corpus: StudyCorpus, n_words: int, n_uses: int) -> tuple
 def _a_la_carte(corpus: StudyCorpus) -> ContextKind:
     """Each word's part in a context, with the linear map already applied."""
     normed, weights = corpus.normed, content_weights(corpus.counts)
-    reach = _REACH if corpus.text.ordered else REACH_IN_BAGS
-    words, uses = sample_common_words(corpus, _MAP_WORDS, _MAP_USES)
+    reach = _REACH
+    if not corpus.text.ordered:
+        reach = REACH_IN_BAGS
+    words, uses = _sample_common_words(corpus)
     cells = np.searchsorted(words, corpus.rows[uses.positions])
     counts = np.bincount(cells)
     with serial_blas:
