@@ -2,6 +2,7 @@
 
 import os
 from functools import reduce
+from itertools import zip_longest
 from operator import add
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,7 @@ import click
 from gensim_pu._utils.messages import argument
 from gensim_pu.cli._command import INPUT, Options, option, refuse_given, value
 from gensim_pu.cli._options import SETTINGS, show_progress
+from gensim_pu.cli._scoring import _column
 
 if TYPE_CHECKING:
     from gensim_pu.model import PUModel
@@ -24,12 +26,31 @@ _lexicon = option(
     type=INPUT,
     metavar="FILE",
     multiple=True,
-    help="A table of words and their translations. Repeatable.",
+    is_eager=True,
+    help="A table of words and their translations, or a Toolbox or LIFT file. Repeatable.",
+)
+
+
+def _columns_of_each(ctx: click.Context, _: Any, given: tuple[str, ...]) -> list[Any]:
+    """The `columns` of each --lexicon, which is parsed first because it is eager."""
+    n_lexicons = len(ctx.params.get("lexicon") or ())
+    if given and len(given) != n_lexicons:
+        raise click.BadParameter("give it once for each --lexicon, and as '' where none are needed")
+    names = (filter(None, map(str.strip, each.split(","))) for each in given)
+    return [list(map(_column, each)) or None for each in names]
+
+
+_lexicon_columns = option(
+    "--lexicon-columns",
+    metavar="WORD,GLOSS",
+    multiple=True,
+    callback=_columns_of_each,
+    help="Each --lexicon's two columns, Toolbox markers or LIFT languages.",
 )
 TRUSTED = Options("Options", _trusted)
-LEXICON = Options("Options", _lexicon)
+LEXICON = Options("Options", _lexicon, _lexicon_columns)
 MODEL = Options("A saved model", _model, _trusted)
-PRIOR = Options("A prior", _prior, _lexicon, _trusted)
+PRIOR = Options("A prior", _prior, _lexicon, _lexicon_columns, _trusted)
 model_argument = click.argument("model", type=INPUT)
 
 
@@ -73,9 +94,10 @@ def load_lexicon(paths: tuple[str, ...]) -> Any:
     from gensim_pu.lexicon import Lexicon
 
     try:
-        return reduce(add, map(Lexicon.load, paths))
+        files = zip_longest(paths, value("lexicon_columns") or ())
+        return reduce(add, (Lexicon.load(path, columns=columns) for path, columns in files))
     except NotTextError as error:  # Its advice is --encoding, which is for the corpus.
-        advice = "save the --lexicon as xlsx, or as CSV in UTF-8"
+        advice = "save the --lexicon as xlsx, or as text in UTF-8"
         raise ValueError(f"{error.problem}: {advice}") from error
     except ValueError as error:
         if argument("delimiter") not in str(error):

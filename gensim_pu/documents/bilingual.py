@@ -1,4 +1,4 @@
-"""A bilingual word list, typed by hand or saved as a table."""
+"""A bilingual word list: typed by hand, saved as a table, or kept in a dictionary program."""
 
 import re
 from collections.abc import Iterable
@@ -6,9 +6,19 @@ from typing import Any
 
 from gensim_pu._utils.files import FilePath, is_path
 from gensim_pu._utils.flat_csv import typed_text
+from gensim_pu._utils.messages import argument
 from gensim_pu.documents import delimited
-from gensim_pu.documents.delimited import TOP_ROWS, WORD_HEADINGS, Row, Table, row_of
-from gensim_pu.documents.formats import FRAME, SPREADSHEET, check_options, format_of
+from gensim_pu.documents.delimited import (
+    TOP_ROWS,
+    WORD_HEADINGS,
+    Columns,
+    Row,
+    Table,
+    columns_argument,
+    row_of,
+)
+from gensim_pu.documents.dictionaries import is_dictionary, read_dictionary
+from gensim_pu.documents.formats import CSV, FRAME, SPREADSHEET, TEXT, check_options, format_of
 from gensim_pu.documents.formats.frame import collected
 from gensim_pu.documents.formats.options import ReadOptions, check_delimiter
 from gensim_pu.text.processor import is_missing
@@ -16,6 +26,12 @@ from gensim_pu.text.processor import is_missing
 MAX_CHARACTERS = 200_000_000
 _WORDS = ("word", "headword", "lexeme", "entry", "source", *WORD_HEADINGS)
 TRANSLATIONS = ("translation", "gloss", "glosses", "meaning", "definition", "target", "english")
+# The usual languages of glosses. As a heading, one of them shows which column is which.
+GLOSS_LANGUAGES = (
+    *("en", "eng", "anglais", "inglés", "inglês", "french", "français", "francais", "spanish"),
+    *("español", "espanol", "portuguese", "português", "german", "deutsch", "dutch", "italian"),
+    *("russian", "русский", "arabic", "chinese", "mandarin", "hindi", "indonesian"),
+)
 # A spreadsheet's cell may hold one gloss on each of several lines.
 _QUOTED = re.compile(r'(?<![^\t,;\n])"(?:[^"\t]|""){0,1000}"(?![^\t,;\n])')
 # What people type between a word and its glosses, in order of preference.
@@ -23,31 +39,46 @@ _GAPS = (r" +[-–—]+(?: +|$)", r" *[=：] *", r": +", r" {2,}")
 _SAVED_ROW = re.compile(r'.+\t.+\t"?\d+\.\d\d"?')
 
 
-def read_bilingual(source: FilePath | Any, options: ReadOptions) -> tuple[Table, int, int]:
+def read_bilingual(
+    source: FilePath | Any, options: ReadOptions, columns: Columns | None = None
+) -> tuple[Table, int, int]:
     """A file or a data frame, and the columns of its words and of their translations.
 
-    Unless a header names both, the word comes first, and then its translation.
+    Unless `columns` or a header names both, the word comes first, and then its translation.
     """
-    rows = _rows_of(source, options)
+    if is_path(source) and format_of(str(source)) is not SPREADSHEET:
+        text = _text_of(source, options)
+        if is_dictionary(text):
+            entries = [("word", "translation"), *read_dictionary(source, text, columns)]
+            rows = [row_of(source, number, cells) for number, cells in enumerate(entries)]
+            return Table(rows, [[_WORDS, TRANSLATIONS]]), 0, 1
+        rows = _typed_rows(source, text, options.delimiter)
+    else:
+        rows = _rows_of(source, options)
     if all(row.n_filled < 2 for row in rows):
         raise ValueError("the word list has no entries: give a word and its gloss in each row")
-    table = Table(rows, [[_WORDS, TRANSLATIONS]])
+    table = Table(rows, [[_WORDS, TRANSLATIONS]], columns)
     for row in table.rows:
         if len(row.cells) == 1 and row.delimiter not in row.text:
             raise ValueError(f"{row} is not a word and its translation, separated as in other rows")
-    if table.named:
+    if table.named and columns is None:
         return table, table.named[0], table.named[1]
     word = 0
     if len(table.textual) > 1:
         word = table.textual[0]  # Row numbers may come first.
     # Only the first row can be a header that names one column, since "word" is also an entry.
     glosses = table.first.places([TRANSLATIONS])
-    names_one = glosses or table.first.cell(word).lower() in _WORDS
+    has_language = table.first.places([GLOSS_LANGUAGES])
+    names_one = glosses or has_language or table.first.cell(word).lower() in _WORDS
     if table.header is None and (names_one or not is_path(source)):
         table.header = table.rows.pop(0)
     for row in rows[: rows.index(table.first)]:
         if table.header is None and row.n_filled > 1 and row.number + 1 == table.first.number:
             raise ValueError(f"{row} may be a title or an entry: put '# ' before it, or use tabs")
+    if columns is not None:
+        width = max(len(row.cells) for row in rows)
+        word, gloss = delimited.chosen_places(table.first, width, columns, 2, columns_argument())
+        return table, word, gloss
     return table, word, max([word + 1, *glosses])
 
 
@@ -65,21 +96,37 @@ def _rows_of(source: Any, options: ReadOptions) -> list[Row]:
         if hasattr(frame, "reset_index") and frame.index.dtype.kind not in "iuf":
             frame = frame.reset_index(allow_duplicates=True)  # The index holds the words.
         source, table = "the frame", enumerate([frame.columns, *frame.to_numpy().tolist()], 1)
-    elif format_of(str(source)) is SPREADSHEET:
+    else:
         check_options([SPREADSHEET], options)
         from gensim_pu.documents.formats.spreadsheet import only_sheet
 
         table = only_sheet(str(source))
-    else:
-        text = delimited.read_text(source, options.encoding, MAX_CHARACTERS)
-        _check_whole(source, text)
-        text = _QUOTED.sub(lambda cell: cell[0].replace("\n", "; "), text)
-        if options.delimiter is None:
-            text = _with_tabs_for_gaps(text)
-        else:
-            check_delimiter(options.delimiter)
-        return delimited.split_lines(source, delimited.typed_lines(text), options.delimiter)
     return delimited.filled_rows(row_of(source, n, map(_cell_text, cells)) for n, cells in table)
+
+
+def _text_of(path: FilePath, options: ReadOptions) -> str:
+    """Toolbox and LIFT files may have the suffixes of USFM and XML."""
+    format = format_of(str(path))
+    if format in (TEXT, CSV) or format.module in ("usfm", "xml"):
+        text = delimited.read_text(path, options.encoding, MAX_CHARACTERS)
+        if options.delimiter is not None and is_dictionary(text):
+            raise ValueError(f"{path} is not a table: leave out {argument('delimiter')}")
+        if is_dictionary(text) or (format in (TEXT, CSV) and not text.startswith("<?xml")):
+            return text
+    raise ValueError(
+        f"{path} is not read as a word list: export it as LIFT or Toolbox, or as TSV, CSV or xlsx "
+        "with the columns 'word' and 'translation'"
+    )
+
+
+def _typed_rows(path: FilePath, text: str, delimiter: str | None) -> list[Row]:
+    _check_whole(path, text)
+    text = _QUOTED.sub(lambda cell: cell[0].replace("\n", "; "), text)
+    if delimiter is None:
+        text = _with_tabs_for_gaps(text)
+    else:
+        check_delimiter(delimiter)
+    return delimited.split_lines(path, delimited.typed_lines(text), delimiter)
 
 
 def _check_whole(path: FilePath, text: str) -> None:

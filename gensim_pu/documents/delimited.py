@@ -16,7 +16,7 @@ from typing import Any
 
 from gensim_pu._utils.files import FilePath, read_pieces
 from gensim_pu._utils.flat_csv import typed_text
-from gensim_pu._utils.messages import argument
+from gensim_pu._utils.messages import argument, command_flags
 
 #: Columns by name, or by position from 1.
 Columns = Sequence[str | int]
@@ -259,7 +259,20 @@ def heads_numbers(rows: list[Row]) -> bool:
     return False
 
 
-def chosen_places(first: Row, width: int, columns: Columns, size: int) -> list[int]:
+def columns_argument(*example: str | int) -> str:
+    """How the user names a word list's columns, which has an option of its own in a shell."""
+    name = "columns"
+    value: Any = list(example)
+    if "--lexicon-columns" in command_flags.get():
+        name, value = "lexicon_columns", ",".join(map(str, example))
+    if example:
+        return argument(name, value)
+    return argument(name)
+
+
+def chosen_places(
+    first: Row, width: int, columns: Columns, size: int, option: str = ""
+) -> list[int]:
     """The indices of the `size` columns that the user chose. `first` is the header, if any is."""
     places = []
     for column in columns:
@@ -269,8 +282,9 @@ def chosen_places(first: Row, width: int, columns: Columns, size: int) -> list[i
             places.append(column - 1)
     if len(columns) != size or len(set(places) & set(range(width))) != size:
         raise ValueError(
-            f"{first}: cannot find the columns {list(columns)}. Give {argument('columns')} "
-            f"{size} names from the header, or {size} of columns 1 to {width}"
+            f"{first}: cannot find the columns {list(columns)}. Give "
+            f"{option or argument('columns')} {size} names from the header, or {size} of columns "
+            f"1 to {width}"
         )
     return places
 

@@ -3,10 +3,19 @@
 import re
 
 from gensim_pu._utils.files import FilePath
-from gensim_pu.documents.delimited import WORD_HEADINGS, Table, read_text, split_lines, typed_lines
+from gensim_pu.documents.delimited import (
+    WORD_HEADINGS,
+    Row,
+    Table,
+    read_text,
+    split_lines,
+    typed_lines,
+)
 
 _COMMENT = re.compile(r'\s*"?# |```|sep=.$|[\s,;"\x1a]*$')
 _QUOTED_OR_MARK = re.compile(r'("[^"]*")|[;\t]|(?<=") +')
+_MOST_WORD_CLASSES = 20
+_WORD_CLASS = re.compile(r"([nvar]|adj|adv|noun|verb|adjective|adverb|nn|vb|jj|rb)\.?", re.I)
 
 
 def read_word_list(path: FilePath, encoding: str | None = None) -> list[str]:
@@ -26,6 +35,19 @@ def read_word_list(path: FilePath, encoding: str | None = None) -> list[str]:
     if rows[1:] and rows[0].places([["word", "words"]]) and rows[0].n_filled == 1:
         del rows[0]
     return [cell for row in rows for cell in row.cells if cell]
+
+
+def has_word_classes(rows: list[Row], place: int) -> bool:
+    """Whether a column before the last holds parts of speech.
+
+    They are known by their English names, or in a longer list by being so few for so many words.
+    """
+    cells = [row.cell(place) for row in rows if row.cell(place + 1)]
+    if 2 * len(list(filter(_WORD_CLASS.fullmatch, cells))) > len(rows):
+        return True
+    words, values = {row.cell(place - 1) for row in rows}, set(cells)
+    are_few = len(values) <= _MOST_WORD_CLASSES and 3 * len(values) < len(words)
+    return are_few and 2 * len(cells) > len(rows) and values.isdisjoint(words)
 
 
 def _column_of_words(table: Table) -> list[str]:

@@ -1,8 +1,9 @@
-"""Tagged sentences, from a file with a token on each line and a blank line between sentences."""
+"""Tagged sentences, from a file with a token on each line, or with "The/DET war/NOUN"."""
 
 import os
 import re
-from itertools import groupby
+from collections.abc import Iterator
+from itertools import pairwise
 from statistics import mode
 from typing import Any
 
@@ -13,6 +14,8 @@ from gensim_pu.documents.delimited import WORD_HEADINGS, Columns, Row, chosen_pl
 from gensim_pu.documents.formats.conllu import read_sentences
 
 _HEADINGS = [("form", *WORD_HEADINGS), ("tag", "tags", "upos", "pos", "xpos", "label", "ner")]
+_SENTENCE = re.compile(r"sent(ence)?[ _.-]?(id|idx|no|nr|num|number|#)?", re.IGNORECASE)
+_DIGIT = re.compile(r"\d")
 _COMMENT = re.compile(r'"?# ?\w[\w .-]*( =|: )|"?# (newdoc|newpar)\b|-DOCSTART-')
 _CONLLU_START = re.compile(r"(\s*#.*\n)*\s*1(-\d+)?(\t[^\t\n]+){9}$", re.MULTILINE)
 # Between tabs or spaces, any other quote is a token.
@@ -36,6 +39,37 @@ def read_treebank(
     return [tuple((row[fields[word]], row[fields[tag]]) for row in rows) for rows in sentences]
 
 
+def tag_mark(text: str) -> str | None:
+    """What stands between each word and its tag, if the lines are like "The/DET war/NOUN"."""
+    lines = delimited.typed_lines(text[: delimited.SAMPLE_CHARACTERS], _COMMENT).values()
+    sentences = [line.split() for line in lines if line.strip() and not line.startswith("# ")]
+    tokens = [token for sentence in sentences for token in sentence]
+    for mark in "/_|":
+        n_marked = len([token for token in tokens if mark in token[1:-1]])
+        # In "word N_NN B_NP B_PER", which is one token's line, only the tags have the mark.
+        starts_marked = any(mark in sentence[0] for sentence in sentences[:3])
+        if starts_marked and n_marked > max(0.7 * len(tokens), len(sentences)):
+            return mark
+    return None
+
+
+def parse_marked(path: FilePath, text: str, mark: str) -> list[tuple[Any, ...]]:
+    """A sentence on each line. A word may hold the mark too, as in "1/2/NUM"."""
+    sentences = []
+    for number, line in delimited.typed_lines(text, _COMMENT).items():
+        if line.strip() and not line.startswith("# "):
+            pairs = tuple(token.rpartition(mark)[::2] for token in line.split())
+            if not all(word and tag for word, tag in pairs):
+                row = Row(path, number, line, [], " ")
+                raise ValueError(f"{row} has a token without a tag: write each as word{mark}TAG")
+            sentences.append(pairs)
+    return sentences
+
+
+def is_tagged_sheet(header: Row) -> bool:
+    return bool(header.places(_HEADINGS)) and any(map(_SENTENCE.fullmatch, header.cells))
+
+
 def parse_tagged(
     path: FilePath, text: str, columns: Columns | None, delimiter: str | None
 ) -> list[tuple[Any, ...]]:
@@ -46,26 +80,66 @@ def parse_tagged(
         raise ValueError(f"{path} has no rows to read")
     width = mode(len(row.cells) for row in table)
     first = delimited.below_titles(table)[0]
-    header = delimited.find_header(table, lambda row: row is first and row.places(_HEADINGS))
-    places = first.places(_HEADINGS) or [0, 1]
-    if header is not None:
-        rows = rows[rows.index(first) + 1 :]
-    elif width > 2 and all(row.cell(0).isdecimal() for row in table[:100]):
-        places = [1, 2]  # The tokens are numbered.
+    below = table[table.index(first) + 1 :]
+    names = [[column] for column in columns or () if isinstance(column, str)]
+    has_header = bool(first.places(_HEADINGS) or first.places(names))
+    # A sentence's id or a token's number may come before the word.
+    n_leading = 0
+    while n_leading < width - 2 and _are_ids([row.cell(n_leading) for row in below[:100]]):
+        n_leading += 1
+    if n_leading and _DIGIT.search(below[0].cell(0)) and not _DIGIT.search(first.cell(0)):
+        has_header = True  # Its names may be in any language.
+    places = first.places(_HEADINGS) or [n_leading, n_leading + 1]
     if columns is not None:
         places = chosen_places(first, width, columns, 2)
-    sentences = []
-    for has_cells, block in groupby(rows, lambda row: bool(row.cells)):
-        if has_cells:
-            sentences.append(tuple(_pair(row, places, width) for row in block))
+    ids = [place for place in range(n_leading) if place not in places]
+    if has_header:
+        rows, width = rows[rows.index(first) + 1 :], max(width, len(first.cells))
+        ids = [at for at, name in enumerate(first.cells) if _SENTENCE.fullmatch(name)] or ids
+    sentences = [
+        tuple(_pair(row, places, width) for row in sentence) for sentence in _sentences(rows, ids)
+    ]
     n_words, n_tags = (len({pair[at] for pairs in sentences for pair in pairs}) for at in (0, 1))
-    is_settled = columns or header is not None or text.startswith("# task")
+    is_settled = columns or has_header or text.startswith("# task")
     if n_tags > max(n_words / 2, 25) and not is_settled:
         raise ValueError(
             f"{path} has {n_tags:,} tags for {n_words:,} distinct words: give "
             f"{argument('columns')} the word's column and the tag's"
         )
     return sentences
+
+
+def _are_ids(cells: list[str]) -> bool:
+    """Whether a column has numbers, or mostly repeats the cell above or leaves it blank."""
+    return bool(cells) and (all(map(str.isdecimal, cells)) or 2 * _n_repeats(cells) >= len(cells))
+
+
+def _n_repeats(cells: list[str]) -> int:
+    return len([cell for above, cell in pairwise(cells) if cell in (above, "")])
+
+
+def _sentences(rows: list[Row], ids: list[int]) -> Iterator[list[Row]]:
+    """A sentence ends at a blank line, at a new id, or where the tokens' numbers start again."""
+    id_places, number_places = [], []
+    for place in ids:
+        cells = [row.cell(place) for row in rows if row.cells]
+        if all(map(str.isdecimal, cells)) and 4 * _n_repeats(cells) < len(cells):
+            number_places.append(place)
+        else:
+            id_places.append(place)
+    sentence: list[Row] = []
+    for row in rows:
+        if sentence and (
+            not row.cells
+            or any(row.cell(at) not in (sentence[0].cell(at), "") for at in id_places)
+            or any(int(row.cell(at)) < int(sentence[-1].cell(at)) for at in number_places)
+        ):
+            yield sentence
+            sentence = []
+        if row.cells:
+            sentence.append(row)
+    if sentence:
+        yield sentence
 
 
 def _rows(path: FilePath, text: str, delimiter: str | None) -> list[Row]:

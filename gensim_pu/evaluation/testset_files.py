@@ -56,8 +56,9 @@ def read_test_set(
     ``# task: relatives`` or ``# task: tagging``:
 
     - Relatives are ``big: large, huge``, with any of those separators.
-    - Tagged sentences have a word and its tag on each line, and a blank line between sentences. A
-      ``.conllu`` file needs no ``task``.
+    - Tagged sentences have a word and its tag on each line, and a blank line between sentences or
+      a column of sentence ids. Or each line is a sentence, as ``The/DET war/NOUN``. A ``.conllu``
+      file needs no ``task``.
 
     Parameters
     ----------
@@ -68,6 +69,7 @@ def read_test_set(
     columns : sequence of str or int, optional
         For a file of pairs with several columns of numbers, the two word columns and the score
         column. For topics, the topic's column and the word's, and for analogies the four words'.
+        For relatives, the word's column and that of its relatives.
         For tagged sentences, the columns of the word and the tag, which by default are the first
         two, or "form" and "upos" in CoNLL-U. Give names from the header, or numbers from 1.
     training : str or path-like, optional

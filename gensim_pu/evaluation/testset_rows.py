@@ -9,8 +9,8 @@ from gensim_pu._utils.files import FilePath
 from gensim_pu._utils.messages import argument, warn
 from gensim_pu.documents import delimited
 from gensim_pu.documents.delimited import NUMBER, WORD_HEADINGS, Columns, Row, Table
-from gensim_pu.evaluation.relative_rows import parse_relatives
-from gensim_pu.evaluation.tagged_rows import parse_tagged
+from gensim_pu.evaluation.relative_rows import parse_relatives, relative_places
+from gensim_pu.evaluation.tagged_rows import is_tagged_sheet, parse_marked, parse_tagged, tag_mark
 
 Items = list[tuple[Any, ...]]
 
@@ -41,11 +41,19 @@ def parse_items(
     declared = _DECLARED.match(text)
     if declared and not task:
         task = declared[1].lower()
+    mark = tag_mark(text)
+    if mark and task == "tagging" and delimiter is None:
+        _warn_of_unused(path, "a sentence on each line", columns)
+        return task, parse_marked(path, text, mark)
     if task == "tagging":
         return task, parse_tagged(path, text, columns, delimiter)
     if task == "relatives":
-        _warn_of_unused(path, task, columns)
-        return task, parse_relatives(path, text, delimiter)
+        return task, parse_relatives(path, text, columns, delimiter)
+    if mark and task is None and re.search(rf"\S[{mark}]\S+ +\S+[{mark}]\S", text):
+        raise ValueError(
+            f"{path} seems to hold words with their tags: give {argument('task', 'tagging')}, or "
+            "the task that is meant"
+        )
     lines, sections = delimited.typed_lines(text), {}
     for number, line in list(lines.items()):
         if ":" in line and _SECTION.match(line):
@@ -67,7 +75,7 @@ def parse_items(
     if is_listed and not table.named and task in (None, "categories"):
         _warn_of_unused(path, "lists of topics", columns)
         return "categories", list(_listed_topics(rows, sections, are_lists))
-    found = task or _recognise(table)
+    found = task or _recognise(table, columns)
     items = list(_items(table.rows, sections, _places(table, found, columns), table.width))
     if found != "similarity" and not (table.header or columns):
         _check_unnamed(table.first, items, task)
@@ -84,7 +92,19 @@ def _is_question(row: Row) -> bool:
     return not (row.may_be_title or row.places(_LAYOUTS["analogies"]))
 
 
-def _recognise(table: Table) -> str:
+def _recognise(table: Table, columns: Columns | None) -> str:
+    # Numbers that only rise, before two words, count sentences and are no scores.
+    firsts = [row.cell(0) for row in table.rows]
+    are_ids = table.numeric == [0] and all(map(str.isdecimal, firsts))
+    is_numbered = are_ids and firsts == sorted(firsts, key=lambda cell: cell.zfill(20))
+    is_named = table.named or columns or table.first.places([["score"]])
+    if is_tagged_sheet(table.first) or (is_numbered and not is_named):
+        raise ValueError(
+            f"{table.first} seems to start tagged sentences: give {argument('task', 'tagging')}, "
+            "or the task that is meant"
+        )
+    if relative_places(table.first) and not (table.named or table.numeric):
+        raise ValueError(f"{table.first} heads relatives: give {argument('task', 'relatives')}")
     for task, wanted in _LAYOUTS.items():
         if table.header and table.header.places(wanted):
             # Two words and their score may well have a column such as "type" beside them.

@@ -8,6 +8,7 @@ from typing import Any
 from gensim_pu._utils.files import FilePath, is_path
 from gensim_pu.documents.bilingual import read_bilingual, translation_in
 from gensim_pu.documents.formats.options import ReadOptions
+from gensim_pu.documents.word_lists import has_word_classes
 from gensim_pu.evaluation.testset_files import as_test_set
 from gensim_pu.evaluation.testsets import Categories, Relatives, TaggedSentences, TestSet
 from gensim_pu.text.spelling import lower_case
@@ -153,6 +154,11 @@ def _translator(translations: Any, encoding: str | None) -> Translator:
         entries = list(translations.items())
     elif is_path(translations):
         table, word, place = read_bilingual(translations, ReadOptions(encoding=encoding))
+        if not table.named and has_word_classes(table.rows, place):
+            raise ValueError(
+                f"{table.first} and the rest seem to have a part of speech after the word: write a "
+                "header that names the columns 'word' and 'translation'"
+            )
         entries = [(row.cell(word), translation_in(row, place, table)) for row in table.rows]
     else:
         raise TypeError("translations must be a path, a dictionary or a function")

@@ -8,9 +8,13 @@ from unicodedata import normalize
 from gensim_pu._utils.files import is_path
 from gensim_pu._utils.flat_csv import tsv_line
 from gensim_pu._utils.messages import argument, warn
-from gensim_pu.documents.bilingual import TRANSLATIONS, read_bilingual, translation_in
-from gensim_pu.documents.delimited import Row, Table
-from gensim_pu.documents.formats import CSV, SPREADSHEET, TEXT, format_of
+from gensim_pu.documents.bilingual import (
+    GLOSS_LANGUAGES,
+    TRANSLATIONS,
+    read_bilingual,
+    translation_in,
+)
+from gensim_pu.documents.delimited import Columns, Row, Table, columns_argument
 from gensim_pu.documents.formats.frame import is_frame
 from gensim_pu.documents.formats.options import ReadOptions
 from gensim_pu.prior.translated import VOUCHED
@@ -22,7 +26,6 @@ Counts = dict[str, dict[str, float]]
 #: A word, its translation, and a count unless the row was typed.
 _Entry = tuple[str, str, float | None]
 
-_EXPORT = "export it as TSV, CSV or xlsx, with the columns 'word' and 'translation'"
 _COUNT = re.compile(r"\d{1,12}(\.\d+|,\d{1,2})?([eE][-+]?0?\d)?")
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^][]*\]")
 _BETWEEN_SENSES = re.compile(r"[;،؛、，；]|(?<!\d)[,/]|[,/](?!\d)|(?<!\S)\d[.)] ")
@@ -30,12 +33,14 @@ _NO_GLOSS = " ?-–—"
 _LOST_LETTER = re.compile(r"\?[\w?]")
 
 
-def read_entries(source: Any, language: str | None, options: ReadOptions) -> Counts:
+def read_entries(
+    source: Any, language: str | None, options: ReadOptions, columns: Columns | None
+) -> Counts:
     """Rows with a count stay as they are. The others were typed, and outrank them."""
     tokenizer = Tokenizer(language, segment=False)
     counts: Counts = {}
     typed: dict[str, dict[str, None]] = {}
-    for word, gloss, count in _entries(source, options):
+    for word, gloss, count in _entries(source, options, columns):
         if count is None and gloss.strip(_NO_GLOSS):
             for form in _senses(word):
                 if form not in counts:
@@ -73,10 +78,10 @@ def _senses(cell: str) -> list[str]:
     return [" ".join(part.split()) for part in parts if part.strip()] or [cell]
 
 
-def _entries(source: Any, options: ReadOptions) -> Iterator[_Entry]:
+def _entries(source: Any, options: ReadOptions, columns: Columns | None) -> Iterator[_Entry]:
     if is_path(source) or is_frame(source):
-        return _from_table(source, options)
-    for name, value in vars(options).items():
+        return _from_table(source, options, columns)
+    for name, value in {**vars(options), "columns": columns}.items():
         if value is not None:
             raise TypeError(f"{argument(name)} is for a file; this word list is already text")
     if not isinstance(source, Iterable) or isinstance(source, bytes):
@@ -111,14 +116,18 @@ def _listed(value: Any) -> list[Any]:
     return list(value)
 
 
-def _from_table(source: Any, options: ReadOptions) -> Iterator[_Entry]:
-    if is_path(source) and format_of(str(source)) not in (TEXT, CSV, SPREADSHEET):
-        raise ValueError(f"{source} is not read as a word list: {_EXPORT}")
-    table, word_place, place = read_bilingual(source, options)
+def _from_table(source: Any, options: ReadOptions, columns: Columns | None) -> Iterator[_Entry]:
+    is_pair = isinstance(columns, list | tuple) and len(columns) == 2
+    if columns is not None and not (is_pair and all(isinstance(c, str | int) for c in columns)):
+        raise ValueError(
+            "name the word's column and the translation's, by their headings or by numbers from "
+            f"1, as in {columns_argument(1, 3)}; got {columns!r:.60}"
+        )
+    table, word_place, place = read_bilingual(source, options, columns)
     counts = []
     if table.named:
         counts = table.first.places([["count"]])
-    else:
+    elif columns is None:
         _check_layout(table, word_place, place, options)
     for row in table.rows:
         word, translation = row.cell(word_place), translation_in(row, place, table)
@@ -132,14 +141,20 @@ def _from_table(source: Any, options: ReadOptions) -> Iterator[_Entry]:
 
 def _check_layout(table: Table, word: int, translation: int, options: ReadOptions) -> None:
     """Columns without names must leave no doubt that they are a word and then its translation."""
-    first, advice = table.first, "write a header that names the columns 'word' and 'translation'"
-    if first.text.startswith("\\"):
-        raise ValueError(f"{first} starts with a marker, as in Toolbox: {_EXPORT}")
+    first = table.first
+    advice = (
+        "write a header that names the columns 'word' and 'translation', or give their numbers, "
+        f"as in {columns_argument(word + 1, max(table.width, word + 2))}"
+    )
     if translation in table.numeric:
         raise ValueError(f"{first} has a number for its translation, as most rows do: {advice}")
-    if first.cell(word).lower() in TRANSLATIONS:
-        raise ValueError(f"{first} seems to put the translations first: {advice}")
-    if first.cell(translation).lower() in TRANSLATIONS or options.delimiter == " ":
+    left, right = first.cell(word).lower(), first.cell(translation).lower()
+    if left in TRANSLATIONS or (left in GLOSS_LANGUAGES and right not in (*TRANSLATIONS, "en")):
+        raise ValueError(
+            f"{first} seems to put the translations first: name your own language's column and "
+            f"then theirs, as in {columns_argument(first.cell(translation), first.cell(word))}"
+        )
+    if right in (*TRANSLATIONS, *GLOSS_LANGUAGES) or options.delimiter == " ":
         return
     if first.delimiter == " ":
         advice = f"put a tab after each word, or give {argument('delimiter', ' ')}"

@@ -162,11 +162,12 @@ class Lexicon:
         cls,
         source: Any,
         *,
+        columns: Sequence[str | int] | None = None,
         language: str | None = None,
         delimiter: str | None = None,
         encoding: str | None = None,
     ) -> "Lexicon":
-        """Make a lexicon from a word list with glosses.
+        """Make a lexicon from a word list with glosses, or from a Toolbox or LIFT dictionary.
 
         Words are spelled as :func:`tokenize` spells them, in lower case. Commas, semicolons and
         slashes separate a cell's glosses, and remarks in brackets are left out. Each gloss counts
@@ -177,7 +178,11 @@ class Lexicon:
         source : mapping, iterable of pairs, DataFrame, str or path-like
             Each word with a gloss or a list of glosses, or a table of them: a text file of up to
             200 million characters, or a spreadsheet. A table has the word and then its translation,
-            unless a header names a ``word`` and a ``translation`` or ``gloss``.
+            unless a header names a ``word`` and a ``translation`` or ``gloss``. Toolbox and LIFT
+            files are recognised by their content.
+        columns : pair of str or int, optional
+            Where the words and their glosses are: a table's headings or its columns' numbers from
+            1, two Toolbox markers such as ``["lx", "gn"]``, or two of a LIFT file's languages.
         language : str, optional
             The code of the words' language, as in :func:`tokenize`.
         delimiter : str, optional
@@ -203,11 +208,16 @@ class Lexicon:
         ['run', 'flee']
         """
         options = ReadOptions(encoding=encoding, delimiter=delimiter)
-        return cls._of(read_entries(source, language, options))
+        return cls._of(read_entries(source, language, options, columns))
 
     @classmethod
     def load(
-        cls, path: FilePath, *, delimiter: str | None = None, encoding: str | None = None
+        cls,
+        path: FilePath,
+        *,
+        columns: Sequence[str | int] | None = None,
+        delimiter: str | None = None,
+        encoding: str | None = None,
     ) -> "Lexicon":
         """Read the table that :meth:`save` wrote, with any corrections.
 
@@ -219,6 +229,8 @@ class Lexicon:
         ----------
         path : str or path-like
             The file.
+        columns : pair of str or int, optional
+            The word's column and the translation's, as in :meth:`from_dictionary`.
         delimiter : str, optional
             The character between its cells, in place of the one that is found.
         encoding : str, optional
@@ -245,7 +257,7 @@ class Lexicon:
         """
         if not is_path(path):
             raise TypeError(f"a lexicon is loaded from the name of its file; got {path!r:.60}")
-        return cls.from_dictionary(path, delimiter=delimiter, encoding=encoding)
+        return cls.from_dictionary(path, columns=columns, delimiter=delimiter, encoding=encoding)
 
     def save(self, path: FilePath) -> None:
         """Write a table with the columns ``word``, ``translation`` and ``count``, split by tabs.

@@ -124,3 +124,15 @@ def test_the_kind_is_never_guessed_but_a_file_may_state_it(write, tmp_path):
 def test_relatives_are_not_translated():
     with pytest.raises(TypeError, match="relatives, which cannot be translated"):
         translate_test_set(Relatives(ITEMS), {"big": "groot"})
+
+
+def test_a_part_of_speech_is_no_relative(write):
+    rows = 'big,adj,"large, huge"\nfast,adj,quick,rapid\nsea,n,ocean\n'
+    assert read_test_set(write("word,pos,synonyms\n" + rows), task="relatives").items == ITEMS
+    named = write("neno,aina,visawe\n" + rows)
+    assert read_test_set(named, task="relatives", columns=["neno", "visawe"]).items == ITEMS
+    for text in (rows, "".join(f"w{n},nomino,r{n}\n" for n in range(9))):
+        with pytest.raises(ValueError, match="part of speech.*columns="):
+            read_test_set(write(text), task="relatives")
+    with pytest.raises(ValueError, match="task='relatives'"):
+        read_test_set(write("word,pos,synonyms\n" + rows))

@@ -172,3 +172,42 @@ def test_the_command_takes_a_kind_for_each_file(good, write, tmp_path, monkeypat
         main(f"{command} --task relatives --task tagging".split())
     found = [(row["task"], row["score"]) for row in json.loads(capsys.readouterr().out)]
     assert found == [("relatives", 1), ("tagging", 1)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Cats/NOUN run/VERB\nGo/VERB\n",
+        "# My sentences\nCats_NOUN run_VERB\n\nGo_VERB\n",
+        "sentence,word,tag\n1,Cats,NOUN\n1,run,VERB\n2,Go,VERB\n",
+        "word;tag;sent_id\nCats;NOUN;a\nrun;VERB;a\nGo;VERB;b\n",
+        "Sentence #,Word,POS\nSentence: 1,Cats,NOUN\n,run,VERB\nSentence: 2,Go,VERB\n",
+        "frase,palabra,etiqueta\n1,Cats,NOUN\n1,run,VERB\n2,Go,VERB\n",
+        "1,Cats,NOUN\n1,run,VERB\n2,Go,VERB\n",
+        "1\tCats\tNOUN\n2\trun\tVERB\n1\tGo\tVERB\n",
+        "1,1,Cats,NOUN\n1,2,run,VERB\n2,1,Go,VERB\n",
+    ],
+)
+def test_sentences_on_one_line_or_with_ids(write, text):
+    assert read_test_set(write(text), task="tagging").items == TWO
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The/DET war/NOUN is/VERB over/ADV\nA/DET peace/NOUN has/VERB come/VERB\n",
+        "sentence,word,tag\n1,Cats,NOUN\n1,run,VERB\n2,Go,VERB\n",
+        "word,label,sentence\nCats,NOUN,1\nrun,VERB,1\nGo,VERB,2\n",
+        "1,Cats,NOUN\n1,run,VERB\n2,Go,VERB\n",
+    ],
+)
+def test_tagged_sentences_are_not_taken_for_another_kind(write, text):
+    with pytest.raises(ValueError, match="task='tagging'"):
+        read_test_set(write(text))
+
+
+def test_a_word_may_hold_a_slash_but_must_have_a_tag(write):
+    items = read_test_set(write("1/2/NUM //PUNCT\n"), task="tagging").items
+    assert items == ((("1/2", "NUM"), ("/", "PUNCT")),)
+    with pytest.raises(ValueError, match="line 2.*without a tag"):
+        read_test_set(write("a/X b/Y c/Z\nd/X e\n"), task="tagging")

@@ -53,3 +53,8 @@ def test_a_header_is_no_entry(write):
 def test_a_phrase_without_a_translation_is_not_split(write):
     with pytest.raises(ValueError, match="line 3: 'ice cream'"):
         translate_test_set(PAIRS, write("cat\tkat\ndog\thond\nice cream\n"))
+
+
+def test_a_part_of_speech_is_no_translation(write):
+    with pytest.raises(ValueError, match="part of speech.*header"):
+        translate_test_set(PAIRS, write("cat,n,kat\ndog,n,hond\n"))

@@ -1,6 +1,7 @@
 import pickle
 from pathlib import Path
 
+import click
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -61,6 +62,30 @@ def test_one_heading_or_a_named_delimiter_settles_the_layout(write):
     assert listed(spaced) == {"maji": [("clean water", 3)], "moto": [("fire", 3)]}
 
 
+@pytest.mark.parametrize(
+    ("lines", "columns"),
+    [
+        (["maji,n,water", "moto,n,fire"], [1, 3]),
+        (["English,Swahili", "water,maji", "fire,moto"], ["Swahili", "English"]),
+        (["English,Swahili", "water,maji", "fire,moto"], [2, 1]),
+        (["Maneno", "maana;aina;neno", "water;n;maji", "fire;n;moto"], ["neno", "maana"]),
+        (["word,gloss,en", "maji,eau,water", "moto,feu,fire"], ["word", "en"]),
+        (["Kiswahili,Français", "maji,water", "moto,fire"], None),
+    ],
+)
+def test_the_columns_can_be_named(write, lines, columns):
+    lexicon = Lexicon.from_dictionary(write("a.csv", lines), columns=columns)
+    assert listed(lexicon) == {"maji": [("water", 3)], "moto": [("fire", 3)]}
+
+
+@pytest.mark.parametrize("columns", [[1, 4], [1, 1], ["sw", "fr"], "sw", [1, 2, 3], [0, 1]])
+def test_wrong_columns_are_refused(write, columns):
+    with pytest.raises(ValueError, match="columns="):
+        Lexicon.from_dictionary(write("a.csv", ["sw,pos,en", "maji,n,water"]), columns=columns)
+    with pytest.raises(TypeError, match="columns= is for a file"):
+        Lexicon.from_dictionary(WORDS, columns=columns)
+
+
 SAVED = "word\ttranslation\tcount\nmoto\tfire\t20.00\nmaji\twater\t12.50\nmaji\triver\t1.25\n"
 
 
@@ -95,13 +120,14 @@ def test_a_corrected_table_is_not_taken_for_a_cut_one(tmp_path, text, word, best
         (["word\ttranslation\tcount", "maji\twater\t1,234"], "the count '1,234'"),
         (["maji\twater", "\tjuice"], "line 2.*no word"),
         (["maji\t2.5", "moto\t1"], "a number for its translation"),
-        (["maji,n,water"], "line 1.*more than two cells: write a header"),
+        (["maji,n,water"], "line 1.*more than two cells: write a header.*columns=.1, 3."),
         (["maji water", "kwa heri good bye"], "line 2.*delimiter=' '"),
         (["moto, fire, heat", "maji, water", "jua, sun"], "line 1.*a title or an entry"),
         (["English,Swahili", "water,maji"], "translations first"),
         (["maji, water; juice"], "delimiter="),
         (["maji", "moto"], "no entries"),
-        (["\\lx maji", "\\ge water"], "Toolbox: export it"),
+        (["French,Wolof", "eau,ndox"], r"translations first.*columns=\['Wolof', 'French'\]"),
+        (["<?xml version='1.0'?>", "<TEI>maji, water</TEI>"], "export it as LIFT"),
     ],
 )
 def test_a_bad_table_is_refused(write, lines, message):
@@ -121,7 +147,8 @@ def test_the_table_as_a_spreadsheet_leaves_it(tmp_path):
     path.write_bytes(text.encode("utf-16"))  # Sorting by translation has put the numbers first.
     assert listed(Lexicon.load(path, encoding="utf-16")) == {"ọ̀kan": [("1", 2)], "èjì": [("2", 1)]}
     path.write_bytes(text.encode("cp1252", "replace"))
-    with pytest.raises(ValueError, match="line 3, is not utf-8 text: save the --lexicon as xlsx"):
+    message = "line 3, is not utf-8 text: save the --lexicon as xlsx"
+    with pytest.raises(ValueError, match=message), click.Context(click.Command("similar")):
         load_lexicon((str(path),))
     with pytest.warns(UserWarning, match="lost letters"):
         Lexicon.load(path, encoding="cp1252")
