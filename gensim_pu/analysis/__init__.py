@@ -14,6 +14,7 @@ from gensim_pu.study.axes import Association, Axis, Positions, Projection
 from gensim_pu.study.changes import WordChange
 from gensim_pu.study.comparison import WordShift, compare_corpora
 from gensim_pu.study.concordance import WordUse
+from gensim_pu.study.contrast import AnchorDifference, Contrast
 from gensim_pu.study.interface import Study
 from gensim_pu.study.regression import GroupNeighbours, Regression, TermEffect
 from gensim_pu.study.scoring import DocumentScore, GroupScore, Scores
@@ -22,11 +23,13 @@ from gensim_pu.study.senses import Sense, Senses
 from gensim_pu.study.trajectory import Trajectory, TrajectoryPoint
 
 __all__ = [
+    "AnchorDifference",
     "Association",
     "Axis",
     "Band",
     "Candidate",
     "Check",
+    "Contrast",
     "CurvePoint",
     "DocumentScore",
     "Expansion",

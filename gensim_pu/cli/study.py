@@ -91,8 +91,20 @@ def _parse_bins(ctx: click.Context, param: click.Parameter, given: str | None) -
     return int(given)
 
 
-def _group_options(required: bool = False) -> Any:
-    by = click.option("--by", metavar="COLUMN", required=required, help="What makes the groups.")
+def _one_column(_: click.Context, __: click.Parameter, given: Words) -> str | None:
+    if len(given) > 1:
+        raise click.BadParameter("this question takes one column; trajectory and score take two")
+    return next(iter(given), None)
+
+
+def _group_options(required: bool = False, may_split: bool = False) -> Any:
+    text = "What makes the groups."
+    callback: Any = _one_column
+    if may_split:
+        text, callback = f"{text} Repeat it to split them, with a line for each.", _none_if_empty
+    by = click.option(
+        "--by", metavar="COLUMN", multiple=True, required=required, callback=callback, help=text
+    )
     bins = click.option(
         "--bins",
         metavar="N|LIST",
@@ -140,9 +152,9 @@ def regress(paths: Paths, **options: Any) -> None:
 
 @_question(TABLE, PLOT, WORKERS)
 @_words_argument
-@_group_options(required=True)
+@_group_options(required=True, may_split=True)
 @_words_option("--anchors", help="Compare it with these.  [default: those that move most]")
-@click.option("-n", "--topn", type=int, help="Anchors to pick.  [default: 4]")
+@click.option("-n", "--topn", type=int, help="Anchors to pick.  [default: 4, or 1 with two --by]")
 @_exclude_option
 def trajectory(paths: Paths, anchors: Words, **options: Any) -> None:
     """Follow a word towards other words, or away.
@@ -150,8 +162,25 @@ def trajectory(paths: Paths, anchors: Words, **options: Any) -> None:
     \b
     Examples:
       gensim-pu study trajectory speeches.study energy --by year --anchors oil,vigor
+      gensim-pu study trajectory speeches.study energy --by period --by party --anchors oil
     """
     show(open_study(paths).trajectory(anchors=anchors or None, where=value("where"), **options))
+
+
+@_question(TABLE, PLOT, WORKERS)
+@_words_argument
+@_group_options(required=True)
+@_words_option("--anchors", help="Compare it with these.  [default: those that differ most]")
+@click.option("-n", "--topn", type=int, help="Anchors to pick.  [default: 10]")
+@_exclude_option
+def contrast(paths: Paths, anchors: Words, **options: Any) -> None:
+    """Test what a word is nearer to in one of two groups.
+
+    \b
+    Examples:
+      gensim-pu study contrast speeches.study immigration --by party --anchors reform,illegal
+    """
+    show(open_study(paths).contrast(anchors=anchors or None, where=value("where"), **options))
 
 
 @_question(WORD_LIST, WORD_TESTS, ALL, TABLE, WORKERS)
@@ -214,7 +243,7 @@ def weat(paths: Paths, **options: Any) -> None:
 @_question(WORD_LIST, TABLE, PLOT, WORKERS)
 @_words_option("-s", "--seeds", help="A few words of the concept.")
 @_words_option("--negative", help="The words of an opposite concept.")
-@_group_options()
+@_group_options(may_split=True)
 def score(paths: Paths, seeds: Words, negative: Words, **options: Any) -> None:
     """Measure how much documents speak of a concept.
 

@@ -13,7 +13,9 @@ from gensim_pu.study.axes import Axis, Positions, axis, weat
 from gensim_pu.study.changes import WordChange, changes, check_options
 from gensim_pu.study.columns import Bins
 from gensim_pu.study.concordance import WordUse, concordance
+from gensim_pu.study.contrast import Contrast, contrast
 from gensim_pu.study.corpus import StudyCorpus, Where, Words
+from gensim_pu.study.crossing import By, cross
 from gensim_pu.study.formula import import_parser
 from gensim_pu.study.inference import units_phrase
 from gensim_pu.study.regression import Regression, regress
@@ -21,6 +23,7 @@ from gensim_pu.study.scoring import Scores, score
 from gensim_pu.study.search import SearchHits, search
 from gensim_pu.study.senses import Senses, senses
 from gensim_pu.study.trajectory import Trajectory, trajectory
+from gensim_pu.study.word_lists import Seeds
 
 
 class Study:
@@ -138,7 +141,7 @@ class Study:
     def trajectory(
         self,
         word: Words,
-        by: str,
+        by: By,
         anchors: Words | None = None,
         *,
         bins: Bins = None,
@@ -152,8 +155,9 @@ class Study:
         ----------
         word : str or list of str
             A word, a phrase or a wildcard. Several count as one word.
-        by : str
-            The column that makes the groups, which are put in order.
+        by : str or list of str
+            The column that makes the groups, which are put in order. A second column splits them,
+            as in ``["period", "party"]``, and ``bins`` is then for the first.
         anchors : str or list of str, optional
             The words to compare it with. The default is those whose similarity changes most.
         bins : int or list, optional
@@ -161,7 +165,7 @@ class Study:
         where : mapping or callable, optional
             The documents to use, as in ``{"party": "Whig"}``. See :meth:`TextReader.where`.
         topn : int, optional
-            How many anchors to pick, if none are given. The default is 4.
+            How many anchors to pick, if none are given. The default is 4, or 1 with two columns.
         exclude : str or list of str, optional
             Phrases whose uses of the word are left out, as in ``"security council"``.
 
@@ -182,7 +186,59 @@ class Study:
         ['false', 'true']
         """
         corpus = self._corpus.require_unit()
-        return trajectory(corpus, word, corpus.groups(by, bins, where), anchors, topn, exclude)
+        return trajectory(corpus, word, cross(corpus, by, bins, where), anchors, topn, exclude)
+
+    def contrast(
+        self,
+        word: Words,
+        by: str,
+        anchors: Words | None = None,
+        *,
+        bins: Bins = None,
+        where: Where = None,
+        topn: int | None = None,
+        exclude: Words | None = None,
+    ) -> Contrast:
+        """Test which words a word is nearer to in one group than in another.
+
+        The test deals the units out again, and holds nothing else equal.
+
+        Parameters
+        ----------
+        word : str or list of str
+            A word, a phrase or a wildcard. Several count as one word.
+        by : str
+            The column that makes the groups, of which there must be two.
+        anchors : str or list of str, optional
+            The words to compare it with. The default is those that part the groups most.
+        bins : int or list, optional
+            For numbers, the most groups, or their lower edges. For text, the values in order.
+        where : mapping or callable, optional
+            The documents to use, as in ``{"party": ["Whig", "Democratic"]}``.
+        topn : int, optional
+            How many anchors to pick, if none are given. The default is 10.
+        exclude : str or list of str, optional
+            Phrases whose uses of the word are left out, as in ``"security council"``.
+
+        Returns
+        -------
+        Contrast
+            An :class:`AnchorDifference` for each anchor.
+
+        Examples
+        --------
+        >>> from gensim.test.utils import datapath
+        >>> from gensim_pu import Document, TextReader
+        >>> from gensim_pu.analysis import Study
+        >>> texts = TextReader(datapath("lee_background.cor")).texts()
+        >>> news = [Document(text, {"home": "Australia" in text}) for text in texts]
+        >>> study = Study(news, "document", vector_size=10)
+        >>> (row,) = study.contrast("minister", by="home", anchors=["sharon"])
+        >>> row.group_a, row.low > 0
+        ('false', True)
+        """
+        corpus = self._corpus.require_unit()
+        return contrast(corpus, word, corpus.groups(by, bins, where), anchors, topn, exclude)
 
     def changes(
         self,
@@ -301,10 +357,10 @@ class Study:
 
     def score(
         self,
-        seeds: Words,
-        by: str | None = None,
+        seeds: Seeds,
+        by: By | None = None,
         *,
-        negative: Words | None = None,
+        negative: Seeds | None = None,
         bins: Bins = None,
         where: Where = None,
     ) -> Scores:
@@ -312,11 +368,13 @@ class Study:
 
         Parameters
         ----------
-        seeds : str or list of str
-            A few words of the concept, in which ``*`` is a wildcard. Related words count too.
-        by : str, optional
-            The column whose groups are scored. Without it, each document is.
-        negative : str or list of str, optional
+        seeds : str, list of str, or mapping
+            A few words of the concept, in which ``*`` is a wildcard. Related words count too. A
+            mapping gives them relative weights, and those below 0 make the opposite concept.
+        by : str or list of str, optional
+            The column whose groups are scored. Without it, each document is. A second column
+            splits the groups, as in ``["period", "party"]``, and ``bins`` is then for the first.
+        negative : str, list of str, or mapping, optional
             The words of an opposite concept, whose score is subtracted.
         bins : int or list, optional
             For numbers, the most groups, or their lower edges. For text, the values in order.
@@ -342,7 +400,7 @@ class Study:
         """
         if by is not None:
             self._corpus.require_unit()
-        return score(self._corpus, seeds, negative, self._corpus.groups_or_whole(by, bins, where))
+        return score(self._corpus, seeds, negative, cross(self._corpus, by, bins, where))
 
     def senses(
         self, word: Words, by: str | None = None, *, bins: Bins = None, where: Where = None

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from datetime import date
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -17,8 +19,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 Row = TypeVar("Row")
-#: A value, and the low and high ends of its interval. Any may be None.
-Point = Sequence[float | None]
 
 # Okabe and Ito's colours. Each series also has a marker and dashes of its own.
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#000000", "#CC79A7", "#E69F00", "#56B4E9")
@@ -26,23 +26,44 @@ _MARKERS = "os^DvPX<>*"
 _DASHES = ("-", "--", "-.", ":")
 _MOST_BANDS = 2
 _MOST_TICKS = 20
-# The letters that fit across a figure.
-_WIDTH = 66
 _LONGEST_LABEL = 40
+# Axes under this width or height, in inches, get smaller type, in points, and finer marks.
+_SMALL_WIDTH, _SMALL_HEIGHT, _SMALL_TYPE = 3.5, 0.8, 7
+# A letter's mean width, as a share of the size of the type.
+_LETTER = 0.52
+
+
+class Point(NamedTuple):
+    """A value for one of a chart's labels, with its interval and the range of random lists."""
+
+    label: int
+    value: float | None
+    low: float | None
+    high: float | None
+    random_low: float | None
+    random_high: float | None
 
 
 class Chart(NamedTuple):
-    """What to draw. Each of `series` has a point for each of `labels`, and "" gets no legend.
+    """What to draw. A series named "" gets no legend. `scale` names the values, `by` the labels.
 
-    `scale` names the values, and `by` the labels. `chance` has each label's range for random
-    lists, which stands in for the line at 0.
+    `positions` has the labels' places on a true axis, as numbers or dates, if they have any.
     """
 
     labels: Sequence[str]
     series: Mapping[str, Sequence[Point]]
     scale: str
     by: str = ""
-    chance: Sequence[Point] = ()
+    positions: Sequence[Any] = ()
+
+
+class _Room(NamedTuple):
+    """The size of the type, the letters that fit along each side, and the size of the marks."""
+
+    points: float
+    across: int
+    down: int
+    marks: float
 
 
 class PlottedTable(Table[Row]):
@@ -53,6 +74,7 @@ class PlottedTable(Table[Row]):
 
     _by: str | None = None
     _is_ordered = False
+    _positions: Mapping[str, Any] | None = None
 
     def __init__(
         self,
@@ -64,11 +86,14 @@ class PlottedTable(Table[Row]):
         super().__init__(_rows, title=_title, note="\n".join(filter(None, _notes)))
         if _groups is not None:
             self._by, self._is_ordered = _groups.by, _groups.is_ordered
+            if _groups.positions is not None:
+                self._positions = dict(zip(_groups.names, _groups.positions, strict=True))
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the result with its 95% intervals. This needs the ``report`` extra.
 
-        A hollow point has no interval, because it comes from too few units.
+        A hollow point has no interval, because it comes from too few units. Numbers and dates
+        stand on a true axis, with a range at its middle.
 
         Parameters
         ----------
@@ -100,63 +125,127 @@ class PlottedTable(Table[Row]):
     def _chart_of(self, names: Sequence[str], value: str, scale: str) -> Chart:
         """`names` has each row's series, and `value` names the attribute to draw."""
         rows: list[Any] = list(self)
-        points = [(getattr(row, value), row.low, row.high) for row in rows]
+        labels = list(names)
         if self._by is None:
-            return Chart(names, {"": points}, scale)
+            names, places = [""] * len(rows), list(range(len(rows)))
+        else:
+            labels = list(dict.fromkeys(row.group for row in rows))
+            index = {label: at for at, label in enumerate(labels)}
+            places = [index[row.group] for row in rows]
         series: dict[str, list[Point]] = {}
-        for name, point in zip(names, points, strict=True):
+        for name, place, row in zip(names, places, rows, strict=True):
+            chance = getattr(row, "random_low", None), getattr(row, "random_high", None)
+            point = Point(place, getattr(row, value), row.low, row.high, *chance)
             series.setdefault(name, []).append(point)
-        return Chart(list(dict.fromkeys(row.group for row in rows)), series, scale, self._by)
+        # The longest lines get the plainest styles.
+        series = dict(sorted(series.items(), key=lambda item: -len(item[1])))
+        positions = []
+        if self._positions is not None:
+            positions = [self._positions[label] for label in labels]
+        return Chart(labels, series, scale, self._by or "", positions)
 
 
 def _draw(ax: Axes | None, chart: Chart, is_ordered: bool) -> Axes:
     """Labels with an order run across, joined by lines. Others run down, each with its dots."""
     n_labels, n_series = len(chart.labels), len(chart.series)
-    places, ticks = np.arange(n_labels), [_short(label) for label in chart.labels]
     layout: tuple[Any, ...]
     if is_ordered:
         ax = _axes(ax, 3.8)
-        step = math.ceil(n_labels / _MOST_TICKS)
-        ax.set_xticks(places[::step], ticks[::step], parse_math=False)
-        if len(ticks) * (max(map(len, ticks)) + 1) > _WIDTH:
-            for tick in ax.get_xticklabels():
-                tick.set(rotation=35, ha="right", rotation_mode="anchor")
-        layout = ax.xaxis, ax.yaxis, ax.vlines
+        room = _room_of(ax)
+        places = _set_ticks_across(ax, chart, room)
+        layout = ax.xaxis, ax.yaxis, ax.vlines, room.down, 0.25
     else:
         ax = _axes(ax, min(1.3 + n_labels * (0.2 + 0.1 * n_series), 40))
-        ax.set_yticks(places, ticks, parse_math=False)
+        room = _room_of(ax)
+        places = np.arange(n_labels)
+        ax.set_yticks(places, list(map(_short, chart.labels)), parse_math=False)
         ax.set_ylim(n_labels - 0.5, -0.5)
-        layout = ax.yaxis, ax.xaxis, ax.hlines
-    label_axis, value_axis, draw_ranges = layout
-    label_axis.set_label_text(format_value(chart.by), parse_math=False)
-    value_axis.set_label_text(format_value(chart.scale), parse_math=False)
+        layout = ax.yaxis, ax.xaxis, ax.hlines, room.across, 0.6
+    label_axis, value_axis, draw_ranges, letters, widest = layout
+    label_axis.set_label_text(format_value(chart.by), parse_math=False, size=room.points)
+    scale = textwrap.fill(format_value(chart.scale), letters, break_long_words=False)
+    value_axis.set_label_text(scale, parse_math=False, size=room.points)
+    ax.tick_params(labelsize=room.points)
     ax.spines[["top", "right"]].set_visible(False)
 
+    # The series stand side by side, by so little that no point leaves its own time.
+    spread = min(0.1 * n_series, widest) * min(np.diff(np.unique(places)), default=1)
     handles: dict[str, Any] = {}
+    chance: dict[str, Any] = {}
     for at, (name, points) in enumerate(chart.series.items()):
         # None becomes NaN, which leaves a gap.
-        values, lows, highs = np.array(points, float).reshape(-1, 3).T
+        labels, values, lows, highs, random_lows, random_highs = np.array(points, float).T
+        if np.isnan(values).all():
+            continue
+        has_chance = not np.isnan(random_lows).all()
         colour, marker, dashes = (each[at % len(each)] for each in (_COLOURS, _MARKERS, _DASHES))
-        shifted = places + min(0.1 * n_series, 0.6) * ((at + 0.5) / n_series - 0.5)
-        draw_ranges(shifted, lows, highs, color=colour, linewidth=1)
+        shift = spread * ((at + 0.5) / n_series - 0.5)
+        shifted = places[labels.astype(int)] + shift
+        draw_ranges(shifted, lows, highs, color=colour, linewidth=room.marks)
         x, y = shifted, values
         if not is_ordered:
             x, y, dashes = values, shifted, "none"
-        elif n_series <= _MOST_BANDS:
+        elif n_series == 1 or (n_series <= _MOST_BANDS and not has_chance):
             ax.fill_between(shifted, lows, highs, color=colour, alpha=0.13, linewidth=0)
-        (handles[name],) = ax.plot(x, y, marker=marker, color=colour, linestyle=dashes)
+        style = {"color": colour, "markersize": 6 * room.marks, "linewidth": 1.5 * room.marks}
+        (handles[name],) = ax.plot(x, y, marker=marker, linestyle=dashes, **style)
         # A point without an interval is hollow, or it would look like the most certain of all.
         is_bare = np.isnan(lows)
-        ax.plot(x[is_bare], y[is_bare], marker, color=colour, markerfacecolor="white")
-    if chart.chance:
-        lows, highs = np.array(chart.chance, float).T
-        handles["random lists"] = draw_ranges(places, lows, highs, "0.85", linewidth=12, zorder=0)
-    elif not is_ordered:
+        ax.plot(x[is_bare], y[is_bare], marker, markerfacecolor="white", **style)
+        if has_chance:
+            width = 12 * room.marks / min(n_series, 2)
+            chance["random lists"] = draw_ranges(
+                shifted, random_lows, random_highs, "0.85", linewidth=width, zorder=0
+            )
+    if not chance and not is_ordered:
         ax.axvline(0, color="0.6", linewidth=0.8, zorder=0)
-    if "" not in handles:
-        _add_legend(ax, handles)
+    if handles and "" not in handles:
+        _add_legend(ax, handles | chance, room)
     _find_fonts(ax)
     return ax
+
+
+def _room_of(ax: Axes) -> _Room:
+    from matplotlib import rcParams
+
+    width, height = ax.bbox.size / ax.figure.dpi
+    points, marks = rcParams["font.size"], 1.0
+    if width < _SMALL_WIDTH or height < _SMALL_HEIGHT:
+        points, marks = min(points, _SMALL_TYPE), 0.6
+    across, down = (max(int(72 * inches / (_LETTER * points)), 1) for inches in (width, height))
+    return _Room(points, across, down, marks)
+
+
+def _set_ticks_across(ax: Axes, chart: Chart, room: _Room) -> np.ndarray:
+    """Gives the labels' places. A true axis shows their names if they fit, and else a scale."""
+    from matplotlib import dates, ticker
+
+    ticks = list(map(_short, chart.labels))
+    has_dates = any(isinstance(position, date) for position in chart.positions)
+    places = np.arange(len(ticks), dtype=float)
+    if has_dates:
+        places = dates.date2num(chart.positions)
+        ax.xaxis_date()
+    elif chart.positions:
+        places = np.array(chart.positions, float)
+    # The least room between two labels, in letters.
+    gap = room.across * min(np.diff(np.sort(places)), default=1) / max(np.ptp(places), 1e-12)
+    if gap > 1.25 * max(map(len, ticks)) + 1:  # Digits are wider than the mean letter.
+        ax.set_xticks(places, ticks, parse_math=False)
+    elif has_dates:
+        # With fewer than six ticks at most, Matplotlib finds no step for some spans.
+        locator = dates.AutoDateLocator(minticks=2, maxticks=max(room.across // 8, 6))
+        ax.xaxis.set(major_locator=locator, major_formatter=dates.ConciseDateFormatter(locator))
+    elif chart.positions:
+        steps = [1, 2, 5, 10]
+        ax.xaxis.set_major_locator(ticker.MaxNLocator("auto", steps=steps, integer=True))
+        ax.ticklabel_format(axis="x", useOffset=False)
+    else:
+        # A slanted label is as wide as about four letters.
+        step = math.ceil(len(ticks) / np.clip(room.across // 4, 1, _MOST_TICKS))
+        slant: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
+        ax.set_xticks(places[::step], ticks[::step], parse_math=False, **slant)
+    return places
 
 
 def _axes(ax: Axes | None, height: float) -> Axes:
@@ -178,11 +267,24 @@ def _short(label: str) -> str:
     return text
 
 
-def _add_legend(ax: Axes, handles: dict[str, Any]) -> None:
-    across = max(_WIDTH // (max(len(_short(name)) for name in handles) + 8), 1)
+def _add_legend(ax: Axes, handles: dict[str, Any], room: _Room) -> None:
+    # An entry's line and spaces are as wide as five letters. Take the most columns that fit.
+    widths = [len(_short(name)) + 5 for name in handles]
+    n_columns = len(widths)
+    while n_columns > 1 and sum(map(max, np.array_split(widths, n_columns))) > room.across:
+        n_columns -= 1
     # The texts are set afterwards, since matplotlib hides a label that starts with "_".
     shown, blanks = list(handles.values()), [" "] * len(handles)
-    legend = ax.legend(shown, blanks, frameon=False, ncols=across, loc=(0, 1.01))
+    spacing = {"borderpad": 0, "labelspacing": 0.2, "handletextpad": 0.4, "columnspacing": 1}
+    legend = ax.legend(
+        shown,
+        blanks,
+        frameon=False,
+        ncols=n_columns,
+        loc=(0, 1.03),
+        fontsize=room.points,
+        **spacing,
+    )
     for text, name in zip(legend.get_texts(), handles, strict=True):
         text.set(text=_short(name), parse_math=False)
 

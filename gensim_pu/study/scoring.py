@@ -12,7 +12,8 @@ from gensim_pu._utils.messages import argument, first_few
 from gensim_pu._utils.table import format_value
 from gensim_pu._utils.threads import serial_blas, spans
 from gensim_pu.study.columns import Groups
-from gensim_pu.study.corpus import StudyCorpus, Words
+from gensim_pu.study.corpus import StudyCorpus
+from gensim_pu.study.crossing import Crossing
 from gensim_pu.study.differences import Means, difference_p_value, question_of, spread_of
 from gensim_pu.study.evidence import CitingRow, citation, set_columns
 from gensim_pu.study.inference import (
@@ -27,7 +28,14 @@ from gensim_pu.study.inference import (
     weighted_mean,
 )
 from gensim_pu.study.plots import Chart, PlottedTable
-from gensim_pu.study.word_lists import check_apart, find_words, matched_lists, missing_note
+from gensim_pu.study.word_lists import (
+    Seeds,
+    WordList,
+    check_apart,
+    find_weighted,
+    matched_lists,
+    missing_note,
+)
 
 # With the seeds that makes 400, so ten lists lie beyond each end of the 95% band.
 _N_LISTS = 399
@@ -55,6 +63,8 @@ class GroupScore:
         The band that holds the group's score for 95% of the random word lists.
     n_units : int
         The units that have text in the group.
+    subgroup : str or None
+        The value of the second column, if ``by`` has two.
     """
 
     group: str
@@ -64,6 +74,7 @@ class GroupScore:
     random_low: float | None
     random_high: float | None
     n_units: int
+    subgroup: str | None = None
 
 
 @dataclass(frozen=True)
@@ -93,8 +104,9 @@ class Scores(PlottedTable[Any]):
     ----------
     p_value : float or None
         The test of a trend if ``by`` holds numbers, and otherwise of a difference between the
-        groups. It is small only if the pattern is beyond both what varies between units and what
-        random word lists show. It is None without ``by``, or with too few units.
+        groups. With two columns, it tests for any difference among all the rows. It is small only
+        if the pattern is beyond both what varies between units and what random word lists show. It
+        is None without ``by``, or with too few units.
     words : list of str
         The words that add most to the scores. Check that they are the concept you mean.
 
@@ -114,53 +126,75 @@ class Scores(PlottedTable[Any]):
     def _chart(self) -> Chart:
         if self._by is None:
             raise ValueError(f"a plot shows groups; score again with {argument('by')}")
-        chart = self._chart_of([self._seeds] * len(self), "score", f"Score ({self._scale})")
-        return chart._replace(chance=[(row.random_low, row.random_high) for row in self])
+        if self[0].subgroup is None:
+            return self._chart_of([self._seeds] * len(self), "score", f"Score ({self._scale})")
+        return self._chart_of([row.subgroup for row in self], "score", f"Score for {self._seeds}")
 
 
-def score(corpus: StudyCorpus, seeds: Words, negative: Words | None, groups: Groups) -> Scores:
-    lists = [find_words(corpus, "seeds", seeds)]
-    scale = "1 is the corpus's average"
+def score(corpus: StudyCorpus, seeds: Seeds, negative: Seeds | None, crossing: Crossing) -> Scores:
+    listed, weights = find_weighted(corpus, "seeds", seeds)
+    lists = [listed]
     if negative is not None:
-        lists.append(find_words(corpus, "negative", negative))
-        check_apart(*lists)
+        opposite, against = find_weighted(corpus, "negative", negative)
+        check_apart(listed, opposite)
+        if (against < 0).any():
+            raise ValueError("negative is subtracted already, so its weights must be above 0")
+        lists, weights = [listed, opposite], np.append(weights, -against)
+    seed_rows = np.concatenate([each.rows for each in lists])
+    poles = [pole for pole in (weights.clip(min=0), weights.clip(max=0)) if pole.any()]
+    # A pole counts by its words' mean weight, and the heavier pole counts once.
+    factors = np.array([pole[pole != 0].mean() for pole in poles])
+    factors /= abs(factors).max()
+    scale = f"{factors.sum():.3g} is the corpus's average"
+    if np.isclose(factors.sum(), 0):
         scale = "0 is the corpus's balance"
+
+    groups = crossing.cells
     notes: list[str]
     with serial_blas:
-        worth = _worth(corpus, [each.rows for each in lists])
+        worth = _worth(corpus, seed_rows, poles, factors)
         if groups.by is None:
             rows, p_value, notes = _document_scores(corpus, groups, worth), None, []
         else:
-            rows, p_value, notes = _group_scores(corpus, groups, worth)
+            rows, p_value, notes = _group_scores(corpus, crossing, worth)
     heaviest = np.argsort(-abs(worth[:, 0]) * corpus.counts, kind="stable")[:_N_WORDS]
     words = [corpus.wv.index_to_key[row] for row in heaviest]
     notes = [f"{scale}. The words that count most: {format_value(words)}.", *notes]
-    title = "Scores for " + " against ".join(first_few(each.words, 8) for each in lists)
-    table = Scores(rows, title, [*notes, missing_note(*lists)], groups)
+    sides = [_list_of(corpus, seed_rows[pole != 0]) for pole in poles]
+    title = "Scores for " + " against ".join(first_few(each.words, 8) for each in sides)
+    table = Scores(rows, title, [*notes, missing_note(*lists)], crossing.first)
     if groups.by is None:
         set_columns(table, DocumentScore)
+    else:
+        table.columns = crossing.columns(table.columns)
     table.p_value, table.words = p_value, words
-    table._seeds, table._scale = " against ".join(each.label for each in lists), scale
+    table._seeds, table._scale = " against ".join(each.label for each in sides), scale
     return table
 
 
-def _worth(corpus: StudyCorpus, poles: list[np.ndarray]) -> np.ndarray:
-    """What a token of each word adds, as (n_words, 1 + _N_LISTS). Column 0 is for the seeds."""
+def _list_of(corpus: StudyCorpus, rows: np.ndarray) -> WordList:
+    return WordList("seeds", [corpus.wv.index_to_key[row] for row in rows], rows, [])
+
+
+def _worth(
+    corpus: StudyCorpus, seeds: np.ndarray, poles: list[np.ndarray], factors: np.ndarray
+) -> np.ndarray:
+    """What a token of each word adds, as (n_words, 1 + _N_LISTS). Column 0 is for the seeds.
+
+    Each of `poles` has a weight for every one of `seeds`, and counts by its one of `factors`. A
+    random list's words take the weights of the seeds that they stand in for.
+    """
     centred = normalised(corpus.normed - corpus.normed.mean(axis=0))
-    seeds = np.concatenate(poles)
     shares = (corpus.counts / corpus.counts.sum()).astype(np.float32)
     matched = matched_lists(seeds, centred, corpus.counts, _N_LISTS, corpus.settings.seed)
-
-    def closeness(lists: np.ndarray) -> np.ndarray:
-        cells = centred @ normalised(np.array([centred[rows].sum(axis=0) for rows in lists])).T
+    lists = np.vstack([seeds, matched])
+    worth = np.zeros((len(centred), len(lists)), np.float32)
+    for pole, factor in zip(poles, factors, strict=True):
+        weights = (abs(pole) / abs(pole).max()).astype(np.float32)
+        cells = centred @ normalised(np.array([weights @ centred[rows] for rows in lists])).T
         np.power(cells.clip(0, out=cells), _SHARPNESS, out=cells)
-        cells /= (shares @ cells).clip(1e-12)
-        return cells
-
-    positive, negative = np.hsplit(np.vstack([seeds, matched]), [len(poles[0])])
-    worth = closeness(positive)
-    if negative.size:
-        worth -= closeness(negative)
+        cells *= factor / (shares @ cells).clip(1e-12)
+        worth += cells
     return worth
 
 
@@ -196,9 +230,10 @@ def _document_scores(corpus: StudyCorpus, groups: Groups, worth: np.ndarray) -> 
 
 
 def _group_scores(
-    corpus: StudyCorpus, groups: Groups, worth: np.ndarray
+    corpus: StudyCorpus, crossing: Crossing, worth: np.ndarray
 ) -> tuple[list[Any], float | None, list[str]]:
     """The rows, the p-value and the notes."""
+    groups = crossing.cells
     counts, lengths = _frequencies(corpus)
     kept = np.flatnonzero((groups.of_document >= 0) & (lengths > 0))
     if not len(kept):
@@ -217,13 +252,16 @@ def _group_scores(
 
     rows = []
     for group, (low, high) in enumerate(_bands(scores)):
-        inside = labels == group
+        inside, (name, subgroup) = labels == group, crossing.pairs[group]
         if not inside.any():
-            rows.append(GroupScore(groups.names[group], None, None, None, None, None, 0))
+            rows.append(GroupScore(name, None, None, None, None, None, 0, subgroup))
             continue
         estimate = _mean_score(values[inside], means.weights[inside], worth[:, 0].min() >= 0)
-        rows.append(GroupScore(groups.names[group], *estimate, low, high, int(inside.sum())))
-    notes = [too_few_units(corpus.unit, [r.group for r in rows if r.n_units < FEWEST_UNITS])]
+        rows.append(GroupScore(name, *estimate, low, high, int(inside.sum()), subgroup))
+    thin = [
+        name for name, row in zip(groups.names, rows, strict=True) if row.n_units < FEWEST_UNITS
+    ]
+    notes = [too_few_units(corpus.unit, thin)]
 
     among_units = difference_p_value(groups, [means], [1], corpus.settings.seed)
     if among_units is None:
@@ -238,6 +276,8 @@ def _group_scores(
         f"{units_phrase(corpus.unit, len(set(units)))} and {among_lists:.3f} against {_N_LISTS} "
         "random lists like the seeds."
     )
+    if crossing.is_split:
+        test += " That is any difference among all the rows, and may come from either column."
     return rows, p_value, [test, *notes]
 
 

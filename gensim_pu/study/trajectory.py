@@ -2,22 +2,21 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from itertools import chain, zip_longest
+from itertools import chain, cycle, zip_longest
 
 import numpy as np
 
-from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.messages import argument, warn
 from gensim_pu._utils.threads import serial_blas
-from gensim_pu._utils.validation import check_int
-from gensim_pu.analysis.inputs import as_words
 from gensim_pu.study.columns import Groups
 from gensim_pu.study.corpus import StudyCorpus, Words
-from gensim_pu.study.inference import Estimate, cosine_estimates, too_few_units, units_phrase
+from gensim_pu.study.cosines import cosine_estimates
+from gensim_pu.study.crossing import Crossing
+from gensim_pu.study.inference import Estimate, too_few_units, units_phrase
 from gensim_pu.study.nearest import nearest_of_uses
 from gensim_pu.study.plots import Chart, PlottedTable
 from gensim_pu.study.uses import Uses, cell_sums, find_uses
-from gensim_pu.study.word_lists import find_words
+from gensim_pu.study.word_lists import anchor_directions, count_anchors
 
 _N_ANCHORS = 4
 _CANDIDATES = 100
@@ -41,6 +40,8 @@ class TrajectoryPoint:
         The 95% interval, or None if fewer than three of the group's units have the word.
     count : int
         The word's uses in the group.
+    subgroup : str or None
+        The value of the second column, if ``by`` has two.
     """
 
     group: str
@@ -49,6 +50,7 @@ class TrajectoryPoint:
     low: float | None
     high: float | None
     count: int
+    subgroup: str | None = None
 
 
 class Trajectory(PlottedTable[TrajectoryPoint]):
@@ -59,7 +61,7 @@ class Trajectory(PlottedTable[TrajectoryPoint]):
     word : str
         The word that was followed.
     by : str
-        The column that made the groups.
+        The column that made the groups, or the first of two.
 
     Examples
     --------
@@ -78,27 +80,28 @@ class Trajectory(PlottedTable[TrajectoryPoint]):
     by: str
 
     def _chart(self) -> Chart:
-        anchors = [row.anchor for row in self]
-        return self._chart_of(anchors, "similarity", f"Similarity to “{self.word}”")
+        names, scale = [row.anchor for row in self], f"Similarity to “{self.word}”"
+        if self[0].subgroup is not None and len(set(names)) == 1:
+            names = [str(row.subgroup) for row in self]
+            scale = f"Similarity of “{self.word}” to “{self[0].anchor}”"
+        elif self[0].subgroup is not None:
+            names = [f"{row.subgroup}: {row.anchor}" for row in self]
+        return self._chart_of(names, "similarity", scale)
 
 
 def trajectory(
     corpus: StudyCorpus,
     word: Words,
-    groups: Groups,
+    crossing: Crossing,
     anchors: Words | None,
     topn: int | None,
     exclude: Words | None,
 ) -> Trajectory:
     """Without `anchors`, it picks the `topn` words whose similarity changes most clearly."""
-    if topn is not None and anchors is not None:
-        raise ValueError(
-            f"{argument('topn')} is the number of anchors to pick, so it cannot be given with "
-            + argument("anchors")
-        )
-    if topn is None:
-        topn = _N_ANCHORS
-    topn = check_int("topn", topn, 1)
+    groups, n_anchors = crossing.cells, _N_ANCHORS
+    if crossing.is_split:
+        n_anchors = 1  # The subgroups already have a line each.
+    topn = count_anchors(anchors, topn, n_anchors)
     uses = find_uses(corpus, word, groups.of_document >= 0, exclude)
     notes = [
         f"{len(uses.units):,} uses in {units_phrase(corpus.unit, len(np.unique(uses.units)))}. "
@@ -111,23 +114,25 @@ def trajectory(
             "The anchors were picked from the data for moving most, which overstates their moves."
         )
     else:
-        paths = _paths(corpus, uses, groups, as_words("anchors", anchors))
+        paths = _paths(corpus, uses, groups, anchors)
 
     counts = np.bincount(groups.of_document[uses.documents], minlength=len(groups.names)).tolist()
     rows = [
-        TrajectoryPoint(name, anchor, *estimate, count)
+        TrajectoryPoint(name, anchor, *estimate, count, subgroup)
         for anchor, path in paths.items()
-        for name, estimate, count in zip(groups.names, path, counts, strict=True)
+        for (name, subgroup), estimate, count in zip(crossing.pairs, path, counts, strict=True)
     ]
-    notes.append(too_few_units(corpus.unit, [row.group for row in rows if row.low is None]))
+    thin = [name for name, row in zip(cycle(groups.names), rows) if row.low is None]
+    notes.append(too_few_units(corpus.unit, thin))
     if all(row.low is None for row in rows):
         warn(notes[-1])
-    if not groups.is_ordered and len(groups.names) > 2:
+    if not crossing.first.is_ordered and len(crossing.first.names) > 2:
         notes.append(
             f"The groups are in alphabetical order. For another, list them in {argument('bins')}."
         )
-    result = Trajectory(rows, f"{uses.name} by {groups.by}", notes, groups)
-    result.word, result.by = uses.name, str(groups.by)
+    result = Trajectory(rows, f"{uses.name} by {groups.by}", notes, crossing.first)
+    result.word, result.by = uses.name, str(crossing.first.by)
+    result.columns = crossing.columns(result.columns)
     return result
 
 
@@ -144,11 +149,10 @@ def _candidates(corpus: StudyCorpus, uses: Uses, groups: Groups, limit: int) -> 
 
 
 def _paths(
-    corpus: StudyCorpus, uses: Uses, groups: Groups, anchors: list[str]
+    corpus: StudyCorpus, uses: Uses, groups: Groups, anchors: Words
 ) -> dict[str, tuple[Estimate, ...]]:
-    """For each anchor, its similarity in each group. A wildcard stands for its words' mean."""
-    sums = [corpus.normed[find_words(corpus, "anchors", each).rows].sum(axis=0) for each in anchors]
-    directions = normalised(np.array(sums))
+    """For each anchor, its similarity in each group."""
+    names, directions = anchor_directions(corpus, anchors)
     all_cells = cell_sums(corpus, uses, groups.of_document)
     by_group = []
     with serial_blas:
@@ -162,7 +166,7 @@ def _paths(
             cells = cell_sums(corpus, own._replace(units=own.documents))
             estimates = cosine_estimates(cells.sums, cells.counts, directions)
             by_group.append([Estimate(each.value) for each in estimates])
-    return dict(zip(anchors, zip(*by_group, strict=True), strict=True))
+    return dict(zip(names, zip(*by_group, strict=True), strict=True))
 
 
 def _clearest_moves(

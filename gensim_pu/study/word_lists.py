@@ -1,10 +1,13 @@
 """The word lists that a user types, and random lists that resemble them."""
 
+from collections.abc import Mapping
 from typing import NamedTuple, NoReturn
 
 import numpy as np
 
+from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.messages import argument, first_few, warn
+from gensim_pu._utils.validation import check_int, check_number
 from gensim_pu.analysis.inputs import as_words
 from gensim_pu.study.corpus import StudyCorpus, Words
 from gensim_pu.text import UnknownWordError
@@ -16,6 +19,10 @@ _MOST_CANDIDATES = 500
 _SHARE_OFFERED = 2 / 3
 # Too small to outweigh a real difference in cosine.
 _TIE_BREAK = 1e-3
+# Any bound keeps infinity out. Only the weights' ratios count.
+_HEAVIEST = 10**12
+
+Seeds = Words | Mapping[str, float]
 
 
 class WordList(NamedTuple):
@@ -35,6 +42,8 @@ class WordList(NamedTuple):
 
 
 def find_words(corpus: StudyCorpus, name: str, words: Words) -> WordList:
+    if isinstance(words, Mapping):
+        raise TypeError(f"{name} takes no weights; give a list of words")
     found, missing = corpus.lookup.find_all(as_words(name, words))
     if not found:
         refuse_word(corpus, missing[0])
@@ -42,6 +51,42 @@ def find_words(corpus: StudyCorpus, name: str, words: Words) -> WordList:
     if missing:
         warn(missing_note(listed))
     return listed
+
+
+def find_weighted(corpus: StudyCorpus, name: str, words: Seeds) -> tuple[WordList, np.ndarray]:
+    """The words that count, and their weights, which are 1 unless `words` is a mapping."""
+    if not isinstance(words, Mapping):
+        listed = find_words(corpus, name, words)
+        return listed, np.ones(len(listed.rows))
+    weights: dict[str, float] = {}
+    for word in as_words(name, list(words)):
+        weight = check_number(f"the weight of {word!r}", words[word], -_HEAVIEST, _HEAVIEST)
+        for key in corpus.lookup.find_all([word])[0]:
+            if weights.setdefault(key, weight) != weight:
+                raise ValueError(f"{name} gives {key!r} two different weights; give it one")
+    if not any(words.values()):
+        raise ValueError(f"every weight in {name} is 0, so there is nothing to score")
+    listed = find_words(corpus, name, [word for word, weight in words.items() if weight != 0])
+    return listed, np.array([weights[key] for key in listed.words])
+
+
+def count_anchors(anchors: Words | None, topn: int | None, default: int) -> int:
+    """How many anchors to pick from the data, if none are named."""
+    if topn is None:
+        return default
+    if anchors is not None:
+        raise ValueError(
+            f"{argument('topn')} is the number of anchors to pick, so it cannot be given with "
+            + argument("anchors")
+        )
+    return check_int("topn", topn, 1)
+
+
+def anchor_directions(corpus: StudyCorpus, anchors: Words) -> tuple[list[str], np.ndarray]:
+    """The anchors, and their vectors of length 1. A wildcard stands for its words' mean."""
+    names = as_words("anchors", anchors)
+    sums = [corpus.normed[find_words(corpus, "anchors", name).rows].sum(axis=0) for name in names]
+    return names, normalised(np.array(sums))
 
 
 def refuse_word(corpus: StudyCorpus, word: str) -> NoReturn:

@@ -1,0 +1,245 @@
+"""Which words a word is nearer to as one group uses it than as another does.
+
+The question is that of `nns_ratio` and `contrast_nns` in conText (Rodriguez, Spirling and Stewart
+2023). It is answered with a difference, since a ratio of cosines has no bound near 0.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gensim_pu._utils.linalg import best_columns
+from gensim_pu._utils.messages import argument, first_few
+from gensim_pu._utils.threads import serial_blas, spans
+from gensim_pu.study.columns import Groups
+from gensim_pu.study.corpus import StudyCorpus, Words
+from gensim_pu.study.cosines import corrected_means, cosine_estimates, moments_of
+from gensim_pu.study.inference import (
+    FEWEST_UNITS,
+    LEVEL,
+    jackknife,
+    share_as_large,
+    unit_weights,
+    units_phrase,
+)
+from gensim_pu.study.permutation import Assignments, corrected_p_values
+from gensim_pu.study.plots import Chart, PlottedTable
+from gensim_pu.study.uses import Cells, Uses, cell_sums, find_uses
+from gensim_pu.study.word_lists import anchor_directions, count_anchors
+
+_N_ANCHORS = 10
+# With the observed deal that makes 1,000, so the least p-value is 0.001.
+_N_PERMUTATIONS = 999
+# The search is among this many nearest words of each group, as a distant word describes neither.
+_NEAREST = 50
+# Rarer words are not offered, since their vectors mostly repeat a few sentences.
+_LEAST_COUNT = 10
+_BLOCK_CELLS = 2**22
+# The scores come from differences of sums in float32, and are this exact.
+_ROUNDING = 1e-3
+
+
+@dataclass(frozen=True)
+class AnchorDifference:
+    """How much nearer a word is to an anchor word in one group than in another.
+
+    Attributes
+    ----------
+    anchor : str
+        The word that it is compared with.
+    similarity_a, similarity_b : float
+        The cosine in each group, as in :class:`TrajectoryPoint`.
+    difference : float
+        ``similarity_a`` minus ``similarity_b``.
+    low, high : float
+        Its 95% interval, from whole units. It is widened if the anchor was picked from the data.
+    p_value : float
+        From dealing the units out again. For an anchor that was picked from the data, it allows
+        for the whole search. Anchors that you name are tested one by one.
+    group_a, group_b : str
+        The two groups, in the column's order.
+    """
+
+    anchor: str
+    similarity_a: float
+    similarity_b: float
+    difference: float
+    low: float
+    high: float
+    p_value: float
+    group_a: str
+    group_b: str
+
+
+class Contrast(PlottedTable[AnchorDifference]):
+    """A table with one :class:`AnchorDifference` for each anchor.
+
+    Attributes
+    ----------
+    word : str
+        The word whose uses were compared.
+
+    Examples
+    --------
+    >>> from gensim.test.utils import datapath
+    >>> from gensim_pu import Document, TextReader
+    >>> from gensim_pu.analysis import Study
+    >>> texts = TextReader(datapath("lee_background.cor")).texts()
+    >>> news = [Document(text, {"home": "Australia" in text}) for text in texts]
+    >>> Study(news, "document", vector_size=10).contrast("Minister", by="home").word
+    'Minister'
+    """
+
+    word: str
+
+    def _chart(self) -> Chart:
+        scale = f"Similarity to “{self.word}”, {self[0].group_a} minus {self[0].group_b}"
+        return self._chart_of([row.anchor for row in self], "difference", scale)
+
+
+def contrast(
+    corpus: StudyCorpus,
+    word: Words,
+    groups: Groups,
+    anchors: Words | None,
+    topn: int | None,
+    exclude: Words | None,
+) -> Contrast:
+    topn = count_anchors(anchors, topn, _N_ANCHORS)
+    uses = find_uses(corpus, word, groups.of_document >= 0, exclude)
+    cells = cell_sums(corpus, uses, groups.of_document)
+    _check_sides(corpus, uses, groups, cells)
+    # A unit with uses in both groups only swaps its own two cells. The others trade freely.
+    blocks = np.where(np.bincount(cells.units)[cells.units] > 1, cells.units, -1)
+    deals = Assignments.draw(cells.groups, blocks, _N_PERMUTATIONS, corpus.settings.seed)
+    with serial_blas:
+        totals = deals.sums(np.arange(len(blocks)), moments_of(cells.sums, cells.counts))
+        means = np.nan_to_num([corrected_means(side) for side in totals])
+        if anchors is None:
+            names, p_values, least_margins = _search(corpus, uses, cells, deals, means, topn)
+            directions = corpus.normed[[corpus.wv.key_to_index[name] for name in names]]
+            test = "The anchors were picked from the data, which p-values and intervals allow for."
+        else:
+            names, directions = anchor_directions(corpus, anchors)
+            scores = _scores(cells, deals, means, directions)[0]
+            p_values = share_as_large(scores, scores[:, 0], _ROUNDING)
+            least_margins = np.zeros(len(names))
+            test = "Each anchor is tested on its own."
+        a, b = (_similarities(cells.in_group(side), directions) for side in (0, 1))
+        margins = np.maximum(_margins(cells, directions), least_margins)
+
+    # Two cosines differ by 2 at most.
+    lows, highs = np.clip([a - b - margins, a - b + margins], -2, 2)
+    numbers = np.column_stack([a, b, a - b, lows, highs, p_values]).tolist()
+    rows = [
+        AnchorDifference(name, *line, *groups.names)
+        for name, line in zip(names, numbers, strict=True)
+    ]
+    if anchors is None:
+        rows.sort(key=lambda row: -row.difference)
+    notes = []
+    for side, name in enumerate(groups.names):
+        counts = cells.in_group(side).counts
+        size = f"{counts.sum():,} uses in {units_phrase(corpus.unit, len(counts))}"
+        notes.append(f"Side {'ab'[side]} is {name!r}, with {size}.")
+    result = Contrast(rows, f"{uses.name} by {groups.by}", [" ".join(notes), test])
+    result.word, result._printed = uses.name, result.columns[:-2]
+    return result
+
+
+def _check_sides(corpus: StudyCorpus, uses: Uses, groups: Groups, cells: Cells) -> None:
+    if len(groups.names) != 2:
+        raise ValueError(
+            f"contrast compares two groups, and {groups.by!r} makes {len(groups.names)}: "
+            f"{first_few(groups.names, 12)}. Choose two with {argument('where')}, or cut numbers "
+            f"in two with {argument('bins', 2)}"
+        )
+    for name, n_units in zip(groups.names, np.bincount(cells.groups, minlength=2), strict=True):
+        if n_units < FEWEST_UNITS:
+            raise ValueError(
+                f"too few units: {name!r} has {uses.name!r} in "
+                f"{units_phrase(corpus.unit, n_units)}, and each group needs {FEWEST_UNITS}. "
+                "Choose a commoner word or larger groups"
+            )
+    if not cells.sums.any():
+        raise ValueError(f"no word of the vocabulary stands near {uses.name!r} to compare it by")
+
+
+def _similarities(cells: Cells, directions: np.ndarray) -> np.ndarray:
+    estimates = cosine_estimates(cells.sums, cells.counts, directions)
+    return np.array([each.value or 0.0 for each in estimates])
+
+
+def _margins(cells: Cells, directions: np.ndarray) -> np.ndarray:
+    """Half of each difference's interval, (k,). A unit is left out of both groups at once."""
+    units = np.unique(cells.units, return_inverse=True)[1]
+    moments = moments_of(cells.sums, cells.counts)
+    by_unit = np.zeros((units.max() + 1, 2, moments.shape[1]))
+    by_unit[units, cells.groups] = moments
+
+    def differences(totals: np.ndarray) -> np.ndarray:
+        a, b = (np.nan_to_num(corrected_means(side)) for side in np.hsplit(totals, 2))
+        return (a - b) @ directions.T
+
+    # A unit adds variance by its squared share of its group. With that as its weight, the smaller
+    # group sets the degrees of freedom, as in Welch's test.
+    weights = unit_weights(cells.counts)
+    shares = weights / np.bincount(cells.groups, weights)[cells.groups]
+    estimates = jackknife(
+        by_unit.reshape(len(by_unit), -1), differences, np.bincount(units, shares**2)
+    )
+    values, _, highs = np.array(estimates, float).T
+    return highs - values
+
+
+def _scores(
+    cells: Cells, deals: Assignments, means: np.ndarray, directions: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each difference's size in standard errors, and that error, both (k, n_deals).
+
+    `means` (2, n_deals, size) has the groups' corrected means. The error is estimated for each
+    deal, as in a studentised permutation test (Janssen 1997), since a group that uses the word
+    seldom has a noisier mean, which must not look like another use.
+    """
+    weights = unit_weights(cells.counts)
+    vectors = cells.sums / cells.counts[:, None]
+    pooled = weights @ vectors / weights.sum()
+    length = max(np.linalg.norm(pooled), 1e-12)
+    # Only the part of a cell's vector that is at right angles to the mean moves a cosine.
+    turns = weights[:, None] * (vectors - np.outer(vectors @ pooled, pooled) / length**2) / length
+    parts = np.arange(len(weights))
+    group_weights = deals.sums(parts, weights[:, None])
+    errors = np.empty((len(directions), deals.n_deals))
+    for block in spans(len(directions), _BLOCK_CELLS // len(parts) + 1):
+        squares = deals.sums(parts, np.square(turns @ directions[block].T, dtype=np.float32))
+        errors[block] = np.sqrt((squares / group_weights**2).sum(axis=0).clip(1e-12)).T
+    return abs(directions @ (means[0] - means[1]).T) / errors, errors
+
+
+def _search(
+    corpus: StudyCorpus, uses: Uses, cells: Cells, deals: Assignments, means: np.ndarray, topn: int
+) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """The words that part the groups most, their p-values, and the least margins for them.
+
+    Every deal searches its own groups' nearest words, as the observed deal does, so the greatest
+    score of each deal is a fair yardstick.
+    """
+    counts = corpus.counts.copy()
+    counts[uses.words] = 0
+    offered = np.flatnonzero(counts >= np.clip(np.median(counts), 1, _LEAST_COUNT))
+    if not len(offered):
+        raise ValueError(f"the text has no other word to compare {uses.name!r} with")
+    normed, lines = corpus.normed[offered], means.reshape(-1, means.shape[2])
+    blocks = spans(len(lines), _BLOCK_CELLS // len(offered) + 1)
+    nearest = np.vstack([best_columns(lines[at] @ normed.T, max(_NEAREST, topn)) for at in blocks])
+    searched, places = np.unique(nearest, return_inverse=True)
+    is_near = np.zeros((len(searched), deals.n_deals), bool)
+    is_near[places.reshape(2, deals.n_deals, -1), np.arange(deals.n_deals)[:, None]] = True
+
+    scores, errors = _scores(cells, deals, means, normed[searched])
+    scores[~is_near] = -np.inf
+    best = np.argsort(-scores[:, 0], kind="stable")[:topn]
+    # Chance alone takes the best of the search this many standard errors from the truth.
+    reach = np.quantile(scores.max(axis=0), LEVEL, method="higher")
+    words = [corpus.wv.index_to_key[row] for row in offered[searched[best]]]
+    return words, corrected_p_values(scores)[best], reach * errors[best, 0]
