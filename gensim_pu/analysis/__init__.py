@@ -19,7 +19,6 @@ from gensim_pu.study.interface import Study
 from gensim_pu.study.regression import GroupNeighbours, Regression, TermEffect
 from gensim_pu.study.scoring import DocumentScore, GroupScore, Scores
 from gensim_pu.study.search import SearchHit, SearchHits
-from gensim_pu.study.senses import Sense, Senses
 from gensim_pu.study.trajectory import Trajectory, TrajectoryPoint
 
 __all__ = [
@@ -46,8 +45,6 @@ __all__ = [
     "Scores",
     "SearchHit",
     "SearchHits",
-    "Sense",
-    "Senses",
     "SharedContext",
     "Similarity",
     "Study",

@@ -267,19 +267,6 @@ def score(paths: Paths, seeds: Words, negative: Words, **options: Any) -> None:
     show(found, text, p_value=found.p_value, words=found.words)
 
 
-@_question(TABLE, PLOT, WORKERS)
-@_words_argument
-@_group_options()
-def senses(paths: Paths, **options: Any) -> None:
-    """Find a word's distinct uses, and their shares.
-
-    \b
-    Examples:
-      gensim-pu study senses speeches.study interest --by period
-    """
-    show(open_study(paths).senses(where=value("where"), **options))
-
-
 @_question(TABLE, WORKERS)
 @click.argument("query")
 @topn_option(10, "Documents to list.")

@@ -238,8 +238,10 @@ def _search(
 
     scores, errors = _scores(cells, deals, means, normed[searched])
     scores[~is_near] = -np.inf
-    best = np.argsort(-scores[:, 0], kind="stable")[:topn]
     # Chance alone takes the best of the search this many standard errors from the truth.
     reach = np.quantile(scores.max(axis=0), LEVEL, method="higher")
+    # The largest sure differences come first, since a high score may be a small, exact difference.
+    sure = (scores[:, 0] - reach).clip(0) * errors[:, 0]
+    best = np.lexsort((-scores[:, 0], -sure))[:topn]
     words = [corpus.wv.index_to_key[row] for row in offered[searched[best]]]
     return words, corrected_p_values(scores)[best], reach * errors[best, 0]

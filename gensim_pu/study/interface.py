@@ -21,7 +21,6 @@ from gensim_pu.study.inference import units_phrase
 from gensim_pu.study.regression import Regression, regress
 from gensim_pu.study.scoring import Scores, score
 from gensim_pu.study.search import SearchHits, search
-from gensim_pu.study.senses import Senses, senses
 from gensim_pu.study.trajectory import Trajectory, trajectory
 from gensim_pu.study.word_lists import Seeds
 
@@ -401,37 +400,6 @@ class Study:
         if by is not None:
             self._corpus.require_unit()
         return score(self._corpus, seeds, negative, cross(self._corpus, by, bins, where))
-
-    def senses(
-        self, word: Words, by: str | None = None, *, bins: Bins = None, where: Where = None
-    ) -> Senses:
-        """Find a word's distinct uses, or only one if the text supports no more.
-
-        Parameters
-        ----------
-        word : str or list of str
-            A word, a phrase or a wildcard. Several count as one word.
-        by : str, optional
-            The column in whose groups the senses' shares are counted.
-        bins : int or list, optional
-            For numbers, the most groups, or their lower edges. For text, the values in order.
-        where : mapping or callable, optional
-            The documents to use, as in ``{"party": "Whig"}``. See :meth:`TextReader.where`.
-
-        Returns
-        -------
-        Senses
-            A :class:`Sense` for each sense and group, with typical words and a quotation.
-
-        Examples
-        --------
-        >>> from gensim.test.utils import datapath
-        >>> from gensim_pu.analysis import Study
-        >>> study = Study(datapath("lee_background.cor"), "document", vector_size=10)
-        >>> [(row.sense, row.share) for row in study.senses("qantas")]
-        [(1, 1.0)]
-        """
-        return senses(self._corpus.require_unit(), word, by, bins, where)
 
     def search(self, query: str, topn: int | None = 10, *, where: Where = None) -> SearchHits:
         """Find the documents that best answer a query, by its words, spelling and meaning.

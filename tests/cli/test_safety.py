@@ -77,11 +77,11 @@ OPENING = [
     "study axis a.txt --positive wa --negative wb -w wc --model {}",
     "study changes a.txt --by file --model {}",
     "study concordance a.txt wa --model {}",
+    "study contrast a.txt wa --by file --model {}",
     "study regress a.txt wa~file --model {}",
     "study save a.txt -o out.study --model {}",
     "study score a.txt -s wa --model {}",
     "study search a.txt wa --model {}",
-    "study senses a.txt wa --model {}",
     "study trajectory a.txt wa --by file --model {}",
     "study weat a.txt -x wa -y wb -a wc -b wd --model {}",
     "train a.txt -o out --prior {}",
@@ -223,7 +223,7 @@ def test_force_replaces_a_file_that_is_no_input():
         "compare-models m {0}.model -t pairs.tsv",
         "update m b.txt -o {0}.new",
         "study save {0}.csv --column text --unit {0} --vector-size 4 -o {0}.study",
-        "study score {0}.csv --column text -s wa --by {0} --model m",
+        "study score {0}.csv --column text -s wa --by {0} --unit document --model m",
     ],
 )
 def test_a_control_character_in_a_name_is_shown_escaped(line, lines, model):

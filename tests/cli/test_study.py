@@ -81,8 +81,16 @@ def study(folder):
         ),
         ("score s.study -s a1 --where side=north", lambda s: s.score("a1", where=NORTH)),
         (
-            "senses s.study bank,c1 --by side --bins south,north",
-            lambda s: s.senses(["bank", "c1"], "side", bins=["south", "north"]),
+            "contrast s.study bank,c1 --by side --bins south,north -n 3",
+            lambda s: s.contrast(["bank", "c1"], "side", bins=["south", "north"], topn=3),
+        ),
+        (
+            "trajectory s.study bank --by year --by side --bins 2",
+            lambda s: s.trajectory("bank", ["year", "side"], bins=2),
+        ),
+        (
+            "score s.study -s a1 --by year --by side --bins 2",
+            lambda s: s.score("a1", ["year", "side"], bins=2),
         ),
         (
             "search s.study bank -n 3 --where side=north --where year>1903 --where year<1905",
@@ -167,10 +175,11 @@ def test_a_plot_is_written_once(folder):
         ("regress s.study bank~side --unit town", "choose from 'author'"),
         ("regress s.study bank~side --min-count 2", "--min-count is for documents"),
         ("regress s.study bank~side --plot f.doc", "'.pdf', '.png'"),
-        ("senses s.study bank --bins 3", "--bins needs --by"),
-        ("senses s.study bank --by year --bins many", "write a number of groups"),
+        ("score s.study -s bank --bins 3", "--bins needs --by"),
+        ("score s.study -s bank --by year --bins many", "write a number of groups"),
         ("score s.study -s a1 --plot g.png", "needs --by"),
         ("trajectory s.study bank --by side --anchors ,", "give one word or more"),
+        ("changes s.study --by side --by year", "takes one column"),
         ("score s.study", "--seeds or --word-list"),
         ("save t.csv -o t.csv -f", "is also an input"),
     ],

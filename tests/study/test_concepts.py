@@ -1,4 +1,4 @@
-"""Scores, axes and senses on a text whose topics are known."""
+"""Scores and axes on a text whose topics are known."""
 
 import pickle
 
@@ -101,15 +101,36 @@ def test_weat_is_the_published_effect_size(study):
     assert all(r.low < row.score < r.high for r in study.weat(x, y, a, b, "author", bins=2))
 
 
-def test_senses(study):
-    table = study.senses("bank")
-    assert {row.metadata["topic"] for row in table} == {"c", "d"} and len(table) == 2
-    for row in table:
-        assert row.low < 0.5 < row.high and row.words[0][0] == row.metadata["topic"]
-        assert " bank " in row.quotation and row.quotation.strip("…") in row.text
-    assert len(study.senses("plain")) == 1
-    assert sorted(round(r.share, 1) for r in study.senses("drift", "side")) == [0, 0, 1, 1]
-    assert "Too little text" in study.senses("bank", where={"author": 1}).note
+def test_weights_below_zero_make_the_opposite_concept(study):
+    expected = study.score("ao*", "side", negative="boa")
+    found = study.score({"ao*": 2, "boa": -2, "coa": 0}, "side")
+    assert found == expected and (found.title, found.note) == (expected.title, expected.note)
+
+
+def test_weights_count_within_a_pole_and_between_poles(study):
+    def scores(seeds):
+        return {row.group: row.score for row in study.score(seeds, "topic")}
+
+    leaning, other_way = scores({"foa": 3, "goa": 1}), scores({"foa": 1, "goa": 3})
+    assert leaning["f"] > 3 * leaning["g"] and other_way["g"] > 3 * other_way["f"]
+    positive, negative = scores("foa"), scores("goa")
+    expected = {topic: positive[topic] - negative[topic] / 4 for topic in TOPICS}
+    assert scores({"foa": 4, "goa": -1}) == pytest.approx(expected, abs=1e-4)
+    assert "0.75 is the corpus's average" in study.score({"foa": 4, "goa": -1}).note
+
+
+@pytest.mark.parametrize(
+    ("seeds", "message"),
+    [
+        ({"aoa": "high"}, "the weight of 'aoa'"),
+        ({"aoa": float("nan")}, "the weight of 'aoa'"),
+        ({"aoa": 0}, "every weight"),
+        ({"ao*": 1, "aoa": 2}, "two different weights"),
+    ],
+)
+def test_bad_weights(study, seeds, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        study.score(seeds)
 
 
 def test_too_few_units_are_not_refitted(documents):
@@ -134,7 +155,9 @@ def test_bad_arguments(study):
     with pytest.raises(ValueError, match="both hold 'aoa'"):
         study.axis("ao*", "aoa")
     with pytest.raises(ValueError, match="bins= needs by="):
-        study.senses("bank", bins=3)
+        study.score("bank", bins=3)
+    with pytest.raises(TypeError, match="positive takes no weights"):
+        study.axis({"aoa": 2, "aob": 1}, "boa")
     with pytest.raises(ValueError, match="two known words"):
         study.weat("aoe", "boe", "aoa", "boa")
 
@@ -143,6 +166,6 @@ def test_bad_arguments(study):
 def test_plots(study, by):
     figure = pytest.importorskip("matplotlib.figure").Figure
     line = study.axis(words("a"), words("b"))
-    for table in (study.score("ao*", by), line.project("drift", by), study.senses("bank", by)):
+    for table in (study.score("ao*", by), line.project("drift", by)):
         ax = table.plot(figure().subplots())
         assert by in (ax.get_xlabel(), ax.get_ylabel())

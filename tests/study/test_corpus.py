@@ -1,5 +1,4 @@
 import warnings
-from dataclasses import replace
 from datetime import date, datetime
 
 import numpy as np
@@ -21,14 +20,8 @@ def documents_with(**columns):
 
 def groups(values, bins=None):
     """The groups' names, and each document's group or -1."""
-    documents = [
-        replace(d, text=f"{d.text} w{at}") for at, d in enumerate(documents_with(x=values))
-    ]
-    study = Study(documents, "document", **SMALL)
-    # Only one document has each of these words, so only its group has a use.
-    tables = [study.senses(f"w{at}", "x", bins=bins) for at in range(len(values))]
-    places = [next((at for at, row in enumerate(table) if row.count), -1) for table in tables]
-    return [row.group for row in tables[0]], places
+    found = Study(documents_with(x=values), **SMALL)._corpus.groups("x", bins)
+    return found.names, found.of_document.tolist()
 
 
 def test_groups_come_in_the_order_that_people_sort_them():

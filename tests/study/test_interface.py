@@ -22,18 +22,18 @@ def answers(study):
         study.trajectory("power", "year", ["d0"], bins=3),
         study.changes("side", words=["bank", "c1"]),
         study.score(["a1", "a2"], "side"),
-        study.senses("bank", "side"),
+        study.contrast("bank", "side", ["a1", "b1"]),
         study.search("bank a1", 3, where={"side": "north"}),
         study.concordance("power", 3, where={"year": 1901}),
     ]
 
 
 def test_each_method_finds_what_was_planted(study):
-    terms, path, changed, _, senses, hits, uses = answers(study)
+    terms, path, changed, _, sides, hits, uses = answers(study)
     assert [(row.term, row.p_value < 0.01) for row in terms] == [("side", True), ("year", False)]
     assert path[0].high < path[2].low
     assert [row.word for row in changed if row.significant] == ["bank"]
-    assert sorted(round(row.share) for row in senses) == [0, 0, 1, 1]
+    assert sides[0].low > 0 > sides[1].high
     assert {hit.metadata["side"] for hit in hits} == {"north"}
     assert [use.metadata["author"] for use in uses] == ["author 1"] * 3
     assert repr(study) == "Study<1,308 documents in 24 units of 'author', 50 words>"

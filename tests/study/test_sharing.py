@@ -31,9 +31,9 @@ def names(files):
 def everything(study, path):
     """All that a study prints, exports, draws and saves, as one string."""
     line = study.axis("a", "b")
-    tables = [study.concordance("a"), study.search("a"), study.score("a"), study.senses("a")]
+    tables = [study.concordance("a"), study.search("a"), study.score("a")]
     for by in ("file", "folder"):
-        tables += [study.score("a", by), study.senses("a", by), study.trajectory("a", by, "b")]
+        tables += [study.score("a", by), study.trajectory("a", by, "b")]
     found = [
         f"{t!r} {t._repr_html_()} {t.to_csv()} {t.to_dicts()} {pickle.dumps(t)}" for t in tables
     ]
@@ -114,7 +114,7 @@ def test_a_study_that_was_saved_with_whole_paths_loses_them(tmp_path):
 def test_exports_have_the_passage_and_not_its_whole_document():
     books = [f"{text(5000, seed)} {'x ' * 20}okonkwright" for seed in range(2)]
     study = Study(books, "document", **SMALL)
-    for table in (study.concordance("a"), study.search("a"), study.score("a"), study.senses("a")):
+    for table in (study.concordance("a"), study.search("a"), study.score("a")):
         exported = table.to_csv() + json.dumps(table.to_dicts()) + repr(table[:2]) + repr(table[0])
         assert "okonkwright" not in exported
         assert len(table.to_csv()) < 200 * (len(table) + 1)

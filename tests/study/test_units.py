@@ -10,6 +10,7 @@ POLES = ["a0", "a1"], ["b0", "b1"]
 NEED_A_UNIT = {
     "regress": lambda study: study.regress("bank ~ side"),
     "trajectory": lambda study: study.trajectory("bank", "side"),
+    "contrast": lambda study: study.contrast("bank", "side"),
     "changes": lambda study: study.changes("side", words="bank"),
     "score": lambda study: study.score("a1", "side"),
     "project": lambda study: study.axis(*POLES).project("bank"),

@@ -9,7 +9,9 @@ from gensim_pu._utils.messages import argument
 
 _START_BYTES = 2**12
 # The first tag that is no declaration or comment, without its namespace's prefix.
-_ROOT = re.compile(r"(?:<!--(?:[^-]|-(?!->))*-->|<[?!](?!--)[^>]*>|\]>|\s)*?<(?:[\w.-]+:)?([\w.-]+)")
+_ROOT = re.compile(
+    r"(?:<!--(?:[^-]|-(?!->))*-->|<[?!](?!--)[^>]*>|\]>|\s)*?<(?:[\w.-]+:)?([\w.-]+)"
+)
 
 
 class _Unread(NamedTuple):

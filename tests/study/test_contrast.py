@@ -1,0 +1,69 @@
+import pickle
+
+import numpy as np
+import pytest
+
+from gensim_pu.study.columns import Groups
+from gensim_pu.study.contrast import contrast
+
+ANCHORS = ["a1", "b1", "c1"]
+
+
+def test_the_similarities_are_those_of_the_trajectory(study):
+    table, path = study.contrast("bank", "side", ANCHORS), study.trajectory("bank", "side", ANCHORS)
+    found = [value for row in table for value in (row.similarity_a, row.similarity_b)]
+    assert found == pytest.approx([row.similarity for row in path])
+    for row in table:
+        assert row.difference == pytest.approx(row.similarity_a - row.similarity_b)
+        assert row.low < row.difference < row.high
+    assert table[0].low > 0 > table[1].high and table[0].p_value == table[1].p_value == 0.001
+
+
+def test_the_search_finds_the_planted_topics(study):
+    table = study.contrast("bank", "side", topn=24)
+    assert [row.anchor[0] for row in table] == ["a"] * 12 + ["b"] * 12
+    assert all(row.p_value < 0.01 and (row.low > 0 or row.high < 0) for row in table)
+    (named,) = study.contrast("bank", "side", table[0].anchor)
+    assert table[0].low <= named.low and named.difference == pytest.approx(table[0].difference)
+
+
+@pytest.mark.parametrize("design", ["few authors", "within authors"])
+def test_labels_dealt_at_random_raise_few_alarms(study, design):
+    corpus, random = study._corpus, np.random.default_rng(0)
+    authors = corpus.units.piece_owners
+    named, searched = [], []
+    for trial in range(60):
+        sides = random.integers(2, size=len(authors))
+        if design == "few authors":
+            sides = (random.permutation(24) < 7)[authors].astype(int)
+        asked = corpus, f"{'abcd'[trial % 4]}{trial % 12}", Groups("x", ["a", "b"], sides)
+        named += contrast(*asked, ["bank", "power"], None, None)
+        searched.append(contrast(*asked, None, None, None))
+    assert np.mean([row.p_value <= 0.05 for row in named]) < 0.11
+    assert 0.35 < np.mean([row.p_value for row in named]) < 0.65
+    assert np.mean([row.low < 0 < row.high for row in named]) > 0.89
+    assert np.mean([any(row.p_value <= 0.05 for row in table) for table in searched]) < 0.13
+    assert np.mean([all(row.low < 0 < row.high for row in table) for table in searched]) > 0.87
+
+
+def test_it_exports_pickles_and_plots(study):
+    figure = pytest.importorskip("matplotlib.figure").Figure
+    table = pickle.loads(pickle.dumps(study.contrast("bank", "side", ANCHORS)))
+    assert table.to_csv().splitlines()[1].endswith('"north","south"')
+    ax = table.plot(figure().subplots())
+    assert ax.lines[0].get_xdata().tolist() == [row.difference for row in table]
+    assert ax.get_xlabel().endswith("north minus south")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"by": "Home Town"}, "two groups, and 'Home Town' makes 4.*where="),
+        ({"by": "Home Town", "where": {"Home Town": ["Ayr", "Lone"]}}, "'Lone' has 'bank' in 1"),
+        ({"by": "side", "anchors": "a1", "topn": 2}, "cannot be given with anchors="),
+        ({"by": "side", "anchors": "bnak"}, "did you mean 'bank'"),
+    ],
+)
+def test_bad_arguments(study, arguments, message):
+    with pytest.raises(ValueError, match=message):
+        study.contrast("bank", **arguments)
