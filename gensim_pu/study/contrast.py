@@ -109,19 +109,15 @@ def contrast(
     uses = find_uses(corpus, word, groups.of_document >= 0, exclude)
     cells = cell_sums(corpus, uses, groups.of_document)
     _check_sides(corpus, uses, groups, cells)
-    # A unit with uses in both groups only swaps its own two cells. The others trade freely.
-    blocks = np.where(np.bincount(cells.units)[cells.units] > 1, cells.units, -1)
-    deals = Assignments.draw(cells.groups, blocks, _N_PERMUTATIONS, corpus.settings.seed)
     with serial_blas:
-        totals = deals.sums(np.arange(len(blocks)), moments_of(cells.sums, cells.counts))
-        means = np.nan_to_num([corrected_means(side) for side in totals])
+        dealt = _DealtUses(cells, corpus.settings.seed)
         if anchors is None:
-            names, p_values, least_margins = _search(corpus, uses, cells, deals, means, topn)
+            names, p_values, least_margins = _search(corpus, uses, dealt, topn)
             directions = corpus.normed[[corpus.wv.key_to_index[name] for name in names]]
             test = "The anchors were picked from the data, which p-values and intervals allow for."
         else:
             names, directions = anchor_directions(corpus, anchors)
-            scores = _scores(cells, deals, means, directions)[0]
+            scores = dealt.scores(directions)[0]
             p_values = share_as_large(scores, scores[:, 0], _ROUNDING)
             least_margins = np.zeros(len(names))
             test = "Each anchor is tested on its own."
@@ -192,32 +188,57 @@ def _margins(cells: Cells, directions: np.ndarray) -> np.ndarray:
     return highs - values
 
 
-def _scores(
-    cells: Cells, deals: Assignments, means: np.ndarray, directions: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each difference's size in standard errors, and that error, both (k, n_deals).
+class _DealtUses:
+    """The two groups' uses in every deal of the units. Deal 0 was observed.
 
-    `means` (2, n_deals, size) has the groups' corrected means. The error is estimated for each
-    deal, as in a studentised permutation test (Janssen 1997), since a group that uses the word
-    seldom has a noisier mean, which must not look like another use.
+    `means` (2, n_deals, size) has the groups' corrected means.
     """
-    weights = unit_weights(cells.counts)
-    vectors = cells.sums / cells.counts[:, None]
-    pooled = weights @ vectors / weights.sum()
-    length = max(np.linalg.norm(pooled), 1e-12)
-    # Only the part of a cell's vector that is at right angles to the mean moves a cosine.
-    turns = weights[:, None] * (vectors - np.outer(vectors @ pooled, pooled) / length**2) / length
-    parts = np.arange(len(weights))
-    group_weights = deals.sums(parts, weights[:, None])
-    errors = np.empty((len(directions), deals.n_deals))
-    for block in spans(len(directions), _BLOCK_CELLS // len(parts) + 1):
-        squares = deals.sums(parts, np.square(turns @ directions[block].T, dtype=np.float32))
-        errors[block] = np.sqrt((squares / group_weights**2).sum(axis=0).clip(1e-12)).T
-    return abs(directions @ (means[0] - means[1]).T) / errors, errors
+
+    def __init__(self, cells: Cells, seed: int) -> None:
+        # A unit with uses in both groups only swaps its own two cells. The others trade freely.
+        blocks = np.where(np.bincount(cells.units)[cells.units] > 1, cells.units, -1)
+        self._deals = Assignments.draw(cells.groups, blocks, _N_PERMUTATIONS, seed)
+        self._cells = cells
+        self._totals = self._sums(moments_of(cells.sums, cells.counts))
+        self.means = np.nan_to_num([corrected_means(side) for side in self._totals])
+
+    def scores(self, directions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each difference's size over its error, and that error, both (k, n_deals).
+
+        The error is estimated within each deal's groups, as in a studentised permutation test
+        (Janssen 1997), since a group that uses the word seldom has a noisier mean, which must not
+        look like another use.
+        """
+        blocks = spans(len(directions), _BLOCK_CELLS // len(self._cells.units) + 1)
+        errors = np.vstack([self._errors(directions[block]) for block in blocks])
+        scores = abs(directions @ (self.means[0] - self.means[1]).T) / errors
+        # The errors are too large for the nearest anchors, whose cosines move less. Their mean
+        # score over the deals puts all anchors on one scale.
+        scales = scores.mean(axis=1, keepdims=True).clip(_ROUNDING)
+        return scores / scales, errors * scales
+
+    def _errors(self, directions: np.ndarray) -> np.ndarray:
+        """The standard error of each group's mean along a direction, over the mean's length."""
+        counts, summed = self._cells.counts, self._totals[..., :-3]
+        weight, squared_weights = self._totals[..., -2:-1], self._totals[..., -1:]
+        along = self._cells.sums @ directions.T / counts[:, None]
+        centre = along.mean(axis=0)  # It keeps the squares small enough for float32.
+        along, mean = along - centre, summed @ directions.T / weight - centre
+        # The sum of w ** 2 * (x - mean) ** 2 over a group's cells, multiplied out.
+        weighted = np.square(unit_weights(counts))[:, None] * along
+        squares = self._sums(weighted * along) - 2 * mean * self._sums(weighted)
+        squares += mean**2 * squared_weights
+        # Residuals about a group's own mean are too small by this share.
+        squares /= 1 - squared_weights / weight**2
+        variances = squares / np.square(summed).sum(axis=2, keepdims=True).clip(1e-12)
+        return np.sqrt(variances.sum(axis=0).clip(_ROUNDING**2)).T
+
+    def _sums(self, values: np.ndarray) -> np.ndarray:
+        return self._deals.sums(np.arange(len(values)), values.astype(np.float32))
 
 
 def _search(
-    corpus: StudyCorpus, uses: Uses, cells: Cells, deals: Assignments, means: np.ndarray, topn: int
+    corpus: StudyCorpus, uses: Uses, dealt: _DealtUses, topn: int
 ) -> tuple[list[str], np.ndarray, np.ndarray]:
     """The words that part the groups most, their p-values, and the least margins for them.
 
@@ -229,16 +250,17 @@ def _search(
     offered = np.flatnonzero(counts >= np.clip(np.median(counts), 1, _LEAST_COUNT))
     if not len(offered):
         raise ValueError(f"the text has no other word to compare {uses.name!r} with")
-    normed, lines = corpus.normed[offered], means.reshape(-1, means.shape[2])
+    _, n_deals, size = dealt.means.shape
+    normed, lines = corpus.normed[offered], dealt.means.reshape(-1, size)
     blocks = spans(len(lines), _BLOCK_CELLS // len(offered) + 1)
     nearest = np.vstack([best_columns(lines[at] @ normed.T, max(_NEAREST, topn)) for at in blocks])
     searched, places = np.unique(nearest, return_inverse=True)
-    is_near = np.zeros((len(searched), deals.n_deals), bool)
-    is_near[places.reshape(2, deals.n_deals, -1), np.arange(deals.n_deals)[:, None]] = True
+    is_near = np.zeros((len(searched), n_deals), bool)
+    is_near[places.reshape(2, n_deals, -1), np.arange(n_deals)[:, None]] = True
 
-    scores, errors = _scores(cells, deals, means, normed[searched])
+    scores, errors = dealt.scores(normed[searched])
     scores[~is_near] = -np.inf
-    # Chance alone takes the best of the search this many standard errors from the truth.
+    # Chance alone takes the best of the search this many errors from the truth.
     reach = np.quantile(scores.max(axis=0), LEVEL, method="higher")
     # The largest sure differences come first, since a high score may be a small, exact difference.
     sure = (scores[:, 0] - reach).clip(0) * errors[:, 0]
