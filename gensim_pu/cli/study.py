@@ -187,6 +187,7 @@ def contrast(paths: Paths, anchors: Words, **options: Any) -> None:
 @_group_options(required=True)
 @_words_option("-w", "--word", "words", help="Test only these.")
 @topn_option(5, "Nearest words in each row.")
+@_exclude_option
 def changes(paths: Paths, words: Words, **options: Any) -> None:
     """Find the words that differ most across groups.
 

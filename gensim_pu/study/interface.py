@@ -250,6 +250,7 @@ class Study:
         alpha: float = 0.05,
         n_permutations: int = 999,
         topn: int = 5,
+        exclude: Words | None = None,
     ) -> Table[WordChange]:
         """Find the words whose use differs most across two or more groups.
 
@@ -273,6 +274,8 @@ class Study:
             How often the units are dealt out again.
         topn : int, default 5
             The nearest words to list on each side.
+        exclude : str or list of str, optional
+            Phrases whose uses of the words are left out, as in ``"security council"``.
 
         Returns
         -------
@@ -293,7 +296,7 @@ class Study:
         check_options(min_occurrences, alpha, n_permutations, topn)
         corpus = self._corpus.require_unit()
         groups = corpus.groups(by, bins, where)
-        return changes(corpus, groups, words, min_occurrences, alpha, n_permutations, topn)
+        return changes(corpus, groups, words, min_occurrences, alpha, n_permutations, topn, exclude)
 
     def axis(self, positive: Words, negative: Words) -> Axis:
         """Make the direction between two poles, on which words can be placed.

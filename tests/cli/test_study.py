@@ -68,6 +68,14 @@ def study(folder):
             lambda s: s.changes("side", words=["bank", "a1", "a2"]),
         ),
         (
+            "changes s.study --by side -w bank --exclude bank_a0",
+            lambda s: s.changes("side", words="bank", exclude="bank a0"),
+        ),
+        (
+            "regress s.study bank~side --exclude bank_a0",
+            lambda s: s.regress("bank ~ side", exclude="bank a0"),
+        ),
+        (
             "axis s.study --positive a0,a1 --negative b0 --negative b1 -w bank --by side",
             lambda s: s.axis(*POLES).project("bank", "side"),
         ),

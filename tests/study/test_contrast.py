@@ -46,6 +46,12 @@ def test_labels_dealt_at_random_raise_few_alarms(study, design):
     assert np.mean([all(row.low < 0 < row.high for row in table) for table in searched]) > 0.87
 
 
+def test_a_phrase_can_be_excluded(study):
+    inside = len(study.concordance("bank a*"))
+    left = inside - len(study.concordance("bank a0"))
+    assert f"'north', with {left} uses" in study.contrast("bank", "side", exclude="bank a0").note
+
+
 def test_it_exports_pickles_and_plots(study):
     figure = pytest.importorskip("matplotlib.figure").Figure
     table = pickle.loads(pickle.dumps(study.contrast("bank", "side", ANCHORS)))
