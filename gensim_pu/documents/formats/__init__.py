@@ -31,7 +31,7 @@ TEXT = Format("plain", ("text", "txt"), ("column", "encoding", "header", "delimi
 CSV = Format("csv", ("csv", "tsv"), ("column", "encoding", "header", "delimiter"), is_table=True)
 FRAME = Format("frame", ("frame",), ("column",), is_table=True)
 SPREADSHEET = Format(
-    "spreadsheet", ("xlsx", "xls", "ods"), ("column", "header"), ("python_calamine",), True
+    "spreadsheet", ("xlsx", "xlsm", "xls", "ods"), ("column", "header"), ("python_calamine",), True
 )
 PDF = Format("pdf", ("pdf",), (), ("pypdfium2",))
 _XML = Format("xml", ("xml", "tei", "osis", "usx", "usfx"), ("encoding",), ("lxml",))
@@ -59,12 +59,11 @@ def format_of(file: str, name: str | None = None) -> Format:
     """The format that was named, or else that of the file's suffix, or else of its start."""
     if name is not None:
         return _BY_NAME[check_choice("format", str(name).lower().removeprefix("."), _BY_NAME)]
-    # A part of a split dump ends in .xml-p1p41242.bz2.
-    suffix = content_suffix(file)[1:].partition("-")[0]
+    suffix = content_suffix(file)[1:]
     if suffix in _BY_NAME:
         return _BY_NAME[suffix]
     start = first_bytes(file)
-    if root_of(start) == "mediawiki":
+    if root_of(start) == "mediawiki":  # A part of a split dump ends in .xml-p1p41242.bz2.
         return _XML
     if BOOK_START.match(start):  # Each Paratext project chooses its suffix.
         return _USFM
@@ -77,8 +76,9 @@ def files_to_read(files: list[str], format: str | None) -> list[str]:
         files = without_project_files(files)
     if format is None:
         for file in keeping_archives_open(files):
-            if format_of(file) in (TEXT, _XML, _USFM):
-                refuse_unread(file, content_suffix(file), first_bytes(file))
+            suffix = content_suffix(file)
+            if _BY_NAME.get(suffix[1:], TEXT) in (TEXT, _XML, _USFM):
+                refuse_unread(file, suffix, first_bytes(file))
     return files
 
 

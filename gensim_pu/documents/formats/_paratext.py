@@ -31,4 +31,6 @@ def _folders_of(file: str) -> list[PurePath]:
 
 def _is_book(file: str) -> bool:
     book = BOOK_START.match(first_bytes(file))
-    return book is not None and not (PERIPHERAL_BOOK.match(book[1]) or _BACKUP.search(file))
+    if book is None:  # A damaged book must not go unnoticed.
+        return file.lower().endswith("sfm")
+    return not (PERIPHERAL_BOOK.match(book[1]) or _BACKUP.search(file))

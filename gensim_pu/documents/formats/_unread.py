@@ -29,11 +29,13 @@ _DOCX = "save it as docx or plain text"
 _CSV = "export it as CSV"
 _WORDS = "export its texts as plain text. A dictionary is for Lexicon.from_dictionary or --lexicon"
 _NO_TEXT = "leave it out, with a glob such as 'folder/*.txt'"
+# Its header, the fields of dictionaries and of texts, and its settings. USFM has none of these.
+_TOOLBOX = r"(?s)(\\.*\n)?\\((_sh|lx|tx|mb|ge)\s|ref [^\\\n]*\n|\+(Database|Language|ShProject))"
 _UNREAD = (
     _Unread("a CHAT transcript", _TIER, ".cha .cex <CHAT>", r"@(UTF8|Begin)\s|@(Font|PID):\t"),
     _Unread("a FLEx text", _TIER, ".flextext", r"(?s)<.*<interlinear-text[\s>]"),
     _Unread("a FLEx project", _WORDS, ".fwdata .fwbackup <languageproject>"),
-    _Unread("a Toolbox file", _WORDS, ".tbt", r"(?s)(\\.*\n)?\\(_sh|lx|tx|mb|ge|\+\w+)\s"),
+    _Unread("a Toolbox file", _WORDS, ".tbt", _TOOLBOX),
     _Unread("a LIFT dictionary", _WORDS, ".lift .lift-ranges <lift> <lift-ranges>"),
     _Unread("a Praat TextGrid", _TIER, ".textgrid", r'File type = "ooText|"ooText|ooBinaryFile'),
     _Unread("a Transcriber file", _TIER, ".trs <Trans>"),
@@ -44,6 +46,8 @@ _UNREAD = (
     _Unread("a Pangloss text", _TEXT, "", r"(?s)<.*<(S|W) id=[^<]*(<AUDIO [^<]*)?<FORM[ >]"),
     _Unread("an ELAN file under another suffix", "name it .eaf", "<ANNOTATION_DOCUMENT>"),
     _Unread("a file of ELAN's settings", _NO_TEXT, ".pfsx .etf"),
+    _Unread("a Bible's settings", _NO_TEXT, ".vrs .ldml .ssf <ScriptureText> <DBLMetadata>"),
+    _Unread("a style sheet", _NO_TEXT, ".sty .css .xsl <stylesheet>"),
     _Unread("an annotated corpus", "convert it to CoNLL-U", ".vrt .vert .psd .mrg .xmi <FoLiA>"),
     _Unread("a translation file", _CSV, ".tmx .xlf .xliff .po <tmx> <xliff>"),
     _Unread("an archive's metadata", _NO_TEXT, ".imdi .cmdi .mrc <METATRANSCRIPT> <CMD> <mets>"),
@@ -60,7 +64,7 @@ _UNREAD = (
     _Unread("a subtitle file", "save it as srt", ".ttml .dfxp .sbv .smi <tt>"),
     _Unread("a mail or web archive", _TEXT, ".mbox .eml .mht .mhtml .warc", r"WARC/\d"),
     _Unread("a data file", _CSV, ".sav .dta .rds .rdata .mdb .accdb .numbers", "SQLite format 3"),
-    _Unread("a workbook", "save it as xlsx", ".xlsm .xlsb .fods <Workbook>"),
+    _Unread("a workbook", "save it as xlsx", ".xlsb .fods <Workbook>"),
     _Unread("an archive", "unpack it", ".tar .tgz .7z .rar"),
     _Unread("a recording", _NO_TEXT, ".wav .mp3 .flac .ogg .m4a .mp4 .mov .mpg .avi"),
     _Unread("a picture", _NO_TEXT, ".jpg .jpeg .png .gif .tif .tiff"),
