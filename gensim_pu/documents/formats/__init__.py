@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from importlib import import_module
 from typing import NamedTuple
 
@@ -53,21 +54,29 @@ _FORMATS = (
     PDF,
 )
 _BY_NAME = {name: format for format in _FORMATS for name in format.names}
+# Parsing a name takes longer than opening a small file.
+_suffix_of = lru_cache(maxsize=2**16)(content_suffix)
 
 
 def format_of(file: str, name: str | None = None) -> Format:
     """The format that was named, or else that of the file's suffix, or else of its start."""
     if name is not None:
         return _BY_NAME[check_choice("format", str(name).lower().removeprefix("."), _BY_NAME)]
-    suffix = content_suffix(file)[1:]
-    if suffix in _BY_NAME:
-        return _BY_NAME[suffix]
-    start = first_bytes(file)
-    if root_of(start) == "mediawiki":  # A part of a split dump ends in .xml-p1p41242.bz2.
+    format = _by_suffix(file)
+    if format is TEXT and os.path.isfile(file):
+        start = first_bytes(file)
+        if root_of(start) == "mediawiki":
+            return _XML
+        if BOOK_START.match(start):  # Each Paratext project chooses its suffix.
+            return _USFM
+    return format
+
+
+def _by_suffix(file: str) -> Format:
+    suffix = _suffix_of(file)
+    if suffix.startswith(".xml-p"):  # A part of a split dump, such as .xml-p1p41242.bz2.
         return _XML
-    if BOOK_START.match(start):  # Each Paratext project chooses its suffix.
-        return _USFM
-    return TEXT
+    return _BY_NAME.get(suffix[1:], TEXT)
 
 
 def files_to_read(files: list[str], format: str | None) -> list[str]:
@@ -76,9 +85,8 @@ def files_to_read(files: list[str], format: str | None) -> list[str]:
         files = without_project_files(files)
     if format is None:
         for file in keeping_archives_open(files):
-            suffix = content_suffix(file)
-            if _BY_NAME.get(suffix[1:], TEXT) in (TEXT, _XML, _USFM):
-                refuse_unread(file, suffix, first_bytes(file))
+            if _by_suffix(file) in (TEXT, _XML, _USFM):
+                refuse_unread(file, _suffix_of(file), first_bytes(file))
     return files
 
 

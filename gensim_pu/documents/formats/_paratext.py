@@ -7,7 +7,7 @@ from pathlib import PurePath
 from gensim_pu.documents.formats._bible import PERIPHERAL_BOOK
 from gensim_pu.documents.formats._unread import first_bytes
 
-BOOK_START = re.compile(r"\\id[ \t]+([A-Za-z1-6]{3})\b")
+BOOK_START = re.compile(r"\\id[ \t]+([A-Z1-6]{3})\b")
 # Older versions kept the settings outside the folder, so the project's other files count too.
 _PROJECT_FILE = re.compile(r"(?i)(\b(settings|booknames)\.xml|\.(ssf|sty|vrs|ldml|lds))$")
 _BACKUP = re.compile(r"(?i)(\.(bak|old|orig|tmp)|~)$")

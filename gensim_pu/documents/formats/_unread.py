@@ -1,13 +1,17 @@
 """Formats that are known and not read. As text, their codes and glosses would become words."""
 
+import os
 import re
 from contextlib import suppress
 from typing import NamedTuple
+
+from smart_open.compression import get_supported_extensions
 
 from gensim_pu._utils.files import is_stream, open_binary
 from gensim_pu._utils.messages import argument
 
 _START_BYTES = 2**12
+_COMPRESSED = tuple(get_supported_extensions())
 # The first tag that is no declaration or comment, without its namespace's prefix.
 _ROOT = re.compile(
     r"(?:<!--(?:[^-]|-(?!->))*-->|<[?!](?!--)[^>]*>|\]>|\s)*?<(?:[\w.-]+:)?([\w.-]+)"
@@ -75,13 +79,15 @@ _STARTS = [(re.compile(unread.start), unread) for unread in _UNREAD if unread.st
 
 def first_bytes(file: str) -> str:
     """A file's start, in which ASCII is legible whatever the encoding. A pipe is not looked at."""
-    # The real reading gives any error.
-    with suppress(OSError, ValueError):
-        if not is_stream(file):
+    start = b""
+    with suppress(OSError, ValueError):  # The real reading gives any error.
+        if os.path.isfile(file) and not file.lower().endswith(_COMPRESSED):
+            with open(file, "rb", buffering=0) as plain:  # Far quicker, for many small files.
+                start = plain.read(_START_BYTES)
+        elif not is_stream(file):
             with open_binary(file) as stream:
-                start = stream.read(_START_BYTES).replace(b"\0", b"")
-            return start.lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").decode("latin-1")
-    return ""
+                start = stream.read(_START_BYTES)
+    return start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").decode("latin-1")
 
 
 def root_of(start: str) -> str:

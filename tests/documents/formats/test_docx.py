@@ -66,6 +66,19 @@ CASES = {
     "merged": (p(tag("pPr", tag("rPr", "<w:del/>")), run("a")) + p(run("b")), ["ab"]),
     "hidden": (p(run("x", "<w:vanish/>"), run("a", '<w:vanish w:val="0"/>')), ["a"]),
     "contents": (p(tag("pPr", '<w:pStyle w:val="TOC1"/>'), run("a 1")) + p(run("a")), ["a"]),
+    "contents control": (
+        tag("sdt", tag("sdtPr", '<w:docPartGallery w:val="Table of Contents"/>'), p(run("x"))),
+        [],
+    ),
+    "symbols": (
+        p(
+            '<w:r><w:sym w:font="Symbol" w:char="F061"/></w:r>',
+            run("m", '<w:rFonts w:ascii="Symbol"/>'),
+            tag("r", tag("t", "g")),
+            '<mc:Choice><w:symEx w:char="1F60A"/></mc:Choice>',
+        ),
+        ["αμg😊"],
+    ),
     "box": (
         p(run("a"), f"<mc:Choice>{BOX}</mc:Choice><mc:Fallback>{BOX}</mc:Fallback>", run("b")),
         ["box", "ab"],
@@ -94,3 +107,33 @@ def test_properties_and_footnotes_are_found_by_their_relations(read):
 def test_another_zip_file_is_refused(read):
     with pytest.raises(ValueError, match="sample.docx holds no Word document"):
         read(package({"content.xml": "<a/>"}))
+
+
+def test_styles_are_known_by_their_names_and_may_hide_text(read):
+    styles = (
+        '<w:style w:styleId="TM1"><w:name w:val="toc 1"/></w:style>'
+        '<w:style w:styleId="Cache"><w:rPr><w:vanish/></w:rPr></w:style>'
+    )
+    body = p(tag("pPr", '<w:pStyle w:val="TM1"/>'), run("a 7"))
+    body += p(run("a"), run("x", '<w:rStyle w:val="Cache"/>'))
+    members = {
+        "word/document.xml": document(body),
+        "word/_rels/document.xml.rels": relations(styles="styles.xml"),
+        "word/styles.xml": f"<w:styles {WORD}>{styles}</w:styles>",
+    }
+    assert [d.text for d in read(package(members))] == ["a"]
+
+
+def test_embedded_html_is_not_lost_in_silence(read):
+    members = {
+        "word/document.xml": document("<w:altChunk/>"),
+        "word/_rels/document.xml.rels": relations(aFChunk="part.html"),
+        "word/part.html": "<p>a",
+    }
+    with pytest.raises(ValueError, match="sample.docx embeds text"):
+        read(package(members))
+
+
+def test_a_password_is_named(read):
+    with pytest.raises(ValueError, match="sample.docx has a password"):
+        read(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1")

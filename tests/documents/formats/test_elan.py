@@ -34,9 +34,10 @@ def aligned(name, text, start="t1", end="t2"):
     )
 
 
-def ref(name, text, parent):
+def ref(name, text, parent, previous=""):
     return (
-        f'<REF_ANNOTATION ANNOTATION_ID="{name}" ANNOTATION_REF="{parent}">'
+        f'<REF_ANNOTATION ANNOTATION_ID="{name}" ANNOTATION_REF="{parent}" '
+        f'PREVIOUS_ANNOTATION="{previous}">'
         f"<ANNOTATION_VALUE>{text}</ANNOTATION_VALUE></REF_ANNOTATION>"
     )
 
@@ -84,3 +85,17 @@ def test_a_dependent_tier_has_its_utterances_times_and_speaker(read, name, text)
 def test_faults_are_named(read, content, name, message):
     with pytest.raises(ValueError, match=message):
         read(content, tier=name)
+
+
+def test_glosses_are_joined_in_the_order_of_their_links(read):
+    glosses = ref("g3", "water", "a1", "g2"), ref("g1", "he", "a1"), ref("g2", "go for", "a1", "g1")
+    documents = read(eaf(SPEECH, tier("gloss", *glosses)), tier="gloss")
+    assert [d.text for d in documents] == ["he go for water"]
+
+
+@pytest.mark.parametrize("name", ["phrases", "words"])
+def test_the_sentences_of_a_paragraph_stay_apart(read, name):
+    phrases = ref("p1", "a b c", "a1"), ref("p2", "d e f", "a1", "p1")
+    words = [ref(word, word, "p1") for word in "abc"] + [ref(word, word, "p2") for word in "def"]
+    content = eaf(SPEECH, tier("phrases", *phrases), tier("words", *words))
+    assert [d.text for d in read(content, tier=name)] == ["a b c", "d e f"]

@@ -53,3 +53,26 @@ def test_scrolling_captions_give_each_line_once(read):
 def test_faults_are_named(read, content, message):
     with pytest.raises(ValueError, match=message):
         read(content)
+
+
+@pytest.mark.parametrize(
+    ("start", "last"), [("WEBVTT", "come<00:02.500><c> in</c>"), ("", "come in")]
+)
+def test_captions_scroll_from_their_first_line(read, start, last):
+    content = (
+        f"{start}\n\n00:00.000 --> 00:02.000\n \nwell\n\n00:02.000 --> 00:02.010\nwell\n \n\n"
+        f"00:02.010 --> 00:04.000\nwell\n{last}\n"
+    )
+    assert [d.text for d in read(content)] == ["well", "come in"]
+
+
+@pytest.mark.parametrize(
+    ("start", "cue", "text"),
+    [
+        ("WEBVTT", "<ruby>山<rt.small><i>yama</i></rt>道<rt>michi</ruby>へ", "山道へ"),
+        ("WEBVTT", "<strike>a</strike> &lt;b&gt;", "a <b>"),
+        ("1", "{i}a{/i} {c:$0000ff}<laughs> {b c}", "a <laughs> {b c}"),
+    ],
+)
+def test_tags(read, start, cue, text):
+    assert [d.text for d in read(f"{start}\n00:01.000 --> 00:02.000\n{cue}\n")] == [text]

@@ -40,6 +40,8 @@ def test_verses_with_their_places(read):
         ('\\zaln-s |x-a="b"\n\\w Paul|x="1"\\w*\n\\zaln-e\\*', "Paul"),
         (r'\va 2\va* \vp 1b\vp* a \fig Map|src="m.png"\fig* b \rq Is 1\rq*', "a b"),
         (r"\w राम|x\w* गया | वह \add भी\add* |", "राम गया | वह भी |"),
+        (r"\wj गया | वह\wj* \w a \+nd b\+nd*|lemma\w*", "गया | वह a b"),
+        (r"a\efe + \ft note\efe* b", "a b"),
         (r"a~b // c \tr \tc1 d\tc2 e", "a\u00a0b c d e"),
         ("a \\esb \\p aside \\esbe \\p b", "a b"),
     ],
@@ -60,3 +62,7 @@ def test_an_empty_file_has_no_verses(read):
 def test_a_file_of_other_markers_is_refused(read):
     with pytest.raises(ValueError, match="sample.usfm is not USFM"):
         read("\\lx kaai\n\\ge dog\n")
+
+
+def test_a_glossary_is_not_scripture(read):
+    assert read("\\id GLO\n\\c 1\n\\p \\k Altar\\k* a table\n") == []

@@ -34,6 +34,16 @@ def tei(body, title="Tales"):
         ("<p>a<note><p>Note</p></note> b<fw>12</fw></p><note>Note</note>", ["a b"]),
         ("<lg><l>a</l><l>b</l></lg><p><s>c</s><s>d</s></p>", ["a", "b", "c", "d"]),
         ("<p>a <seg>b</seg><list><item>c</item></list>d</p>", ["a b", "c", "d"]),
+        ("<p>a <app><rdg>x</rdg><rdgGrp><lem>b</lem><rdg>y</rdg></rdgGrp></app></p>", ["a b"]),
+        ("<p><app><note>x</note><wit>A</wit><rdg>a</rdg><rdg>y</rdg></app></p>", ["a"]),
+        ("<p><choice><am>x</am><ex>a</ex></choice> <expan>b<am>x</am>c</expan></p>", ["a bc"]),
+        ("<p><abbr>w<am>t</am></abbr> <restore><del>b</del></restore></p>", ["wt b"]),
+        ("<p><seg>a</seg><seg>b</seg> <hi>c</hi></p>", ["a b c"]),
+        ("<l><seg>ri</seg><seg>ver</seg></l><u><seg>a</seg><seg>b</seg></u>", ["river", "a", "b"]),
+        ("<dateline><placeName>Dakar</placeName><date>1960</date></dateline>", ["Dakar 1960"]),
+        ("<p>d'<persName><forename>A</forename><surname>Sy</surname></persName></p>", ["d'A Sy"]),
+        ("<u>a<vocal><desc>laughs</desc></vocal>b</u>", ["a b"]),
+        pytest.param("<p>a" + '<lb break="no"/>-' * 5000 + "b</p>", ["a-b"], id="hyphens"),
     ],
 )
 def test_the_body_of_tei(read, body, texts):
@@ -81,6 +91,15 @@ BIBLES = {
     '<verse number="2"/>c</para></usx>',
     "usfx": '<usfx><languageCode>wol</languageCode><book id="MAT"><id id="MAT">Remark</id>'
     '<c id="1"/><p><v id="1"/>a <f>n</f>b<ve/><v id="2"/>c<ve/></p></book></usfx>',
+    "usx notes": '<usx><book code="MAT" style="id"/><chapter number="1"/><para style="p">'
+    '<verse number="1"/><char style="vp">1b</char>a<char style="pro">x</char> b</para>'
+    '<para style="sp">Bride <verse number="2"/></para><para style="q1">c</para></usx>',
+    "usfx notes": '<usfx><book id="GLO"><p>Glossary</p></book><book id="MAT"><rem>x</rem>'
+    '<c id="1"/><ca>2</ca><p><v id="1"/>a<fe>x</fe><optionalLineBreak/>b<rq>x</rq></p>'
+    '<p sfm="r">x<ve/>x</p><q><v id="2"/><cs sfm="va">3</cs>c<ve/></q></book></usfx>',
+    "osis notes": '<osis><osisText><div type="introduction" sID="i"/><p>x</p><div eID="i"/>'
+    '<verse osisID="MAT.1.1"><speaker>x</speaker>a b<reference type="source">x</reference></verse>'
+    '<verse osisID="MAT.1.2">c</verse><div type="colophon">x</div></osisText></osis>',
     "short": '<bible><b n="MAT"><c n="1"><v n="1">a b</v><v n="2">c</v></c></b></bible>',
 }
 
