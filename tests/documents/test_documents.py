@@ -160,7 +160,7 @@ def test_format_overrules_the_suffix(write):
         TextReader("a.txt", format="word")
 
 
-@pytest.mark.parametrize("start", ["<!DOCTYPE html>", '<?xml version="1.0"?>', "\\id MRK"])
+@pytest.mark.parametrize("start", ["<!DOCTYPE html>", '<?xml version="1.0"?>'])
 def test_markup_under_a_plain_name_gives_a_warning(write, start):
     with pytest.warns(UserWarning, match="a.txt looks like"):
         list(TextReader(write("a.txt", start)))

@@ -13,7 +13,7 @@ from gensim_pu._utils.messages import argument
 from gensim_pu._utils.validation import check_choice, require_extra
 from gensim_pu.documents.document import Document
 from gensim_pu.documents.formats._paratext import BOOK_START, without_project_files
-from gensim_pu.documents.formats._unread import first_bytes, refuse_unread, root_of
+from gensim_pu.documents.formats._unread import first_bytes, has_password, refuse_unread, root_of
 from gensim_pu.documents.formats.columns import MissingColumnError, is_position
 from gensim_pu.documents.formats.options import ReadOptions
 
@@ -37,6 +37,7 @@ SPREADSHEET = Format(
 PDF = Format("pdf", ("pdf",), (), ("pypdfium2",))
 _XML = Format("xml", ("xml", "tei", "osis", "usx", "usfx"), ("encoding",), ("lxml",))
 _USFM = Format("usfm", ("usfm", "sfm"), ("encoding",))
+_DOCX = Format("docx", ("docx",), (), ("lxml",))
 _FORMATS = (
     TEXT,
     CSV,
@@ -50,7 +51,7 @@ _FORMATS = (
     _USFM,
     Format("elan", ("elan", "eaf"), ("encoding", "tier"), ("lxml",)),
     Format("subtitles", ("srt", "vtt", "webvtt"), ("encoding",)),
-    Format("docx", ("docx",), (), ("lxml",)),
+    _DOCX,
     PDF,
 )
 _BY_NAME = {name: format for format in _FORMATS for name in format.names}
@@ -120,10 +121,11 @@ def read_file(
     except (ImportError, MemoryError, MissingColumnError, Warning):
         raise
     except Exception as error:  # Each library has exception classes of its own.
+        is_locked = format is PDF and "password error" in str(error)  # PDFium's words.
+        if is_locked or (format in (SPREADSHEET, _DOCX) and has_password(file)):
+            raise UnreadableFileError(f"{file} has a password: save a copy without one") from error
         if isinstance(error, ValueError | OSError) and os.path.basename(file) in str(error):
             raise
-        if "password" in str(error).lower():
-            raise UnreadableFileError(f"{file} has a password: save a copy without one") from error
         raise UnreadableFileError(
             f"{file} is damaged, or is not {' or '.join(format.names)} ({error}): copy it again, "
             f"or name its {argument('format')}"

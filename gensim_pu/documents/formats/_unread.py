@@ -4,13 +4,15 @@ import os
 import re
 from contextlib import suppress
 from typing import NamedTuple
+from zipfile import BadZipFile, ZipFile
 
 from smart_open.compression import get_supported_extensions
 
-from gensim_pu._utils.files import is_stream, open_binary
+from gensim_pu._utils.files import is_stream, open_binary, read_whole
 from gensim_pu._utils.messages import argument
 
 _START_BYTES = 2**12
+_OLE_START = b"\xd0\xcf\x11\xe0"  # Office puts an encrypted file into this container.
 _COMPRESSED = tuple(get_supported_extensions())
 # The first tag that is no declaration or comment, without its namespace's prefix.
 _ROOT = re.compile(
@@ -107,3 +109,16 @@ def refuse_unread(file: str, suffix: str, start: str) -> None:
             f"{file} is {unread.name}, which is not read as a corpus: {unread.advice}. If it is "
             f"plain text after all, give {argument('format', 'text')}"
         )
+
+
+def has_password(file: str) -> bool:
+    """For an Office or OpenDocument file that could not be read. Libraries call these damaged."""
+    with suppress(OSError, ValueError, KeyError, BadZipFile):
+        if is_stream(file):
+            return False
+        whole = read_whole(file)
+        if whole.read(len(_OLE_START)) == _OLE_START:
+            return "EncryptedPackage".encode("utf-16-le") in whole.getvalue()
+        with ZipFile(whole) as archive, archive.open("META-INF/manifest.xml") as manifest:
+            return b"encryption-data" in manifest.read(2**16)
+    return False

@@ -54,6 +54,13 @@ def is_note(element: Element, root: str) -> bool:
     return element.name in _NOTES or _style(element, root) in NOTE_STYLES
 
 
+def holds_label(element: Element, root: str) -> bool:
+    """Whether the mark of a book, chapter or verse holds a number or remark, and not the text."""
+    if root == "usfx":
+        return element.name in _SHORT_NAMES
+    return element.attributes.get("style") == "id"
+
+
 def is_heading(element: Element, root: str) -> bool:
     """Whether an element's text is not scripture, unless a verse starts within it."""
     canonical, kind = element.attributes.get("canonical"), element.attributes.get("type")
@@ -70,7 +77,7 @@ def is_paragraph(element: Element, root: str) -> bool:
 
 def _style(element: Element, root: str) -> str:
     """The USFM marker that an element stands for."""
-    if root == "usfx" and element.name not in ("p", "cs"):
+    if root == "usfx" and element.name not in ("p", "q", "d", "cs"):
         return element.name
     return element.attributes.get("sfm") or element.attributes.get("style", "")
 

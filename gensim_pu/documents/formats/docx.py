@@ -18,8 +18,8 @@ _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "nobreakhyphen":
 _PROPERTIES = {"title": "title", "creator": "author"}
 # These repeat the headings and captions. A style's id is translated, and its name is not.
 _CONTENTS_STYLE = re.compile(r"(?i)toc ?(\d|heading)|table of figures")
+_RUNS_ON = {"del", "movefrom", "dropcap"}
 _ON = ("true", "1", "on")
-_OLE_START = b"\xd0\xcf\x11\xe0"  # The container of .doc, and of a .docx with a password.
 # The Symbol font draws these in place of Latin-1, whose codes Word may raise by 0xF000.
 _SYMBOLS = str.maketrans(
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz-¢£¥«¬®³´·¸¹»",
@@ -34,16 +34,11 @@ _Styles = dict[str, dict[str, str]]
 class _Paragraph:
     parts: list[str] = field(default_factory=list)
     is_left_out: bool = False
-    runs_on: bool = False  # Its end was deleted.
+    runs_on: bool = False  # Its end was deleted, or it is the large first letter of the next.
 
 
 def read(file: str, options: ReadOptions) -> Iterator[Document]:
-    whole = read_whole(file)
-    if whole.read(len(_OLE_START)) == _OLE_START:
-        raise ValueError(
-            f"{file} has a password, or is an old .doc file: save it as docx without a password"
-        )
-    with ZipFile(whole) as archive:
+    with ZipFile(read_whole(file)) as archive:
         check_zip(archive, file)
         package = _related_parts(archive, "", file)
         main = package.get("officeDocument", "word/document.xml")
@@ -134,7 +129,7 @@ def _paragraphs(events: Iterator[Event], styles: _Styles) -> Iterator[str]:
                 style = styles.get(style_id, {})
                 is_contents = bool(_CONTENTS_STYLE.fullmatch(style.get("name", style_id)))
                 paragraphs[-1].is_left_out = is_contents or style.get("vanish") in _ON
-                paragraphs[-1].runs_on = "del" in settings or "movefrom" in settings
+                paragraphs[-1].runs_on = not _RUNS_ON.isdisjoint(settings)
                 continue
             settings = styles.get(settings.get("rstyle", ""), {}) | settings
             font = settings.get("rfonts", "")
@@ -168,6 +163,8 @@ def _settings(events: Iterator[Event]) -> dict[str, str]:
         if isinstance(event, Element):
             if event.name.endswith("change"):
                 take_text(within)
+            elif event.attributes.get("dropcap") in ("drop", "margin"):
+                settings["dropcap"] = "true"
             elif event.name == "rfonts":
                 settings["rfonts"] = event.attributes.get("ascii", "")
             else:

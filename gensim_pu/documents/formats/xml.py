@@ -261,7 +261,7 @@ class _Reader:
             if "eid" not in element.attributes and element.name != "ve":
                 self._heading = None
             self._place = _xml_bible.move(self._place, level, element)
-            if element.attributes.get("style") == "id":  # USX: this holds a remark, not the book.
+            if _xml_bible.holds_label(element, self._root):
                 take_text(self._events)
                 return
             if element.has_text or element.children:  # Otherwise it lasts until the next one.

@@ -79,6 +79,7 @@ CASES = {
         ),
         ["αμg😊"],
     ),
+    "drop cap": (p(tag("pPr", '<w:framePr w:dropCap="drop"/>'), run("O")) + p(run("ne")), ["One"]),
     "box": (
         p(run("a"), f"<mc:Choice>{BOX}</mc:Choice><mc:Fallback>{BOX}</mc:Fallback>", run("b")),
         ["box", "ab"],
@@ -132,8 +133,3 @@ def test_embedded_html_is_not_lost_in_silence(read):
     }
     with pytest.raises(ValueError, match="sample.docx embeds text"):
         read(package(members))
-
-
-def test_a_password_is_named(read):
-    with pytest.raises(ValueError, match="sample.docx has a password"):
-        read(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1")

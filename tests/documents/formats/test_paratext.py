@@ -3,8 +3,6 @@ import shutil
 import pytest
 
 from gensim_pu import TextReader
-from gensim_pu._utils.files import find_files
-from gensim_pu.documents.formats import files_to_read
 
 MARK = "\ufeff\\id MRK\n\\c 1\n\\p\n\\v 1 The beginning\n"
 
@@ -28,7 +26,7 @@ def project(folder, suffix=".SFM"):
 
 
 def texts(source, format=None):
-    return list(TextReader(files_to_read(find_files(source), format), format=format).texts())
+    return list(TextReader(source, format=format).texts())
 
 
 @pytest.mark.parametrize("suffix", [".SFM", ".PTW", ".txt"])

@@ -1,8 +1,9 @@
 import gzip
+from zipfile import ZipFile
 
 import pytest
 
-from gensim_pu.documents.formats import files_to_read
+from gensim_pu import TextReader
 
 XML = '<?xml version="1.0"?>\n<!-- <b> -->\n'
 
@@ -40,8 +41,8 @@ def write(folder, name, content):
 def test_a_known_format_is_refused_unless_a_format_is_named(tmp_path, name, content, message):
     files = [write(tmp_path, name, content)]
     with pytest.raises(ValueError, match=f"{name} is an? .*{message}"):
-        files_to_read(files, None)
-    assert files_to_read(files, "text") == files
+        TextReader(files)
+    assert TextReader(files, format="text").files == files
 
 
 @pytest.mark.parametrize(
@@ -58,4 +59,24 @@ def test_a_known_format_is_refused_unless_a_format_is_named(tmp_path, name, cont
 )
 def test_what_only_resembles_one_is_read(tmp_path, name, content):
     files = [write(tmp_path, name, content)]
-    assert files_to_read(files, None) == files
+    assert TextReader(files).files == files
+
+
+@pytest.mark.parametrize(("name", "column"), [("a.docx", None), ("a.xlsx", "a"), ("a.ods", "a")])
+def test_a_password_is_named(tmp_path, name, column):
+    file = write(tmp_path, name, b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"))
+    if name == "a.ods":
+        with ZipFile(file, "w") as archive:
+            archive.writestr("META-INF/manifest.xml", "<manifest:encryption-data/>")
+    with pytest.raises(ValueError, match=f"{name} has a password"):
+        list(TextReader(file, column=column))
+
+
+def test_a_pdf_with_a_password(tmp_path):
+    keys = f"/O<{'ab' * 32}>/U<{'cd' * 32}>"
+    content = (
+        f"%PDF-1.4\n1 0 obj<</Type/Catalog>>endobj\n2 0 obj<</Filter/Standard/V 1/R 2/P -1{keys}>>"
+        "endobj\ntrailer<</Root 1 0 R/Encrypt 2 0 R/ID[<00><00>]>>\n%%EOF"
+    )
+    with pytest.raises(ValueError, match="a.pdf has a password"):
+        list(TextReader(write(tmp_path, "a.pdf", content)))

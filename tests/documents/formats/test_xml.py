@@ -97,6 +97,8 @@ BIBLES = {
     "usfx notes": '<usfx><book id="GLO"><p>Glossary</p></book><book id="MAT"><rem>x</rem>'
     '<c id="1"/><ca>2</ca><p><v id="1"/>a<fe>x</fe><optionalLineBreak/>b<rq>x</rq></p>'
     '<p sfm="r">x<ve/>x</p><q><v id="2"/><cs sfm="va">3</cs>c<ve/></q></book></usfx>',
+    "usfx numbers": '<usfx><book id="MAT"><c id="1">One</c><p><v id="1">1</v>a b<ve>x</ve>'
+    '<v id="2">2</v>c</p></book></usfx>',
     "osis notes": '<osis><osisText><div type="introduction" sID="i"/><p>x</p><div eID="i"/>'
     '<verse osisID="MAT.1.1"><speaker>x</speaker>a b<reference type="source">x</reference></verse>'
     '<verse osisID="MAT.1.2">c</verse><div type="colophon">x</div></osisText></osis>',
