@@ -10,8 +10,10 @@ import io
 import os
 import re
 import zipfile
+from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path, PurePath
 from typing import IO, Any
 from weakref import WeakValueDictionary
@@ -25,10 +27,15 @@ FilePath = str | os.PathLike[str]
 
 # Windows, macOS and Office hide these, though their names start with no dot.
 _HIDDEN_PREFIXES = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
+# Dask and Spark write these beside the parts of a table.
+_BOOKKEEPING = ("_metadata", "_common_metadata", "_SUCCESS")
 _URI = re.compile(r"[A-Za-z][\w+.-]+://")
 MAX_WHOLE_BYTES = 2**29
 MAX_UNPACKED_BYTES = 2**30
 MAX_MEMBERS = 200_000
+# The text8 corpus is one line of 100,000,000.
+MAX_LINE_CHARACTERS = 120_000_000
+_PIECE = 2**16
 # An archive is closed when its last reader lets go of it. Processes must not share its position.
 _open_archives: WeakValueDictionary[tuple[int, str], zipfile.ZipFile] = WeakValueDictionary()
 
@@ -92,15 +99,17 @@ def _expand(path: Any) -> list[str]:
             f"expected the name of a file or folder, a glob or a URI, not {type(path).__name__}"
         )
     name = os.path.expanduser(path)
-    if _URI.match(name) or _member(name):
+    member = _member(name)
+    if member:
+        _check_compressed_members(member[0], [name], MAX_UNPACKED_BYTES)
+    if member or _URI.match(name):
         return _files_in(name)
     matches = [name]
     if not os.path.exists(name):
-        found = glob.glob(name, recursive=True)
-        matches = sorted(match for match in found if not _is_hidden(Path(match).name))
+        matches = sorted(match for match in _glob(name) if not _is_hidden(Path(match).name))
     if not matches:
         raise _not_found(name)
-    files = [file for match in matches for file in _files_under(match)]
+    files = [file for path in _walk(matches)[0] for file in _files_in(path)]
     if not files:
         raise ValueError(f"{name} holds no files to read (hidden files are skipped)")
     return files
@@ -116,16 +125,45 @@ def _not_found(name: str) -> FileNotFoundError:
 
 
 def _is_hidden(name: str) -> bool:
-    return name.startswith(_HIDDEN_PREFIXES) and name not in (".", "..")
+    return name in _BOOKKEEPING or (name.startswith(_HIDDEN_PREFIXES) and name not in (".", ".."))
 
 
-def _files_under(path: str) -> list[str]:
-    if os.path.isdir(path):
-        names = sorted(name for name in os.listdir(path) if not _is_hidden(name))
-        return [file for name in names for file in _files_under(os.path.join(path, name))]
-    if ".." not in path:  # After a link, dropping `..` would lead to another file.
-        path = os.path.normpath(path)
-    return _files_in(path)
+def _glob(pattern: str) -> list[str]:
+    """The `**` of `glob` would follow a link to its own folder for ever."""
+    parts = PurePath(pattern).parts
+    if "**" not in parts:
+        return glob.glob(pattern)
+    at = parts.index("**")
+    _, folders = _walk(glob.glob(str(PurePath(*parts[:at]))))
+    patterns = (os.path.join(glob.escape(folder), *parts[at + 1 :]) for folder in folders)
+    return [match for each in patterns for match in _glob(each)]
+
+
+def _walk(tops: list[str]) -> tuple[list[str], list[str]]:
+    """The files and the folders at and below some paths, each once, whatever links lead to it."""
+    files, folders, seen = [], [], set()
+    # Links wait until the end, so that a file keeps its own name.
+    starts = [(rank, top, os.path.realpath(top)) for rank, top in enumerate(tops)]
+    waiting = deque(sorted(starts, key=lambda start: os.path.islink(start[1])))
+    while waiting:
+        rank, path, real = waiting.popleft()
+        if real in seen:
+            continue
+        seen.add(real)
+        if not os.path.isdir(path):
+            if ".." not in path:  # After a link, dropping `..` would lead to another file.
+                path = os.path.normpath(path)
+            files.append((rank, path.split(os.sep)))
+            continue
+        folders.append(path)
+        for entry in sorted(os.scandir(path), key=lambda entry: entry.name):
+            if _is_hidden(entry.name):
+                continue
+            if entry.is_symlink():
+                waiting.append((rank, entry.path, os.path.realpath(entry.path)))
+            else:
+                waiting.appendleft((rank, entry.path, os.path.join(real, entry.name)))
+    return [os.sep.join(parts) for _, parts in sorted(files)], folders
 
 
 def _files_in(file: str) -> list[str]:
@@ -134,7 +172,8 @@ def _files_in(file: str) -> list[str]:
         return [file]
     if _member(file):
         raise ValueError(f"{file} is a zip file inside another: unpack the outer one")
-    names = _archive(file).namelist()
+    archive = _archive(file)
+    names = archive.namelist()
     if len(set(names)) < len(names):
         raise ValueError(f"{file} has several members of the same name: unpack it")
     members = []
@@ -143,7 +182,24 @@ def _files_in(file: str) -> list[str]:
             members += _files_in(f"{file}/{name}")
     if not members:
         raise ValueError(f"{file} holds no files to read (hidden files are skipped)")
+    size = sum(
+        member.file_size for member in archive.infolist() if not is_compressed(member.filename)
+    )
+    _check_compressed_members(file, members, MAX_UNPACKED_BYTES - size)
     return members
+
+
+def _check_compressed_members(archive: str, members: list[str], room: int) -> None:
+    """Only unpacking such a member shows its size, and that is far quicker than reading it."""
+    for member in filter(is_compressed, members):
+        with open_binary(member) as file:
+            for data in iter(partial(file.read, 2**20), b""):
+                room -= len(data)
+                if room < 0:
+                    raise ValueError(
+                        f"{archive} unpacks to over {MAX_UNPACKED_BYTES // 2**20:,} MiB, the "
+                        "limit, with the compressed files in it: unpack it or split it"
+                    )
 
 
 def _member(name: str) -> tuple[str, str] | None:
@@ -298,13 +354,40 @@ def read_lines(
     codec = check_encoding(encoding)
     number = 0
     with open_binary(path) as binary, io.TextIOWrapper(binary, codec, newline=newline) as file:
+        lines: Iterable[str] = file
+        if not binary.seekable() or os.fstat(binary.fileno()).st_size > MAX_LINE_CHARACTERS:
+            lines = _limited_lines(path, file)
         try:
-            for number, line in enumerate(file, 1):
+            for number, line in enumerate(lines, 1):
                 if "\0" in line:
                     raise _not_text(path, codec, number)
                 yield line.removeprefix("\ufeff")  # Files joined end to end keep their marks.
         except UnicodeError as error:
             raise _not_text(path, codec, number + 1 + _lines_before(error)) from None
+
+
+def _limited_lines(path: FilePath, file: IO[str]) -> Iterator[str]:
+    """A long line is read in pieces, so that it is refused before it fills the memory."""
+    pieces = iter(partial(file.readline, _PIECE), "")
+    for number, piece in enumerate(pieces, 1):
+        if len(piece) < _PIECE:
+            yield piece
+            continue
+        held = [piece]
+        # A NUL shows at once that this is no text.
+        while len(piece) == _PIECE and not piece.endswith("\n") and "\0" not in piece:
+            piece = next(pieces, "")
+            held.append(piece)
+            if _PIECE * (len(held) - 1) + len(piece) > MAX_LINE_CHARACTERS:
+                raise ValueError(
+                    f"{path}, line {number}, has over {MAX_LINE_CHARACTERS:,} characters, the "
+                    "limit: put each text on a line of its own"
+                )
+        line = "".join(held)
+        if any(piece.endswith("\r") for piece in held[:-1]):  # That may have ended a line too.
+            yield from io.StringIO(line, newline="")
+        else:
+            yield line
 
 
 def read_pieces(path: FilePath, encoding: str | None, size: int) -> Iterator[str]:

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from gensim_pu._utils.messages import first_few
 from gensim_pu.cli._command import verb
 from gensim_pu.cli._options import JSON
 from gensim_pu.cli._output import print_result
@@ -31,12 +32,15 @@ def command(corpus: tuple[str, ...], texts: int) -> None:
     its commonest words. It takes the same options for reading as train.
     """
     from gensim_pu.corpus.splitting import processor_of_reader
+    from gensim_pu.documents.formats.plain import unwrapped_files
 
     reader = read_corpus(corpus)
     processor = processor_of_reader(reader)
     assert processor is not None
     counts: Counter[str] = Counter()
     first, n_texts = [], 0
+    unwrapped: set[str] = set()
+    unwrapped_files.set(unwrapped)
     for n_texts, document in enumerate(reader.documents(), 1):
         tokens = processor.tokenize(document.text)
         counts.update(tokens)
@@ -50,6 +54,7 @@ def command(corpus: tuple[str, ...], texts: int) -> None:
         "tokens": counts.total(),
         "words": len(counts),
         "segmented": bool(processor.tokenizer.segment),
+        "unwrapped": sorted(unwrapped),
         "commonest": dict(counts.most_common(20)),
     }
     print_result(facts, "\n".join(_lines(facts)))
@@ -69,6 +74,11 @@ def _lines(facts: dict[str, Any]) -> Iterator[str]:
     ).format(**facts)
     if facts["segmented"]:
         yield "Text without spaces was segmented into words."
+    if facts["unwrapped"]:
+        yield (
+            f"Wrapped lines were joined in {len(facts['unwrapped']):,} text file(s): "
+            f"{first_few(facts['unwrapped'], 3)}. --no-unwrap keeps each line as a text."
+        )
     commonest = [f"{_cut(word, 40)} ({n:,})" for word, n in facts["commonest"].items()]
     if commonest:
         yield "Commonest: " + ", ".join(commonest)

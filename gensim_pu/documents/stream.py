@@ -4,13 +4,13 @@ import hashlib
 import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, islice, zip_longest
 from operator import attrgetter
 from typing import Any, TypeVar
 
-from gensim_pu._utils.files import is_stream, keeping_archives_open, read_lines
+from gensim_pu._utils.files import is_stream, keeping_archives_open
 from gensim_pu._utils.messages import warn
 from gensim_pu.documents.document import Document
 from gensim_pu.documents.formats import FRAME, PDF, TEXT, Format, format_of, frame, plain, read_file
@@ -19,41 +19,54 @@ from gensim_pu.documents.unwrapping import Unwrapper
 
 Item = TypeVar("Item")
 _SAMPLE_FILES = 20
+_PIPED_CHARACTERS = 2**24
 
 
 @dataclass(frozen=True, eq=False)
 class DocumentStream:
-    """Either `files` or a `frame`. `format` is None where each file's suffix decides."""
+    """Either `files` or a `frame`. `format` is None where each file's suffix decides.
+
+    With `keeps_lines`, plain text is unwrapped only if the options ask for it.
+    """
 
     files: list[str]
     frame: Any
     format: str | None
     options: ReadOptions
+    keeps_lines: bool = False
 
     @cached_property
     def formats(self) -> set[Format]:
-        return {format_of(file, self.format) for file in self.files} or {FRAME}
+        return set(self._format_of.values()) or {FRAME}
 
     def documents(self) -> Iterator[Document]:
-        unwrap = Unwrapper(lambda: (d.text for file in self._names() for d in self._read(file)))
+        unwrap = Unwrapper(self._texts_again)
 
         def read(file: str) -> Iterator[Document]:
-            is_wrapped = self.options.unwrap
-            if is_wrapped is None:
-                is_wrapped = format_of(file, self.format) is PDF
-            for document in self._read(file):
-                if is_wrapped:
-                    document.text = unwrap(document.text)
-                yield document
+            if self._format_of.get(file) is TEXT and self.options.column is None:
+                lines, ends_paragraph = plain.lines_of(file, self._plain_options)
+                if ends_paragraph is None:
+                    return plain.by_line(file, lines)
+                return _unwrapped(file, plain.paragraphs(file, lines, ends_paragraph), unwrap)
+            if self._may_be_wrapped(file):
+                return _unwrapped(file, self._read(file), unwrap)
+            return self._read(file)
 
         return self._kept(read, attrgetter("text"))
 
     def texts(self) -> Iterator[str]:
-        if self.formats != {TEXT} or self.options.column is not None or self.options.unwrap:
+        if self.formats != {TEXT} or self.options.column is not None:
             return (document.text for document in self.documents())
-        # Plain lines are the commonest input, and need no document made for each.
-        encoding = self.options.encoding
-        return self._kept(lambda file: map(str.strip, read_lines(file, encoding)), str)
+        unwrap = Unwrapper(self._texts_again)
+
+        def read(file: str) -> Iterator[str]:
+            lines, ends_paragraph = plain.lines_of(file, self._plain_options)
+            if ends_paragraph is None:  # The commonest input needs no document for each line.
+                return map(str.strip, lines)
+            paragraphs = plain.paragraphs(file, lines, ends_paragraph)
+            return (document.text for document in _unwrapped(file, paragraphs, unwrap))
+
+        return self._kept(read, str)
 
     def sample(self, chosen: Iterator[str] | None) -> Iterator[str]:
         """Texts to look at before the real reading, which will give any error."""
@@ -71,27 +84,73 @@ class DocumentStream:
     def _names(self) -> Iterator[str]:
         return keeping_archives_open(self.files or [""])
 
+    @cached_property
+    def _format_of(self) -> dict[str, Format]:
+        return {file: format_of(file, self.format) for file in keeping_archives_open(self.files)}
+
+    @cached_property
+    def _plain_options(self) -> ReadOptions:
+        if self.keeps_lines and self.options.unwrap is None:
+            return replace(self.options, unwrap=False)
+        return self.options
+
+    def _may_be_wrapped(self, file: str) -> bool:
+        if self.options.unwrap is not None:
+            return self.options.unwrap
+        format = self._format_of.get(file)
+        # With a column, a text file is a table unless it stands beside real ones.
+        return format is PDF or (format is TEXT and self._has_tables)
+
+    @cached_property
+    def _has_tables(self) -> bool:
+        return any(format.is_table for format in self.formats)
+
+    def _texts_again(self) -> Iterator[str]:
+        files = (file for file in self._names() if not (file and is_stream(file)))
+        return (document.text for file in files for document in self._read(file))
+
     def _read(self, file: str) -> Iterator[Document]:
         if self.frame is not None:
             return frame.read(self.frame, self.options)
-        beside_tables = any(format.is_table for format in self.formats)
-        return read_file(file, format_of(file, self.format), self.options, beside_tables)
+        if self._format_of[file] is TEXT:
+            return read_file(file, TEXT, self._plain_options, self._has_tables)
+        return read_file(file, self._format_of[file], self.options, self._has_tables)
 
     def _kept(
         self, read: Callable[[str], Iterable[Item]], text_of: Callable[[Item], str]
     ) -> Iterator[Item]:
         """What each file gives, without empty texts."""
-        without_text = []
-        for file in self._names():
-            items = filter(text_of, read(file))
-            first = list(islice(items, 1))
-            if not first:
-                without_text.append(file or "the frame")
-            elif self.format is None and self.options.column is None and format_of(file) is TEXT:
-                plain.warn_of_markup(file, text_of(first[0]))
-            yield from chain(first, items)
-        if without_text:
-            warn(f"{len(without_text)} file(s) hold no text, such as {without_text[0]}")
+        is_by_suffix = self.format is None and self.options.column is None
+
+        def each_file() -> Iterator[Iterable[Item]]:
+            without_text = []
+            for file in self._names():
+                items = filter(text_of, read(file))
+                first = list(islice(items, 1))
+                if not first:
+                    without_text.append(file or "the frame")
+                elif is_by_suffix and self._format_of.get(file) is TEXT:
+                    plain.warn_of_markup(file, text_of(first[0]))
+                yield from (first, items)
+            if without_text:
+                warn(f"{len(without_text)} file(s) hold no text, such as {without_text[0]}")
+
+        return chain.from_iterable(each_file())
+
+
+def _unwrapped(file: str, documents: Iterator[Document], unwrap: Unwrapper) -> Iterator[Document]:
+    if file and is_stream(file):  # It cannot be read again, so its start judges the hyphens.
+        start, size = [], 0
+        for document in documents:
+            start.append(document)
+            size += len(document.text) + 100  # A document costs as much, even if it is empty.
+            if size > _PIPED_CHARACTERS:
+                break
+        texts = [document.text for document in start]
+        documents, unwrap = chain(start, documents), Unwrapper(lambda: texts)
+    for document in documents:
+        document.text = unwrap(document.text)
+        yield document
 
 
 def _until_error(items: Iterator[Item]) -> Iterator[Item]:

@@ -1,9 +1,12 @@
 """Foldings that give one key to the several ways of writing a word."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from functools import cache
-from unicodedata import combining, normalize
+from itertools import groupby
+from typing import Literal
+from unicodedata import combining
 
 import regex
 
@@ -42,6 +45,21 @@ _OPTIONAL_MARKS = regex.compile(
 # str.lower() looks past a full stop or a colon for the word's end.
 _FINAL_SIGMA = regex.compile(r"Σ(?<=\p{Greek}\p{M}*Σ)(?![\p{L}\p{M}])")
 _NO_LETTER = regex.compile(rf"[^\p{{L}}\p{{N}}\p{{M}}]|[{APOSTROPHE_LETTERS}]")
+# The two halfwidth sound marks are letters that decompose into marks.
+_MANY_MARKS = regex.compile(r"[\p{M}\uff9e\uff9f]{8,}")
+_STRIDE = 32
+
+
+def normalize(form: Literal["NFC", "NFD", "NFKC", "NFKD"], text: str) -> str:
+    """`unicodedata.normalize`, which alone takes quadratic time to sort a long run of marks."""
+    if len(text) > 8 * _STRIDE and _MANY_MARKS.search(text[::_STRIDE]):
+        apart: Literal["NFD", "NFKD"] = "NFD"
+        if "K" in form:
+            apart = "NFKD"
+        letters = "".join(unicodedata.normalize(apart, letter) for letter in text)
+        runs = groupby(letters, lambda letter: combining(letter) > 0)
+        text = "".join("".join(sorted(run, key=combining)) for _, run in runs)
+    return unicodedata.normalize(form, text)
 
 
 def plain_forms(text: str, kept: str = "") -> str:

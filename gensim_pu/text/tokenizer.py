@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property, lru_cache
 from typing import Any
-from unicodedata import normalize
 
 from gensim_pu._utils.messages import argument
 from gensim_pu._utils.validation import check_flag
@@ -16,6 +15,7 @@ from gensim_pu.text.pretokenized import TokenizedText
 from gensim_pu.text.spelling import (
     Replacer,
     lower_case,
+    normalize,
     plain_forms,
     with_final_sigmas,
     without_marks,

@@ -153,7 +153,7 @@ def test_look_alike_letters(news, faults):
 )
 def test_hyphenation(news, faults, joint, named, mended):
     lines = [hyphenated(line, joint) + "\n" for line in news]
-    message = faults(lines)["broken words"].message
+    message = faults(lines, unwrap=False)["broken words"].message
     assert named in message
     assert "'australia" in message or "'palestinian'" in message
     assert not faults(lines, **mended)

@@ -1,9 +1,11 @@
 import json
+import textwrap
 import zipfile
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from gensim.test.utils import datapath
 
 from gensim_pu.cli import cli
 
@@ -75,3 +77,12 @@ def test_an_archive_that_is_read_is_never_overwritten(run):
     with zipfile.ZipFile("a.zip", "w") as archive:
         archive.writestr("a.txt", "text")
     assert "is also an input" in run("train", "a.zip", "-o", "a.zip", "--force").stderr
+
+
+def test_it_says_which_files_were_unwrapped(run):
+    article = Path(datapath("lee_background.cor")).read_text("utf-8").partition("\n")[0]
+    Path("book.txt").write_text(textwrap.fill(article))
+    Path("lines.txt").write_text(article)
+    shown = run("preview", "book.txt", "lines.txt").output
+    assert "Wrapped lines were joined in 1 text file(s): 'book.txt'" in shown
+    assert "Wrapped" not in run("preview", "book.txt", "--no-unwrap").output

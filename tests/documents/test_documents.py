@@ -225,8 +225,6 @@ def test_markup_that_stays_in_the_text_gives_a_warning(write):
     pytest.importorskip("lxml")
     with pytest.warns(UserWarning, match="a.xml, paragraph 1, holds escaped HTML"):
         list(TextReader(write("a.xml", "<rss><item><![CDATA[<p>Hi</p>]]></item></rss>")))
-    with pytest.warns(UserWarning, match="looks like RTF.*docx"):
-        list(TextReader(write("a.rtf", r"{\rtf1\ansi Hi}")))
 
 
 def test_chinese_with_spaces_between_short_phrases_is_segmented(write):

@@ -1,14 +1,21 @@
 import gzip
 import os
 import sys
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from threading import Thread
+from unittest.mock import patch
+from zipfile import ZipFile
 
 import pytest
 from click.testing import CliRunner
 from gensim.test.utils import datapath
+from hypothesis import given
+from hypothesis import strategies as st
 from smart_open.compression import get_supported_extensions
 
 from gensim_pu import PUModel, TextReader, UnreadableFileError
+from gensim_pu._utils import files
 from gensim_pu._utils.files import read_lines, read_pieces
 from gensim_pu.cli import cli
 
@@ -81,3 +88,59 @@ def test_a_colon_makes_no_uri(folder):
     os.chdir("bible")
     assert PUModel.load("../run-19:25.model").corpus_count == len(list(TextReader(".")))
     assert len(PUModel(corpus_file="Genesis1:1.txt", vector_size=4).wv) > 100
+
+
+@pytest.mark.parametrize("newline", [None, ""])
+@given(st.text("a\r\n\x0c\u2028é"))
+def test_lines_are_those_of_open_wherever_pieces_end(tmp_path_factory, newline, text):
+    path = tmp_path_factory.getbasetemp() / "lines.gz"
+    path.write_bytes(gzip.compress(text.encode()))
+    with patch.object(files, "_PIECE", 2), gzip.open(path, "rt", 9, "utf-8", None, newline) as file:
+        assert list(read_lines(path, None, newline)) == list(file)
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.csv", "a.jsonl", "a.conllu", "a.srt", "a.usfm"])
+def test_an_endless_line_is_refused(tmp_path, monkeypatch, name):
+    monkeypatch.setattr(files, "MAX_LINE_CHARACTERS", 100_000)
+    (tmp_path / name).write_text("\n" + "word " * 30_000)
+    column = {"a.csv": "text", "a.jsonl": "text"}.get(name)
+    with pytest.raises(ValueError, match="line 2, has over 100,000 characters"):
+        list(TextReader(tmp_path / name, column=column))
+
+
+def test_compressed_members_count_as_they_unpack(folder, monkeypatch):
+    with ZipFile("a.zip", "w") as archive:
+        for name in ("a.txt.gz", "b.txt.gz"):
+            archive.writestr(name, gzip.compress(b"word\n" * 1000))
+    monkeypatch.setattr(files, "MAX_UNPACKED_BYTES", 10_000)
+    assert len(list(TextReader("a.zip"))) == 2000
+    for source, limit in ("a.zip", 9999), ("a.zip/a.txt.gz", 4999):
+        monkeypatch.setattr(files, "MAX_UNPACKED_BYTES", limit)
+        with pytest.raises(ValueError, match="a.zip unpacks to over"):
+            TextReader(source)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege")
+@pytest.mark.parametrize("source", ["texts", "texts/*", "texts/**", "texts/**/*.txt"])
+def test_links_lead_to_no_file_twice(folder, source):
+    for name in ("texts/b.txt", "texts/sub/c.txt", "outside/d.txt"):
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_text("word")
+    links = {"a": "sub", "a.txt": "b.txt", "self": ".", "sub/up": "..", "z": "../outside"}
+    for name, target in links.items():
+        Path("texts", name).symlink_to(target)
+    assert files.find_files(source) == ["texts/b.txt", "texts/sub/c.txt", "texts/z/d.txt"]
+
+
+def test_a_file_on_a_web_server(folder, monkeypatch):
+    pytest.importorskip("requests")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    Path("news.txt.gz").write_bytes(gzip.compress(TEXTS))
+    with ThreadingHTTPServer(("127.0.0.1", 0), SimpleHTTPRequestHandler) as server:
+        Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        try:
+            for name in ("news.txt", "news.txt.gz"):
+                reader = TextReader(f"http://127.0.0.1:{server.server_port}/{name}")
+                assert list(reader) == list(TextReader("news.txt"))
+        finally:
+            server.shutdown()

@@ -6,6 +6,7 @@ from itertools import chain, islice
 from typing import Any
 
 from gensim_pu._utils.files import (
+    MAX_LINE_CHARACTERS,
     check_encoding,
     content_suffix,
     read_lines,
@@ -45,9 +46,20 @@ def from_lines(file: str, lines: Iterable[str], options: ReadOptions) -> Iterato
 
 
 def _is_one_object(file: str, options: ReadOptions) -> bool:
-    """JSON Lines has more than one line, and the first ends an object."""
-    lines = list(islice(filter(None, map(str.strip, read_lines(file, options.encoding))), 2))
-    return len(lines) == 1 or not lines[0].endswith("}")
+    """JSON Lines has more than one line, and the first ends an object. That one may be huge."""
+    last, has_ended, size = "", False, 0
+    for piece in read_pieces(file, options.encoding, 2**16):
+        if not last:
+            piece = piece.lstrip()
+        if not has_ended:
+            line, line_end, piece = piece.partition("\n")
+            last, has_ended = line.rstrip()[-1:] or last, bool(line_end)
+            size += len(line)
+        if size > MAX_LINE_CHARACTERS:
+            break
+        if piece.strip():
+            return last != "}"
+    return True
 
 
 def _read_whole(file: str, options: ReadOptions) -> Iterator[Document]:

@@ -1,6 +1,8 @@
 """Parquet files, a batch of rows at a time."""
 
 from collections.abc import Iterator
+from pathlib import PurePath
+from urllib.parse import unquote
 
 import pyarrow.parquet
 
@@ -17,9 +19,24 @@ def read(file: str, options: ReadOptions) -> Iterator[Document]:
             stream = read_whole(file)
         # Without the buffer, each row group would be read whole.
         table = pyarrow.parquet.ParquetFile(stream, buffer_size=2**20, pre_buffer=False)
+        names = table.schema_arrow.names
+        shared = {key: value for key, value in _partition(file).items() if key not in names}
         rows = (
-            row
+            (*row, *shared.values())
             for batch in table.iter_batches(batch_size=512, use_threads=False)
             for row in zip(*(values.to_pylist() for values in batch.columns), strict=True)
         )
-        yield from read_table(file, table.schema_arrow.names, rows, options.column)
+        yield from read_table(file, [*names, *shared], rows, options.column)
+
+
+def _partition(file: str) -> dict[str, str | None]:
+    """A table that is split by some columns keeps their values in folders such as `year=2001`."""
+    values: dict[str, str | None] = {}
+    for folder in PurePath(file).parents:
+        key, is_column, value = map(unquote, folder.name.partition("="))
+        if not is_column:
+            break
+        values = {key: value} | values
+        if value == "__HIVE_DEFAULT_PARTITION__":  # Its name for a missing value.
+            values[key] = None
+    return values

@@ -1,17 +1,22 @@
 """Plain text, by line or by paragraph."""
 
 import re
-from collections.abc import Iterator
-from itertools import chain, groupby, islice
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
+from itertools import chain, islice
 
 from gensim_pu._utils.files import read_lines
 from gensim_pu._utils.messages import argument, warn
 from gensim_pu.documents.document import Document
 from gensim_pu.documents.formats import csv
 from gensim_pu.documents.formats.options import ReadOptions
-from gensim_pu.documents.unwrapping import ends_sentence
+from gensim_pu.documents.margins import assumed_margins, find_margins
 
-_SAMPLE_LINES = 1000
+Rule = Callable[[str, str], bool]
+
+_SAMPLE_LINES, _SAMPLE_CHARACTERS = 2000, 2**17
+# A wrapped text with no end of a paragraph must not be held whole.
+_MOST_LINES = 100_000
 _LOOK_ALIKES = {
     r'\s*\{\s*".*"\s*:.*\}\s*$': "jsonl",
     r"(?i)\s*<(!doctype html|html\b)": "html",
@@ -20,17 +25,50 @@ _LOOK_ALIKES = {
     r"# (sent_id|newdoc|global\.columns)\b": "conllu",
     r"WEBVTT\b": "vtt",
 }
-#: Formats that are not read, and what to save them as.
-_UNREAD = {r"\{\\rtf": ("RTF", "docx"), r"\[Script Info\]": ("SubStation subtitles", "srt")}
+#: Whoever puts a set here learns which files were unwrapped. A pipe cannot be asked afterwards.
+unwrapped_files: ContextVar[set[str]] = ContextVar("unwrapped_files")
 
 
 def read(file: str, options: ReadOptions) -> Iterator[Document]:
+    """A document for each line, or for each paragraph with its line ends if it is wrapped."""
     if options.column is not None:
         return csv.read(file, options)
-    lines = read_lines(file, options.encoding)
-    if options.unwrap:
-        return _paragraphs(file, lines)
+    lines, ends_paragraph = lines_of(file, options)
+    if ends_paragraph:
+        return paragraphs(file, lines, ends_paragraph)
+    return by_line(file, lines)
+
+
+def by_line(file: str, lines: Iterator[str]) -> Iterator[Document]:
     return (Document(line.strip(), {}, file, f"line {n}") for n, line in enumerate(lines, 1))
+
+
+def lines_of(file: str, options: ReadOptions) -> tuple[Iterator[str], Rule | None]:
+    """A file's lines and, if they are to be joined, the rule for the end of a paragraph."""
+    lines = read_lines(file, options.encoding)
+    if options.unwrap is False:
+        return lines, None
+    sample, size = [], 0
+    for line in islice(lines, _SAMPLE_LINES):
+        sample.append(line)
+        size += len(line)
+        if size > _SAMPLE_CHARACTERS:
+            break
+    margins = find_margins(sample)
+    if not (margins or options.unwrap):
+        return chain(sample, lines), None
+    unwrapped_files.get(set()).add(file)
+    return chain(sample, lines), (margins or assumed_margins(sample)).ends_paragraph
+
+
+def paragraphs(file: str, lines: Iterator[str], ends_paragraph: Rule) -> Iterator[Document]:
+    held: list[str] = []
+    for number, line in enumerate(map(str.rstrip, chain(lines, [""])), 1):
+        if held and (not line or len(held) == _MOST_LINES or ends_paragraph(held[-1], line)):
+            yield Document("\n".join(map(str.strip, held)), {}, file, f"line {number - len(held)}")
+            held = []
+        if line:
+            held.append(line)
 
 
 def warn_of_markup(file: str, first_line: str) -> None:
@@ -41,26 +79,3 @@ def warn_of_markup(file: str, first_line: str) -> None:
                 f"{file} looks like {name}, and its markup is read as words: pass "
                 f"{argument('format', name)}, or {argument('format', 'text')} if that is meant"
             )
-    for pattern, (name, better) in _UNREAD.items():
-        if re.match(pattern, first_line):
-            warn(f"{file} looks like {name}, and its markup is read as words: save it as {better}")
-
-
-def _paragraphs(file: str, lines: Iterator[str]) -> Iterator[Document]:
-    """A blank line ends a paragraph. In a text with hardly any, so does a short last line."""
-    sample = list(islice(lines, _SAMPLE_LINES))
-    widths = sorted(len(line.rstrip()) for line in sample if not line.isspace())
-    n_blocks = sum(not is_blank for is_blank, _ in groupby(sample, str.isspace))
-    width = 0
-    if len(widths) > 20 * n_blocks:
-        width = widths[len(widths) * 3 // 4]
-    held: list[str] = []
-    for number, line in enumerate(chain(sample, lines, [""]), 1):
-        words = line.split(maxsplit=1)
-        # The next word would have fitted, so it was not wrapping that ended the last line.
-        is_short = held and words and len(held[-1]) + len(words[0]) + 5 < width
-        if held and (not words or is_short and ends_sentence(held[-1])):
-            yield Document("\n".join(map(str.strip, held)), {}, file, f"line {number - len(held)}")
-            held = []
-        if words:
-            held.append(line.rstrip())

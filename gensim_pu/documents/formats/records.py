@@ -42,13 +42,13 @@ def read_records(
     Each record becomes its document's metadata.
     """
     source, key = file or "the frame", str(column)
-    is_found, n_skipped, first_skipped = False, 0, 0
+    n_found, n_skipped, first_skipped = 0, 0, 0
     for number, record in records:
         location = f"{unit} {number}"
         if not isinstance(record, dict):
             raise ValueError(f'{source}, {location}, is not a JSON object, as {{"text": "a"}} is')
         # A position means the key that is there in the first record, since the order may vary.
-        if not (is_found or n_skipped):
+        if not (n_found or n_skipped):
             names = list(record)
             place = _find(source, names, column)
             if place is not None:
@@ -58,12 +58,18 @@ def read_records(
         except KeyError:
             n_skipped, first_skipped = n_skipped + 1, first_skipped or number
             continue
-        is_found = True
+        n_found += 1
         if type(value) is not str:
             value = _as_text(value, f"{source}, {location}: {key!r}")
         yield Document(value.strip(), record, file, location)
-    if n_skipped and not is_found:
+    if n_skipped and not n_found:
         raise missing_column(source, column, names, _ON_PATHS)
+    if n_skipped > n_found:
+        raise ValueError(
+            f"{source}: {n_skipped:,} of {n_skipped + n_found:,} rows, the first on {unit} "
+            f"{first_skipped}, have no {key!r}: give {argument('column')} the name that the texts "
+            "have, or remove those rows"
+        )
     if n_skipped:
         warn(
             f"{source}: {n_skipped:,} row(s), the first on {unit} {first_skipped}, have no {key!r} "

@@ -65,9 +65,20 @@ def test_a_missing_column_comes_before_any_document(start, column):
 
 
 def test_records_without_the_column_are_reported(start):
-    with pytest.warns(UserWarning, match="2 row.* record 1, have no 'a.b'"):
-        [document] = start('[{"a": null}, {"a": {"b": "x"}}, {}]', "a.b")
+    with pytest.warns(UserWarning, match="1 row.* record 1, have no 'a.b'"):
+        [document] = start('[{"a": null}, {"a": {"b": "x"}}]', "a.b")
     assert document.location == "record 2"
+    with pytest.raises(ValueError, match="2 of 3 rows, the first on record 1, have no 'a.b'"):
+        list(start('[{"a": null}, {"a": {"b": "x"}}, {}]', "a.b"))
+
+
+def test_an_object_on_one_line_has_the_limit_of_a_whole_file(start, monkeypatch):
+    content = stdlib_json.dumps({"data": POSTS})
+    monkeypatch.setattr(files, "MAX_LINE_CHARACTERS", 10)
+    assert len(list(start(content))) == 2
+    monkeypatch.setattr(files, "MAX_WHOLE_BYTES", 20)
+    with pytest.raises(ValueError, match="a format that is read whole"):
+        start(content)
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@ import gzip
 
 import pytest
 
+from gensim_pu import TextReader
 from gensim_pu._utils import files
 from gensim_pu.documents.formats.columns import MissingColumnError
 from gensim_pu.documents.formats.options import ReadOptions
@@ -54,3 +55,13 @@ def test_a_compressed_file(path):
 def test_a_missing_column_comes_before_any_document(path, column):
     with pytest.raises(MissingColumnError, match="a.parquet.*one of 'year', 'Text', 'pair"):
         next(read(path, column))
+
+
+def test_a_table_in_folders_keeps_the_columns_that_split_it(tmp_path):
+    table = pa.table({"text": ["a", "b"], "year": [2001, None], "place": ["A/B c", "D"]})
+    pq.write_to_dataset(table, tmp_path, partition_cols=["year", "place"])
+    pq.write_metadata(table.schema, tmp_path / "_common_metadata")
+    assert [(d.text, d.metadata) for d in TextReader(tmp_path, column="text").documents()] == [
+        ("a", {"year": "2001", "place": "A/B c"}),
+        ("b", {"year": None, "place": "D"}),
+    ]

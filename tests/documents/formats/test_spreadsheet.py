@@ -1,3 +1,5 @@
+import re
+from types import SimpleNamespace
 from zipfile import ZipFile
 
 import pytest
@@ -132,3 +134,50 @@ def test_a_lexicon_is_read_from_a_workbook_of_one_table(tmp_path):
     ]
     with pytest.raises(ValueError, match="2 sheets"):
         Lexicon.load(tmp_path / "b.xlsx")
+
+
+def edited(path, rows, old, new):
+    """A workbook in whose XML one thing is replaced."""
+    parts = {}
+    write = {".xlsx": write_xlsx, ".ods": write_ods}[path.suffix]
+    write(SimpleNamespace(writestr=parts.__setitem__), {"Sheet1": rows})
+    assert sum(part.count(old) for part in parts.values()) == 1
+    with ZipFile(path, "w") as archive:
+        for name, part in parts.items():
+            archive.writestr(name, part.replace(old, new))
+    return str(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("a.xlsx", "</sheetData>", '</sheetData><mergeCells><mergeCell ref="A2:A3"/></mergeCells>'),
+        ("a.ods", 'office:value="7"', 'office:value="7" table:number-rows-spanned="2"'),
+    ],
+)
+def test_a_merged_cell_is_metadata_of_each_row_but_one_text(tmp_path, name, old, new):
+    file = edited(tmp_path / name, [["who", "text"], [7, "a"], ["", "b"], ["", "c"]], old, new)
+    documents = spreadsheet.read(file, ReadOptions("text"))
+    assert [document.metadata["who"] for document in documents] == [7, 7, ""]
+    assert texts(spreadsheet.read(file, ReadOptions("who"))) == ["7", "", ""]
+    assert spreadsheet.only_sheet(file)[2] == (3, [7, "b"])
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("a.xlsx", "</sheetData>", '<row><c r="Z1048576"><v>1</v></c></row></sheetData>'),
+        (
+            "a.ods",
+            "</table:table>",
+            '<table:table-row table:number-rows-repeated="1048572"/><table:table-row>'
+            '<table:table-cell table:number-columns-repeated="25"/><table:table-cell '
+            'office:value-type="float" office:value="1"/></table:table-row></table:table>',
+        ),
+    ],
+)
+def test_a_stray_value_far_away_is_refused_but_no_empty_cell(tmp_path, name, old, new):
+    with pytest.raises(ValueError, match="reaches row 1,048,576 and column 26"):
+        spreadsheet.only_sheet(edited(tmp_path / name, TABLE, old, new))
+    empty = re.sub('<v>1</v>|office:[a-z-]+="\\w+"', "", new)
+    assert len(spreadsheet.only_sheet(edited(tmp_path / name, TABLE, old, empty))) == 3
