@@ -119,7 +119,7 @@ def _n_repeats(cells: list[str]) -> int:
 
 
 def _sentences(rows: list[Row], ids: list[int]) -> Iterator[list[Row]]:
-    """A sentence ends at a blank line, at a new id, or where the tokens' numbers start again."""
+    """A sentence ends at a new id. Without ids, it ends at a blank line or a lower token number."""
     id_places, number_places = [], []
     for place in ids:
         cells = [row.cell(place) for row in rows if row.cells]
@@ -127,6 +127,8 @@ def _sentences(rows: list[Row], ids: list[int]) -> Iterator[list[Row]]:
             number_places.append(place)
         else:
             id_places.append(place)
+    if id_places:
+        rows = [row for row in rows if row.cells]
     sentence: list[Row] = []
     for row in rows:
         if sentence and (
