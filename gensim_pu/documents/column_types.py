@@ -25,7 +25,7 @@ _NO_NUMBER = re.compile(r"\W*|n[./]? ?[ad]\.?|nan|none|null|missing|unknown|unda
 _PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?")
 _WITH_POINT = re.compile(r"[-+]?[1-9]\d{0,2}(\d*|([, ']\d{3})+|(,\d\d)+,\d{3})(\.\d+)?")
 _WITH_COMMA = re.compile(r"[-+]?(\d+|[1-9]\d{0,2}([. ']\d{3})+)(,\d+)?")
-_IN_ASCII = str.maketrans("−٫٬’\u00a0\u202f", "-.,'  ")
+_IN_ASCII = str.maketrans("−．٫٬’\u00a0\u202f", "-..,'  ")
 _OTHER_DIGIT = re.compile(r"[^\D0-9]")
 _PADDED = re.compile(r"0\d{2,}|0\d\.\d{4}")
 _DATE_NAME = re.compile(
@@ -94,7 +94,8 @@ def folded(name: str, text: str) -> str:
     if name == "file":
         return text
     # By way of capitals, Turkish's dotted and dotless i meet too.
-    return " ".join(text.upper().replace("İ", "I").casefold().split())
+    capitals = unicodedata.normalize("NFKC", text).upper().replace("İ", "I")
+    return " ".join(capitals.casefold().split())
 
 
 def natural_order(label: str) -> list[Any]:
@@ -146,24 +147,35 @@ def _read(name: str, texts: list[str]) -> tuple[str, dict[str, Span]]:
     days = {}
     if is_named_as_date(name):
         days = _serial_days(texts)
-    if numbers and not days and not _are_codes(numbers):
-        if not all(re.fullmatch(r"(1[5-9]|20)\d{6}", text) for text in texts):
-            return NUMBERS, numbers
-        dates = read_dates(texts)
-        if len(dates) == len(texts):
-            return DATES, dates
+    if numbers and not days and not _are_codes(numbers) and not _are_compact_dates(texts):
         return NUMBERS, numbers
     dates = _read_with_days(texts, days)
-    strays = [text for text in texts if text not in dates]
-    if not strays:
+    if len(dates) == len(texts):
         return DATES, dates
-    # A few years may well be labels, beside "earlier".
-    are_years = all(map(YEAR.fullmatch, dates))
-    if not numbers and len(dates) > len(strays) and (len(dates) > 9 * len(strays) or not are_years):
+    if not numbers:
+        _refuse_strays(texts, dates)
+    return LABELS, {}
+
+
+def _are_compact_dates(texts: list[str]) -> bool:
+    if not all(re.fullmatch(r"(1[5-9]|20)\d{6}", text) for text in texts):
+        return False
+    return len(read_dates(texts)) == len(texts)
+
+
+def _refuse_strays(texts: list[str], dates: dict[str, Span]) -> None:
+    """One "c. 1900" would otherwise turn a column of years into a label for each year."""
+    strays = [text for text in texts if text not in dates]
+    if len(dates) > len(strays) and not all(map(YEAR.fullmatch, dates)):
         raise UnclearError(
             f"holds dates, but also {first_few(strays)}. Mend or empty those cells. {HOW_TO_WRITE}"
         )
-    return LABELS, {}
+    # A few numbers may well be labels, beside "earlier".
+    strays = [text for text in texts if not (_PLAIN.fullmatch(text) or _WITH_COMMA.fullmatch(text))]
+    if 0 < 10 * len(strays) <= len(texts) and not any(map(_PADDED.fullmatch, texts)):
+        raise UnclearError(
+            f"holds numbers, but also {first_few(strays)}. Mend or empty those cells"
+        )
 
 
 def _is_season(text: str) -> bool:

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import partial
 from typing import Any, NamedTuple
 
+import regex
 from dateutil import parser
 from dateutil.relativedelta import relativedelta
 
@@ -32,8 +34,8 @@ _SHORT_YEAR = re.compile(rf"(\d\d?[-/]\d\d?[-/]|\d\d\.\d\d\.)\d\d{_TIME}")
 _LONG_YEAR = re.compile(r"(?<![\d+])[12]\d{3}(?!\d)")
 _DAY_WORD_YEAR = re.compile(r"\d\d?[-/. ]\D{3,}[-/. ](\d\d|[12]\d{3})")
 _LETTER = re.compile(r"[^\W\d_]")
-# Twelve months on seven weekdays, and a few other ways to write them.
-_MOST_WORDINGS = 200
+# Twelve months, seven weekdays, and some spellings and small words more.
+_MOST_WORDS = 30
 
 
 class Span(NamedTuple):
@@ -85,23 +87,29 @@ def _span(
     year: Any, month: Any = None, day: Any = None, time: str | None = None, quarter: Any = None
 ) -> Span | None:
     """None if there is no such date."""
-    length = relativedelta(years=1)
+    n_months = 12
     if quarter:
-        month, length = 3 * int(quarter) - 2, relativedelta(months=3)
-    elif day:
-        length = relativedelta(days=1)
+        month, n_months = 3 * int(quarter) - 2, 3
     elif month:
-        length = relativedelta(months=1)
+        n_months = 1
     try:
         first = datetime(int(year), int(month or 1), int(day or 1))
         if time:
-            if ":" not in time:
-                time = time.replace(".", ":")
-            first = _parse(f"{first.date()} {time.lstrip('T, ')}")
+            first = _at_time(first, time.lstrip("T, "))
             return Span(first, first)
-        return Span(first, first + length - timedelta.resolution)
     except (ValueError, OverflowError):
         return None
+    if day:
+        return Span(first, first + timedelta(1) - timedelta.resolution)
+    return Span(first, first + relativedelta(months=n_months) - timedelta.resolution)
+
+
+def _at_time(day: datetime, time: str) -> datetime:
+    if ":" not in time:
+        time = time.replace(".", ":")
+    with suppress(ValueError):  # The usual form, which this reads much faster.
+        return datetime.fromisoformat(f"{day.date()} {time}")
+    return _parse(f"{day.date()} {time}")
 
 
 def _parse(text: str, default: datetime | None = None) -> datetime:
@@ -169,22 +177,26 @@ def _in_english(texts: list[str]) -> dict[str, str]:
     wordings: dict[tuple[str, ...], list[str]] = {}
     for text in texts:
         if len(text) < 80 and re.search(r"\d", text):
-            wordings.setdefault(tuple(re.findall(r"[^\W\d]+", text.lower())), []).append(text)
+            wordings.setdefault(tuple(regex.findall(r"[\p{L}\p{M}]+", text.lower())), []).append(
+                text
+            )
     english: dict[str, str] = {}
     foreign = []
-    for alike in wordings.values():
+    foreign_words: set[str] = set()
+    for words, alike in wordings.items():
         if _with_month_name(alike[0]):
             english.update(zip(alike, alike, strict=True))
         elif _may_be_foreign(alike[0]):
             foreign.append(alike)
-    if 0 < len(foreign) <= _MOST_WORDINGS:
+            foreign_words.update(words)
+    if 0 < len(foreign_words) <= _MOST_WORDS:
         english.update(_translated(foreign))
     return english
 
 
 def _may_be_foreign(text: str) -> bool:
     # Some language has a month for nearly any letter or two, as in "c. 1850".
-    if text.isascii() and not re.search("[A-Za-z]{3}", text):
+    if "_" in text or (text.isascii() and not re.search("[A-Za-z]{3}", text)):
         return False
     return bool(_LONG_YEAR.search(text) or _DAY_WORD_YEAR.fullmatch(text))
 

@@ -32,7 +32,7 @@ BINS = 8
 # Months, or a century's decades, would fill eight bins unevenly.
 _MOST_UNBINNED = 12
 MAX_GROUPS = 500
-_YEARS = regex.compile(r"(\d{4}) ?(?:[-–]|to) ?(\d{4})")
+_YEARS = regex.compile(r"(\d{4}) ?(?:[-–]|to) ?(\d{4}|\p{L}*)")
 _FILE_COLUMNS: dict[str, Callable[[str], str]] = {"file": str, "folder": folder_of}
 
 Bins = int | Sequence[float | str] | None
@@ -178,13 +178,25 @@ def _middle_years(names: list[str]) -> list[Any] | None:
     ranges = [_YEARS.fullmatch(name) for name in names]
     if not all(ranges):
         return None
-    return [(int(each[1]) + int(each[2])) / 2 for each in ranges]
+    middles, length = [], 0
+    for found in ranges:
+        # An open range, such as "1990-now", counts as long as the one before it.
+        if found[2].isdecimal():
+            length = int(found[2]) - int(found[1])
+        middles.append(int(found[1]) + length / 2)
+    if len(set(middles)) < len(middles):  # Such as 1990-spring and 1990-autumn.
+        return None
+    return middles
 
 
 def _in_order(column: Column, known: np.ndarray, bins: Any) -> list[str]:
     """A column's labels, or those that `bins` lists."""
     if bins is None:
-        column.typed.check()
+        if column.typed.problem:
+            raise ValueError(
+                f"{column.name!r} {column.typed.problem}. Or list the values in order, in "
+                + argument("bins")
+            )
         return sorted(set(column.labels[known]), key=lambda label: (natural_order(label), label))
     values = {folded(column.name, label): label for label in column.labels if label}
     given = []

@@ -159,9 +159,11 @@ def _factor(corpus: StudyCorpus, part: Any, names: list[str], choices: str) -> t
     name = next((names[at] for at in match(names, typed)), typed)
     column = corpus.column(name)
     if call is None:
-        if column.numbers is None:
-            _refuse_stray_text(column)
-        elif len(set(column.labels) - {""}) > 2:
+        if column.typed.problem:
+            raise ValueError(
+                f"{name!r} {column.typed.problem}. Or write C({name}) to make a group of each value"
+            )
+        if column.numbers is not None and len(set(column.labels) - {""}) > 2:
             return name, Factor(name, "poly")
         return name, Factor(name, "groups")
     text = f"{call['function']}({', '.join(filter(None, [name, call['degree']]))})"
@@ -174,21 +176,6 @@ def _factor(corpus: StudyCorpus, part: Any, names: list[str], choices: str) -> t
     if call["function"] == "log" and np.nanmin(column.numbers) <= 0:
         raise ValueError(f"{text} needs numbers above 0, and got {np.nanmin(column.numbers):g}")
     return text, Factor(name, call["function"], int(call["degree"] or 1))
-
-
-def _refuse_stray_text(column: Column) -> None:
-    """One "c. 1900" would otherwise turn a column of years into a group for each year."""
-    if column.typed.problem:
-        raise ValueError(
-            f"{column.name!r} {column.typed.problem}. Or write C({column.name}) to make a group of "
-            "each value"
-        )
-    texts = column.texts
-    if texts and len(set(column.labels)) > 10 * len(texts):
-        raise ValueError(
-            f"{column.name!r} holds numbers, but also {first_few(texts)}. Mend or empty those "
-            f"cells, or write C({column.name}) to make a group of each value"
-        )
 
 
 def designs(

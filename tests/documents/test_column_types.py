@@ -65,6 +65,7 @@ def test_months_quarters_and_times(cells, labels):
         ("20/09/1971|21/09/1971|31/02/1972", "also '31/02/1972'"),
         ("1971-09-20|1971-09-21|spring", "also 'spring'"),
         ("20 Thermidor 1794|2 Brumaire 1795", "cannot be read"),
+        ("1|2|3|4|5|6|7|8|9|about 10", "also 'about 10'"),
         ("900|1,250", "decimals or thousands"),
     ],
 )

@@ -95,7 +95,7 @@ def test_encoding_and_token_options(write):
     [
         ("a.txt", "café au".encode("cp1252"), None, "encoding="),
         ("a.txt", "cafe".encode("utf-16-le"), None, "utf-16"),
-        ("a.doc", b"PK\x03\x04\x00\x00", None, "binary"),
+        ("a.doc", b"PK\x03\x04\x00\x00", None, "old Word file"),
         ("a.gz", gzip.compress(LINES.encode(), mtime=0)[:-12], None, "cut short"),
         ("a.bz2", bz2.compress(LINES.encode())[:-12], None, "cut short"),
         ("a.xz", lzma.compress(LINES.encode())[:-12], None, "cut short"),

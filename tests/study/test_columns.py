@@ -76,7 +76,8 @@ def test_unclear_dates_make_groups_only_in_a_given_order():
 def test_groups_have_places_on_a_true_axis():
     assert groups([1971, 2023, 1975]).positions == [1971, 1975, 2023]
     assert groups([1, 2, 10, 20], 2).positions == [1.5, 15]
-    assert groups(["1790-1860", "1861-1901"]).positions == [1825, 1881]
+    assert groups(["1790-1860", "1861-1901", "1902-now"]).positions == [1825, 1881, 1922]
+    assert groups(["1990-spring", "1990-autumn"]).positions is None
     assert groups(["a", "b"], ["b", "a"]).positions is None
     days = ["1 May 1971", "3 May 1971", "Jan 2020"]
     assert groups(days, [1971, 2000]).positions == [date(1971, 5, 2), date(2020, 1, 1)]
