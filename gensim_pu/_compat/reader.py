@@ -16,4 +16,5 @@ def upgrade(state: dict[str, Any]) -> dict[str, Any]:
         if type(state["_tokenizer"]) is tuple:
             state["_tokenizer"] = FirstTokenizer(*state["_tokenizer"])
     state["_options"] = asdict(ReadOptions(**state["_options"]))
+    state.setdefault("_keeps_lines", True)  # No release unwrapped plain text unasked.
     return state

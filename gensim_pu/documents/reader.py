@@ -162,6 +162,7 @@ class TextReader:
         if encoding == "utf-8-sig":  # The default, which yields to what a file declares.
             self._options["encoding"] = None
         self._format = format
+        self._keeps_lines = False
         self._deduplicate = deduplicate
         self._conditions: tuple[tuple[Any, dict[str, Any]], ...] = ()
         self._frame = None
@@ -305,7 +306,8 @@ class TextReader:
 
     @property
     def _source(self) -> DocumentStream:
-        return DocumentStream(self.files, self._frame, self._format, ReadOptions(**self._options))
+        options = ReadOptions(**self._options)
+        return DocumentStream(self.files, self._frame, self._format, options, self._keeps_lines)
 
     def _all_documents(self) -> Iterator[Document]:
         documents = self._source.documents()
