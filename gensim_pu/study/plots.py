@@ -22,7 +22,7 @@ Row = TypeVar("Row")
 
 # Okabe and Ito's colours. Each series also has a marker and dashes of its own.
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#000000", "#CC79A7", "#E69F00", "#56B4E9")
-_MARKERS = "os^DvPX<>*"
+_MARKERS = "os^Dv<>pPX"
 _DASHES = ("-", "--", "-.", ":")
 _MOST_BANDS = 2
 _MOST_TICKS = 20
@@ -157,8 +157,10 @@ def _draw(ax: Axes | None, chart: Chart, is_ordered: bool) -> Axes:
     else:
         ax = _axes(ax, min(1.3 + n_labels * (0.2 + 0.1 * n_series), 40))
         room = _room_of(ax)
-        places = np.arange(n_labels)
-        ax.set_yticks(places, list(map(_short, chart.labels)), parse_math=False)
+        places, ticks = np.arange(n_labels), list(map(_short, chart.labels))
+        ax.set_yticks(places, ticks, parse_math=False)
+        # The labels take their room from the axes, though hardly more than half of it.
+        room = room._replace(across=max(room.across - max(map(len, ticks)), room.across // 2, 1))
         ax.set_ylim(n_labels - 0.5, -0.5)
         layout = ax.yaxis, ax.xaxis, ax.hlines, room.across, 0.6
     label_axis, value_axis, draw_ranges, letters, widest = layout
@@ -187,7 +189,11 @@ def _draw(ax: Axes | None, chart: Chart, is_ordered: bool) -> Axes:
             x, y, dashes = values, shifted, "none"
         elif n_series == 1 or (n_series <= _MOST_BANDS and not has_chance):
             ax.fill_between(shifted, lows, highs, color=colour, alpha=0.13, linewidth=0)
-        style = {"color": colour, "markersize": 6 * room.marks, "linewidth": 1.5 * room.marks}
+        style: dict[str, Any] = {
+            "color": colour,
+            "markersize": 6 * room.marks,
+            "linewidth": 1.5 * room.marks,
+        }
         (handles[name],) = ax.plot(x, y, marker=marker, linestyle=dashes, **style)
         # A point without an interval is hollow, or it would look like the most certain of all.
         is_bare = np.isnan(lows)
@@ -208,7 +214,7 @@ def _draw(ax: Axes | None, chart: Chart, is_ordered: bool) -> Axes:
 def _room_of(ax: Axes) -> _Room:
     from matplotlib import rcParams
 
-    width, height = ax.bbox.size / ax.figure.dpi
+    width, height = np.array(ax.bbox.size) / ax.figure.dpi
     points, marks = rcParams["font.size"], 1.0
     if width < _SMALL_WIDTH or height < _SMALL_HEIGHT:
         points, marks = min(points, _SMALL_TYPE), 0.6
