@@ -23,6 +23,10 @@ class Crossing(NamedTuple):
     cells: Groups
     pairs: list[tuple[Any, str | None]]
 
+    @classmethod
+    def of(cls, groups: Groups) -> "Crossing":
+        return cls(groups, groups, [(name, None) for name in groups.names])
+
     @property
     def is_split(self) -> bool:
         return self.cells is not self.first
@@ -35,19 +39,19 @@ class Crossing(NamedTuple):
         return tuple(shown)
 
 
-def cross(corpus: StudyCorpus, by: By | None, bins: Bins, where: Where) -> Crossing:
+def cross(corpus: StudyCorpus, by: By, bins: Bins, where: Where) -> Crossing:
     """`bins` is for the first column."""
     names: list[Any] = [by]
     if isinstance(by, list | tuple):
         names = list(by)
     if len(names) not in (1, 2):
         raise ValueError(f"{argument('by')} takes one column or two; got {len(names)}")
-    first = corpus.groups_or_whole(names[0], bins, where)
+    first = corpus.groups(names[0], bins, where)
     if len(names) == 1:
-        return Crossing(first, first, [(name, None) for name in first.names])
+        return Crossing.of(first)
 
     second = corpus.groups(names[1], None, where)
-    if corpus.column(names[0]).name.casefold() == str(second.by).casefold():
+    if str(first.by).casefold() == str(second.by).casefold():
         raise ValueError(f"{argument('by')} has {first.by!r} twice; name two different columns")
     label = f"{first.by} and {second.by}"
     kept = (first.of_document >= 0) & (second.of_document >= 0)

@@ -15,7 +15,7 @@ from gensim_pu.study.columns import Bins
 from gensim_pu.study.concordance import WordUse, concordance
 from gensim_pu.study.contrast import Contrast, contrast
 from gensim_pu.study.corpus import StudyCorpus, Where, Words
-from gensim_pu.study.crossing import By, cross
+from gensim_pu.study.crossing import By, Crossing, cross
 from gensim_pu.study.formula import import_parser
 from gensim_pu.study.inference import units_phrase
 from gensim_pu.study.regression import Regression, regress
@@ -400,9 +400,11 @@ class Study:
         >>> abroad.score > 1 > home.score
         True
         """
-        if by is not None:
-            self._corpus.require_unit()
-        return score(self._corpus, seeds, negative, cross(self._corpus, by, bins, where))
+        if by is None:
+            crossing = Crossing.of(self._corpus.groups_or_whole(None, bins, where))
+        else:
+            crossing = cross(self._corpus.require_unit(), by, bins, where)
+        return score(self._corpus, seeds, negative, crossing)
 
     def search(self, query: str, topn: int | None = 10, *, where: Where = None) -> SearchHits:
         """Find the documents that best answer a query, by its words, spelling and meaning.
