@@ -46,11 +46,11 @@ class Space(NamedTuple):
         """
         drift = np.zeros((self.contexts.shape[1],) * 2)
         for of_document in groupings:
-            groups = of_document[self.documents]
-            contexts, groups = self.contexts[groups >= 0], groups[groups >= 0]
-            if len(groups):
-                sums = sums_by(groups, contexts - contexts.mean(axis=0))
-                drift += (sums.T / np.bincount(groups).clip(1)) @ sums / len(groups)
+            groups = of_document[self.documents] + 1  # Row 0 takes the documents in no group.
+            sums, counts = sums_by(groups, self.contexts)[1:], np.bincount(groups)[1:]
+            total = max(counts.sum(), 1)
+            sums -= np.outer(counts, sums.sum(axis=0) / total)
+            drift += (sums.T / counts.clip(1)) @ sums / total
         variances, axes = np.linalg.eigh(drift / (_MOST_DRIFT * self.variance))
         return (axes / np.sqrt(1 + variances)).astype(np.float32)
 

@@ -88,7 +88,8 @@ def unit_weights(counts: np.ndarray) -> np.ndarray:
 
 def sums_by(labels: np.ndarray, values: np.ndarray) -> np.ndarray:
     """Row i sums the rows of `values` (n, m) whose one of `labels` (n,) is i."""
-    return csr_array((np.ones(len(labels)), (labels, np.arange(len(labels))))) @ values
+    ones = np.ones(len(labels), values.dtype)
+    return csr_array((ones, (labels, np.arange(len(labels))))) @ values
 
 
 def distinct_pairs(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, ...]:

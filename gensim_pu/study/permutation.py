@@ -205,7 +205,7 @@ def _test_word(
 
 def _furthest_pair(means: np.ndarray, noises: np.ndarray) -> tuple[int, int]:
     """Of `means` (n_groups, size), by their squared distance less the two groups' `noises`."""
-    first, second = np.triu_indices(len(means), 1)
-    distances = np.square(means[first] - means[second]).sum(axis=1)
-    best = np.argmax(distances - noises[first] - noises[second])
-    return int(first[best]), int(second[best])
+    distances = np.square(means[:, None] - means).sum(axis=2) - noises[:, None] - noises
+    np.fill_diagonal(distances, -np.inf)
+    first, second = sorted(divmod(int(distances.argmax()), len(means)))
+    return first, second
