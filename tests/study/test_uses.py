@@ -5,6 +5,7 @@ from gensim.corpora import Dictionary
 
 from gensim_pu import Document, UnknownWordError
 from gensim_pu.analysis import Study, compare_corpora
+from gensim_pu.study.changes import changes
 from gensim_pu.study.uses import find_uses
 
 
@@ -15,7 +16,7 @@ def n_uses(study, word, where=None, exclude=None):
 
 def study_of(letters, texts, **options):
     texts = [*texts, *(d.text for d in letters[:60])]
-    documents = [Document(text, {"all": 1, "n": n}) for n, text in enumerate(texts)]
+    documents = [Document(text, {"all": 1, "odd": n % 2, "n": n}) for n, text in enumerate(texts)]
     return Study(documents, unit="n", vector_size=6, workers=1, **options)
 
 
@@ -101,3 +102,16 @@ def test_uses_inside_excluded_phrases_are_left_out(cities):
         n_uses(cities, "york", exclude="a1 new")
     with pytest.raises(ValueError, match="leaves no use of 'new'"):
         n_uses(cities, "new", exclude="new york")
+
+
+def test_changes_counts_and_excludes_the_same_uses(cities):
+    def counts(**options):
+        corpus = cities._corpus
+        table = changes(corpus, corpus.groups("odd"), None, 1, 0.05, 19, 2, **options)
+        return {row.word: row.count_a + row.count_b for row in table}
+
+    assert [counts()[word] for word in ("new", "york")] == [30, 37]
+    rest = counts(exclude="new york")
+    assert rest["york"] == 7
+    assert "new" not in rest
+    assert rest["a1"] == counts()["a1"]
