@@ -1,4 +1,4 @@
-"""Intervals and p-values from whole units, and cosines that do not shrink with the sample."""
+"""Intervals and p-values from whole units."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -14,8 +14,6 @@ FEWEST_UNITS = 3
 # Five units have 16 patterns of signs, so their p-value cannot fall below 0.05.
 FEWEST_TO_TEST = 6
 LEVEL = 0.95
-# At least this share of a mean's squared length counts as signal, which bounds the correction.
-_LEAST_SIGNAL = 0.05
 # About ten times the precision of float32, in which the vectors are.
 _TIE = 1e-6
 
@@ -99,33 +97,6 @@ def distinct_pairs(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, .
     """
     keys, places = np.unique(first.astype(np.int64) << 32 | second, return_inverse=True)
     return keys >> 32, keys & 0xFFFFFFFF, places
-
-
-def cosine_estimates(
-    sums: np.ndarray, counts: np.ndarray, directions: np.ndarray
-) -> list[Estimate]:
-    """The cosine of some units' mean vector with each of `directions` (k, size), of length 1.
-
-    `sums` (n_units, size) adds up each unit's `counts` (n_units,) vectors. Noise lengthens a mean,
-    and so shrinks its cosines, the more so the smaller the sample. The noise of two units is
-    independent, so the squared length comes from products across different units alone. One unit
-    gives no value.
-    """
-    weights = unit_weights(counts)
-    weighted = sums * (weights / counts)[:, None]
-    moments = np.column_stack([weighted, np.square(weighted).sum(axis=1), weights, weights**2])
-
-    def cosines(totals: np.ndarray) -> np.ndarray:
-        summed = totals[:, :-3]
-        own_squares, weight, squared_weights = totals[:, -3:].T
-        squared = np.square(summed).sum(axis=1)
-        # The weight of all pairs of different units, which for one unit is 0 but for rounding.
-        pairs = weight**2 - squared_weights
-        across = (squared - own_squares) / np.where(pairs > 1e-6, pairs, np.nan)
-        length = np.sqrt(np.maximum(across, _LEAST_SIGNAL * squared / weight**2))
-        return summed @ directions.T / (weight * length)[:, None]
-
-    return jackknife(moments, cosines, weights, limit=1)
 
 
 def units_phrase(unit: str | None, n_units: int) -> str:

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from gensim_pu.study.inference import cosine_estimates, jackknife, too_few_units
+from gensim_pu.study.cosines import cosine_estimates
+from gensim_pu.study.inference import jackknife, too_few_units
 
 DIRECTION = np.array([[0.6, 0.8, *[0] * 58]])
 
