@@ -113,7 +113,7 @@ def effects_of_words(
     # noise is taken to be that of as many independent contexts.
     products, pairs = (in_groups - sums_by(in_group, own)).T
     alone = in_groups[:, 0] / in_groups[:, 1] - space.variance / np.bincount(in_group, counts)
-    lengths = np.where(np.bincount(in_group) > 1, products / pairs.clip(1), alone)
+    lengths = np.where(np.bincount(in_group) > 1, products / pairs.clip(1), alone.clip(0))
 
     # Products across groups leave out those within a unit, unless the word has no other unit.
     across = _squares(sums_by(words, cells)) - sums_by(group_words, in_groups)
@@ -121,12 +121,11 @@ def effects_of_words(
     has_several = np.bincount(unit_words) > 1
     across[has_several] -= within_units[has_several]
 
-    totals = np.bincount(words, weights)
-    shares = by_group[:, -1] / totals[group_words]
+    shares = by_group[:, -1] / np.bincount(words, weights)[group_words]
     # A pair of groups weighs the product of their shares, so a group weighs this in all its pairs.
     in_pairs = shares * (1 - shares)
-    paired = np.bincount(group_words, in_pairs * lengths)
-    paired /= np.bincount(group_words, in_pairs).clip(1e-12)
+    total = np.bincount(group_words, in_pairs)
+    paired = np.bincount(group_words, in_pairs * lengths) / total.clip(1e-12)
     distances = 2 * (paired - across[:, 0] / across[:, 1].clip(1))
     return space.effect(distances, np.bincount(group_words, shares * lengths))
 

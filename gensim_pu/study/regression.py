@@ -203,7 +203,7 @@ def _assess_terms(
         # A thin group keeps a column of its own, so that it cannot sway the others' comparison.
         held = np.hstack([held, basis_of(values[:, thin], held)])
         thin_groups += [design.groups[at] for at in np.flatnonzero(thin & (n_units > 0))]
-        is_compared = ~design.values[:, thin].any(axis=1)
+        is_compared = np.count_nonzero(design.values[:, thin], axis=1) == 0
         found = None
         if is_compared.any():
             documents = data.documents[is_compared]
