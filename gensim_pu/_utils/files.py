@@ -64,23 +64,24 @@ def is_stream(path: FilePath) -> bool:
 
 
 def is_compressed(path: FilePath) -> bool:
-    return _bare_name(path).suffix in get_supported_extensions()
+    return os.path.splitext(_bare_name(path))[1] in get_supported_extensions()
 
 
 def content_suffix(path: FilePath) -> str:
     """The suffix that tells a file's format: ``.csv`` for ``news.CSV.gz``."""
-    name = _bare_name(path)
-    if is_compressed(path):
-        name = PurePath(name.stem)
-    return name.suffix
+    stem, suffix = os.path.splitext(_bare_name(path))
+    if suffix in get_supported_extensions():
+        return os.path.splitext(stem)[1]
+    return suffix
 
 
-def _bare_name(path: FilePath) -> PurePath:
+def _bare_name(path: FilePath) -> str:
     """A file's own name in lower case, without its folders or a URI's query."""
+    # With pathlib, this would take longer than reading a small file.
     name = os.fsdecode(path).lower()
-    if local_path(path) is None:
+    if "?" in name and local_path(path) is None:
         name = name.partition("?")[0]
-    return PurePath(PurePath(name).name)
+    return os.path.basename(name.rstrip("/"))
 
 
 def find_files(source: Any) -> list[str]:
@@ -99,10 +100,8 @@ def _expand(path: Any) -> list[str]:
             f"expected the name of a file or folder, a glob or a URI, not {type(path).__name__}"
         )
     name = os.path.expanduser(path)
-    member = _member(name)
-    if member:
-        _check_compressed_members(member[0], [name], MAX_UNPACKED_BYTES)
-    if member or _URI.match(name):
+    if _URI.match(name) or _member(name):
+        check_member(name)
         return _files_in(name)
     matches = [name]
     if not os.path.exists(name):
@@ -168,7 +167,7 @@ def _walk(tops: list[str]) -> tuple[list[str], list[str]]:
 
 def _files_in(file: str) -> list[str]:
     """The file itself, or the members of a zip file."""
-    if _bare_name(file).suffix != ".zip":
+    if not _bare_name(file).endswith(".zip"):
         return [file]
     if _member(file):
         raise ValueError(f"{file} is a zip file inside another: unpack the outer one")
@@ -187,6 +186,13 @@ def _files_in(file: str) -> list[str]:
     )
     _check_compressed_members(file, members, MAX_UNPACKED_BYTES - size)
     return members
+
+
+def check_member(name: str) -> None:
+    """For a file that was named alone, and may be in a zip file."""
+    member = _member(name)
+    if member:
+        _check_compressed_members(member[0], [name], MAX_UNPACKED_BYTES)
 
 
 def _check_compressed_members(archive: str, members: list[str], room: int) -> None:
@@ -285,7 +291,7 @@ def open_binary(path: FilePath) -> Iterator[IO[bytes]]:
             if member:
                 file = stack.enter_context(_archive(member[0]).open(member[1]))
             if file:
-                file = compression_wrapper(file, "rb", filename=_bare_name(name).name)
+                file = compression_wrapper(file, "rb", filename=_bare_name(name))
             else:
                 file = smart_open.open(name, "rb")
         except Exception as error:  # Each transport and decompressor has classes of its own.

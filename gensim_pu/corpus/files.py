@@ -5,7 +5,7 @@ from collections.abc import Generator
 from contextlib import closing
 from typing import Any
 
-from gensim_pu._utils.files import is_path, read_pieces
+from gensim_pu._utils.files import check_member, is_path, read_pieces
 from gensim_pu._utils.messages import warn
 from gensim_pu._utils.threads import resolve_workers, thread_pool
 from gensim_pu.corpus._ids import Encoder, open_token_of, split_lines
@@ -28,6 +28,7 @@ def read_file(path: Any, encoding: str | None, encoder: Encoder, workers: int | 
         raise IsADirectoryError(
             f"corpus_file must be one file; for a folder, pass TextReader({name!r}) as the corpus"
         )
+    check_member(name)
     if format_of(name).is_table:
         warn(
             f"corpus_file only splits at white space, so the header and every column of {name} "

@@ -4,7 +4,7 @@ import random
 from bisect import bisect_left
 from collections import Counter
 from itertools import groupby, pairwise
-from math import inf
+from math import inf, prod
 from statistics import mode
 from typing import NamedTuple
 
@@ -137,7 +137,9 @@ def _is_wrapped(lines: list[str], breaks: list[_Break], width: int) -> bool:
     inside = [end for end in long if not ends_sentence(end.line)]
     if len(inside) < max(3, len(long) / 3):
         return False
-    if _next_word_sets_length(inside, width) or _has_broken_words(inside):
+    # Thai and Khmer have spaces only between phrases, so a full line may be short.
+    unspaced = [end for end in breaks if UNSPACED.match(end.line[-1])]
+    if _next_word_sets_length(inside + unspaced, width) or _has_broken_words(inside):
         return True
     is_exact = sum(end.room(width) < 0 for end in inside) >= 0.9 * len(inside)
     if not is_exact and width < _PROSE_WIDTH:
@@ -157,6 +159,8 @@ def _next_word_sets_length(breaks: list[_Break], width: int) -> bool:
     lengths = sorted(len(end.word) for end in breaks)
     chances = [bisect_left(lengths, width - len(end.line)) / len(breaks) for end in breaks]
     n_fitting = sum(end.room(width) >= 0 for end in breaks)
+    if not n_fitting:  # The exact chance, which needs fewer lines to be sure.
+        return prod(1 - chance for chance in chances) < 1e-4
     variance = sum(chance * (1 - chance) for chance in chances)
     return sum(chances) - n_fitting > _SURE * variance**0.5
 
@@ -179,7 +183,7 @@ def _blocks_end_short(lines: list[str], width: int) -> bool:
             last.append(len(line) > 0.7 * width)
     if len(inner) < 3 or sum(inner) < 0.97 * len(inner):
         return False
-    return last.count(False) >= max(3, len(last) / 2)
+    return last.count(False) >= max(3, len(last) / 3)
 
 
 def _letters_run_on(lines: list[str], width: int) -> bool:

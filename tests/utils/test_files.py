@@ -118,6 +118,8 @@ def test_compressed_members_count_as_they_unpack(folder, monkeypatch):
         monkeypatch.setattr(files, "MAX_UNPACKED_BYTES", limit)
         with pytest.raises(ValueError, match="a.zip unpacks to over"):
             TextReader(source)
+    with pytest.raises(ValueError, match="a.zip unpacks to over"):
+        PUModel(corpus_file="a.zip/a.txt.gz")
 
 
 @pytest.mark.skipif(os.name == "nt", reason="links need a privilege")

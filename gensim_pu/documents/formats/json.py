@@ -88,11 +88,13 @@ def _rows_in(whole: dict[str, Any], column: str | int | None) -> tuple[list[Any]
     if len(lists) == 1 and (column in lists or not match(list(whole), name)):
         return whole[lists[0]], column
     if has_only_columns and match(list(whole), column):
+        rows: dict[Any, dict[str, Any]] = {}
         for key, cells in whole.items():
             if isinstance(cells, list):
-                whole[key] = dict(enumerate(cells))
-        labels = dict.fromkeys(chain.from_iterable(whole.values()))
-        return [{key: whole[key].get(label) for key in whole} for label in labels], column
+                cells = dict(enumerate(cells))
+            for label, cell in cells.items():
+                rows.setdefault(label, {})[key] = cell
+        return list(rows.values()), column
     return [whole], column
 
 

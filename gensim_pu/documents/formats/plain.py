@@ -18,7 +18,7 @@ _SAMPLE_LINES, _SAMPLE_CHARACTERS = 2000, 2**17
 # A wrapped text with no end of a paragraph must not be held whole.
 _MOST_LINES = 100_000
 _LOOK_ALIKES = {
-    r'\s*\{\s*".*"\s*:.*\}\s*$': "jsonl",
+    r'\s*\{\s*"[^"]*"\s*:.*\}\s*$': "jsonl",
     r"(?i)\s*<(!doctype html|html\b)": "html",
     r"\s*<(\?xml|TEI)\b": "xml",
     r"\\id [A-Z1-3]{3}\b": "usfm",
