@@ -218,7 +218,7 @@ class _DealtUses:
         return scores / scales, errors * scales
 
     def _errors(self, directions: np.ndarray) -> np.ndarray:
-        """The standard error of each group's mean along a direction, over the mean's length."""
+        """The standard error of each group's mean along a direction, over its true length."""
         counts, summed = self._cells.counts, self._totals[..., :-3]
         weight, squared_weights = self._totals[..., -2:-1], self._totals[..., -1:]
         along = self._cells.sums @ directions.T / counts[:, None]
@@ -230,7 +230,9 @@ class _DealtUses:
         squares += mean**2 * squared_weights
         # Residuals about a group's own mean are too small by this share.
         squares /= 1 - squared_weights / weight**2
-        variances = squares / np.square(summed).sum(axis=2, keepdims=True).clip(1e-12)
+        # Noise lengthens a mean, so its plain length would flatter the noisier group.
+        corrections = np.square(self.means).sum(axis=2, keepdims=True)
+        variances = squares * corrections / np.square(summed).sum(axis=2, keepdims=True).clip(1e-12)
         return np.sqrt(variances.sum(axis=0).clip(_ROUNDING**2)).T
 
     def _sums(self, values: np.ndarray) -> np.ndarray:
