@@ -173,18 +173,11 @@ class StudyCorpus:
             raise ValueError(f"{argument('bins')} needs {argument('by')}, the column to bin")
         return Groups(None, [None], np.where(self.chosen(where), 0, -1))
 
-    def chosen(self, where: Where | list[Where]) -> np.ndarray:
+    def chosen(self, where: Where) -> np.ndarray:
         """Marks the documents that `where` asks for, as in `TextReader.where`. None is all."""
-        is_chosen = np.ones(len(self.documents), bool)
         if where is None:
-            return is_chosen
-        # The command line gives a list of conditions, all of which must hold.
-        conditions = where if isinstance(where, list) else [where]
-        for condition in conditions:
-            left = np.flatnonzero(is_chosen).tolist()
-            if left:
-                is_chosen[left] = _meeting([self.documents[at] for at in left], condition)
-        return is_chosen
+            return np.ones(len(self.documents), bool)
+        return np.array(_meeting(self.documents, where))
 
 
 def _meeting(documents: Sequence[Document], condition: Where) -> list[bool]:

@@ -109,7 +109,7 @@ class Regression(PlottedTable[TermEffect]):
     >>> from gensim_pu.analysis import Study
     >>> texts = TextReader(datapath("lee_background.cor")).texts()
     >>> news = [Document(text, {"home": "Australia" in text}) for text in texts]
-    >>> study = Study(news, vector_size=10)
+    >>> study = Study(news, "document", vector_size=10)
     >>> result = study.regress("minister ~ home")
     >>> len(result), len(result.neighbours)
     (1, 2)

@@ -17,7 +17,7 @@ from gensim_pu._utils.many_fits import Execution
 from gensim_pu._utils.writing import writing
 from gensim_pu.corpus import EncodedText
 from gensim_pu.documents import Document
-from gensim_pu.documents.metadata import comparable
+from gensim_pu.documents.column_types import spelling
 from gensim_pu.model import refuse_newer_format
 from gensim_pu.settings import Settings
 from gensim_pu.study.corpus import StudyCorpus
@@ -115,4 +115,4 @@ def _built_in(value: Any) -> Any:
         return int(value)
     if isinstance(value, Real):
         return float(value)
-    return comparable(value)
+    return spelling(value)

@@ -100,7 +100,7 @@ def test_files_and_folders_are_columns(tmp_path):
     study = Study(tmp_path, "file", **SMALL)
     assert [(row.group, row.n_units) for row in study.score("a", "folder")] == [("a", 3), ("b", 3)]
     assert [row.index for row in study.score("a", where={"folder": "b"})] == [3, 4, 5]
-    both = [{"folder": "b"}, {"file": "b/5.txt"}]
+    both = {"folder": "b", "file": "b/5.txt"}
     assert [row.index for row in study.score("a", where=both)] == [5]
     with pytest.raises(ValueError, match="nor any metadata. Use 'file' or 'folder'"):
         study.score("a", "year")
