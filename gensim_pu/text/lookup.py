@@ -7,12 +7,12 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
 from importlib.util import find_spec
-from unicodedata import normalize
 
 import regex
 
 from gensim_pu._utils.messages import warn
 from gensim_pu.text.processor import TextProcessor
+from gensim_pu.text.spelling import normalize
 from gensim_pu.text.tokenizer import Tokenizer
 
 _nfc = partial(normalize, "NFC")

@@ -31,6 +31,7 @@ _FASTTEXT_MAGIC = struct.pack("<i", 793712314)
 _HEADER = re.compile(rb"(?:\xef\xbb\xbf)?[ \t]*(\d+)[ \t]+(\d+)\s*?\n")
 _NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1f\ufffd]")
 _NOT_UTF8 = "is not UTF-8: mend it, or load the file with gensim's encoding= or unicode_errors="
+_MAX_LINE_BYTES = 2**24
 _UNREADABLE = "it is cut short, damaged or of another kind"
 
 
@@ -108,7 +109,9 @@ def _read_text(path: FilePath, n_words: int | None = None, size: int = 0) -> Key
     values = array("f")
     # Read as bytes, since a word may hold a NUL, a byte order mark or any Unicode space.
     with open_binary(path) as file:
-        for number, line in enumerate(file, 1):
+        for number, line in enumerate(iter(partial(file.readline, _MAX_LINE_BYTES), b""), 1):
+            if len(line) == _MAX_LINE_BYTES:
+                raise ValueError(f"line {number} has over 16 MiB, and should be one word's vector")
             word, *fields = line.rstrip().split(b" ")
             if number == 1:
                 word = word.removeprefix(codecs.BOM_UTF8)

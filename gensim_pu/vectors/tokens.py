@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any
-from unicodedata import normalize
 from weakref import WeakSet
 
 import numpy as np
@@ -12,6 +11,7 @@ from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.messages import warn
 from gensim_pu._utils.validation import check_int
 from gensim_pu.text import WordLookup
+from gensim_pu.text.spelling import normalize
 from gensim_pu.vectors.subwords import SubwordKeyedVectors
 
 # A regularised tagger then leans on a token more than on its neighbours.

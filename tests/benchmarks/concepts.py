@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 import numpy as np
+from gensim_pu.study.sense_clusters import find_senses
 from studies import read, set_column
 
 from gensim_pu import Document
-from gensim_pu.study.sense_clusters import find_senses
 from gensim_pu.study.uses import find_uses, uses_at
 
 FILE = click.Path(exists=True, dir_okay=False)

@@ -277,3 +277,8 @@ def test_is_pickle():
     Path("damaged.gz").write_bytes(b"\x80\x04")
     written("text")
     assert not any(map(is_pickle, [".", "missing", "damaged.gz", "by_gensim"]))
+
+
+def test_an_endless_line_is_refused():
+    with pytest.raises(ValueError, match="line 2 has over 16 MiB"):
+        load(b"a 1\n" + b"b" * 2**25, "v.txt")
