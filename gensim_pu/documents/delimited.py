@@ -31,7 +31,7 @@ TOP_ROWS = 30
 MAX_CHARACTERS = 50_000_000
 SAMPLE_CHARACTERS = 2**16
 
-NUMBER = re.compile(r"[-+−]?(\d+[.,٫]?\d*|[.,٫]\d+)(e[-+]?\d+)?", re.IGNORECASE)
+NUMBER = re.compile(r"[-+−]?(\d+(?:[.,٫]\d*)?|[.,٫]\d+)(e[-+]?\d+)?", re.IGNORECASE)
 WORD_HEADINGS = ("word", "words", "token", "term", "item", "lemma", "seed", "keyword")
 QUOTE_ADVICE = (
     "Put double quotes around a cell that holds the delimiter, a line break or a quote, and "
@@ -182,7 +182,7 @@ def stream_rows(
     path: FilePath, lines: Iterable[str], delimiter: str, first_line: int = 1, **options: Any
 ) -> Iterator[Row]:
     """The rows in some lines of `path`, one at a time. The options are those of `csv.reader`."""
-    csv.field_size_limit(2**31 - 1)  # The default refuses a cell that holds a long document.
+    csv.field_size_limit(MAX_CHARACTERS)  # The default refuses a cell that holds a long document.
     options.setdefault("strict", True)
     lines, copies = tee(lines)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, **options)

@@ -7,8 +7,9 @@ from itertools import chain, groupby
 
 from gensim_pu._utils.messages import first_few, warn
 from gensim_pu.documents import Document, TextReader
+from gensim_pu.documents.column_types import spelling
 from gensim_pu.documents.formats._bible import LEVELS
-from gensim_pu.documents.metadata import comparable, no_such_key, value_of
+from gensim_pu.documents.metadata import no_such_key, value_of
 
 _VERSE = re.compile(r"^(.+)[ .](\d+)[ .:](\d\S*)\Z")
 _REFERENCE = re.compile(r"\d? ?[^\W\d]+[ .]\d+[.:]\d\S*")
@@ -28,7 +29,7 @@ def keyed_documents(
     missing, known = set(names), {}
 
     def key_of(document: Document) -> str:
-        values = {name: comparable(value_of(document, name)) for name in (*above, *names)}
+        values = {name: spelling(value_of(document, name)) for name in (*above, *names)}
         if lowered == ["verse"] and not any(values.values()):  # Its column may have any name.
             cells = map(str, document.metadata.values())
             values[names[0]] = next(filter(_REFERENCE.fullmatch, cells), "")

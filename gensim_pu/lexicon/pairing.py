@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from itertools import chain, starmap, tee
 from operator import itemgetter
@@ -175,6 +176,8 @@ def _read(source: Any, options: Options, names: list[str], limit: int) -> _Texts
         if names:
             raise TypeError(f"{argument('key')} needs metadata: give each side as a TextReader")
         return _Texts(_encoded(_split(sentences_of(source), options), limit), [])
+    source = copy(source)
+    source._keeps_lines = True  # Lines pair by position.
     processor, labels = learn_processor(source, **options)[0], []
 
     def sentences() -> Iterator[list[str]]:
