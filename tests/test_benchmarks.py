@@ -41,7 +41,7 @@ NAMED = """
 war tax school navy health treaty gold children energy indians railroad peace coal court freedom oil
 price immigration tariff forces prices army military trade commerce industry interest right he his
 him man father son she her woman mother daughter wife battle music art film song album good best
-great success death poor problems loss
+great success death poor problems loss reform enforcement
 """.split()  # noqa: SIM905
 MADE_UP = ["".join(letters) for letters in product("bdgklmpst", "aiu", "bdgklmpst", "aiu")]
 N_TOPICS = 8
@@ -142,15 +142,16 @@ CASES = {
         "project by part: #% of # covered, p < 0.05 in #%",
         "weat by part: #% of # covered, p < 0.05 in #%",
     ],
-    "concepts.py senses short-sotu.csv --words 2 --draws 1": [
-        "war + tax: #, purity #",
-        "coal + court: #, purity #",
-        "plain words with 1, 2, ... senses: [#...]",
-        "random places with 1, 2, ... senses: [#...]",
-    ],
-    "concepts.py groups short-sotu.csv --trials 2": [
-        "{'...': #, '...': #, '...': #, '...': #}",
-        "shares in random halves agree: #% of #",
+    "concepts.py groups short-sotu.csv": ["{'...': #, '...': #, '...': #, '...': #}"],
+    "concepts.py contrasts sotu.csv sotu.csv --trials 1 --searches 1 1": [
+        f"{unit}, {row}"
+        for unit in ("president", "speaker")
+        for row in [
+            *["...: # anchors, p <= 0.05 in #%, 0 covered in #%"] * 4,
+            "...: 1 searches, p <= 0.05 in #%, 0 covered in #%",
+            "by ...: 3 anchors, covered in #%",
+            "by ...: 1 searches, covered in #%",
+        ]
     ],
     "exporting.py subwords.model tokens.txt": [
         "# known and # unseen words; the model covers #%",
@@ -245,10 +246,21 @@ CASES = {
         "four groups of presidents: a false alarm in # of 1",
         "three groups of speeches: a false alarm in # of 1",
     ],
-    "study.py power sotu.csv sotu.csv": [
+    "study.py power sotu.csv": [
         "of 20 swapped words, regress finds # at p < 0.01, and changes #, with # of its # other "
         "words flagged; mean effects # and #"
     ],
+    "study.py congress sotu.csv": [
+        "42 speakers",
+        *(f"{term}: effect # (# to #), p = #" for term in ("party", "gender")),
+        *(f"{word}: D #, R #, difference # (# to #), p = #" for word in ("reform", "enforcement")),
+    ],
+    "study.py change two-periods.csv judgements.tsv": [
+        f"{judges}, {question}: CHANGE # on {n} words"
+        for judges, n in (("all", 4), ("some", 3))
+        for question in ("changes", "regress")
+    ],
+    "study.py graded small.txt --pairs 5": ["# on 10 words"],
     **{
         f"study.py cost sotu.csv {question}": [
             f"a fit takes # s, the study # fits, and {question} # and then #; at most # MiB"
@@ -262,9 +274,15 @@ CASES = {
         for task in ("ALIKE", "RELATED", "TAGS")
     ],
     "translation.py align translation.tsv words.tsv": [
-        "#% of 240 words, in # s, which is # fits of the own side"
+        "#% of 240 words, in # s, which is # fits of the own side, and # in CPU time"
     ],
-    "translation.py scale translation.tsv --pairs 1000 --joined 2": ["...: # s, # MiB"],
+    "translation.py scale translation.tsv --pairs 1000 --joined 2": [
+        "...: # times the text, in # CPU s, or # times as long; # MiB"
+    ],
+    "translation.py shifts translation.tsv": [
+        "as it is: 0.0% of 0 shifted pairs enter, and #% of the others are left out",
+        *["...: #% of # shifted pairs enter, and #% of the others are left out"] * 4,
+    ],
     "translation.py prior small.txt --translation translation.tsv --dictionary words.tsv "
     "--relatives relatives.tsv --pairs pairs.tsv": [
         f"{name}: ALIKE #, SIM #"
@@ -305,14 +323,19 @@ def write_speeches(path, n_paragraphs):
     """Forty-two presidents, each with two speeches of `n_paragraphs`."""
     with path.open("w", encoding="utf-8", newline="") as file:
         table = csv.writer(file)
-        table.writerow(["speech", "year", "president", "period", "party", "gender", "text"])
+        table.writerow(
+            ["speech", "year", "president", "period", "party", "gender", "nominate_dim1", "text"]
+        )
         for at, text in enumerate(made_up_text(42 * 2 * n_paragraphs, seed=2)[0]):
             speech = at // n_paragraphs
             president = speech // 2
-            period, party, gender = "abc"[president // 14], "DR"[president % 2], "FMM"[speech % 3]
-            table.writerow(
-                [speech, 1816 + 2 * speech, f"p{president}", period, party, gender, text]
+            period, party, gender = (
+                "abc"[president // 14],
+                "DR"[president % 2],
+                "FMM"[president % 3],
             )
+            year, score = 1816 + 2 * speech, president / 42
+            table.writerow([speech, year, f"p{president}", period, party, gender, score, text])
 
 
 @pytest.fixture(scope="module")
@@ -344,6 +367,14 @@ def inputs(tmp_path_factory):
         "topics.docs.tsv.gz": enumerate(lines),
         "topics.queries.tsv.gz": enumerate(lines[:5]),
         "translation.tsv": [(line, translated(line)) for line in lines],
+        "two-periods.csv": [
+            ["period,source,text"],
+            *([f"{at // 600},{at // 50},{line}"] for at, line in enumerate(lines)),
+        ],
+        "judgements.tsv": [
+            ("word", "all", "some"),
+            *zip(NAMED, "1234", ["", 3, 1, 2], strict=False),
+        ],
         "words.tsv": [(word, translated(word)) for word in words],
     }
     for name, rows in files.items():

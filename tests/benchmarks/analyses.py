@@ -33,7 +33,7 @@ def main():
 
 @main.command()
 @click.argument("corpus", type=FILE)
-@click.option("--lines", default=[15], multiple=True, help="Lines in a block of the random split.")
+@click.option("--lines", default=[15], multiple=True, help="Lines in a block, which is a document.")
 @click.option("--seed", default=0)
 def swaps(corpus, lines, seed):
     """Split at random, and swap five random pairs of the 500 commonest words in one half."""
@@ -45,8 +45,10 @@ def swaps(corpus, lines, seed):
         a, b = ([text[i] for i in np.flatnonzero(side)] for side in (on_a, ~on_a))
         words = random.choice(model.wv.index_to_key[:500], 10, replace=False).tolist()
         other = dict(zip(words, reversed(words), strict=True))
-        plain = compare_corpora(a, b)
-        swapped, seconds = timed(compare_corpora, a, [[other.get(w, w) for w in s] for s in b])
+        blocks = [np.flatnonzero(side) // size for side in (on_a, ~on_a)]
+        plain = compare_corpora(a, b, documents=blocks)
+        b = [[other.get(word, word) for word in line] for line in b]
+        swapped, seconds = timed(compare_corpora, a, b, documents=blocks)
         found = {row.word for row in swapped if row.significant}
         click.echo(
             f"blocks of {size}: no swap, {sum(row.significant for row in plain)} of {len(plain)} "

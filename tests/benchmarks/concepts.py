@@ -1,18 +1,17 @@
-"""Checks scores, axes and senses against known answers: python tests/benchmarks/concepts.py."""
+"""Checks scores, axes and contrasts against known answers: python tests/benchmarks/concepts.py."""
 
 import warnings
 from pathlib import Path
+from unittest import mock
 
 import click
 import numpy as np
-from gensim_pu.study.sense_clusters import find_senses
-from studies import read, set_column
+from studies import read, read_congress, set_column
 
 from gensim_pu import Document
-from gensim_pu.study.uses import find_uses, uses_at
+from gensim_pu.study.uses import cell_sums, find_uses
 
 FILE = click.Path(exists=True, dir_okay=False)
-PAIRS = "war tax school navy health treaty gold children energy indians railroad peace coal court"
 POLES = [
     ("he his him man father son", "she her woman mother daughter wife"),
     ("war army military battle forces", "music art film song album"),
@@ -101,38 +100,9 @@ def axes(corpus, samples, ranks, seed):
 
 @main.command()
 @click.argument("sotu", type=FILE)
-@click.option("--words", "n_words", default=40, help="Plain words to try.")
-@click.option("--draws", default=5, help="Sets of random places, of each of four sizes.")
-def senses(sotu, n_words, draws):
-    """Pairs of words that are merged before the fit, plain words, and random places."""
+def groups(sotu):
+    """Power of an axis when two pairs of words are swapped in half of the units."""
     _, corpus = read(sotu)
-    random = np.random.default_rng(0)
-    pairs = list(zip(PAIRS.split()[::2], PAIRS.split()[1::2], strict=True))
-    names = {word: "".join(pair) for pair in pairs for word in pair}
-    tokens = np.array([*(names.get(word, word) for word in corpus.text.words), ""], object)
-    texts = map(" ".join, np.split(tokens[corpus.text.ids()], corpus.stops[:-1]))
-    documents = [Document(t, d.metadata) for t, d in zip(texts, corpus.documents, strict=True)]
-    _, merged = read(documents)
-    for first, second in pairs:
-        uses = find_uses(merged, first + second)
-        labels, truth = find_senses(merged, uses)[0], corpus.rows[uses.positions]
-        pure = sum(np.bincount(truth[labels == label]).max() for label in set(labels))
-        click.echo(f"{first} + {second}: {labels.max() + 1}, purity {pure / len(labels):.2f}")
-    words = random.choice(corpus.wv.index_to_key[100:900], n_words)
-    plain = [find_uses(corpus, word) for word in words]
-    known = np.flatnonzero(corpus.rows >= 0)
-    anywhere = [uses_at(corpus, random.choice(known, n)) for n in [100, 300, 1000, 2000] * draws]
-    for name, group in (("plain words", plain), ("random places", anywhere)):
-        counts = np.bincount([find_senses(corpus, uses)[0].max() for uses in group])
-        click.echo(f"{name} with 1, 2, ... senses: {counts.tolist()}")
-
-
-@main.command()
-@click.argument("sotu", type=FILE)
-@click.option("--trials", default=40)
-def groups(sotu, trials):
-    """Power of an axis when two words are swapped in half of the units, and coverage of shares."""
-    study, corpus = read(sotu)
     random = np.random.default_rng(0)
     side = random.permutation(len(corpus.units))[corpus.units.piece_owners] % 2
     ids, words = corpus.text.ids(), np.array([*corpus.text.words, ""], object)
@@ -147,16 +117,96 @@ def groups(sotu, trials):
     )
     line = swapped.axis(["war", "army", "military"], ["trade", "commerce", "industry"])
     click.echo({row.word: row.p_value for row in line.project(list(swaps), "side")})
-    agree = []
+
+
+@main.command()
+@click.argument("sotu", type=FILE)
+@click.argument("congress", type=FILE)
+@click.option("--trials", default=300, help="Words for each design, each with three anchors.")
+@click.option("--searches", nargs=2, default=(80, 150), help="For each design, in the two tables.")
+def contrasts(sotu, congress, trials, searches):
+    """False alarms of contrast with labels dealt at random, and the coverage of its intervals."""
+    study, corpus = read(sotu)
+    random = np.random.default_rng(0)
+    speeches = np.unique(corpus.column("speech").labels, return_inverse=True)[1]
+    _false_contrasts(study, corpus, speeches, trials, searches[0], random)
+    _true_contrasts(study, corpus, "year", 2, trials, searches[0], random)
+    study, corpus = read_congress(congress)
+    random = np.random.default_rng(0)
+    _false_contrasts(study, corpus, np.arange(len(corpus.documents)), trials, searches[1], random)
+    _true_contrasts(study, corpus, "party", None, trials, searches[1], random)
+
+
+def _common_word(study, random):
+    words = study.wv.index_to_key[30:600]
+    return words[random.integers(len(words))]
+
+
+def _anchors(study, word, random):
+    nearest = [each for each, _ in study.wv.most_similar(word, topn=30)]
+    return random.choice(nearest, 3, replace=False).tolist()
+
+
+def _false_contrasts(study, corpus, speeches, trials, searches, random):
+    units, n = corpus.units.piece_owners, len(corpus.units)
+
+    def thinned():
+        """One side keeps a fifth of its documents, so its units are noisier."""
+        sides = random.permutation(n)[units] % 2
+        return np.where((sides == 1) & (random.random(len(units)) >= 0.2), "", sides.astype(str))
+
+    designs = {
+        "halves": lambda: random.permutation(n)[units] < n // 2,
+        "a fifth": lambda: random.permutation(n)[units] < n // 5,
+        "speeches within units": lambda: random.integers(2, size=speeches.max() + 1)[speeches],
+        "one half thinned": thinned,
+    }
+    for name, draw in designs.items():
+        named, searched = [], []
+        for trial in range(trials):
+            word = _common_word(study, random)
+            set_column(corpus, "x", draw())
+            try:
+                named += [[row] for row in study.contrast(word, "x", _anchors(study, word, random))]
+            except ValueError as error:
+                if "too few units" not in str(error):
+                    raise
+                continue
+            if trial < searches:
+                searched.append(study.contrast(word, "x"))
+        for kind, tables in (("anchors", named), ("searches", searched)):
+            alarms = np.mean([any(row.p_value <= 0.05 for row in each) for each in tables])
+            covered = np.mean([all(row.low <= 0 <= row.high for row in each) for each in tables])
+            click.echo(
+                f"{study.unit}, {name}: {len(tables)} {kind}, p <= 0.05 in {alarms:.1%}, "
+                f"0 covered in {covered:.1%}"
+            )
+
+
+def _true_contrasts(study, corpus, by, bins, trials, searches, random):
+    """Each group's units are drawn with replacement, so the difference in all is the truth."""
+    groups, named, searched = corpus.groups(by, bins).of_document, [], []
+
+    def covered(word, anchors, truth):
+        rows = study.contrast(word, by, anchors, bins=bins)
+        return [r.low <= truth @ study.wv.get_vector(r.anchor, norm=True) <= r.high for r in rows]
+
     for trial in range(trials):
-        side = random.permutation(len(corpus.units))[corpus.units.piece_owners] % 2
-        set_column(corpus, "label", side)
-        rows = study.senses(["interest", "right"][trial % 2], "label")
-        for pair in zip(rows[::2], rows[1::2], strict=True):
-            less, more = sorted(pair, key=lambda row: row.share)
-            margin = np.hypot(less.high - less.share, more.share - more.low)
-            agree.append(more.share - less.share < margin)
-    click.echo(f"shares in random halves agree: {np.mean(agree):.0%} of {len(agree)}")
+        word = _common_word(study, random)
+        cells = cell_sums(corpus, find_uses(corpus, word), groups)
+        sides = [np.flatnonzero(cells.groups == side) for side in (0, 1)]
+        if min(map(len, sides)) < 5:
+            continue
+        a, b = (cells.counts[side] ** -0.5 @ cells.sums[side] for side in sides)
+        truth = a / np.linalg.norm(a) - b / np.linalg.norm(b)
+        drawn = np.concatenate([random.choice(side, len(side)) for side in sides])
+        sample = cells._make(each[drawn] for each in cells)._replace(units=np.arange(len(drawn)))
+        with mock.patch("gensim_pu.study.contrast.cell_sums", return_value=sample):
+            named += covered(word, _anchors(study, word, random), truth)
+            if trial < searches:
+                searched.append(all(covered(word, None, truth)))
+    for kind, found in (("anchors", named), ("searches", searched)):
+        click.echo(f"{study.unit}, by {by}: {len(found)} {kind}, covered in {np.mean(found):.1%}")
 
 
 if __name__ == "__main__":

@@ -1,22 +1,28 @@
 """Whether a study's statistics hold on real text.
 
 SOTU is a table of State of the Union paragraphs with the columns speech, year, president, period
-and text. CONGRESS has speeches with party, gender and text.
+and text. CONGRESS has speeches with party, gender, nominate_dim1 and text.
 """
 
+import csv
 import resource
 import time
 import warnings
+from collections import Counter
 
 import click
 import numpy as np
-from studies import read, set_column
+from scipy.stats import spearmanr
+from studies import read, read_congress, set_column
+from tasks import first_lines
 
 from gensim_pu import Document, PUModel, TextReader
 from gensim_pu.analysis import Study
-from gensim_pu.study.bootstrap import assess_term, basis_of
-from gensim_pu.study.inference import cosine_estimates, unit_weights
-from gensim_pu.study.regression import context_space
+from gensim_pu.study.cosines import cosine_estimates
+from gensim_pu.study.effects import meaning_space
+from gensim_pu.study.formula import parse
+from gensim_pu.study.inference import unit_weights
+from gensim_pu.study.regression import _assess_terms, _rows_of
 from gensim_pu.study.uses import cell_sums, find_uses
 
 FILE = click.Path(exists=True, dir_okay=False)
@@ -109,7 +115,7 @@ def coverage(sotu, trials):
     _, corpus = read(sotu)
     random = np.random.default_rng(0)
     is_late = (corpus.column("year").numbers > 1900).astype(int)
-    kinds, unit = context_space(corpus)[0], corpus.normed
+    set_column(corpus, "late", is_late)
     words = some_words(corpus, trials, random)
     for n in (3, 6, 20):
         cosines, effects = [], []
@@ -118,13 +124,13 @@ def coverage(sotu, trials):
             cells = cell_sums(corpus, uses)
             mean = unit_weights(cells.counts) / cells.counts @ cells.sums
             anchor = corpus.wv.most_similar(word, topn=20)[random.integers(20)][0]
-            direction = unit[[corpus.wv.key_to_index[anchor]]]
+            direction = corpus.normed[[corpus.wv.key_to_index[anchor]]]
             drawn = random.choice(len(cells.counts), n)
             (found,) = cosine_estimates(cells.sums[drawn], cells.counts[drawn], direction)
             cosines.append((direction[0] @ mean / np.linalg.norm(mean), *found))
-            cells = cell_sums(corpus, uses, is_late, kinds)
-            if np.bincount(cells.groups, minlength=2).min() >= 8:
-                effects.append(_effect_in_a_sample(cells, n, random))
+            rows = _rows_of(corpus, uses, ["late"])
+            if np.bincount(is_late[rows.documents], minlength=2).min() >= 8:
+                effects.append(_effect_in_a_sample(corpus, rows, is_late, n, random))
         for name, found in (("similarity", cosines), ("effect", effects)):
             truth, value, low, high = np.array(found).T
             click.echo(
@@ -134,15 +140,17 @@ def coverage(sotu, trials):
             )
 
 
-def _effect_in_a_sample(cells, n, random):
-    means, weights = cells.sums / cells.counts[:, None], unit_weights(cells.counts)
-    sides = [np.flatnonzero(cells.groups == side) for side in (0, 1)]
-    early, late = (np.average(means[side], axis=0, weights=weights[side]) for side in sides)
+def _effect_in_a_sample(corpus, rows, is_late, n, random):
+    """The effect in all the `rows`, and that in `n` a side with its interval."""
+    space = corpus.once(meaning_space)
+    sides = [np.flatnonzero(is_late[rows.documents] == side) for side in (0, 1)]
+    meanings = rows.meanings @ space.damping([is_late])
+    a, b = (np.average(meanings[side], axis=0, weights=rows.weights[side]) for side in sides)
+    length = np.average([a @ a, b @ b], weights=[rows.weights[side].mean() for side in sides])
     drawn = np.concatenate([random.choice(side, n) for side in sides])
-    roots = np.sqrt(weights[drawn])[:, None]
-    term = roots * np.eye(2)[cells.groups[drawn]]
-    found = assess_term(roots * means[drawn], term, basis_of(roots), np.arange(2 * n), random)
-    return np.square(early - late).sum(), *found[:3]
+    sample = rows._make(each[drawn] for each in rows)._replace(units=np.arange(2 * n))
+    (found,), _ = _assess_terms(corpus, parse(corpus, "x ~ late")[1], sample, corpus.chosen(None))
+    return space.effect(np.square(a - b).sum(), length), found.effect, found.low, found.high
 
 
 @main.command()
@@ -192,14 +200,11 @@ def shifts(sotu, trials):
 
 @main.command()
 @click.argument("sotu", type=FILE)
-@click.argument("congress", type=FILE)
-def power(sotu, congress):
-    """Words swapped in half of the presidents, and two differences that are known."""
+def power(sotu):
+    """Words swapped in half of the presidents, and a difference that is known."""
     study, corpus = read(sotu)
     random = np.random.default_rng(0)
     click.echo(study.trajectory("energy", "period", anchors="oil"))
-    speeches, _ = read(congress, None)
-    click.echo(speeches.regress("immigration ~ party + gender"))
     words = [str(word) for word in random.choice(corpus.wv.index_to_key[50:500], 20, False)]
     other = dict(zip(words, reversed(words), strict=True))
     sides, documents = deal(places_in(corpus, "president"), random, 21), []
@@ -220,6 +225,88 @@ def power(sotu, congress):
         f"{np.mean([row.effect for row in rows]):.2f} and "
         f"{np.mean([shifted[word].effect for word in words]):.2f}"
     )
+
+
+@main.command()
+@click.argument("table", metavar="CONGRESS", type=FILE)
+def congress(table):
+    """The questions of conText's vignette, with speakers as units."""
+    study, corpus = read_congress(table)
+    click.echo(f"{len(corpus.units)} speakers")
+    for row in study.regress("immigration ~ party + gender"):
+        click.echo(
+            f"{row.term}: effect {row.effect:.2f} ({row.low:.2f} to {row.high:.2f}), "
+            f"p = {row.p_value:.4f}"
+        )
+    for row in study.contrast("immigr*", "party", ["reform", "enforcement"]):
+        click.echo(
+            f"{row.anchor}: {row.group_a} {row.similarity_a:.2f}, {row.group_b} "
+            f"{row.similarity_b:.2f}, difference {row.difference:.2f} ({row.low:.2f} to "
+            f"{row.high:.2f}), p = {row.p_value:.3f}"
+        )
+
+
+@main.command()
+@click.argument("uses", type=FILE)
+@click.argument("judgements", type=FILE)
+@click.option("--unit", default="source")
+def change(uses, judgements, unit):
+    """Spearman's correlation, times 100, of `effect` with people's judgements of change.
+
+    USES is a table with the columns period, source and text. JUDGEMENTS is split by tabs, with
+    the column word and a column of scores for each set of judges.
+    """
+    study, _ = read(uses, unit)
+    with open(judgements, encoding="utf-8", newline="") as file:
+        table = csv.DictReader(file, delimiter="\t")
+        judged = {row["word"]: row for row in table}
+    effects = {
+        "changes": {row.word: row.effect for row in study.changes("period")},
+        "regress": {word: study.regress(f"{word} ~ period")[0].effect for word in judged},
+    }
+    for judges in table.fieldnames[1:]:
+        scores = {word: float(row[judges]) for word, row in judged.items() if row[judges]}
+        for name, found in effects.items():
+            click.echo(f"{judges}, {name}: CHANGE {agreement(found, scores)}")
+
+
+@main.command()
+@click.argument("corpus", type=FILE)
+@click.option("--pairs", "n_pairs", default=40)
+def graded(corpus, n_pairs):
+    """Whether `effect` follows the share of a word's uses that are swapped with another's.
+
+    The groups are the first and the last 250,000 tokens of CORPUS, each cut into 40 units.
+    """
+    lines, random = first_lines(corpus, 10**9), np.random.default_rng(1)
+    ends = np.cumsum([len(line) for line in lines])
+    half = min(250_000, ends[-1] // 2)
+    a, b = lines[: ends.searchsorted(half)], lines[ends.searchsorted(ends[-1] - half) + 1 :]
+    in_a, in_b = (Counter(word for line in side for word in line) for side in (a, b))
+    pool = [word for word in in_a if 25 <= in_a[word] <= 400 and 25 <= in_b[word] <= 400]
+    pool.sort(key=lambda word: (in_b[word], word))  # Partners are about equally common.
+    other, shares = {}, {}
+    for rank, pair in enumerate(random.choice(len(pool) // 2, n_pairs, replace=False)):
+        x, y = pool[2 * pair : 2 * pair + 2]
+        other[x], other[y] = y, x
+        shares[x] = shares[y] = rank / (n_pairs - 1)
+    for line in b:
+        for at, word in enumerate(line):
+            if word in other and random.random() < shares[word]:
+                line[at] = other[word]
+    documents = [
+        Document(" ".join(line), {"end": name, "run": f"{name}{at * 40 // len(side)}"})
+        for name, side in (("a", a), ("b", b))
+        for at, line in enumerate(side)
+    ]
+    study = Study(documents, "run", workers=1, tokenizer=str.split)
+    found = study.changes("end", words=list(shares), n_permutations=199)
+    click.echo(agreement({row.word: row.effect for row in found}, shares))
+
+
+def agreement(effects, truth):
+    correlation = spearmanr([effects[word] for word in truth], list(truth.values()))[0]
+    return f"{100 * correlation:.1f} on {len(truth)} words"
 
 
 @main.command()

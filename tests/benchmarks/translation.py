@@ -1,8 +1,10 @@
 """Lexicons and translated priors: python tests/benchmarks/translation.py --help."""
 
+import warnings
 from collections import Counter, defaultdict
 from itertools import count, islice
 from pathlib import Path
+from unittest import mock
 
 import click
 import numpy as np
@@ -11,7 +13,8 @@ from measuring import measured, median_pair
 from quality import describe
 from tasks import FILE, MIN_COUNT, alike, first_lines
 
-from gensim_pu import Lexicon, PUModel
+from gensim_pu import Lexicon, PUModel, tokenize
+from gensim_pu.lexicon import mismatch
 
 
 def rows(path):
@@ -49,7 +52,8 @@ def align(translation, answers):
     )
     click.echo(
         f"{100 * np.mean(hits):.1f}% of {len(hits)} words, in {aligned.seconds:.2f} s, which is "
-        f"{aligned.seconds / fit.seconds:.1f} fits of the own side"
+        f"{aligned.seconds / fit.seconds:.1f} fits of the own side, and "
+        f"{aligned.cpu_seconds / fit.cpu_seconds:.1f} in CPU time"
     )
 
 
@@ -67,9 +71,48 @@ def scale(translation, n_pairs, joined):
         for pair in pairs
     )
     groups = (zip(*islice(stream, joined), strict=True) for _ in range(n_pairs // joined))
+    once = cost(Lexicon.from_parallel, read_pairs(translation))
     with measured() as spent:
         lexicon = Lexicon.from_parallel(tuple(map(" ".join, group)) for group in groups)
-    click.echo(f"{lexicon}: {spent.seconds:.0f} s, {spent.peak / 2**20:,.0f} MiB")
+    click.echo(
+        f"{lexicon}: {n_pairs / len(pairs):.1f} times the text, in {spent.cpu_seconds:.0f} CPU s, "
+        f"or {spent.cpu_seconds / once.cpu_seconds:.1f} times as long; "
+        f"{spent.peak / 2**20:,.0f} MiB"
+    )
+
+
+@main.command()
+@click.argument("translation", type=FILE)
+def shifts(translation):
+    """Wrong pairs that enter, and right ones that are left out, when texts move by one line."""
+    pairs = [pair for pair in read_pairs(translation) if all(map(tokenize, pair))]
+    lines = np.arange(min(8000, len(pairs) - 1))
+    # Thirty lines stand for a chapter.
+    chapters = np.random.default_rng(0).choice(100, 40, replace=False)
+    designs = {
+        "as it is": np.zeros(len(pairs), bool),
+        "40 chapters of 100": np.isin(lines[:3000] // 30, chapters),
+        "from the middle": lines > len(lines) // 2,
+        "stretches of ten": lines % 200 < 10,
+        "stretches of five": lines % 200 < 5,
+    }
+    for name, is_shifted in designs.items():
+        is_out = left_out([(pairs[at][0], pairs[at + by][1]) for at, by in enumerate(is_shifted)])
+        entered = np.sum(is_shifted & ~is_out) / max(is_shifted.sum(), 1)
+        click.echo(
+            f"{name}: {entered:.1%} of {is_shifted.sum():,} shifted pairs enter, and "
+            f"{is_out[~is_shifted].mean():.1%} of the others are left out"
+        )
+
+
+def left_out(pairs):
+    """Marks the pairs that are not learned from. The warning names only the first stretches."""
+    with mock.patch.object(mismatch, "_stretches") as named, warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)
+        Lexicon.from_parallel(pairs)
+    if named.called:
+        return named.call_args.args[0]
+    return np.zeros(len(pairs), bool)
 
 
 @main.command()
