@@ -11,7 +11,7 @@ import click
 from gensim_pu._utils.messages import argument
 from gensim_pu.cli._command import INPUT, Options, option, refuse_given, value
 from gensim_pu.cli._options import SETTINGS, show_progress
-from gensim_pu.cli._scoring import _column
+from gensim_pu.cli._scoring import split_columns
 
 if TYPE_CHECKING:
     from gensim_pu.model import PUModel
@@ -36,8 +36,7 @@ def _columns_of_each(ctx: click.Context, _: Any, given: tuple[str, ...]) -> list
     n_lexicons = len(ctx.params.get("lexicon") or ())
     if given and len(given) != n_lexicons:
         raise click.BadParameter("give it once for each --lexicon, and as '' where none are needed")
-    names = (filter(None, map(str.strip, each.split(","))) for each in given)
-    return [list(map(_column, each)) or None for each in names]
+    return [split_columns(each) or None for each in given]
 
 
 _lexicon_columns = option(

@@ -94,7 +94,7 @@ def read_test_sets(paths: tuple[str, ...], **options: Any) -> list["TestSet"]:
     if value("task") and "tagging" not in tasks:
         refuse_given(["training"], "is for --task tagging")
     if value("columns") is not None:
-        options["columns"] = [_column(name.strip()) for name in value("columns").split(",")]
+        options["columns"] = split_columns(value("columns"))
     given = zip(paths, tasks, strict=True)
     task_of = {file: task for path, task in given for file in find_files(path)}
     training_for = {None: value("training"), "tagging": value("training")}
@@ -114,6 +114,11 @@ def read_tests_beside(paths: tuple[str, ...]) -> list["TestSet"]:
         return read_test_sets(paths, delimiter=value("test_delimiter"))
     except ValueError as error:
         raise ValueError(str(error).replace("--delimiter", "--test-delimiter")) from error
+
+
+def split_columns(text: str) -> list[int | str]:
+    """Columns by name or by number, from "word,3"."""
+    return [_column(name.strip()) for name in text.split(",") if name.strip()]
 
 
 def _column(name: str) -> int | str:

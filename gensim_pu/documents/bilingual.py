@@ -25,13 +25,15 @@ from gensim_pu.text.processor import is_missing
 
 MAX_CHARACTERS = 200_000_000
 _WORDS = ("word", "headword", "lexeme", "entry", "source", *WORD_HEADINGS)
-TRANSLATIONS = ("translation", "gloss", "glosses", "meaning", "definition", "target", "english")
+_TRANSLATIONS = ("translation", "gloss", "glosses", "meaning", "definition", "target", "english")
 # The usual languages of glosses. As a heading, one of them shows which column is which.
-GLOSS_LANGUAGES = (
-    *("en", "eng", "anglais", "inglés", "inglês", "french", "français", "francais", "spanish"),
+_GLOSS_LANGUAGES = (
+    *("eng", "anglais", "inglés", "inglês", "french", "français", "francais", "spanish"),
     *("español", "espanol", "portuguese", "português", "german", "deutsch", "dutch", "italian"),
     *("russian", "русский", "arabic", "chinese", "mandarin", "hindi", "indonesian"),
 )
+# As in "English word" and "English (UK)".
+_AFTER_HEADING = re.compile(r"[ _](\(.*\)|words?|terms?|gloss(es)?|translations?|meanings?)$")
 # A spreadsheet's cell may hold one gloss on each of several lines.
 _QUOTED = re.compile(r'(?<![^\t,;\n])"(?:[^"\t]|""){0,1000}"(?![^\t,;\n])')
 # What people type between a word and its glosses, in order of preference.
@@ -49,15 +51,17 @@ def read_bilingual(
     if is_path(source) and format_of(str(source)) is not SPREADSHEET:
         text = _text_of(source, options)
         if is_dictionary(text):
+            if options.delimiter is not None:
+                raise ValueError(f"{source} is not a table: leave out {argument('delimiter')}")
             entries = [("word", "translation"), *read_dictionary(source, text, columns)]
             rows = [row_of(source, number, cells) for number, cells in enumerate(entries)]
-            return Table(rows, [[_WORDS, TRANSLATIONS]]), 0, 1
+            return Table(rows, [[_WORDS, _TRANSLATIONS]]), 0, 1
         rows = _typed_rows(source, text, options.delimiter)
     else:
         rows = _rows_of(source, options)
     if all(row.n_filled < 2 for row in rows):
         raise ValueError("the word list has no entries: give a word and its gloss in each row")
-    table = Table(rows, [[_WORDS, TRANSLATIONS]], columns)
+    table = Table(rows, [[_WORDS, _TRANSLATIONS]], columns)
     for row in table.rows:
         if len(row.cells) == 1 and row.delimiter not in row.text:
             raise ValueError(f"{row} is not a word and its translation, separated as in other rows")
@@ -67,9 +71,7 @@ def read_bilingual(
     if len(table.textual) > 1:
         word = table.textual[0]  # Row numbers may come first.
     # Only the first row can be a header that names one column, since "word" is also an entry.
-    glosses = table.first.places([TRANSLATIONS])
-    has_language = table.first.places([GLOSS_LANGUAGES])
-    names_one = glosses or has_language or table.first.cell(word).lower() in _WORDS
+    names_one = any(map(gloss_rank, table.first.cells)) or table.first.cell(word).lower() in _WORDS
     if table.header is None and (names_one or not is_path(source)):
         table.header = table.rows.pop(0)
     for row in rows[: rows.index(table.first)]:
@@ -79,7 +81,17 @@ def read_bilingual(
         width = max(len(row.cells) for row in rows)
         word, gloss = delimited.chosen_places(table.first, width, columns, 2, columns_argument())
         return table, word, gloss
-    return table, word, max([word + 1, *glosses])
+    return table, word, max([word + 1, *table.first.places([_TRANSLATIONS])])
+
+
+def gloss_rank(heading: str) -> int:
+    """2 if a heading names translations or English, 1 for another language of glosses, else 0."""
+    name = _AFTER_HEADING.sub("", heading.strip().lower())
+    if name in (*_TRANSLATIONS, "en"):
+        return 2
+    if name in _GLOSS_LANGUAGES:
+        return 1
+    return 0
 
 
 def translation_in(row: Row, place: int, table: Table) -> str:
@@ -109,8 +121,6 @@ def _text_of(path: FilePath, options: ReadOptions) -> str:
     format = format_of(str(path))
     if format in (TEXT, CSV) or format.module in ("usfm", "xml"):
         text = delimited.read_text(path, options.encoding, MAX_CHARACTERS)
-        if options.delimiter is not None and is_dictionary(text):
-            raise ValueError(f"{path} is not a table: leave out {argument('delimiter')}")
         if is_dictionary(text) or (format in (TEXT, CSV) and not text.startswith("<?xml")):
             return text
     raise ValueError(
@@ -170,7 +180,8 @@ def _with_tabs_for_gaps(text: str) -> str:
     for gap in _GAPS:
         if 2 * sum(bool(re.search(rf"\S{gap}", start)) for start in starts) > len(lines):
             split = re.compile(rf"(?<=\S){gap}").sub
-            if gap == _GAPS[-1]:  # Only spaces also line up further columns.
+            n_wide = sum(len(re.findall(rf"\S{gap}", start)) > 1 for start in starts)
+            if gap == _GAPS[-1] or 2 * n_wide > len(lines):  # There are further columns.
                 return split("\t", text)
             return "\n".join(split("\t", line, 1) for line in text.split("\n"))
     return text

@@ -5,23 +5,22 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
-from xml.etree.ElementTree import TreeBuilder
+from xml.etree.ElementTree import Element, ParseError, iterparse
 
 from gensim_pu._utils.files import FilePath
 from gensim_pu._utils.messages import first_few
-from gensim_pu._utils.validation import require_extra
 from gensim_pu.documents.delimited import SAMPLE_CHARACTERS, Columns, columns_argument
 
 #: Texts by their Toolbox marker, or by their language in LIFT.
 Fields = dict[str, list[str]]
 
 _MARKER = re.compile(r"^[ \t\ufeff]*\\(\S+)", re.MULTILINE)
-_LIFT_START = re.compile(r"\s*(<[?!][^<]*)*<lift[\s>]")
+# LIFT has no DOCTYPE, so no entity can be declared.
+_LIFT_START = re.compile(r"\s*(<(\?|!--)[^<]*)*<lift[\s>]")
 # For English, the national and the regional language: gloss, word gloss, reversal and definition.
 _GLOSS_MARKERS = {f"g{code}": [kind + code for kind in "gwrd"] for code in "enr"}
-# MDF's character styles, as in "fv:maji" and "|fv{maji safi}".
-_STYLE = re.compile(r"\bf[venr]:|\|\w+\{|\}")
+# MDF's character styles, as in "fv:maji", "|fv{maji safi}" and "|imaji|r".
+_STYLE = re.compile(r"\bf[venr]:|\|\w+\{|\}|\|[bir]")
 # The writing systems of pronunciations and of recordings.
 _NO_SPELLING = re.compile(r"-(fonipa|zxxx|x-audio)", re.IGNORECASE)
 # A language with under this share of the commonest one's glosses is only a few strays.
@@ -61,13 +60,16 @@ def read_dictionary(path: FilePath, text: str, columns: Columns | None) -> list[
             f"{columns_argument()} the word's and the gloss's, of: {first_few(found, 30)}"
         )
     gloss = gloss or _gloss_language(path, languages, words[0])
-    return [
+    pairs = [
         (form, meaning)
         for sense in senses
         for name in words
         for form in sense.words.get(name, [])
         for meaning in sense.glosses.get(gloss, [])
     ]
+    # The affix "-ni" and the clitic "=ni" would give their glosses to the word "ni".
+    free = {form for form, _ in pairs if form == form.strip("-=")}
+    return [pair for pair in pairs if pair[0] in free or pair[0].strip("-=") not in free]
 
 
 def _gloss_language(path: FilePath, counts: Counter[str], word: str) -> str:
@@ -128,41 +130,24 @@ def _best_fields(fields: Fields, gloss: str) -> Fields:
 
 def _lift_senses(path: FilePath, text: str) -> Iterator[_Sense]:
     """A sense without a gloss in some language falls back on its definition."""
-    for entry in _lift_entries(path, text):
-        if "datedeleted" in entry.attrib:
-            continue
-        words = _by_language(entry.findall("lexical-unit/form") + entry.findall("citation/form"))
-        for sense in entry.iter():
-            if sense.tag in ("sense", "subsense"):
-                definitions = _by_language(sense.findall("definition/form"))
-                yield _Sense(words, definitions | _by_language(sense.findall("gloss")))
+    try:
+        for _, entry in iterparse(io.StringIO(text.lstrip())):
+            if entry.tag == "entry" and "dateDeleted" not in entry.attrib:
+                forms = entry.findall("lexical-unit/form") + entry.findall("citation/form")
+                for sense in entry.findall("sense") + entry.findall(".//subsense"):
+                    definitions = _by_language(sense.findall("definition/form"))
+                    glosses = _by_language(sense.findall("gloss"))
+                    yield _Sense(_by_language(forms), definitions | glosses)
+                entry.clear()
+    except ParseError as error:
+        raise ValueError(f"{path} cannot be read as XML ({error}): export it again") from error
 
 
-def _lift_entries(path: FilePath, text: str) -> Iterator[Any]:
-    """Each entry as a small tree."""
-    require_extra("formats", "reading LIFT files", "lxml")
-    from gensim_pu.documents.formats._markup import Element, inside, parse_xml
-
-    # The text is decoded already, whatever encoding it declares.
-    events = parse_xml(io.BytesIO(re.sub(r"^\s*<\?xml [^>]*>", "", text).encode()), str(path))
-    for event in events:
-        if isinstance(event, Element) and event.name == "entry":
-            tree = TreeBuilder()
-            above = [tree.start("entry", event.attributes)]
-            for part in inside(events):
-                if isinstance(part, Element):
-                    above.append(tree.start(part.name, part.attributes))
-                elif part is None:
-                    tree.end(above.pop().tag)
-                else:
-                    tree.data(part)
-            yield tree.end("entry")
-
-
-def _by_language(forms: list[Any]) -> Fields:
+def _by_language(forms: list[Element]) -> Fields:
     texts: Fields = {}
     for form in forms:
-        words = "".join(part for text in form.findall("text") for part in text.itertext()).split()
-        if words:
-            texts.setdefault(form.get("lang", ""), []).append(" ".join(words))
+        for element in form.findall("text"):
+            text = "".join(element.itertext()).strip()
+            if text:
+                texts.setdefault(form.get("lang", ""), []).append(text)
     return texts

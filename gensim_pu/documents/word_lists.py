@@ -37,15 +37,15 @@ def read_word_list(path: FilePath, encoding: str | None = None) -> list[str]:
     return [cell for row in rows for cell in row.cells if cell]
 
 
-def has_word_classes(rows: list[Row], place: int) -> bool:
-    """Whether a column before the last holds parts of speech.
+def has_word_classes(rows: list[Row], place: int, word: int) -> bool:
+    """Whether a column holds the parts of speech of the words in another.
 
     They are known by their English names, or in a longer list by being so few for so many words.
     """
-    cells = [row.cell(place) for row in rows if row.cell(place + 1)]
-    if 2 * len(list(filter(_WORD_CLASS.fullmatch, cells))) > len(rows):
+    if 2 * len([row for row in rows if _WORD_CLASS.fullmatch(row.cell(place))]) > len(rows):
         return True
-    words, values = {row.cell(place - 1) for row in rows}, set(cells)
+    cells = [row.cell(place) for row in rows if row.cell(place + 1)]
+    words, values = {row.cell(word) for row in rows}, set(cells)
     are_few = len(values) <= _MOST_WORD_CLASSES and 3 * len(values) < len(words)
     return are_few and 2 * len(cells) > len(rows) and values.isdisjoint(words)
 

@@ -4,16 +4,7 @@ import re
 from dataclasses import replace
 
 from gensim_pu._utils.files import FilePath
-from gensim_pu._utils.messages import argument
-from gensim_pu.documents.delimited import (
-    WORD_HEADINGS,
-    Columns,
-    Row,
-    chosen_places,
-    find_header,
-    split_lines,
-    typed_lines,
-)
+from gensim_pu.documents.delimited import WORD_HEADINGS, Row, find_header, split_lines, typed_lines
 from gensim_pu.documents.word_lists import has_word_classes
 
 # A comma or a colon between digits is part of a word, as in 2,4-D.
@@ -24,13 +15,18 @@ _HEADING = re.compile(
 _WORDS = (*WORD_HEADINGS, "word1", "headword")
 
 
-def parse_relatives(
-    path: FilePath, text: str, columns: Columns | None, delimiter: str | None
-) -> list[tuple[str, ...]]:
+def parse_relatives(path: FilePath, text: str, delimiter: str | None) -> list[tuple[str, ...]]:
     """One item for each word, with the relatives from all of its lines."""
     rows = split_lines(path, typed_lines(text), delimiter)
-    # `Relatives.save` starts a file with this comment, and writes only relatives.
-    rows = _chosen_cells(rows, columns, text.startswith("# task"))
+    header = find_header(rows, relative_places)
+    is_saved = text.startswith("# task")  # `Relatives.save` writes only relatives.
+    if header is not None:  # Without one there is no title, since a word may stand alone.
+        rows = _named_cells(rows[header], rows[header + 1 :])
+    elif not is_saved and (has_word_classes(rows, 1, 0) or has_word_classes(rows, 2, 0)):
+        raise ValueError(
+            f"{rows[0]} and the rest seem to have a part of speech after the word: write a header "
+            "such as 'word,pos,relatives'"
+        )
     lines = list(map(_parts, rows))
     # In "big<TAB>very large", the space parts two relatives unless the file has other separators.
     spaced = sum(len(parts) == 2 and " " in parts[1] for parts in lines)
@@ -45,30 +41,12 @@ def parse_relatives(
     return [(word, *dict.fromkeys(rest)) for word, rest in relatives.items()]
 
 
-def _chosen_cells(rows: list[Row], columns: Columns | None, is_declared: bool) -> list[Row]:
-    """The rows below any header, without columns such as a part of speech."""
-    names = [[column] for column in columns or () if isinstance(column, str)]
-    at = find_header(rows, lambda row: row.places(names) or relative_places(row))
-    first, places = rows[0], []
-    if at is not None:  # Without a header there is no title, since a word may stand alone.
-        first, rows = rows[at], rows[at + 1 :]
-        places = relative_places(first)
-    if columns is not None:
-        places = chosen_places(first, max(len(row.cells) for row in [first, *rows]), columns, 2)
-    if not places and not is_declared and has_word_classes(rows, 1):
-        raise ValueError(
-            f"{first} and the rest seem to have a part of speech after the word: give "
-            f"{argument('columns')} the word's column and that of its relatives"
-        )
-    if not places:
-        return rows
-    chosen = []
-    for row in rows:
-        cells = list(map(row.cell, places))
-        if at is not None and places[-1] == len(first.cells) - 1:
-            cells += row.cells[len(first.cells) :]  # The last column's list may run on.
-        chosen.append(replace(row, cells=cells))
-    return chosen
+def _named_cells(header: Row, rows: list[Row]) -> list[Row]:
+    """The rows without other columns, such as a part of speech."""
+    places = relative_places(header)
+    if places[-1] == len(header.cells) - 1:  # The last column's list may run on.
+        places += range(len(header.cells), max((len(row.cells) for row in rows), default=0))
+    return [replace(row, cells=list(map(row.cell, places))) for row in rows]
 
 
 def relative_places(row: Row) -> list[int]:

@@ -10,7 +10,7 @@ from typing import Any
 from gensim_pu._utils.files import FilePath, content_suffix
 from gensim_pu._utils.messages import argument
 from gensim_pu.documents import delimited
-from gensim_pu.documents.delimited import WORD_HEADINGS, Columns, Row, chosen_places
+from gensim_pu.documents.delimited import WORD_HEADINGS, Columns, Row, Table, chosen_places
 from gensim_pu.documents.formats.conllu import read_sentences
 
 _HEADINGS = [("form", *WORD_HEADINGS), ("tag", "tags", "upos", "pos", "xpos", "label", "ner")]
@@ -44,10 +44,10 @@ def tag_mark(text: str) -> str | None:
     lines = delimited.typed_lines(text[: delimited.SAMPLE_CHARACTERS], _COMMENT).values()
     sentences = [line.split() for line in lines if line.strip() and not line.startswith("# ")]
     tokens = [token for sentence in sentences for token in sentence]
-    for mark in "/_|":
+    for mark in "/_|\\":
         n_marked = len([token for token in tokens if mark in token[1:-1]])
         # In "word N_NN B_NP B_PER", which is one token's line, only the tags have the mark.
-        starts_marked = any(mark in sentence[0] for sentence in sentences[:3])
+        starts_marked = any(mark in first or first[0].isdecimal() for first, *_ in sentences[:3])
         if starts_marked and n_marked > max(0.7 * len(tokens), len(sentences)):
             return mark
     return None
@@ -66,8 +66,11 @@ def parse_marked(path: FilePath, text: str, mark: str) -> list[tuple[Any, ...]]:
     return sentences
 
 
-def is_tagged_sheet(header: Row) -> bool:
-    return bool(header.places(_HEADINGS)) and any(map(_SENTENCE.fullmatch, header.cells))
+def is_tagged_sheet(table: Table) -> bool:
+    """Beside a topic, or as the only other column, a tag or a label may be something else."""
+    has_sentences = any(map(_SENTENCE.fullmatch, table.first.cells))
+    has_ids = table.width > len(table.textual) and not table.named
+    return bool(table.first.places(_HEADINGS)) and (has_sentences or has_ids)
 
 
 def parse_tagged(

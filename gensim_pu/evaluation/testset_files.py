@@ -69,7 +69,6 @@ def read_test_set(
     columns : sequence of str or int, optional
         For a file of pairs with several columns of numbers, the two word columns and the score
         column. For topics, the topic's column and the word's, and for analogies the four words'.
-        For relatives, the word's column and that of its relatives.
         For tagged sentences, the columns of the word and the tag, which by default are the first
         two, or "form" and "upos" in CoNLL-U. Give names from the header, or numbers from 1.
     training : str or path-like, optional

@@ -25,6 +25,8 @@ _LAYOUTS: dict[str, delimited.Headings] = {
 _DECLARED = re.compile(r'\s*"?# *task: *(relatives|tagging)[\s,;"]*?$', re.I | re.MULTILINE)
 # ": family" or "pets:". A spreadsheet may add quotes and empty cells.
 _SECTION = re.compile(r"""\s*"?(?::(?![^\w\s,;|"])\s*([^\t]*?)|([^:\t,;|]+):)[\s,;|"]*$""")
+# After "_", only capitals are a tag, since "New_York" is a phrase.
+_TWO_TAGGED = re.compile(r"([/|\\]\S{1,30}|_[A-Z]+) +\S{1,30}([/|\\]\S|_[A-Z])")
 _TOPIC_LIST = re.compile(r"([^:\t,;]+):(?!.*::)\s*(?![-\d.,]+\s*$)(\S.*)")
 _TYPED_ANALOGY = re.compile(r"^(?=.*::)\s*(\S+?) *: *(\S+?) *:: *(\S+?) *: *(\S+)\s*$")
 
@@ -48,8 +50,9 @@ def parse_items(
     if task == "tagging":
         return task, parse_tagged(path, text, columns, delimiter)
     if task == "relatives":
-        return task, parse_relatives(path, text, columns, delimiter)
-    if mark and task is None and re.search(rf"\S[{mark}]\S+ +\S+[{mark}]\S", text):
+        _warn_of_unused(path, task, columns)
+        return task, parse_relatives(path, text, delimiter)
+    if mark and task is None and _TWO_TAGGED.search(text):
         raise ValueError(
             f"{path} seems to hold words with their tags: give {argument('task', 'tagging')}, or "
             "the task that is meant"
@@ -93,12 +96,10 @@ def _is_question(row: Row) -> bool:
 
 
 def _recognise(table: Table, columns: Columns | None) -> str:
-    # Numbers that only rise, before two words, count sentences and are no scores.
-    firsts = [row.cell(0) for row in table.rows]
-    are_ids = table.numeric == [0] and all(map(str.isdecimal, firsts))
-    is_numbered = are_ids and firsts == sorted(firsts, key=lambda cell: cell.zfill(20))
+    # Whole numbers before two words count sentences or tokens, and are no scores.
+    is_numbered = table.numeric == [0] and all(row.cell(0).isdecimal() for row in table.rows)
     is_named = table.named or columns or table.first.places([["score"]])
-    if is_tagged_sheet(table.first) or (is_numbered and not is_named):
+    if is_tagged_sheet(table) or (is_numbered and not is_named):
         raise ValueError(
             f"{table.first} seems to start tagged sentences: give {argument('task', 'tagging')}, "
             "or the task that is meant"

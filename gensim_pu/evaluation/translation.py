@@ -154,7 +154,7 @@ def _translator(translations: Any, encoding: str | None) -> Translator:
         entries = list(translations.items())
     elif is_path(translations):
         table, word, place = read_bilingual(translations, ReadOptions(encoding=encoding))
-        if not table.named and has_word_classes(table.rows, place):
+        if not table.named and table.width > 2 and has_word_classes(table.rows, place, word):
             raise ValueError(
                 f"{table.first} and the rest seem to have a part of speech after the word: write a "
                 "header that names the columns 'word' and 'translation'"

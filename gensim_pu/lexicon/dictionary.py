@@ -8,15 +8,11 @@ from unicodedata import normalize
 from gensim_pu._utils.files import is_path
 from gensim_pu._utils.flat_csv import tsv_line
 from gensim_pu._utils.messages import argument, warn
-from gensim_pu.documents.bilingual import (
-    GLOSS_LANGUAGES,
-    TRANSLATIONS,
-    read_bilingual,
-    translation_in,
-)
+from gensim_pu.documents.bilingual import gloss_rank, read_bilingual, translation_in
 from gensim_pu.documents.delimited import Columns, Row, Table, columns_argument
 from gensim_pu.documents.formats.frame import is_frame
 from gensim_pu.documents.formats.options import ReadOptions
+from gensim_pu.documents.word_lists import has_word_classes
 from gensim_pu.prior.translated import VOUCHED
 from gensim_pu.text import Tokenizer
 from gensim_pu.text.processor import is_missing
@@ -148,13 +144,18 @@ def _check_layout(table: Table, word: int, translation: int, options: ReadOption
     )
     if translation in table.numeric:
         raise ValueError(f"{first} has a number for its translation, as most rows do: {advice}")
-    left, right = first.cell(word).lower(), first.cell(translation).lower()
-    if left in TRANSLATIONS or (left in GLOSS_LANGUAGES and right not in (*TRANSLATIONS, "en")):
+    left, right = first.cell(word), first.cell(translation)
+    if gloss_rank(left) >= max(gloss_rank(right), 1):
         raise ValueError(
             f"{first} seems to put the translations first: name your own language's column and "
-            f"then theirs, as in {columns_argument(first.cell(translation), first.cell(word))}"
+            f"then theirs, as in {columns_argument(right, left)}"
         )
-    if right in (*TRANSLATIONS, *GLOSS_LANGUAGES) or options.delimiter == " ":
+    if translation > word + 1 and has_word_classes(table.rows, word, word + 1):
+        raise ValueError(
+            f"{first} seems to have a part of speech before the word: name the word's column, as "
+            f"in {columns_argument(first.cell(word + 1), right)}"
+        )
+    if gloss_rank(right) or options.delimiter == " ":
         return
     if first.delimiter == " ":
         advice = f"put a tab after each word, or give {argument('delimiter', ' ')}"

@@ -129,10 +129,8 @@ def test_relatives_are_not_translated():
 def test_a_part_of_speech_is_no_relative(write):
     rows = 'big,adj,"large, huge"\nfast,adj,quick,rapid\nsea,n,ocean\n'
     assert read_test_set(write("word,pos,synonyms\n" + rows), task="relatives").items == ITEMS
-    named = write("neno,aina,visawe\n" + rows)
-    assert read_test_set(named, task="relatives", columns=["neno", "visawe"]).items == ITEMS
-    for text in (rows, "".join(f"w{n},nomino,r{n}\n" for n in range(9))):
-        with pytest.raises(ValueError, match="part of speech.*columns="):
+    for text in (rows, "big,large,adj\n", "".join(f"w{n},nomino,r{n}\n" for n in range(9))):
+        with pytest.raises(ValueError, match="part of speech.*header"):
             read_test_set(write(text), task="relatives")
     with pytest.raises(ValueError, match="task='relatives'"):
         read_test_set(write("word,pos,synonyms\n" + rows))

@@ -178,6 +178,7 @@ def test_the_command_takes_a_kind_for_each_file(good, write, tmp_path, monkeypat
     "text",
     [
         "Cats/NOUN run/VERB\nGo/VERB\n",
+        "Cats\\NOUN run\\VERB\nGo\\VERB\n",
         "# My sentences\nCats_NOUN run_VERB\n\nGo_VERB\n",
         "sentence,word,tag\n1,Cats,NOUN\n1,run,VERB\n2,Go,VERB\n",
         "word;tag;sent_id\nCats;NOUN;a\nrun;VERB;a\nGo;VERB;b\n",
@@ -197,6 +198,10 @@ def test_sentences_on_one_line_or_with_ids(write, text):
     [
         "The/DET war/NOUN is/VERB over/ADV\nA/DET peace/NOUN has/VERB come/VERB\n",
         "sentence,word,tag\n1,Cats,NOUN\n1,run,VERB\n2,Go,VERB\n",
+        "id,word,tag\n1,Cats,NOUN\n1,run,VERB\n2,Go,VERB\n",
+        "1\tCats\tNOUN\n2\trun\tVERB\n1\tGo\tVERB\n",
+        "1 The/DET war/NOUN is/VERB over/ADV\n2 A/DET peace/NOUN has/VERB come/VERB\n",
+        "The_DET war_NOUN is_VERB over_ADV\n",
         "word,label,sentence\nCats,NOUN,1\nrun,VERB,1\nGo,VERB,2\n",
         "1,Cats,NOUN\n1,run,VERB\n2,Go,VERB\n",
     ],
@@ -204,6 +209,11 @@ def test_sentences_on_one_line_or_with_ids(write, text):
 def test_tagged_sentences_are_not_taken_for_another_kind(write, text):
     with pytest.raises(ValueError, match="task='tagging'"):
         read_test_set(write(text))
+
+
+def test_phrases_are_not_taken_for_tagged_words(write):
+    items = read_test_set(write(": teams\nNew_York Red_Bulls San_Jose Earth_Quakes\n")).items
+    assert items == (("New_York", "Red_Bulls", "San_Jose", "Earth_Quakes", "teams"),)
 
 
 def test_a_word_may_hold_a_slash_but_must_have_a_tag(write):

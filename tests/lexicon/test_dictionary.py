@@ -70,6 +70,7 @@ def test_one_heading_or_a_named_delimiter_settles_the_layout(write):
         (["English,Swahili", "water,maji", "fire,moto"], [2, 1]),
         (["Maneno", "maana;aina;neno", "water;n;maji", "fire;n;moto"], ["neno", "maana"]),
         (["word,gloss,en", "maji,eau,water", "moto,feu,fire"], ["word", "en"]),
+        (["Swahili word,English gloss", "maji,water", "moto,fire"], None),
         (["Kiswahili,Français", "maji,water", "moto,fire"], None),
     ],
 )
@@ -126,6 +127,10 @@ def test_a_corrected_table_is_not_taken_for_a_cut_one(tmp_path, text, word, best
         (["English,Swahili", "water,maji"], "translations first"),
         (["maji, water; juice"], "delimiter="),
         (["maji", "moto"], "no entries"),
+        (["English word,Wolof word", "water,ndox"], "translations first"),
+        (["English (UK),Wolof", "water,ndox"], "translations first"),
+        (["pos,Wolof,English", "n,ndox,water"], r"before the word.*\['Wolof', 'English'\]"),
+        (["maji - n. - water", "moto - n. - fire"], "more than two cells"),
         (["French,Wolof", "eau,ndox"], r"translations first.*columns=\['Wolof', 'French'\]"),
         (["<?xml version='1.0'?>", "<TEI>maji, water</TEI>"], "export it as LIFT"),
     ],

@@ -1,4 +1,5 @@
 import random
+import textwrap
 from itertools import repeat
 
 import pytest
@@ -177,6 +178,14 @@ def test_a_range_line_joins_its_verse_to_the_one_before_on_both_sides(write):
     assert Lexicon.from_parallel(write("own.txt", own), write("other.txt", other)) == expected
     assert Lexicon.from_parallel(own, other) == expected
     assert Lexicon.from_parallel(zip(own, other, strict=True)) == expected
+
+
+def test_lines_that_look_wrapped_are_still_paired_one_by_one(pairs, write):
+    own = textwrap.wrap(" ".join(text for text, _ in pairs), 70)
+    other = [line.translate(str.maketrans("aeiou", "eioua")) + " x" for line in own]
+    reader = TextReader(write("own.txt", own))
+    assert len(list(reader.texts())) < len(own)
+    assert Lexicon.from_parallel(reader, other) == Lexicon.from_parallel(own, other)
 
 
 def test_a_range_whose_first_verse_has_no_partner_is_left_out(write):

@@ -31,7 +31,7 @@ juice
 \de to move fast
 \ps n
 \re *
-\de a |fv{mbio} race
+\de a |fv{mbio} |irace|r
 
 \lx bila
 \ge
@@ -86,6 +86,12 @@ def test_a_sense_after_a_subentry_goes_to_the_word_whose_numbers_it_continues(wr
     assert glosses(standard) == {"a": ["one"], "b": ["sub", "two"]}
 
 
+def test_an_affix_gives_no_gloss_to_the_word_that_is_spelled_like_it(write):
+    lines = [r"\lx -ni", r"\ge LOC", r"\lx ni", r"\ge be", r"\lx =ni", r"\ge Q"]
+    path = write("a.db", [*lines, r"\lx -soma", r"\ge read"])
+    assert glosses(path) == {"ni": ["be"], "soma": ["read"]}
+
+
 def test_other_toolbox_markers_are_chosen_or_named(write):
     assert glosses(write("a.db", [TOOLBOX]), columns=["\\lx", "gn"]) == {"maji": ["eau"]}
     assert glosses(write("a.db", [r"\lx maji", r"\dn eau"])) == {"maji": ["eau"]}
@@ -99,12 +105,16 @@ def test_other_toolbox_markers_are_chosen_or_named(write):
 
 @pytest.mark.parametrize("name", ["a.lift", "a.xml", "a.txt"])
 def test_lift_gives_only_the_senses_of_living_entries(write, name):
-    pytest.importorskip("lxml")
     assert glosses(write(name, [LIFT])) == {"maji": ["water", "fruit juice"]}
 
 
+def test_lift_that_declares_entities_is_refused(write):
+    text = LIFT.replace("<!-- An export. -->", '<!DOCTYPE lift [<!ENTITY a "b">]>')
+    with pytest.raises(ValueError, match="not read as a word list"):
+        glosses(write("a.lift", [text]))
+
+
 def test_one_of_several_languages_must_be_chosen(write):
-    pytest.importorskip("lxml")
     path = write("a.lift", [TWO_LANGUAGES])
     with pytest.raises(ValueError, match=r"\('en', 'fr'\).*columns=\['sw', 'en'\]"):
         glosses(path)
