@@ -14,7 +14,14 @@ from numbers import Real
 from typing import Any
 
 from gensim_pu._utils.messages import first_few
-from gensim_pu.documents.dates import HOW_TO_WRITE, YEAR, Span, UnclearError, read_dates
+from gensim_pu.documents.dates import (
+    HOW_TO_WRITE,
+    YEAR,
+    Span,
+    UnclearError,
+    look_like_dates,
+    read_dates,
+)
 
 NUMBERS, DATES, LABELS = "numbers", "dates", "labels"
 
@@ -22,14 +29,15 @@ NUMBERS, DATES, LABELS = "numbers", "dates", "labels"
 _MISSING = {"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NaT", "NULL", "null", r"\N"}
 # What people write. Among labels, these may be answers.
 _NO_NUMBER = re.compile(r"\W*|n[./]? ?[ad]\.?|nan|none|null|missing|unknown|undated|#.+[!?]", re.I)
-_PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?")
+_PLAIN = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d{1,2})?")
 _WITH_POINT = re.compile(r"[-+]?[1-9]\d{0,2}(\d*|([, ']\d{3})+|(,\d\d)+,\d{3})(\.\d+)?")
 _WITH_COMMA = re.compile(r"[-+]?(\d+|[1-9]\d{0,2}([. ']\d{3})+)(,\d+)?")
 _IN_ASCII = str.maketrans("−．٫٬’\u00a0\u202f", "-..,'  ")
-_OTHER_DIGIT = re.compile(r"[^\D0-9]")
-_PADDED = re.compile(r"0\d{2,}|0\d\.\d{4}")
+_PADDED = re.compile(r"0\d{2,}")
+# Such as 19710920, or 9.1971 for a month.
+_DATE_AS_NUMBER = re.compile(r"(1[5-9]|20)\d{6}|\d\d?\.(1[5-9]|20)\d\d")
 _DATE_NAME = re.compile(
-    r"(?<![a-z])(dates?|datum|dato|fecha|tarik?h|tarehe|tanggal|дата)(?![a-z])|^(data|day)$"
+    r"(?<![a-z])(dates?|month|datum|dato|fecha|tarik?h|tarehe|tanggal|дата)(?![a-z])|^(data|day)$"
 )
 # Spreadsheets count days from here. Five digits reach from 1927 to 2173.
 _SHEET_EPOCH = datetime(1899, 12, 30)
@@ -147,28 +155,29 @@ def _read(name: str, texts: list[str]) -> tuple[str, dict[str, Span]]:
     days = {}
     if is_named_as_date(name):
         days = _serial_days(texts)
-    if numbers and not days and not _are_codes(numbers) and not _are_compact_dates(texts):
+    may_be_dates = bool(days) or all(map(_DATE_AS_NUMBER.fullmatch, texts))
+    if may_be_dates or not numbers:
+        dates = _read_with_days(texts, days)
+        if len(dates) == len(texts):
+            return DATES, dates
+        if not numbers:
+            _refuse_strays(name, texts, dates)
+    if numbers and not _are_codes(numbers):
         return NUMBERS, numbers
-    dates = _read_with_days(texts, days)
-    if len(dates) == len(texts):
-        return DATES, dates
-    if not numbers:
-        _refuse_strays(texts, dates)
     return LABELS, {}
 
 
-def _are_compact_dates(texts: list[str]) -> bool:
-    if not all(re.fullmatch(r"(1[5-9]|20)\d{6}", text) for text in texts):
-        return False
-    return len(read_dates(texts)) == len(texts)
-
-
-def _refuse_strays(texts: list[str], dates: dict[str, Span]) -> None:
+def _refuse_strays(name: str, texts: list[str], dates: dict[str, Span]) -> None:
     """One "c. 1900" would otherwise turn a column of years into a label for each year."""
     strays = [text for text in texts if text not in dates]
     if len(dates) > len(strays) and not all(map(YEAR.fullmatch, dates)):
         raise UnclearError(
             f"holds dates, but also {first_few(strays)}. Mend or empty those cells. {HOW_TO_WRITE}"
+        )
+    if look_like_dates(texts, is_named_as_date(name)):
+        raise UnclearError(
+            f"seems to have dates such as {strays[0]!r:.40}, which cannot be read. Months' names "
+            f"are read only in English. {HOW_TO_WRITE}"
         )
     # A few numbers may well be labels, beside "earlier".
     strays = [text for text in texts if not (_PLAIN.fullmatch(text) or _WITH_COMMA.fullmatch(text))]
@@ -235,13 +244,15 @@ def _serial_days(texts: Collection[str]) -> dict[str, str]:
 
 
 def _read_with_days(texts: list[str], days: dict[str, str]) -> dict[str, Span]:
-    written = {text: _OTHER_DIGIT.sub(_ascii_digit, days.get(text, text)) for text in texts}
+    written = {text: _in_plain_form(days.get(text, text)) for text in texts}
     spans = read_dates(list(written.values()))
     return {text: spans[date] for text, date in written.items() if date in spans}
 
 
-def _ascii_digit(found: re.Match[str]) -> str:
-    return str(int(found[0]))
+def _in_plain_form(text: str) -> str:
+    """With ASCII digits and signs, and without the direction marks of right-to-left dates."""
+    text = re.sub("[\u200e\u200f\u061c]", "", unicodedata.normalize("NFKC", text))
+    return re.sub(r"[^\D0-9]", lambda digit: str(int(digit[0])), text)
 
 
 def _as_iso(text: str, span: Span) -> str:

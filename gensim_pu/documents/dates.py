@@ -1,10 +1,11 @@
-"""The dates in a column's cells, all read in one order of day and month and in one language."""
+"""The dates in a column's cells, all read in one order of day and month."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 from contextlib import suppress
 from datetime import datetime, timedelta
-from functools import partial
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import regex
@@ -21,6 +22,7 @@ _CLEAR_FORMS = [
     re.compile(form)
     for form in (
         rf"{_YEAR}[-/. ] ?(?P<month>\d\d?)(?:[-/. ] ?(?P<day>\d\d?)\.?{_TIME})?",
+        rf"{_YEAR}[年년] ?(?P<month>\d\d?)[月월](?: ?(?P<day>\d\d?)[日일])?",
         rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d){_TIME}",
         rf"(?P<month>\d\d?)[-/.]{_YEAR}",
         rf"{_YEAR}[- ]?{_QUARTER}",
@@ -31,11 +33,21 @@ _CLEAR_FORMS = [
 _YEAR_LAST = re.compile(rf"(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?{_YEAR}\.?{_TIME}")
 # But 1.2.10 is a section or a version.
 _SHORT_YEAR = re.compile(rf"(\d\d?[-/]\d\d?[-/]|\d\d\.\d\d\.)\d\d{_TIME}")
-_LONG_YEAR = re.compile(r"(?<![\d+])[12]\d{3}(?!\d)")
-_DAY_WORD_YEAR = re.compile(r"\d\d?[-/. ]\D{3,}[-/. ](\d\d|[12]\d{3})")
-_LETTER = re.compile(r"[^\W\d_]")
-# Twelve months, seven weekdays, and some spellings and small words more.
-_MOST_WORDS = 30
+_ENGLISH_MONTH = re.compile(r"(?<![a-z])(jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)", re.I)
+# Such as "1er juin 1995", "20-août-71" or "lun. 20/09/1971", but not "3rd session 1999".
+_DAY_FIRST = regex.compile(
+    r"(\D+ )?(3[01]|[012]?\d)(?!st|nd|rd|th)(\D+\d\d?\D+|\D*[\p{L}\p{M}]{3}\D*)"
+    r"[12]\d{3}\p{L}?\.?([ ,].*)?"
+    r"|\d\d?[-/. ]\D{3,}[-/. ]\d\d"
+)
+_WORD_AND_YEAR = regex.compile(
+    r"(?P<word>\p{L}[\p{L}\p{M} ]*)[-/.,\s]+((?P<day>\d\d?),? )?(?P<year>[12]\d{3})( \D*)?"
+    r"|(?P<year>[12]\d{3})[-/.,\s]+(?P<word>\p{L}[\p{L}\p{M} ]*?)\.?([- ](?P<day>\d\d?)\.?)?"
+    r"|(?P<word>\p{L}{3,5})\.?-(?P<year>\d\d)"
+)
+# Twelve names, and a few other spellings of them.
+_MOST_MONTHS = 15
+_LONGEST_DATE = 80
 
 
 class Span(NamedTuple):
@@ -58,29 +70,47 @@ def on_own_clock(value: Any) -> Any:
 
 def read_dates(texts: Collection[str]) -> dict[str, Span]:
     """The span of each text that is a date."""
-    spans = {text: span for text, span in _with_year_last(texts).items() if span}
+    texts = [text for text in texts if len(text) <= _LONGEST_DATE]
+    with_year_last = _with_year_last(texts)
+    spans = {}
+    short = []
     for text in texts:
-        span = _in_clear_form(text)
-        if span:
+        span = with_year_last.get(text) or _in_clear_form(text) or _with_month_name(text)
+        if span and str(span.first.year) in text:
             spans[text] = span
-    worded = [text for text in texts if text not in spans and _LETTER.search(text)]
-    short = [text for text in texts if _has_short_year(text)]
-    for text, english in _in_english(worded).items():
-        span = _in_clear_form(english) or _with_month_name(english)
-        if span and str(span.first.year) in english:
-            spans[text] = span
-        elif span:
+        elif span or _has_short_year(text):
             short.append(text)
-    if 2 * (len(short) + len(spans)) > len(texts) and short:
+    if short and 2 * (len(short) + len(spans)) > len(texts):
         raise UnclearError(
             f"has dates such as {short[0]!r:.40}, whose century cannot be told. {HOW_TO_WRITE}"
         )
-    unread = [text for text in worded if text not in spans and _DAY_WORD_YEAR.fullmatch(text)]
-    if 2 * len(unread) > len(texts) and _LONG_YEAR.search(unread[0]):
-        raise UnclearError(
-            f"has dates such as {unread[0]!r:.40}, which cannot be read. {HOW_TO_WRITE}"
-        )
     return spans
+
+
+def look_like_dates(texts: Collection[str], is_named_as_date: bool) -> bool:
+    """Whether most are dates in any language. Without a day, "Ocak 2009" is like "Obama 2009"."""
+    short = [text for text in texts if len(text) <= _LONGEST_DATE]
+    if 2 * len(list(filter(_DAY_FIRST.fullmatch, short))) > len(texts):
+        return True
+    found = [each for each in map(_WORD_AND_YEAR.fullmatch, short) if each]
+    if 2 * len(found) <= len(texts):
+        return False
+    months = sorted({(each["year"], each["word"].casefold()) for each in found})
+    words = {word for _, word in months}
+    if not 2 <= len(words) <= _MOST_MONTHS:
+        return False
+    if is_named_as_date or all(each["day"] for each in found):
+        return True
+    # Many languages' names start as the English ones do.
+    if len(list(filter(_ENGLISH_MONTH.match, words))) >= 2:
+        return True
+    # Two digits may as well count things, as in "test-01".
+    if len(months[0][0]) == 2:
+        return False
+    # Months share a year or keep coming round, and people follow one another.
+    most_in_a_year = max(Counter(year for year, _ in months).values())
+    n_turns = len(list(groupby(word for _, word in months)))
+    return len(words) > 2 and (most_in_a_year > 2 or n_turns >= 2 * len(words))
 
 
 def _span(
@@ -158,6 +188,8 @@ def _has_short_year(text: str) -> bool:
 
 def _with_month_name(text: str) -> Span | None:
     """dateutil fills in what a text lacks, so two readings show which parts it has."""
+    if not _ENGLISH_MONTH.search(text) or not re.search(r"\d", text):
+        return None
     try:
         first = _parse(text, datetime(2000, 1, 1))
         other = _parse(text, datetime(2000, 12, 31, 23))
@@ -170,55 +202,3 @@ def _with_month_name(text: str) -> Span | None:
     if first.hour != other.hour:
         return _span(first.year, first.month, first.day)
     return Span(first, first)
-
-
-def _in_english(texts: list[str]) -> dict[str, str]:
-    """Those that may be dates, from the language that knows the words of most of them."""
-    wordings: dict[tuple[str, ...], list[str]] = {}
-    for text in texts:
-        if len(text) < 80 and re.search(r"\d", text):
-            wordings.setdefault(tuple(regex.findall(r"[\p{L}\p{M}]+", text.lower())), []).append(
-                text
-            )
-    english: dict[str, str] = {}
-    foreign = []
-    foreign_words: set[str] = set()
-    for words, alike in wordings.items():
-        if _with_month_name(alike[0]):
-            english.update(zip(alike, alike, strict=True))
-        elif _may_be_foreign(alike[0]):
-            foreign.append(alike)
-            foreign_words.update(words)
-    if 0 < len(foreign_words) <= _MOST_WORDS:
-        english.update(_translated(foreign))
-    return english
-
-
-def _may_be_foreign(text: str) -> bool:
-    # Some language has a month for nearly any letter or two, as in "c. 1850".
-    if "_" in text or (text.isascii() and not re.search("[A-Za-z]{3}", text)):
-        return False
-    return bool(_LONG_YEAR.search(text) or _DAY_WORD_YEAR.fullmatch(text))
-
-
-def _translated(wordings: list[list[str]]) -> dict[str, str]:
-    # Loading every language takes seconds, so this is the last thing that is tried.
-    from dateparser.conf import settings
-    from dateparser.languages.loader import default_loader
-    from dateparser.utils import normalize_unicode
-
-    examples = [normalize_unicode(alike[0]) for alike in wordings]
-    best: Any = None
-    known: list[int] = []
-    for language in default_loader.get_locales():
-        knows = partial(language.is_applicable, settings=settings)
-        places = [at for at, example in enumerate(examples) if knows(example)]
-        if len(places) > len(known):
-            best, known = language, places
-        if len(known) == len(examples):
-            break
-    return {
-        text: best.translate(normalize_unicode(text), settings=settings).replace("year", "")
-        for at in known
-        for text in wordings[at]
-    }

@@ -1,8 +1,12 @@
 """One text with its metadata and its place in a file."""
 
+import os
+import posixpath
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
+
+from gensim_pu._utils.files import local_path
 
 
 @dataclass(slots=True)
@@ -38,3 +42,14 @@ class Document:
     metadata: Mapping[str, Any] = field(default_factory=dict)
     file: str = ""
     location: str = ""
+
+
+def path_parts(file: str) -> tuple[str, ...]:
+    """A file's folders and its name, without a URI's user, password, host and query."""
+    path = os.fspath(file)
+    if local_path(path) is None:
+        address = path.partition("?")[0].partition("://")[2]
+        path = address.rpartition("@")[2].partition("/")[2]
+    # A study that was saved on Windows may be opened anywhere.
+    parts = posixpath.normpath(path.replace("\\", "/")).split("/")
+    return tuple(part for part in parts if part not in ("", ".", "..")) or ("file",)

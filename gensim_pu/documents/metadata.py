@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,11 +10,18 @@ from functools import cache, cached_property, partial
 from typing import Any
 
 from gensim_pu._utils.messages import argument, first_few, warn
-from gensim_pu.documents import column_types
-from gensim_pu.documents.column_types import LABELS, TypedColumn, folded, spelling, type_column
+from gensim_pu.documents.column_types import (
+    LABELS,
+    TypedColumn,
+    folded,
+    is_named_as_date,
+    natural_order,
+    spelling,
+    type_column,
+)
 from gensim_pu.documents.dates import Span, on_own_clock
 from gensim_pu.documents.document import Document
-from gensim_pu.documents.formats.columns import match, value_at
+from gensim_pu.documents.formats.columns import value_at
 
 comparable = spelling
 
@@ -108,8 +116,7 @@ class _Condition:
         self.key, self.sign, self.bounds, self.column = key, sign, bounds, column
         self.labels = {folded(key, bound) for bound in bounds}
         # In a column of dates, a whole number may count a spreadsheet's days.
-        is_date = column_types.is_named_as_date(key)
-        self.is_whole = not is_date and all(map(_WHOLE_NUMBER.fullmatch, bounds))
+        self.is_whole = not is_named_as_date(key) and all(map(_WHOLE_NUMBER.fullmatch, bounds))
 
     def is_met(self, cells: list[str]) -> bool:
         if self.sign in _SIDES:
@@ -167,8 +174,8 @@ class _Condition:
                 f"cannot compare {cell!r:.40} with {bound!r}, since {self.key!r} holds "
                 + self.column().kind
             )
-        place = column_types.natural_order(bound)
-        return _side_of(column_types.natural_order(cell), Span(place, place))
+        place = natural_order(bound)
+        return _side_of(natural_order(cell), Span(place, place))
 
 
 def _side_of(value: Any, span: Span) -> int:
@@ -183,35 +190,37 @@ def _side_of(value: Any, span: Span) -> int:
     return 0
 
 
-def labels_of(documents: Iterable[Document], key: str, text_column: str) -> Iterator[str]:
-    """Each document's value as a string, and "" for none. The text's own column is a key too.
-
-    All are read before the first is given, so that a mistyped key gives no empty labels.
-    """
+def cells_of(documents: Iterable[Document], key: str) -> list[str]:
+    """Each document's value as it is written, and "" for none."""
     keys: dict[str, Any] = {}
-    labels, n_missing = [], 0
-    is_text = bool(match([text_column], key))
+    cells, n_missing = [], 0
     for document in documents:
-        values = document.metadata
-        if is_text:
-            values = {text_column: document.text, **values}
         try:
-            labels.append(as_label(value_at(values, key)))
+            value = value_at(document.metadata, key)
         except KeyError:
-            labels.append("")
+            value = None
             n_missing += 1
             keys.update(document.metadata)
-    if labels and n_missing == len(labels):
+        if value is None:
+            value = ""
+        cells.append(str(value).strip())
+    if cells and n_missing == len(cells):
         raise ValueError(no_such_key(key, keys))
     if n_missing:
         warn(f"{n_missing:,} document(s) have no {key!r}, and get an empty label")
-    yield from labels
+    return cells
 
 
-def as_label(value: Any) -> str:
-    if value is None:
-        return ""
-    return str(value).strip()
+def labels_of(documents: Iterable[Document], key: str) -> Iterator[str]:
+    """Values that mean the same are all written in their commonest way, and missing ones as ""."""
+    cells = cells_of(documents, key)
+    spellings = {cell: spelling(cell) for cell, _ in Counter(cells).most_common()}
+    meanings = type_column(key, spellings.values()).labels
+    written = {"": ""}
+    for cell, text in spellings.items():
+        written.setdefault(meanings[text], cell)
+    for cell in cells:
+        yield written[meanings[spellings[cell]]]
 
 
 def value_of(document: Document, key: str) -> Any:

@@ -6,10 +6,10 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
-from gensim_pu._utils.files import find_files, local_path
+from gensim_pu._utils.files import find_files
 from gensim_pu._utils.messages import argument, first_few
 from gensim_pu.documents.column_types import folded, spelling, type_column
-from gensim_pu.documents.document import Document
+from gensim_pu.documents.document import Document, path_parts
 from gensim_pu.documents.formats import (
     FRAME,
     SPREADSHEET,
@@ -27,6 +27,8 @@ def open_table(table: Any) -> Any:
     """A frame, or the name of one file."""
     if frame.is_frame(table):
         return table
+    if not isinstance(table, str | os.PathLike):
+        raise TypeError(f"metadata= takes a file's name or a frame, not {type(table).__name__}")
     file, *others = find_files(table)
     if others:
         raise ValueError(f"{argument('metadata')} takes one table, and got {len(others) + 1} files")
@@ -96,10 +98,7 @@ class _Index:
         choices = [values]
         if self.by_file and self.shared[-1] == "file":
             # The table may give a file's name with some of its folders.
-            path = spelling(document.file).replace(os.sep, "/")
-            if local_path(path) is None:
-                path = path.partition("?")[0]
-            parts = path.split("/")
+            parts = path_parts(spelling(document.file))
             choices = [[*values[:-1], "/".join(parts[at:])] for at in range(len(parts))]
         for values in choices:
             if self.meaning(*values) in self.rows:

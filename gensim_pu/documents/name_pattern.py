@@ -6,10 +6,10 @@ import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from string import Formatter
 
-from gensim_pu._utils.files import is_compressed, local_path
+from gensim_pu._utils.files import is_compressed
 from gensim_pu._utils.messages import argument
 from gensim_pu.documents.column_types import spelling
-from gensim_pu.documents.document import Document
+from gensim_pu.documents.document import Document, path_parts
 from gensim_pu.documents.metadata import value_of
 
 # The time to match a name grows exponentially with this.
@@ -83,8 +83,8 @@ def _splits(file: str, pattern: str, digits: Collection[str] = ()) -> list[dict[
         found = re.fullmatch(expression, path, re.IGNORECASE)
         if found is None:
             raise ValueError(
-                f"{file} does not fit {argument('name_pattern', pattern)}: rename it, or leave it "
-                "out of the corpus"
+                f"{file} does not fit {argument('name_pattern', pattern)}: mend the pattern, in "
+                "which {} stands for any part, or leave the file out of the corpus"
             )
         splits.append({name: x for name, x in zip(names, found.groups(), strict=True) if name})
     return splits
@@ -92,11 +92,9 @@ def _splits(file: str, pattern: str, digits: Collection[str] = ()) -> list[dict[
 
 def _compared_part(file: str, pattern: str) -> str:
     """As many folders and suffixes as the pattern has."""
-    path = file.replace(os.sep, "/")
-    if local_path(file) is None:
-        path = path.partition("?")[0]
+    path = "/".join(path_parts(file)[-1 - pattern.count("/") :])
     if is_compressed(path) and not is_compressed(pattern):
         path = os.path.splitext(path)[0]
     if not re.search(r"\.(\w+|\{\w*\})$", pattern):
         path = re.sub(r"\.[^\W\d]\w*$", "", path)
-    return unicodedata.normalize("NFC", "/".join(path.split("/")[-1 - pattern.count("/") :]))
+    return unicodedata.normalize("NFC", path)

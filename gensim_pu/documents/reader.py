@@ -13,6 +13,7 @@ from gensim_pu._utils.messages import argument
 from gensim_pu._utils.validation import check_flag, without_none
 from gensim_pu.documents.document import Document
 from gensim_pu.documents.formats import check_options, files_to_read
+from gensim_pu.documents.formats.columns import match
 from gensim_pu.documents.formats.frame import is_frame
 from gensim_pu.documents.formats.options import ReadOptions, check_delimiter
 from gensim_pu.documents.metadata import labels_of, may_need_types, select
@@ -249,6 +250,7 @@ class TextReader:
         ------
         str
             Each text's label, in the order of :meth:`texts`. It is empty where there is no value.
+            Values that mean the same, such as ``Whig`` and ``whig``, get their commonest spelling.
 
         Examples
         --------
@@ -261,7 +263,9 @@ class TextReader:
         """
         if column is None:
             return (document.file for document in self.documents())
-        return labels_of(self.documents(), str(column), str(self._options["column"]))
+        if match([str(self._options["column"])], str(column)):
+            return self.texts()
+        return labels_of(self.documents(), str(column))
 
     def where(
         self, function: Callable[[Document], Any] | None = None, /, **wanted: Any

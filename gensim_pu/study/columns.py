@@ -25,7 +25,7 @@ from gensim_pu.documents.column_types import (
 )
 from gensim_pu.documents.dates import Span, on_own_clock
 from gensim_pu.documents.formats.columns import match
-from gensim_pu.documents.metadata import labels_of
+from gensim_pu.documents.metadata import cells_of
 from gensim_pu.study.file_names import folder_of
 
 BINS = 8
@@ -109,7 +109,7 @@ def read_column(documents: Sequence[Document], name: Any) -> Column:
             f"the documents have no column {name!r}, nor any metadata. Use 'file' or 'folder' for "
             "documents from files, or give a table, or Document(text, metadata) for each text"
         )
-    cells = list(map(cache(spelling), labels_of(documents, name, "")))
+    cells = list(map(cache(spelling), cells_of(documents, name)))
     typed = type_column(name, cells)
     labels = np.array([typed.labels[cell] for cell in cells], object)
     if typed.kind == LABELS:

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from gensim_pu._utils.files import local_path
 from gensim_pu.documents import Document
+from gensim_pu.documents.document import path_parts
 
 
 def with_short_names(documents: Sequence[Document]) -> Sequence[Document]:
@@ -17,7 +17,7 @@ def with_short_names(documents: Sequence[Document]) -> Sequence[Document]:
     different names, and names that are short already stay as they are.
     """
     files = list(dict.fromkeys(document.file for document in documents if document.file))
-    paths = _without_shared_folders([_parts(file) for file in files])
+    paths = _without_shared_folders([path_parts(file) for file in files])
     short = [path[-2:] for path in paths]
     for depth in range(3, max(map(len, paths), default=0) + 1):
         times = Counter(short)
@@ -43,17 +43,6 @@ def folder_of(name: str) -> str:
     if not name:
         return ""
     return posixpath.basename(posixpath.dirname(name)) or "."
-
-
-def _parts(file: str) -> tuple[str, ...]:
-    """A file's folders and its name, without a URI's user, password, host and query."""
-    path = os.fspath(file)
-    if local_path(path) is None:
-        address = path.partition("?")[0].partition("://")[2]
-        path = address.rpartition("@")[2].partition("/")[2]
-    # A study that was saved on Windows may be opened anywhere.
-    parts = posixpath.normpath(path.replace("\\", "/")).split("/")
-    return tuple(part for part in parts if part not in ("", ".", "..")) or ("file",)
 
 
 def _without_shared_folders(paths: list[tuple[str, ...]]) -> list[tuple[str, ...]]:

@@ -103,6 +103,15 @@ def test_a_condition_that_cannot_be_judged(cells, condition, message):
         chosen(condition)
 
 
+def test_labels_that_mean_the_same_are_one():
+    def labels(cells):
+        return "|".join(TextReader(table(cells, "x"), column="text").labels("x"))
+
+    assert labels("smith|Smith|Smith|NA|Jones") == "Smith|Smith|Smith||Jones"
+    assert labels("20/09/1971|1971-09-20|1/6/1995") == "20/09/1971|20/09/1971|1/6/1995"
+    assert labels("007|7|True") == "007|7|True"
+
+
 def test_labels_and_years_are_chosen_in_one_reading(monkeypatch):
     reader = TextReader(table("1999|2000|NA", "year"), column="text")
     readings, read = [], DocumentStream.documents
@@ -183,6 +192,11 @@ def test_a_name_does_not_replace_a_column():
 def test_bad_tables(speeches, rows, message):
     with pytest.raises(ValueError, match=message):
         list(TextReader(speeches, name_pattern=PATTERN, metadata=write("m.csv", rows)))
+
+
+def test_a_mapping_is_no_table(speeches):
+    with pytest.raises(TypeError, match="name or a frame, not dict"):
+        TextReader(speeches, metadata={"peru": "America"})
 
 
 @pytest.mark.parametrize("library", ["pandas", "polars"])
