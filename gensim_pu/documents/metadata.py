@@ -23,8 +23,6 @@ from gensim_pu.documents.dates import Span, on_own_clock
 from gensim_pu.documents.document import Document
 from gensim_pu.documents.formats.columns import value_at
 
-comparable = spelling
-
 # Where each sign wants a value: below its bound (-1), within it (0) or above it (1).
 _SIDES = {"<": (-1,), "<=": (-1, 0), ">=": (0, 1), ">": (1,)}
 # These have one order as numbers, as years and as codes. But 19710920 may be a date.
