@@ -10,6 +10,7 @@ from gensim_pu._utils.messages import warn
 from gensim_pu._utils.threads import resolve_workers, thread_pool
 from gensim_pu.corpus._ids import Encoder, open_token_of, split_lines
 from gensim_pu.documents.formats import TEXT, format_of
+from gensim_pu.documents.formats._unread import first_bytes, refuse_unread
 
 PIECE_CHARACTERS = 2**16
 MAX_TOKEN_CHARACTERS = 1_000_000
@@ -29,12 +30,14 @@ def read_file(path: Any, encoding: str | None, encoder: Encoder, workers: int | 
             f"corpus_file must be one file; for a folder, pass TextReader({name!r}) as the corpus"
         )
     check_member(name)
-    if format_of(name).is_table:
+    refuse_unread(name, first_bytes(name), 'TextReader(path, format="text") as the corpus')
+    format = format_of(name)
+    if format.is_table:
         warn(
             f"corpus_file only splits at white space, so the header and every column of {name} "
             "become words; for one column, pass TextReader(path, column=...) as the corpus"
         )
-    elif format_of(name) is not TEXT:
+    elif format is not TEXT:
         warn(
             f"corpus_file only splits at white space, so the markup of {name} becomes words; for "
             "its text, pass TextReader(path) as the corpus"

@@ -5,9 +5,9 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, islice, zip_longest
-from operator import attrgetter
+from operator import attrgetter, ne
 from typing import Any, TypeVar
 
 from gensim_pu._utils.files import is_stream, keeping_archives_open
@@ -20,13 +20,16 @@ from gensim_pu.documents.unwrapping import Unwrapper
 Item = TypeVar("Item")
 _SAMPLE_FILES = 20
 _PIPED_CHARACTERS = 2**24
+# In a Bible of one verse a line, this stands for a verse whose text is in the line before.
+_JOINED_VERSE = "<range>"
 
 
 @dataclass(frozen=True, eq=False)
 class DocumentStream:
     """Either `files` or a `frame`. `format` is None where each file's suffix decides.
 
-    With `keeps_lines`, plain text is unwrapped only if the options ask for it.
+    `keeps_lines` is for texts that pair by position. Plain text is then unwrapped only if the
+    options ask for it, and the mark of a joined verse stays.
     """
 
     files: list[str]
@@ -52,21 +55,24 @@ class DocumentStream:
                 return _unwrapped(file, self._read(file), unwrap)
             return self._read(file)
 
-        return self._kept(read, attrgetter("text"))
+        documents = self._kept(read, attrgetter("text"))
+        if self.keeps_lines:
+            return documents
+        return (document for document in documents if document.text != _JOINED_VERSE)
 
     def texts(self) -> Iterator[str]:
-        if self.formats != {TEXT} or self.options.column is not None:
+        if self.formats != {TEXT} or self.options.column is not None or self.keeps_lines:
             return (document.text for document in self.documents())
         unwrap = Unwrapper(self._texts_again)
 
         def read(file: str) -> Iterator[str]:
-            lines, ends_paragraph = plain.lines_of(file, self._plain_options)
+            lines, ends_paragraph = plain.lines_of(file, self.options)
             if ends_paragraph is None:  # The commonest input needs no document for each line.
                 return map(str.strip, lines)
             paragraphs = plain.paragraphs(file, lines, ends_paragraph)
             return (document.text for document in _unwrapped(file, paragraphs, unwrap))
 
-        return self._kept(read, str)
+        return filter(partial(ne, _JOINED_VERSE), self._kept(read, str))
 
     def sample(self, chosen: Iterator[str] | None) -> Iterator[str]:
         """Texts to look at before the real reading, which will give any error."""
@@ -130,7 +136,7 @@ class DocumentStream:
                 if not first:
                     without_text.append(file or "the frame")
                 elif is_by_suffix and self._format_of.get(file) is TEXT:
-                    plain.warn_of_markup(file, text_of(first[0]))
+                    plain.check_start(file, text_of(first[0]))
                 yield from (first, items)
             if without_text:
                 warn(f"{len(without_text)} file(s) hold no text, such as {without_text[0]}")

@@ -124,6 +124,12 @@ def test_the_option_overrules_and_a_stream_can_keep_its_lines(read, tmp_path):
     assert list(replace(TextReader(tmp_path)._source, keeps_lines=True).texts()) == lines
 
 
+def test_the_mark_of_a_joined_verse_is_no_text(read, tmp_path):
+    lines = ["In the beginning.", "<range>", "A <range> of hills."]
+    assert read(lines) == [lines[0], lines[2]]
+    assert list(replace(TextReader(tmp_path)._source, keeps_lines=True).texts()) == lines
+
+
 def test_each_file_is_judged_alone(tmp_path):
     (tmp_path / "a.txt.gz").write_bytes(gzip.compress("\r\n\r\n".join(wrapped(ARTICLES)).encode()))
     (tmp_path / "b.txt").write_text("\n".join(SENTENCES[:99]), "utf-8")

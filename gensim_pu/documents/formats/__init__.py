@@ -4,7 +4,6 @@ import os
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
 from importlib import import_module
 from typing import NamedTuple
 
@@ -55,8 +54,6 @@ _FORMATS = (
     PDF,
 )
 _BY_NAME = {name: format for format in _FORMATS for name in format.names}
-# Parsing a name takes longer than opening a small file.
-_suffix_of = lru_cache(maxsize=2**16)(content_suffix)
 
 
 def format_of(file: str, name: str | None = None) -> Format:
@@ -64,7 +61,7 @@ def format_of(file: str, name: str | None = None) -> Format:
     if name is not None:
         return _BY_NAME[check_choice("format", str(name).lower().removeprefix("."), _BY_NAME)]
     format = _by_suffix(file)
-    if format is TEXT and os.path.isfile(file):
+    if format is TEXT and "://" not in file:  # A URI would be fetched once more in each pass.
         start = first_bytes(file)
         if root_of(start) == "mediawiki":
             return _XML
@@ -74,7 +71,7 @@ def format_of(file: str, name: str | None = None) -> Format:
 
 
 def _by_suffix(file: str) -> Format:
-    suffix = _suffix_of(file)
+    suffix = content_suffix(file)
     if suffix.startswith(".xml-p"):  # A part of a split dump, such as .xml-p1p41242.bz2.
         return _XML
     return _BY_NAME.get(suffix[1:], TEXT)
@@ -87,7 +84,7 @@ def files_to_read(files: list[str], format: str | None) -> list[str]:
     if format is None:
         for file in keeping_archives_open(files):
             if _by_suffix(file) in (TEXT, _XML, _USFM):
-                refuse_unread(file, _suffix_of(file), first_bytes(file))
+                refuse_unread(file, first_bytes(file))
     return files
 
 

@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import PurePath
 
+from gensim_pu._utils.messages import first_few, warn
 from gensim_pu.documents.formats._bible import PERIPHERAL_BOOK
 from gensim_pu.documents.formats._unread import first_bytes
 
@@ -11,6 +12,11 @@ BOOK_START = re.compile(r"\\id[ \t]+([A-Z1-6]{3})\b")
 # Older versions kept the settings outside the folder, so the project's other files count too.
 _PROJECT_FILE = re.compile(r"(?i)(\b(settings|booknames)\.xml|\.(ssf|sty|vrs|ldml|lds))$")
 _BACKUP = re.compile(r"(?i)(\.(bak|old|orig|tmp)|~)$")
+# What Paratext itself keeps in a project. Any other file may be a text of the user's.
+_NOT_A_TEXT = re.compile(
+    r"(?i)(\.(xml|json|ssf|sty|vrs|ldml|lds|id|ini|dic|css|tec|map|[ot]tf|jpe?g|png|tiff?)"
+    r"|(hyphenatedwords|autocorrect|changes)\.txt)$|\b(printdraft|gather|local|shared)[/\\]"
+)
 
 
 def without_project_files(files: list[str]) -> list[str]:
@@ -20,7 +26,21 @@ def without_project_files(files: list[str]) -> list[str]:
     projects = {PurePath(book).parent for book in books}
     if not projects:
         return files
-    return [file for file in files if file in books or projects.isdisjoint(_folders_of(file))]
+    kept, texts = [], []
+    for file in files:
+        project = next((folder for folder in _folders_of(file) if folder in projects), None)
+        if project is None or (file in books and _has_verses(file)):
+            kept.append(file)
+        elif file not in books and not _BACKUP.search(file):
+            name = str(PurePath(file).relative_to(project))
+            if not _NOT_A_TEXT.search(name):
+                texts.append(name)
+    if texts:
+        warn(
+            f"a Paratext project gives only its books, so {len(texts):,} file(s) in it are left "
+            f"out: {first_few(texts, 3)}. To read them too, move them beside the project's folder"
+        )
+    return kept
 
 
 def _folders_of(file: str) -> list[PurePath]:
@@ -30,7 +50,11 @@ def _folders_of(file: str) -> list[PurePath]:
 
 
 def _is_book(file: str) -> bool:
-    book = BOOK_START.match(first_bytes(file))
-    if book is None:  # A damaged book must not go unnoticed.
-        return file.lower().endswith("sfm")
-    return not (PERIPHERAL_BOOK.match(book[1]) or _BACKUP.search(file))
+    if file.lower().endswith("sfm"):  # A damaged book must not go unnoticed.
+        return True
+    return bool(BOOK_START.match(first_bytes(file))) and not _BACKUP.search(file)
+
+
+def _has_verses(book: str) -> bool:
+    start = BOOK_START.match(first_bytes(book))
+    return start is None or not PERIPHERAL_BOOK.match(start[1])

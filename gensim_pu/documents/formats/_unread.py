@@ -8,7 +8,7 @@ from zipfile import BadZipFile, ZipFile
 
 from smart_open.compression import get_supported_extensions
 
-from gensim_pu._utils.files import is_stream, open_binary, read_whole
+from gensim_pu._utils.files import content_suffix, is_stream, open_binary, read_whole
 from gensim_pu._utils.messages import argument
 
 _START_BYTES = 2**12
@@ -55,6 +55,8 @@ _UNREAD = (
     _Unread("a Bible's settings", _NO_TEXT, ".vrs .ldml .ssf <ScriptureText> <DBLMetadata>"),
     _Unread("a style sheet", _NO_TEXT, ".sty .css .xsl <stylesheet>"),
     _Unread("an annotated corpus", "convert it to CoNLL-U", ".vrt .vert .psd .mrg .xmi <FoLiA>"),
+    _Unread("a Xigt corpus", _TEXT, ".xigt <xigt-corpus>"),
+    _Unread("a Bible in USJ", "convert it to USFM or USX", ".usj"),
     _Unread("a translation file", _CSV, ".tmx .xlf .xliff .po <tmx> <xliff>"),
     _Unread("an archive's metadata", _NO_TEXT, ".imdi .cmdi .mrc <METATRANSCRIPT> <CMD> <mets>"),
     _Unread("the layout of a scan", _TEXT, ".alto .djvu <alto> <PcGts>"),
@@ -100,14 +102,15 @@ def root_of(start: str) -> str:
     return root[1]
 
 
-def refuse_unread(file: str, suffix: str, start: str) -> None:
-    unread = _BY_MARK.get(suffix) or _BY_MARK.get(f"<{root_of(start)}>")
+def refuse_unread(file: str, start: str, way_out: str = "") -> None:
+    """`way_out` says how to read it as plain text, where that is not by `format` alone."""
+    unread = _BY_MARK.get(content_suffix(file)) or _BY_MARK.get(f"<{root_of(start)}>")
     if unread is None:
         unread = next((each for pattern, each in _STARTS if pattern.match(start)), None)
     if unread is not None:
         raise ValueError(
             f"{file} is {unread.name}, which is not read as a corpus: {unread.advice}. If it is "
-            f"plain text after all, give {argument('format', 'text')}"
+            f"plain text after all, give {way_out or argument('format', 'text')}"
         )
 
 

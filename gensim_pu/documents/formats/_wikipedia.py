@@ -20,8 +20,12 @@ _REDIRECT = re.compile(r"\s*#\S+ ?:? ?\[\[")
 _NOT_PROSE = re.compile(
     r"(?is)<!--.*?(?:-->|\Z)|<(ref|references|math|chem|ce|hiero|score|timeline|graph|gallery"
     r"|imagemap|mapframe|maplink|source|syntaxhighlight|pre|table|inputbox|categorytree"
-    r"|templatedata|includeonly|nowiki)(?:\s[^<>]*)?(?<!/)>(?:(?!<\1\b).)*?</\1\s*>"
+    r"|templatedata|includeonly)(?:\s[^<>]*)?(?<!/)>(?:(?!<\1\b).)*?</\1\s*>"
 )
+_NOWIKI = re.compile(r"(?i)<nowiki>([^<]*)</nowiki>")
+# Text that looks like markup: an elision before italics or bold, and doubled punctuation.
+_LIKE_MARKUP = re.compile(r"(?<=\w)('(?=''\w[^']*''(?!'))|'(?='''\w))|(\|\||!!)")
+_LANGUAGE_LINK = re.compile(r"\[\[[a-z]{2,3}(-[a-z]+)*:[^][|]+\]\]")
 # A dump lists one name for each namespace, and articles also use older ones, as in [[Bild:a.jpg]].
 _FILE_NAME = r"[^][|:]+:[^][|]+\.(?:jpe?g|png|gif|svg|tiff?|webp|og[gav]|webm|wav|mid|pdf|djvu)\b"
 _LINK_END = r"(?:[^][]|\[\[[^][]*\]\]|\[[^][]*\])*\]\]"  # A caption may hold links.
@@ -65,16 +69,27 @@ def _is_article(page: dict[str, str]) -> bool:
 
 
 def _texts(source: str, prefixes: list[str]) -> Iterator[str]:
-    source = remove_template(_NOT_PROSE.sub("", source))
+    source = _NOT_PROSE.sub("", _NOWIKI.sub(_escaped, source))
+    # An unclosed template would take the rest of the article. It then takes only its paragraph.
+    without_templates = remove_template(source + "\0")
+    if without_templates.endswith("\0"):
+        source = without_templates[:-1]
     unseen_link = rf"(?i)\[\[ *(?:(?:{'|'.join(prefixes)}) *:|{_FILE_NAME}){_LINK_END}"
     for paragraph in _paragraphs(re.sub(unseen_link, "", source)):
-        paragraph = _UNCLOSED.sub("", paragraph)
+        paragraph = _UNCLOSED.sub("", _LANGUAGE_LINK.sub("", paragraph))
+        paragraph = _LIKE_MARKUP.sub(_escaped, paragraph)
         # gensim would take all from a "less than" to the next ">" for a tag.
         paragraph = _NO_TAG.sub("&lt;", _SPACED.sub(" ", paragraph))
         paragraph = remove_markup(paragraph.replace("[//", "[https://"))
         text = squeeze(html.unescape(_LEFT_OVER.sub("", paragraph)))
         if any(map(str.isalnum, text)):
             yield text
+
+
+def _escaped(match: re.Match[str]) -> str:
+    """The matched group as character references, which no markup can be taken for."""
+    text = html.unescape("".join(match.groups("")))
+    return "".join(f"&#{ord(character)};" for character in text)
 
 
 def _paragraphs(source: str) -> Iterator[str]:
@@ -88,7 +103,7 @@ def _paragraphs(source: str) -> Iterator[str]:
             n_tables = max(n_tables - 1, 0)
         elif line.startswith("=="):  # A template may have closed the table, or opened it.
             n_tables = 0
-        if n_tables or line.startswith(("|", "! ")) or _LINKS_ALONE.fullmatch(line):
+        if n_tables or line.startswith(("|", "! ", "}}")) or _LINKS_ALONE.fullmatch(line):
             line = ""
         mark = _OWN_LINE.match(line)
         if line and not mark:

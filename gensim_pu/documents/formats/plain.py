@@ -1,5 +1,6 @@
 """Plain text, by line or by paragraph."""
 
+import os
 import re
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
@@ -9,6 +10,7 @@ from gensim_pu._utils.files import read_lines
 from gensim_pu._utils.messages import argument, warn
 from gensim_pu.documents.document import Document
 from gensim_pu.documents.formats import csv
+from gensim_pu.documents.formats._unread import refuse_unread, root_of
 from gensim_pu.documents.formats.options import ReadOptions
 from gensim_pu.documents.margins import assumed_margins, find_margins
 
@@ -71,8 +73,12 @@ def paragraphs(file: str, lines: Iterator[str], ends_paragraph: Rule) -> Iterato
             held.append(line)
 
 
-def warn_of_markup(file: str, first_line: str) -> None:
+def check_start(file: str, first_line: str) -> None:
     """For a file that is read as plain text only because its suffix names no format."""
+    if not os.path.isfile(file):  # A pipe or a URI shows what it holds only now.
+        refuse_unread(file, first_line + "\n")
+        if root_of(first_line) == "mediawiki":
+            raise ValueError(f"{file} is a Wikipedia dump: give {argument('format', 'xml')}")
     for pattern, name in _LOOK_ALIKES.items():
         if re.match(pattern, first_line):
             warn(

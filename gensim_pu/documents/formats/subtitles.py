@@ -32,7 +32,7 @@ _SAMPLE_CUES = 1000
 def read(file: str, options: ReadOptions) -> Iterator[Document]:
     cues = _cues(file, options.encoding)
     sample = list(islice(cues, _SAMPLE_CUES))
-    is_rolling = any(_scrolls(times, cue) for _, times, cue in sample)
+    is_rolling = _scrolls(sample)
     last_line = ""
     for number, times, cue in chain(sample, cues):
         lines = [line for line in cue.split("\n") if line.strip()]
@@ -51,14 +51,15 @@ def read(file: str, options: ReadOptions) -> Iterator[Document]:
                 yield Document(text, {**speaker, **times}, file, f"line {number}")
 
 
-def _scrolls(times: dict[str, float], cue: str) -> bool:
+def _scrolls(cues: list[tuple[int, dict[str, float], str]]) -> bool:
     """In automatic captions a cue repeats the line before it.
 
-    They time each word, and move a line up in a cue of 10 ms, which an export to SRT keeps.
+    They time each word, and move a line up in every other cue, whose 10 ms an export to SRT keeps.
     """
-    if "><c" in cue and _WORD_TIME.search(cue):
+    if any("><c" in cue and _WORD_TIME.search(cue) for _, _, cue in cues):
         return True
-    return round(times["end"] - times["start"], 3) == 0.01
+    n_moves = sum(round(times["end"] - times["start"], 3) == 0.01 for _, times, _ in cues)
+    return n_moves > len(cues) / 5
 
 
 def _cues(file: str, encoding: str | None) -> Iterator[tuple[int, dict[str, float], str]]:

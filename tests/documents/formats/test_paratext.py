@@ -35,9 +35,18 @@ def test_a_project_gives_its_verses(tmp_path, suffix, format):
     assert texts(project(tmp_path, suffix), format) == ["The beginning"]
 
 
-def test_a_zipped_project(tmp_path):
-    archive = shutil.make_archive(tmp_path / "backup", "zip", project(tmp_path / "wol"))
+@pytest.mark.parametrize("suffix", [".SFM", ".PTW"])
+def test_a_zipped_project(tmp_path, suffix):
+    archive = shutil.make_archive(tmp_path / "backup", "zip", project(tmp_path / "wol", suffix))
     assert texts(archive) == ["The beginning"]
+
+
+def test_other_texts_in_a_project_are_named(tmp_path):
+    folder = project(tmp_path / "shared")
+    (folder / "tales.txt").write_text("A tale")
+    with pytest.warns(UserWarning, match=r"1 file\(s\) in it are left out: 'tales.txt'"):
+        assert texts(folder) == ["The beginning"]
+    assert texts([folder / "42*.SFM", folder / "tales.txt"]) == ["The beginning", "A tale"]
 
 
 def test_files_beside_a_project_are_kept(tmp_path, monkeypatch):

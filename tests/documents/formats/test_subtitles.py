@@ -76,3 +76,9 @@ def test_captions_scroll_from_their_first_line(read, start, last):
 )
 def test_tags(read, start, cue, text):
     assert [d.text for d in read(f"{start}\n00:01.000 --> 00:02.000\n{cue}\n")] == [text]
+
+
+def test_one_brief_cue_does_not_make_captions_scroll(read):
+    ends = ["0,010", "1,900", "2,900", "3,900", "4,900", "5,900"]
+    cues = [f"00:00:0{end[0]},000 --> 00:00:0{end}\nNo.\n\n" for end in ends]
+    assert [document.text for document in read("".join(cues))] == ["No."] * 6

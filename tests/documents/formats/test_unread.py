@@ -1,9 +1,11 @@
 import gzip
+import os
+import threading
 from zipfile import ZipFile
 
 import pytest
 
-from gensim_pu import TextReader
+from gensim_pu import PUModel, TextReader
 
 XML = '<?xml version="1.0"?>\n<!-- <b> -->\n'
 
@@ -60,6 +62,23 @@ def test_a_known_format_is_refused_unless_a_format_is_named(tmp_path, name, cont
 def test_what_only_resembles_one_is_read(tmp_path, name, content):
     files = [write(tmp_path, name, content)]
     assert TextReader(files).files == files
+
+
+def test_corpus_file_is_refused_too(tmp_path):
+    with pytest.raises(ValueError, match=r"a.cha is a CHAT.*TextReader\(path, format="):
+        PUModel(corpus_file=write(tmp_path, "a.cha", "*CHI:\tmore"))
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs a named pipe")
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [("@UTF8\n@Begin\n", "CHAT"), ('<mediawiki xml:lang="wo">\n', "Wikipedia dump.*format=")],
+)
+def test_a_pipe_is_known_by_its_first_line(tmp_path, content, message):
+    os.mkfifo(tmp_path / "pipe")
+    threading.Thread(target=write, args=[tmp_path, "pipe", content], daemon=True).start()
+    with pytest.raises(ValueError, match=message):
+        list(TextReader(tmp_path / "pipe"))
 
 
 @pytest.mark.parametrize(("name", "column"), [("a.docx", None), ("a.xlsx", "a"), ("a.ods", "a")])

@@ -1,5 +1,6 @@
 import bz2
 import re
+import shutil
 from xml.sax.saxutils import escape
 
 import pytest
@@ -50,11 +51,23 @@ def test_articles_only(tmp_path, name):
         ("[[Star Trek: Voyager]] and [[Imagery]]", ["Star Trek: Voyager and Imagery"]),
         ('a\n{| class="x"\n|\n{|\n|x\n|}\nx\n|}\nb<gallery>\nx.jpg|x\n</gallery>', ["a", "b"]),
         ("[https://example.org a] < b and c > d", ["a < b and c > d"]),
+        ("a {{unclosed\n\nb {{x}}\n{{box\n|x=y\n}}\nc", ["a", "b", "c"]),
+        ("ng<nowiki>'</nowiki>ombe <nowiki>[[a]]</nowiki>", ["ng'ombe [[a]]"]),
+        ("l'''eau'' d''''or''' '''a'''b", ["l'eau d'or ab"]),
+        ("a || b | c!! d [[fr:Eau]] [[wikt:e|e]]", ["a || b | c!! d e"]),
     ],
 )
 def test_markup_is_left_out(tmp_path, source, texts):
     (tmp_path / "a.xml").write_text(dump(page("A", source)), "utf-8")
     assert list(TextReader(tmp_path / "a.xml").texts()) == texts
+
+
+def test_a_dump_under_any_name_in_a_zip_file_or_at_a_uri(tmp_path):
+    (tmp_path / "wiki").write_text(dump(page("Dakar", "A [[city]].")), "utf-8")
+    archive = shutil.make_archive(tmp_path / "a", "zip", tmp_path, "wiki")
+    assert list(TextReader(archive).texts()) == ["A city."]
+    with pytest.raises(ValueError, match="is a Wikipedia dump"):
+        list(TextReader((tmp_path / "wiki").as_uri()))
 
 
 def test_a_real_dump():
