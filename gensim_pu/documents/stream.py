@@ -5,9 +5,9 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
-from itertools import chain, islice, zip_longest
-from operator import attrgetter, ne
+from functools import cached_property
+from itertools import chain, filterfalse, islice, zip_longest
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from gensim_pu._utils.files import is_stream, keeping_archives_open
@@ -43,36 +43,27 @@ class DocumentStream:
         return set(self._format_of.values()) or {FRAME}
 
     def documents(self) -> Iterator[Document]:
-        unwrap = Unwrapper(self._texts_again)
+        unwrap, skipped = Unwrapper(self._texts_again), self._skipped
 
         def read(file: str) -> Iterator[Document]:
-            if self._format_of.get(file) is TEXT and self.options.column is None:
-                lines, ends_paragraph = plain.lines_of(file, self._plain_options)
-                if ends_paragraph is None:
-                    return plain.by_line(file, lines)
-                return _unwrapped(file, plain.paragraphs(file, lines, ends_paragraph), unwrap)
-            if self._may_be_wrapped(file):
-                return _unwrapped(file, self._read(file), unwrap)
-            return self._read(file)
+            return (each for each in self._joined(file, unwrap) if each.text not in skipped)
 
-        documents = self._kept(read, attrgetter("text"))
-        if self.keeps_lines:
-            return documents
-        return (document for document in documents if document.text != _JOINED_VERSE)
+        return self._of_all_files(read, attrgetter("text"))
 
     def texts(self) -> Iterator[str]:
-        if self.formats != {TEXT} or self.options.column is not None or self.keeps_lines:
+        if self.formats != {TEXT} or self.options.column is not None:
             return (document.text for document in self.documents())
         unwrap = Unwrapper(self._texts_again)
 
         def read(file: str) -> Iterator[str]:
-            lines, ends_paragraph = plain.lines_of(file, self.options)
-            if ends_paragraph is None:  # The commonest input needs no document for each line.
-                return map(str.strip, lines)
-            paragraphs = plain.paragraphs(file, lines, ends_paragraph)
-            return (document.text for document in _unwrapped(file, paragraphs, unwrap))
+            lines, ends_paragraph = plain.lines_of(file, self._plain_options)
+            texts = map(str.strip, lines)  # The commonest input needs no document for each line.
+            if ends_paragraph:
+                paragraphs = plain.paragraphs(file, lines, ends_paragraph)
+                texts = map(attrgetter("text"), _unwrapped(file, paragraphs, unwrap))
+            return filterfalse(self._skipped.__contains__, texts)
 
-        return filter(partial(ne, _JOINED_VERSE), self._kept(read, str))
+        return self._of_all_files(read, str)
 
     def sample(self, chosen: Iterator[str] | None) -> Iterator[str]:
         """Texts to look at before the real reading, which will give any error."""
@@ -100,12 +91,25 @@ class DocumentStream:
             return replace(self.options, unwrap=False)
         return self.options
 
-    def _may_be_wrapped(self, file: str) -> bool:
-        if self.options.unwrap is not None:
-            return self.options.unwrap
+    @property
+    def _skipped(self) -> tuple[str, ...]:
+        if self.keeps_lines:
+            return ("",)
+        return ("", _JOINED_VERSE)
+
+    def _joined(self, file: str, unwrap: Unwrapper) -> Iterator[Document]:
+        """A file's documents, with their wrapped lines joined."""
         format = self._format_of.get(file)
+        if format is TEXT and self.options.column is None:
+            lines, ends_paragraph = plain.lines_of(file, self._plain_options)
+            if ends_paragraph is None:
+                return plain.by_line(file, lines)
+            return _unwrapped(file, plain.paragraphs(file, lines, ends_paragraph), unwrap)
         # With a column, a text file is a table unless it stands beside real ones.
-        return format is PDF or (format is TEXT and self._has_tables)
+        by_default = format is PDF or (format is TEXT and self._has_tables)
+        if self.options.unwrap or (self.options.unwrap is None and by_default):
+            return _unwrapped(file, self._read(file), unwrap)
+        return self._read(file)
 
     @cached_property
     def _has_tables(self) -> bool:
@@ -122,16 +126,15 @@ class DocumentStream:
             return read_file(file, TEXT, self._plain_options, self._has_tables)
         return read_file(file, self._format_of[file], self.options, self._has_tables)
 
-    def _kept(
-        self, read: Callable[[str], Iterable[Item]], text_of: Callable[[Item], str]
+    def _of_all_files(
+        self, read: Callable[[str], Iterator[Item]], text_of: Callable[[Item], str]
     ) -> Iterator[Item]:
-        """What each file gives, without empty texts."""
         is_by_suffix = self.format is None and self.options.column is None
 
         def each_file() -> Iterator[Iterable[Item]]:
             without_text = []
             for file in self._names():
-                items = filter(text_of, read(file))
+                items = read(file)
                 first = list(islice(items, 1))
                 if not first:
                     without_text.append(file or "the frame")
