@@ -95,11 +95,17 @@ def check_model(model: PUModel, options: Mapping[str, Any]) -> None:
 
 def as_words(name: str, words: Any, may_be_empty: bool = False) -> list[str]:
     """One word or several, as a list without repeats. A set is sorted, so results repeat."""
-    listed = [words] if isinstance(words, str) or not isinstance(words, Iterable) else list(words)
+    if isinstance(words, Mapping):
+        raise TypeError(f"{name} takes no weights; give a list of words")
+    listed = [words]
+    if isinstance(words, Iterable) and not isinstance(words, str):
+        listed = list(words)
     for word in listed:
         if not isinstance(word, str):
             raise TypeError(f"{name} takes a word or a list of words; got {word!r}")
     if not listed and not may_be_empty:
         raise ValueError(f"{name} is empty; give one word or more")
     distinct = list(dict.fromkeys(map(str, listed)))
-    return sorted(distinct) if isinstance(words, set | frozenset) else distinct
+    if isinstance(words, set | frozenset):
+        distinct.sort()
+    return distinct

@@ -94,6 +94,9 @@ def assess_term(
     signal, coefficients = totals[0] - noises[0], fits.sum(axis=0)
     own_scores = (scores - leaks @ coefficients).reshape(len(members), -1)
     low, high = _interval(signal, threshold, own_scores, coefficients[-width:].ravel(), shares)
+    # The test is of another outcome, and the interval must not claim what the test did not find.
+    if 1 - p_value <= LEVEL:
+        low = min(low, 0)
     # Groups whose vectors lie a squared distance of 2 apart explain this many squares.
     step = np.square(tested.T @ term).sum() / 2
     return TermTest(float(signal / step), float(low / step), float(high / step), p_value)

@@ -16,7 +16,7 @@ from gensim_pu.study.inference import distinct_pairs, units_phrase
 from gensim_pu.study.nearest import nearest_of_each
 from gensim_pu.study.permutation import Assignments, Parts, measure_shifts
 from gensim_pu.study.places import places_inside, words_in_tokens
-from gensim_pu.study.uses import Uses, uses_of_each
+from gensim_pu.study.uses import uses_of_each
 from gensim_pu.study.word_lists import refuse_word
 from gensim_pu.text import WordLookup
 
@@ -97,7 +97,10 @@ def changes(
     deals = Assignments.draw(parts.groups, blocks, n_permutations, corpus.settings.seed)
     uses, of_use = uses_of_each(corpus, numbers)
     if exclude is not None:
-        kept = ~_is_inside(uses, of_use, places_inside(corpus, named, exclude))
+        kept = np.ones(len(of_use), bool)
+        for at, places in enumerate(places_inside(corpus, named, exclude)):
+            if len(places):
+                kept[of_use == at] = ~np.isin(uses.positions[of_use == at], places)
         uses, of_use = uses.only(kept), of_use[kept]
     shifts = measure_shifts(corpus, uses, of_use, parts, deals, min_occurrences)
     if not shifts:
@@ -144,13 +147,6 @@ def _clearest_first(row: WordChange) -> tuple[float, float]:
     if row.significant:
         return row.p_value, -row.effect
     return row.p_value, -row.z
-
-
-def _is_inside(uses: Uses, of_use: np.ndarray, inside: list[np.ndarray]) -> np.ndarray:
-    """Marks the uses whose position is in their own word's array of `inside`."""
-    words = np.repeat(np.arange(len(inside)), list(map(len, inside)))
-    pairs = np.concatenate(inside).astype(np.int64) * len(inside) + words
-    return np.isin(uses.positions.astype(np.int64) * len(inside) + of_use, pairs)
 
 
 def _parts(corpus: StudyCorpus, groups: Groups, alpha: float) -> tuple[Parts, np.ndarray]:

@@ -146,10 +146,8 @@ def _read_both(a: Any, b: Any, options: dict[str, Any], progress: bool) -> list[
 
 
 def _pair_of_labels(documents: Any) -> Sequence[Labels]:
-    if isinstance(documents, str) and documents == "lines":
-        return "lines", "lines"
-    if documents is None:
-        documents = None, None
+    if documents is None or (isinstance(documents, str) and documents == "lines"):
+        documents = documents, documents
     if not isinstance(documents, tuple | list) or len(documents) != 2:
         raise TypeError("documents takes 'lines', or a pair: (the labels of a, the labels of b)")
     if any(labels is None for labels in documents):

@@ -52,7 +52,8 @@ class AnchorDifference:
     difference : float
         ``similarity_a`` minus ``similarity_b``.
     low, high : float
-        Its 95% interval, from whole units. It is widened if the anchor was picked from the data.
+        Its 95% interval, from whole units. It holds 0 if ``p_value`` is above 0.05, and is wider if
+        the anchor was picked from the data.
     p_value : float
         From dealing the units out again. For an anchor that was picked from the data, it allows
         for the whole search. Anchors that you name are tested one by one.
@@ -117,11 +118,12 @@ def contrast(
             test = "The anchors were picked from the data, which p-values and intervals allow for."
         else:
             names, directions = anchor_directions(corpus, anchors)
-            scores = dealt.scores(directions)[0]
+            scores, errors = dealt.scores(directions)
             p_values = share_as_large(scores, scores[:, 0], _ROUNDING)
-            least_margins = np.zeros(len(names))
+            least_margins = np.quantile(scores, LEVEL, axis=1, method="higher") * errors[:, 0]
             test = "Each anchor is tested on its own."
         a, b = (_similarities(cells.in_group(side), directions) for side in (0, 1))
+        # An interval is as wide as chance reaches in the test, so it holds 0 if the test allows 0.
         margins = np.maximum(_margins(cells, directions), least_margins)
 
     # Two cosines differ by 2 at most.

@@ -75,6 +75,5 @@ def nearest_of_each(
 def _offered(corpus: StudyCorpus, groups: Groups) -> np.ndarray:
     """Marks each group's own words, so that 1800 is not described in the words of 2000."""
     present = np.zeros((len(groups.names) + 1, len(corpus.wv) + 2), bool)
-    # Flat places are much faster. END, DROPPED and group -1 fall in the spare cells.
-    present.ravel()[corpus.per_position(groups.of_document * present.shape[1]) + corpus.rows] = True
+    present[corpus.per_position(groups.of_document), corpus.rows] = True
     return present[:-1, :-2] & (corpus.counts >= min(_LEAST_COUNT, np.median(corpus.counts)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from gensim_pu.study.formula import Design, Factor, Term, designs, parse
 from gensim_pu.study.inference import (
     FEWEST_TO_TEST,
     FEWEST_UNITS,
+    LEVEL,
     too_few_units,
     unit_weights,
     units_phrase,
@@ -59,7 +60,7 @@ class TermEffect(NamedTuple):
         is a mean over their pairs. For a column of numbers, it compares values that are two
         standard deviations apart.
     low, high : float or None
-        The 95% interval of ``effect``.
+        The 95% interval of ``effect``. It holds 0 if ``p_value`` is 0.05 or more.
     p_value : float or None
         The chance of so large a difference, in topic or in grammar, if the term did not matter. It
         is never under 0.0005, and is not corrected for other terms or words.
@@ -148,10 +149,21 @@ def regress(
         "have nothing in common."
     )
     title = f"{uses.name} ~ {' + '.join(term.name for term in terms)}"
-    result = Regression(rows, title, [summary, shortfall])
+    result = Regression(rows, title, [summary, shortfall, _grammar_note(rows)])
     result._word = uses.name
     result.neighbours = _neighbours(corpus, uses, terms, columns, topn)
     return result
+
+
+def _grammar_note(rows: list[TermEffect]) -> str:
+    tested: list[Any] = [row for row in rows if row.p_value is not None]
+    terms = [row.term for row in tested if row.low <= 0 and 1 - row.p_value > LEVEL]
+    if not terms:
+        return ""
+    return (
+        f"The interval of {first_few(terms)} holds 0 though p is small. The test also sees "
+        "grammar, and the effect only topics."
+    )
 
 
 def _with_values(corpus: StudyCorpus, uses: Uses, columns: list[str]) -> Uses:

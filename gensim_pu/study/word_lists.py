@@ -42,8 +42,6 @@ class WordList(NamedTuple):
 
 
 def find_words(corpus: StudyCorpus, name: str, words: Words) -> WordList:
-    if isinstance(words, Mapping):
-        raise TypeError(f"{name} takes no weights; give a list of words")
     found, missing = corpus.lookup.find_all(as_words(name, words))
     if not found:
         refuse_word(corpus, missing[0])

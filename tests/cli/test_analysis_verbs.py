@@ -40,6 +40,15 @@ def test_check_with_a_column_of_documents(corpus, tmp_path):
     assert (found["level"], found["n_documents"]) == ("caution", 60)
 
 
+def test_authors_are_read_as_a_study_reads_them(tmp_path):
+    path = tmp_path / "a.csv"
+    line = ["compare-corpora", path, path, "--column", "text", "--document-column", "author"]
+    path.write_text("author,text\n" + "Smith,a b c\nsmith,a c b\nJones,b a c\n" * 9)
+    assert "2 and 2 documents are too few" in run(*line).stderr
+    path.write_text("author,text\n" + "Smith,a b c\n#N/A,a c b\nJones,b a c\n" * 9)
+    assert "9 rows have text but no 'author'" in run(*line).stderr
+
+
 def test_check_prints_the_verdict_first(tmp_path):
     (tmp_path / "a.txt").write_text("Far too little text.")
     assert run("check", tmp_path / "a.txt").stdout.startswith("Do not trust these vectors.")

@@ -40,6 +40,8 @@ def test_labels_dealt_at_random_raise_few_alarms(study, design):
         named += contrast(*asked, ["bank", "power"], None, None)
         searched.append(contrast(*asked, None, None, None))
     assert np.mean([row.p_value <= 0.05 for row in named]) < 0.11
+    rows = [*named, *(row for table in searched for row in table)]
+    assert all(row.low <= 0 <= row.high for row in rows if row.p_value > 0.05)
     assert 0.35 < np.mean([row.p_value for row in named]) < 0.65
     assert np.mean([row.low < 0 < row.high for row in named]) > 0.89
     assert np.mean([any(row.p_value <= 0.05 for row in table) for table in searched]) < 0.13

@@ -137,3 +137,17 @@ def test_released_results_print_their_sources_and_have_the_one_kind_of_row():
     (hits,) = (table for table in results.values() if isinstance(table, SearchHits))
     assert repr(hits).split()[:3] == ["score", "excerpt", "source"]
     assert type(results["changes"][0]) is WordChange
+
+
+@pytest.mark.parametrize(
+    ("question", "arguments"),
+    [
+        ("trajectory", {"word": {"bank": 2, "power": 1}}),
+        ("trajectory", {"word": "bank", "anchors": {"a1": 2}}),
+        ("contrast", {"word": "bank", "anchors": {"a1": 2}}),
+        ("changes", {"words": {"bank": 2}}),
+    ],
+)
+def test_weights_are_refused_where_they_would_be_lost(study, question, arguments):
+    with pytest.raises(TypeError, match="takes no weights"):
+        getattr(study, question)(by="side", **arguments)

@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gensim_pu import UnknownWordError
+from gensim_pu import Document, UnknownWordError
 from gensim_pu.analysis import Study
 from gensim_pu.study import bootstrap
 from gensim_pu.study.bootstrap import assess_term, basis_of
@@ -133,6 +133,29 @@ def test_level_coverage_and_bias(within, monkeypatch):
     assert np.mean((low <= 4) & (high >= 4)) >= 0.9
     assert effect.mean() == pytest.approx(4, rel=0.1)
     assert np.mean(p < 0.05) > 0.8
+
+
+def test_an_interval_holds_zero_if_the_test_finds_nothing():
+    random = np.random.default_rng(0)
+    side = np.arange(40) % 2
+    alike = np.repeat(random.normal(size=(20, 5)), 2, axis=0)
+    apart = random.normal(size=(40, 5)) + np.outer(side, [3, 0, 0, 0, 0])
+    design = np.eye(2)[side], basis_of(np.ones((40, 1))), np.arange(40), random
+    found, sure = assess_term(alike, *design, apart), assess_term(apart, *design)
+    assert found.p_value > 0.05 and found.low == 0 < sure.low
+    assert (found.effect, found.high) == pytest.approx((sure.effect, sure.high))
+
+
+def test_a_difference_of_grammar_alone_is_explained():
+    random, documents = np.random.default_rng(0), []
+    for n in range(100):
+        words = [f"w{k}" for k in random.integers(20, size=6)]
+        for side, middle in (("a", ["the", "bank"]), ("b", ["bank", "the"])):
+            text = " ".join(words[:3] + middle + words[3:])
+            documents.append(Document(text, {"side": side, "author": n}))
+    table = Study(documents, "author", vector_size=8, workers=1).regress("bank ~ side")
+    assert table[0].p_value < 0.01 and table[0].low <= 0
+    assert "The interval of 'side' holds 0 though p is small" in table.note
 
 
 def test_many_units_are_joined_without_changing_the_effect():
