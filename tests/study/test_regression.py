@@ -149,8 +149,8 @@ def test_an_interval_holds_zero_if_the_test_finds_nothing():
 def test_a_difference_of_grammar_alone_is_explained():
     random, documents = np.random.default_rng(0), []
     for n in range(100):
-        words = [f"w{k}" for k in random.integers(20, size=6)]
         for side, middle in (("a", ["the", "bank"]), ("b", ["bank", "the"])):
+            words = [f"w{k}" for k in random.integers(20, size=6)]
             text = " ".join(words[:3] + middle + words[3:])
             documents.append(Document(text, {"side": side, "author": n}))
     table = Study(documents, "author", vector_size=8, workers=1).regress("bank ~ side")
