@@ -23,16 +23,17 @@ def without_project_files(files: list[str]) -> list[str]:
     """Of what lies in a project's folder or below it, only the books are kept."""
     folders = {os.path.dirname(file) for file in files if _PROJECT_FILE.search(file)}
     books = {file for file in files if os.path.dirname(file) in folders and _is_book(file)}
-    projects = {PurePath(book).parent for book in books}
+    projects = {PurePath(os.path.abspath(book)).parent for book in books}
     if not projects:
         return files
     kept, texts = [], []
     for file in files:
-        project = next((folder for folder in _folders_of(file) if folder in projects), None)
+        path = PurePath(os.path.abspath(file))
+        project = next((folder for folder in path.parents if folder in projects), None)
         if project is None or (file in books and _has_verses(file)):
             kept.append(file)
         elif file not in books and not _BACKUP.search(file):
-            name = str(PurePath(file).relative_to(project))
+            name = str(path.relative_to(project))
             if not _NOT_A_TEXT.search(name):
                 texts.append(name)
     if texts:
@@ -41,12 +42,6 @@ def without_project_files(files: list[str]) -> list[str]:
             f"out: {first_few(texts, 3)}. To read them too, move them beside the project's folder"
         )
     return kept
-
-
-def _folders_of(file: str) -> list[PurePath]:
-    """The working folder is above every relative name, but holds only those without ``..``."""
-    path = PurePath(file)
-    return [folder for folder in path.parents if ".." not in path.relative_to(folder).parts]
 
 
 def _is_book(file: str) -> bool:

@@ -20,7 +20,7 @@ _REDIRECT = re.compile(r"\s*#\S+ ?:? ?\[\[")
 _NOT_PROSE = re.compile(
     r"(?is)<!--.*?(?:-->|\Z)|<(ref|references|math|chem|ce|hiero|score|timeline|graph|gallery"
     r"|imagemap|mapframe|maplink|source|syntaxhighlight|pre|table|inputbox|categorytree"
-    r"|templatedata|includeonly)(?:\s[^<>]*)?(?<!/)>(?:(?!<\1\b).)*?</\1\s*>"
+    r"|templatedata|includeonly|nowiki)(?:\s[^<>]*)?(?<!/)>(?:(?!<\1\b).)*?</\1\s*>"
 )
 _NOWIKI = re.compile(r"(?i)<nowiki>([^<]*)</nowiki>")
 # Text that looks like markup: an elision before italics or bold, and doubled punctuation.
