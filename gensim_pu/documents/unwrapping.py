@@ -101,7 +101,8 @@ class Unwrapper:
                 seen[half] -= count
         n_compounds = sum(seen[f"{left}-{right}"] > seen[left + right] for left, right in halves)
         n_whole = sum(seen[left + right] > seen[f"{left}-{right}"] for left, right in halves)
-        return seen, n_compounds > 2 * n_whole
+        # One or two compounds may be chance.
+        return seen, n_compounds > max(2 * n_whole, 2)
 
 
 def _is_segmented(text: str) -> bool:

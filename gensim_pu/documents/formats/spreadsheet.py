@@ -66,7 +66,10 @@ def _sheets(file: str) -> Iterator[tuple[str, Any, list[MergedCell]]]:
         whole.seek(0)
         workbook = CalamineWorkbook.from_filelike(whole)
         for name in workbook.sheet_names:
-            sheet = workbook.get_sheet_by_name(name, load_merged_cells=merged_in_ods is None)
+            try:
+                sheet = workbook.get_sheet_by_name(name, load_merged_cells=merged_in_ods is None)
+            except TypeError:  # The releases for Python 3.10 always load them.
+                sheet = workbook.get_sheet_by_name(name)
             if sheet.start is None or not any(_filled_rows(sheet)):
                 continue
             if merged_in_ods is None:
