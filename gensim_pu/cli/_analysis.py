@@ -84,8 +84,6 @@ def read_source() -> tuple[AnalysisInput, dict[str, Any]]:
 
 def document_labels(reader: TextReader | None, text: EncodedText | None = None) -> Any:
     """The `documents=` of an analysis, for what `reader` reads or else for a model's text."""
-    from gensim_pu.documents.column_types import spelling, type_column
-
     kind, column = value("documents"), value("document_column")
     if kind is None and column is None:
         return None
@@ -98,11 +96,6 @@ def document_labels(reader: TextReader | None, text: EncodedText | None = None) 
     if kind == "lines":
         return range(sum(1 for _ in reader.texts()))
     labels = list(reader.labels(column))
-    if column is not None:
-        # As for a study's unit, "Smith" and "smith" are one author, and "NA" is none.
-        cells = list(map(spelling, labels))
-        typed = type_column(column, cells)
-        labels = [typed.labels[cell] for cell in cells]
     if "" in labels:
         raise ValueError(
             f"{labels.count(''):,} rows have text but no {column!r}; fill them in, or leave out "

@@ -133,7 +133,9 @@ def test_what_is_written_is_read_whole_or_refused(
     try:
         assert list(reader.texts()) == [row["text"] for row in kept]
         if "id" in names:
-            assert list(reader.labels("id")) == [row["id"] for row in kept]
+            assert [each.metadata["id"] for each in reader.documents()] == [
+                row["id"] for row in kept
+            ]
     except ValueError as error:
         # Before Python 3.13, pandas leaves a carriage return unquoted.
         has_bare_return = write is _write_with_pandas and "\r" in "".join(sum(rows, []))
