@@ -87,8 +87,9 @@ class Row:
     @property
     def may_be_title(self) -> bool:
         """A title fills one cell, or it is prose: it has a capital, or a space after each comma."""
-        if self.n_filled < 2:  # But ",text" is pandas's header above an index and one column.
-            return not re.fullmatch(",[^,]+", self.text)
+        if self.n_filled < 2:  # But ",text" is pandas's or R's header above an index and a column.
+            is_above_index = len(self.cells) == 2 and not self.cells[0]
+            return not (is_above_index and self.text.startswith((",", '""')))
         if self.delimiter == " ":
             return self.text[0].isupper()
         return self.text.count(self.delimiter) == self.text.count(f"{self.delimiter} ")

@@ -194,3 +194,8 @@ def test_the_last_row_may_end_in_a_carriage_return(read):
 def test_json_lines_read_as_plain_text_give_a_warning(read):
     with pytest.warns(UserWarning, match="wiki_00 looks like jsonl.*format='jsonl'"):
         read("wiki_00", '{"text": "Stra\\u00dfe"}\n', column=None)
+
+
+def test_r_s_header_above_one_column_is_no_title(tmp_path):
+    (tmp_path / "t.csv").write_text('"","text"\n"1","a b"\n"2","text"\n"3","c d"\n')
+    assert list(TextReader(tmp_path / "t.csv", column="text").texts()) == ["a b", "text", "c d"]
