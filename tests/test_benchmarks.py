@@ -206,6 +206,7 @@ CASES = {
         "| BM25 | # | # | # |",
         "| BM25, marks stripped | # | # | # |",
         "| Study.search | # | # | # |",
+        "| Study.search, first words as any | # | # | # |",
     ],
     "segmenting.py thai.txt thai-words.txt": ["word F1 100.0"],
     "spoiling.py small.txt other.txt --tokens 2000 0": [
@@ -273,8 +274,10 @@ CASES = {
         for method in ("cbow-syntax", "pu subwords=True")
         for task in ("ALIKE", "RELATED", "TAGS")
     ],
-    "translation.py align translation.tsv words.tsv": [
-        "#% of 240 words, in # s, which is # fits of the own side, and # in CPU time"
+    "translation.py align translation.tsv words.tsv --rounds 1": [
+        "without base forms: #%",
+        "with the word order reversed: #%",
+        "#% of 240 words, in # s, which is # fits of the own side, and # in CPU time",
     ],
     "translation.py scale translation.tsv --pairs 1000 --joined 2": [
         "...: # times the text, in # CPU s, or # times as long; # MiB"

@@ -9,6 +9,7 @@ import sys
 import time
 from collections import Counter, defaultdict
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 
@@ -45,10 +46,16 @@ def study(texts, queries):
     return ([hit.index for hit in fitted.search(query, TOPN)] for query in queries)
 
 
+def study_without_openings(texts, queries):
+    with mock.patch("gensim_pu.study.search_index._OPENING_BONUS", 0.0):
+        return list(study(texts, queries))
+
+
 METHODS = {
     "BM25": lambda texts, queries: bm25(texts, queries, strip_marks=False),
     "BM25, marks stripped": lambda texts, queries: bm25(texts, queries, strip_marks=True),
     "Study.search": study,
+    "Study.search, first words as any": study_without_openings,
 }
 
 

@@ -14,7 +14,7 @@ from quality import describe
 from tasks import FILE, MIN_COUNT, alike, first_lines
 
 from gensim_pu import Lexicon, PUModel, tokenize
-from gensim_pu.lexicon import mismatch
+from gensim_pu.lexicon import mismatch, selection
 
 
 def rows(path):
@@ -40,18 +40,28 @@ def main():
 @main.command()
 @click.argument("translation", type=FILE)
 @click.argument("answers", type=FILE)
-def align(translation, answers):
+@click.option("--rounds", default=5, help="For the time.")
+def align(translation, answers, rounds):
     """The share of words whose best translation is among the ANSWERS, and the time taken."""
     pairs, right = read_pairs(translation), defaultdict(set)
     for word, answer in rows(answers):
         right[word].add(answer)
-    lexicon, own = Lexicon.from_parallel(pairs), [text for text, _ in pairs]
-    hits = [any(row.translation in right[w] for row in lexicon.translations(w)[:1]) for w in right]
+
+    def score(pairs):
+        lexicon = Lexicon.from_parallel(pairs)
+        best = {word: lexicon.translations(word)[:1] for word in right}
+        return np.mean([any(row.translation in right[w] for row in best[w]) for w in right])
+
+    with mock.patch.object(selection, "_with_base_forms", dict):
+        click.echo(f"without base forms: {score(pairs):.1%}")
+    backwards = [(text, " ".join(reversed(tokenize(other)))) for text, other in pairs]
+    click.echo(f"with the word order reversed: {score(backwards):.1%}")
+    own = [text for text, _ in pairs]
     fit, aligned = median_pair(
-        5, lambda: cost(PUModel.from_texts, own), lambda: cost(Lexicon.from_parallel, pairs)
+        rounds, lambda: cost(PUModel.from_texts, own), lambda: cost(Lexicon.from_parallel, pairs)
     )
     click.echo(
-        f"{100 * np.mean(hits):.1f}% of {len(hits)} words, in {aligned.seconds:.2f} s, which is "
+        f"{score(pairs):.1%} of {len(right)} words, in {aligned.seconds:.2f} s, which is "
         f"{aligned.seconds / fit.seconds:.1f} fits of the own side, and "
         f"{aligned.cpu_seconds / fit.cpu_seconds:.1f} in CPU time"
     )
