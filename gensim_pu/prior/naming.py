@@ -6,6 +6,7 @@ import re
 from typing import Any
 
 from gensim_pu._utils.files import local_path
+from gensim_pu._utils.messages import argument
 from gensim_pu.prior.prior import load_prior
 
 _MODEL_NAME = re.compile(r"([A-Za-z0-9][\w-]*)/[A-Za-z0-9][\w.-]*", re.ASCII)
@@ -59,4 +60,5 @@ def _load_encoder(name: str, trusted: bool, local_files_only: bool) -> Any:
             name, local_files_only=local_files_only, trust_remote_code=trusted
         )
     except Exception as error:  # The hub, the tokeniser and the weights each have their own.
-        raise OSError(f"cannot load the encoder {name}: {error}") from error
+        cause = str(error).replace("trust_remote_code=True", argument("trusted", True))
+        raise OSError(f"cannot load the encoder {name}: {cause}") from error

@@ -149,6 +149,8 @@ def value_at(mapping: Mapping[str, Any], key: str) -> Any:
 
     A number in a path is a list's index, from 0 as in JSON. Raises KeyError.
     """
+    if isinstance(mapping, dict) and key in mapping:  # The usual case, once for each document.
+        return mapping[key]
     # The longest key comes first, so that one with a dot in it wins over a path.
     head = key
     while head:
