@@ -72,9 +72,10 @@ class BatchLog:
         log, new_words, part_of_whole = self, [], own
         if old is not None:
             new_words = [word for word in new.words if word not in old.index]
-            part_of_whole = replace(own, masked=self._masked(text, self._words_after(0, old)))
             if len(old) + len(new_words) > len(new):
                 log = self._forgetting("masked")  # They could confirm the words that were dropped.
+            if log.whole.masked is not None:  # An unknown sum stays unknown, whatever is added.
+                part_of_whole = replace(own, masked=self._masked(text, self._words_after(0, old)))
         n_tokens = text.n_tokens + text.n_unknown
         batch = Batch(n_tokens, text.n_sentences, reading, __version__, new_words, own)
         return replace(log, batches=(*log.batches, batch), whole=log.whole + part_of_whole)
@@ -117,6 +118,8 @@ class BatchLog:
     ) -> bool:
         if fingerprint.exact is not None:
             return text.fingerprint == fingerprint.exact
+        if fingerprint.masked is None:
+            return False
         return self._masked(text, self._words_after(number, vocabulary)) == fingerprint.masked
 
     def _words_after(self, number: int, vocabulary: Vocabulary) -> set[str]:
