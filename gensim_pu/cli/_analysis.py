@@ -58,6 +58,7 @@ def optional_reader() -> TextReader | None:
 def open_source() -> tuple[Any, TextReader | None]:
     """What to give an analysis as its corpus, and the reader of CORPUS."""
     from gensim_pu.analysis.inputs import AnalysisInput, check_model
+    from gensim_pu.corpus import Source
     from gensim_pu.model import view_of
 
     if not value("corpus") and value("model") is None:
@@ -69,7 +70,7 @@ def open_source() -> tuple[Any, TextReader | None]:
     if reader is None:
         return model, None
     check_model(model, {})
-    return AnalysisInput.of_model(model, view_of(model).read_again(reader)), reader
+    return AnalysisInput.of_model(model, view_of(model).read_again(Source.of(reader))), reader
 
 
 def read_source() -> tuple[AnalysisInput, dict[str, Any]]:

@@ -120,9 +120,8 @@ class ModelState:
             "reading": readings,
         }
 
-    def read_again(self, *corpus: Any, **options: Any) -> EncodedText:
+    def read_again(self, source: Source) -> EncodedText:
         """The model's own text, from a corpus that the user gives. Any other text is refused."""
-        source = Source.of(*corpus, **options)
         filters = self.filters.given(dictionary=source.dictionary)
         text = replace(source, dictionary=filters.dictionary).read_as(self.processor)
         vocabulary = self.training.vocabulary

@@ -7,7 +7,7 @@ import numpy as np
 from gensim.models import KeyedVectors
 
 from gensim_pu._utils.validation import without_none
-from gensim_pu.corpus import EncodedText
+from gensim_pu.corpus import EncodedText, Source
 from gensim_pu.model import ModelStateError, PUModel, view_of
 from gensim_pu.settings import Settings
 from gensim_pu.text import TextProcessor
@@ -61,7 +61,7 @@ class ReportedModel:
             raise ModelStateError("a report needs a trained model: call build_vocab and train")
         text = view.text
         if has_corpus:
-            text = view.read_again(sentences, corpus_file, **reading)
+            text = view.read_again(Source.of(sentences, corpus_file, **reading))
         words, counts = view.fit.vocabulary.words, view.fit.vocabulary.counts.tolist()
         return cls(
             _shown(wv, {w: n for w, n in zip(words, counts, strict=True) if w in wv.key_to_index}),
