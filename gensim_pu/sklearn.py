@@ -37,6 +37,7 @@ _MODEL_PARAMETERS = (
 )  # fmt: skip
 _SCRIPT_PARAMETERS = ("word_chars", "replace", "segment")
 _TOKEN_PARAMETERS = ("language", "lowercase", "strip_marks", *_SCRIPT_PARAMETERS)
+_PHRASE_PARAMETERS = ("phrases", "learn_phrases")
 # Each principal axis of the training texts is stretched by its deviation to this power.
 _EMPHASIS = 0.4
 # Classes of texts differ in topic, so the contexts that carry grammar are left out.
@@ -87,8 +88,10 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         Blend each vector with what its spelling suggests, and give vectors to unseen words.
     prior : KeyedVectors, model, str, path or SentenceTransformer, optional
         Pretrained vectors or an encoder to build on, as in :class:`~gensim_pu.PUModel`.
-    phrases : bool or gensim.models.phrases.Phrases, default False
-        Join frequent pairs of words, as in :meth:`~gensim_pu.PUModel.from_texts`.
+    phrases : bool, iterable of str, str, path or gensim.models.phrases.Phrases, default False
+        Terms to join, or True to learn them, as in :meth:`~gensim_pu.PUModel.from_texts`.
+    learn_phrases : bool, default False
+        Learn more terms beside those that ``phrases`` lists.
     language : str, optional
         A language code, as in :func:`~gensim_pu.tokenize`.
     lowercase : bool, optional
@@ -151,6 +154,7 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         subwords: bool = False,
         prior: Any = None,
         phrases: Any = False,
+        learn_phrases: bool = False,
         language: str | None = None,
         lowercase: bool | None = None,
         strip_marks: bool = False,
@@ -171,6 +175,7 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         self.subwords = subwords
         self.prior = prior
         self.phrases = phrases
+        self.learn_phrases = learn_phrases
         self.language = language
         self.lowercase = lowercase
         self.strip_marks = strip_marks
@@ -348,7 +353,8 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         if hasattr(self, "wv_"):
             if self.extra_texts is not None:
                 state["extra_texts"] = _NotPickled()
-            if self.phrases not in (True, False):  # gensim's Phrases counts every word.
+            # A list may name what no text had, and gensim's Phrases counts every word.
+            if not isinstance(self.phrases, bool | np.bool_ | None):
                 state["phrases"] = _NotPickled()
         processor = view_of(self.model).processor if isinstance(self.model, PUModel) else None
         if processor and processor.can_split and processor.tokenizer.tokenizer:
@@ -396,7 +402,7 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         return [] if extra is None else _as_list(extra)
 
     def _trained(self, texts: list[Any], extra: list[Any]) -> tuple[KeyedVectors, TextProcessor]:
-        names = (*_MODEL_PARAMETERS, *_TOKEN_PARAMETERS, "tokenizer", "phrases")
+        names = (*_MODEL_PARAMETERS, *_TOKEN_PARAMETERS, *_PHRASE_PARAMETERS, "tokenizer")
         arguments = without_none(**{name: getattr(self, name) for name in names})
         with PUModel.from_texts(_shuffled(texts) + extra, contexts=_CONTEXTS, **arguments) as model:
             return model.wv, lookup_of(model).processor
@@ -404,7 +410,7 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
     def _wrapped(self, texts: list[Any], extra: list[Any]) -> tuple[KeyedVectors, TextProcessor]:
         wv = vectors_of(self.model, "model=")
         processor = view_of(self.model).processor if isinstance(self.model, PUModel) else None
-        self._refuse_changed((*_MODEL_PARAMETERS, "extra_texts", "phrases"))
+        self._refuse_changed((*_MODEL_PARAMETERS, *_PHRASE_PARAMETERS, "extra_texts"))
         if processor is not None:
             self._refuse_changed(_TOKEN_PARAMETERS)
         else:
@@ -423,7 +429,7 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         declared = inspect.signature(PUVectorizer).parameters
         for name in names:
             value, default = getattr(self, name), declared[name].default
-            if value is not None if default is None else value != default:
+            if value is not default and not (np.isscalar(value) and value == default):
                 raise ValueError(f"{name}= is for training, and model= is trained: drop one")
 
 

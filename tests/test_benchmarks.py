@@ -209,6 +209,9 @@ CASES = {
         "| Study.search, first words as any | # | # | # |",
     ],
     "segmenting.py thai.txt thai-words.txt": ["word F1 100.0"],
+    "terms.py short-sotu.csv terms.tsv": [
+        f"{way} # # # #" for way in ("defaults", "learned", "listed", "both")
+    ],
     "spoiling.py small.txt other.txt --tokens 2000 0": [
         "small.txt # tokens # s ...",
         "small.txt 12,000 tokens # s ...",
@@ -358,6 +361,7 @@ def inputs(tmp_path_factory):
         "short-lines.txt": [[" ".join(line.split()[:3])] for line in many_lines],
         "other.txt": zip(map(translated, lines[:300])),
         "tokens.txt": zip([*words, *(word + "s" for word in words)]),
+        "terms.tsv": [words[:2], [words[2], " ".join(lines[0].split()[:2])]],
         "thai.txt": [["ฉันกินข้าว"]],
         "thai-words.txt": [["ฉัน กิน ข้าว"]],
         "pairs.tsv": [(a, b, 9 - abs(topic_of[a] - topic_of[b])) for a, b in pairs],

@@ -51,9 +51,9 @@ class FirstTokenizer(Tokenizer):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        vars(self)["segment"] = None if self.tokenizer else False
+        vars(self).update(segment=None if self.tokenizer else False, letters="")
 
-    def __call__(self, text: str) -> list[str]:
+    def __call__(self, text: str, with_signs: bool = False) -> list[str]:
         if self.tokenizer is not None or not isinstance(text, str):
             return super().__call__(text)
         if text.isascii() and "`" not in text:
@@ -72,7 +72,7 @@ class FirstTokenizer(Tokenizer):
         return super().to_state() | {"rules": 1}
 
     @property
-    def _own_letters(self) -> tuple[tuple[str, str], ...]:
+    def _foreign_letters(self) -> tuple[tuple[str, str], ...]:
         return ()
 
 

@@ -35,7 +35,7 @@ def shaping_of(contexts: tuple[str, ...]) -> dict[str, Any]:
 
 def upgrade_vectorizer(state: dict[str, Any]) -> dict[str, Any]:
     """The first release had no options for scripts, no fragments, and no mean for its one part."""
-    added = {"word_chars": None, "replace": None, "segment": None}
+    added = {"word_chars": None, "replace": None, "segment": None, "learn_phrases": False}
     if "wv_" in state:
         return added | {"_fragments": None, "_part_means": [0.0]} | state
     return added | state

@@ -103,7 +103,7 @@ class GloVeModel(Baseline):
     >>> from gensim_pu.baselines import GloVeModel
     >>> model = GloVeModel(datapath("lee_background.cor"), vector_size=10, min_count=20, epochs=3)
     >>> model.wv.vectors.shape, len(model.loss_history)
-    ((434, 10), 3)
+    ((430, 10), 3)
     """
 
     _presets = _PRESETS

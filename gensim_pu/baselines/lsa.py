@@ -76,7 +76,7 @@ class LSAModel(Baseline):
     >>> from gensim.test.utils import datapath
     >>> from gensim_pu.baselines import LSAModel
     >>> LSAModel(datapath("lee_background.cor"), vector_size=10, min_count=20, document_length=150)
-    LSAModel<vocab=434, vector_size=10>
+    LSAModel<vocab=430, vector_size=10>
     """
 
     _presets = {None: _DEFAULTS}

@@ -100,7 +100,7 @@ class SVDModel(Baseline):
     >>> from gensim.test.utils import datapath
     >>> from gensim_pu.baselines import SVDModel
     >>> SVDModel(datapath("lee_background.cor"), vector_size=10, min_count=20, window=5)
-    SVDModel<vocab=434, vector_size=10>
+    SVDModel<vocab=430, vector_size=10>
     """
 
     _presets = _PRESETS

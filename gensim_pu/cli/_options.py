@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from gensim_pu._utils.validation import require_extra
-from gensim_pu.cli._command import Options, option
+from gensim_pu.cli._command import INPUT, Options, option
 
 
 def split_names(_: click.Context, __: click.Parameter, text: str | None) -> list[str] | None:
@@ -27,7 +27,7 @@ def _connect(ctx: click.Context, _: click.Parameter, address: str | None) -> Any
 
 seed = option("--seed", type=int, help="Seed of every random choice.  [default: 1]")
 epochs = option("--epochs", type=int, help="Most sweeps of the solver.")
-#: Arguments of `PUModel`, which checks them. All that `tune` can choose must be among them.
+#: Arguments of `from_texts`, which checks them. All that `tune` can choose must be among them.
 SETTINGS = Options(
     "Settings",
     option(
@@ -47,6 +47,14 @@ SETTINGS = Options(
     ),
     option("--syntax-weight", type=float, help="Weight of grammar against topic.  [default: 1]"),
     option("--subwords", is_flag=True, default=None, help="Use spelling too, for rare words."),
+    option(
+        "--phrases",
+        "learn_phrases",
+        is_flag=True,
+        default=None,
+        help="Learn terms of several words, such as new_york.",
+    ),
+    option("--terms", "phrases", type=INPUT, metavar="FILE", help="Keep these terms whole."),
     epochs,
     seed,
 )

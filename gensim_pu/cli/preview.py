@@ -54,6 +54,7 @@ def command(corpus: tuple[str, ...], texts: int) -> None:
         "tokens": counts.total(),
         "words": len(counts),
         "segmented": bool(processor.tokenizer.segment),
+        "letters": processor.tokenizer.letters or "",
         "unwrapped": sorted(unwrapped),
         "commonest": dict(counts.most_common(20)),
     }
@@ -74,6 +75,9 @@ def _lines(facts: dict[str, Any]) -> Iterator[str]:
     ).format(**facts)
     if facts["segmented"]:
         yield "Text without spaces was segmented into words."
+    if facts["letters"]:
+        signs = " ".join(facts["letters"])
+        yield f"These signs are kept as letters, unless you give --word-chars '': {signs}"
     if facts["unwrapped"]:
         yield (
             f"Wrapped lines were joined in {len(facts['unwrapped']):,} text file(s): "

@@ -26,12 +26,9 @@ _PRIOR_WEIGHT = Options(
 @verb("train", FILES, TOKENS, SETTINGS, PRIOR, _PRIOR_WEIGHT, ONE_FIT, FORCE, JSON)
 @corpus_argument
 @click.option("-o", "--output", required=True, metavar="FILE", help="Where to save the model.")
-@click.option("--phrases", is_flag=True, help="Join collocations, such as new_york.")
 @click.option("--include-text", is_flag=True, help="Save the text too, for better updates.")
 @click.option("--report", metavar="FILE", help="Also write an HTML report.")
-def command(
-    corpus: tuple[str, ...], output: str, phrases: bool, include_text: bool, report: str | None
-) -> None:
+def command(corpus: tuple[str, ...], output: str, include_text: bool, report: str | None) -> None:
     """Learn word vectors from text, and save the model.
 
     \b
@@ -60,7 +57,7 @@ def command(
 
     lexicon = load_lexicon(value("lexicon"))
     options = SETTINGS.values() | _PRIOR_WEIGHT.values() | resources()
-    model = PUModel.from_texts(reader, phrases=phrases, prior=load_prior(lexicon), **options)
+    model = PUModel.from_texts(reader, prior=load_prior(lexicon), **options)
     save_model(model, output, include_text)
     _warn_of_faults(model)
     if report is not None:

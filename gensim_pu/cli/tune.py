@@ -1,5 +1,6 @@
 """``gensim-pu tune``"""
 
+import shlex
 from typing import Any
 
 import click
@@ -50,13 +51,13 @@ def command(output: str | None, test_sets: tuple[str, ...], include_text: bool) 
 
 def as_flags(settings: dict[str, Any]) -> str:
     """The settings as `train` takes them."""
-    flags = []
+    flags, flag_of = [], {each.name: each.opts[0] for each in SETTINGS.options}
     for name, setting in settings.items():
-        flag = "--" + name.replace("_", "-")
+        flag = flag_of[name]
         if setting is True:
             flags.append(flag)
         elif isinstance(setting, list | tuple):
             flags.append(f"{flag} {','.join(setting)}")
         elif setting is not False:
-            flags.append(f"{flag} {setting}")
+            flags.append(f"{flag} {shlex.quote(str(setting))}")
     return " ".join(flags)

@@ -11,6 +11,7 @@ from gensim_pu import __version__
 from gensim_pu.corpus._ids import hash_words, sum_sentence_hashes
 from gensim_pu.corpus.encoded import END, EncodedText
 from gensim_pu.corpus.vocabulary import Vocabulary
+from gensim_pu.text.spelling import letter_runs
 
 
 @dataclass(frozen=True)
@@ -131,8 +132,8 @@ class BatchLog:
         pieces, chunks = text.words, text.chunks()
         if self.delimiter:
             # A saved model no longer joins its rare phrases, so every phrase is taken apart.
-            words = {part for word in words for part in word.split(self.delimiter)}
-            parts = [word.split(self.delimiter) for word in text.words]
+            words = {part for word in words for part in letter_runs(word)}
+            parts = list(map(letter_runs, text.words))
             pieces, sizes = list(chain.from_iterable(parts)), np.array([*map(len, parts), 1])
             chunks = (_as_parts(ids, sizes) for ids in chunks)
         hashes = hash_words([piece if piece in words else "" for piece in pieces])

@@ -5,7 +5,7 @@ That may be token lists or any other gensim corpus, raw texts, a `TextReader`, t
 """
 
 import errno
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from inspect import signature
 from itertools import chain, islice
@@ -17,16 +17,18 @@ from gensim_pu._utils.messages import argument, warn
 from gensim_pu._utils.validation import without_none
 from gensim_pu.corpus.encoded import EncodedText
 from gensim_pu.corpus.encoding import encode
+from gensim_pu.corpus.phrases import PhraseOptions
 from gensim_pu.corpus.sentences import sentences_of
-from gensim_pu.corpus.splitting import learn_processor, processor_of_reader, split_as
+from gensim_pu.corpus.splitting import learn_processor, split_as, splits_itself
 from gensim_pu.documents import Document, TextReader
 from gensim_pu.documents.formats.frame import is_frame
 from gensim_pu.text import Splitter, TextProcessor, Tokenizer, tokenize
 from gensim_pu.text.processor import is_missing
+from gensim_pu.text.terms import without_signs
 
 _TOKEN_OPTIONS = set(signature(tokenize).parameters) - {"text"}
 _FILE_OPTIONS = set(signature(TextReader).parameters) - _TOKEN_OPTIONS - {"source", "encoding"}
-_OPTIONS = {"dictionary", "encoding", "phrases", *_FILE_OPTIONS, *_TOKEN_OPTIONS}
+_OPTIONS = {"dictionary", "encoding", "phrases", "learn_phrases", *_FILE_OPTIONS, *_TOKEN_OPTIONS}
 _AT_WHITE_SPACE = Tokenizer(tokenizer=str.split)
 
 
@@ -77,7 +79,7 @@ class Source:
     corpus_file: FilePath | None = None
     encoding: str | None = None
     dictionary: Any = None
-    phrases: Any = False
+    phrases: PhraseOptions | None = None
     token_options: Mapping[str, Any] = field(default_factory=dict)
     raw: bool | None = None
     was_path: bool = False
@@ -91,10 +93,12 @@ class Source:
         raw: bool | None = None,
         dictionary: Any = None,
         phrases: Any = False,
+        learn_phrases: bool = False,
         **options: Any,
     ) -> "Source":
         """`options` are those of `TextReader`."""
         options = without_none(**options)
+        phrases = PhraseOptions.of(phrases, learn_phrases)
         if phrases and corpus_file is not None:
             raise TypeError("phrases= is not for corpus_file; pass the path in the corpus's place")
         source = cls(texts, corpus_file, dictionary=dictionary, phrases=phrases, raw=raw)
@@ -135,7 +139,9 @@ class Source:
         self, store: BlockStore | None = None, progress: bool = False, workers: int | None = 1
     ) -> Corpus:
         """Reads a first corpus, and splits it by this source's own options."""
-        sentences, processor = self._split()
+        if self.phrases:
+            return read_with_phrases([self], self.phrases, store, progress)[0]
+        sentences, processor, _ = self._split()
         return Corpus(self._encoded(sentences, store, progress, workers), processor)
 
     def read_as(
@@ -177,8 +183,8 @@ class Source:
         texts = [item.text if isinstance(item, Document) else item for item in items]
         return documents, replace(self, texts=texts)
 
-    def _split(self) -> tuple[Any, TextProcessor | None]:
-        """The texts as tokens, and how they were split."""
+    def _split(self) -> tuple[Any, TextProcessor | None, bool]:
+        """The texts as tokens, how they were split, and whether signs stand among the tokens."""
         texts, raw = self.texts, self.raw
         options = {} if self.was_path else self.token_options
         held = texts.__corpus__() if hasattr(texts, "__corpus__") else None
@@ -188,22 +194,21 @@ class Source:
             texts, raw = peek_for_strings(texts)
         if options and not raw:
             raise TypeError(f"{min(options)}= is for raw texts, and this corpus is split already")
+        if held is not None and self.phrases:
+            if not texts.ordered or held.processor and held.processor.delimiter is not None:
+                raise ValueError("phrases= needs running text whose phrases are not joined already")
+            return texts.sentences(), held.processor, False
         if held is not None:
-            return self._split_held(held)
-        if raw or self.phrases:
-            processor, sentences = learn_processor(sentences_of(texts), self.phrases, **options)
-            return sentences, processor
-        if isinstance(texts, TextReader):
-            return texts, processor_of_reader(texts)
-        return texts, None
-
-    def _split_held(self, held: Corpus) -> tuple[Any, TextProcessor | None]:
-        if not self.phrases:
-            return held.text, held.processor
-        if not held.text.ordered or held.processor and held.processor.phrases:
-            raise ValueError("phrases= needs running text whose phrases are not joined already")
-        joining, sentences = learn_processor(held.text.sentences(), self.phrases)
-        return sentences, replace(held.processor or joining, phrases=joining.phrases)
+            return texts, held.processor, False
+        if not (raw or self.phrases or isinstance(texts, TextReader)):
+            return texts, None, False
+        with_signs = False
+        if self.phrases and self.phrases.trained is None and not splits_itself(texts):
+            peeked, with_signs = peek_for_strings(texts)
+            if not isinstance(texts, Sequence):  # That is sampled all over, so it stays whole.
+                texts = peeked
+        processor, sentences = learn_processor(sentences_of(texts), with_signs, **options)
+        return sentences, processor, with_signs and processor.tokenizer.tokenizer is None
 
     def _for_model_of_tokens(self, texts: Any) -> tuple[Any, TextProcessor | None]:
         raw = False
@@ -235,6 +240,26 @@ class Source:
         )
 
 
+def read_with_phrases(
+    sources: list[Source], phrases: PhraseOptions, store: BlockStore | None, progress: bool
+) -> list[Corpus]:
+    """Reads first corpora, and joins the same phrases in all of them."""
+    store = store or BlockStore()
+    splits = [replace(source, phrases=phrases)._split() for source in sources]
+    texts = [sentences for sentences, _, _ in splits]
+    processors = [processor or TextProcessor() for _, processor, _ in splits]
+    has_signs = all(has_signs for _, _, has_signs in splits)
+    if not has_signs:
+        texts = [map(without_signs, each) for each in texts]
+    joining, texts = phrases.joined(processors[0], texts, has_signs, store, progress)
+    corpora = [
+        Corpus(source._encoded(each, store, progress, 1), replace(joining, tokenizer=own.tokenizer))
+        for source, each, own in zip(sources, texts, processors, strict=True)
+    ]
+    phrases.warn_if_idle(joining, [corpus.text for corpus in corpora])
+    return corpora
+
+
 def as_texts(source: Any) -> Iterable[Any]:
     """One item for each text, a string or a token list, for `TextProcessor.sentences`."""
     if hasattr(source, "__corpus__"):
@@ -243,7 +268,7 @@ def as_texts(source: Any) -> Iterable[Any]:
 
 
 def _splits_at_white_space(processor: TextProcessor) -> bool:
-    return processor.phrases is None and processor.tokenizer.asks_for(_AT_WHITE_SPACE)
+    return processor.delimiter is None and processor.tokenizer.asks_for(_AT_WHITE_SPACE)
 
 
 def _as_document(item: Any, at: int) -> Document:

@@ -1,41 +1,45 @@
 """Splitting a corpus into tokens: a first one by its options, a later one as the first was."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import takewhile, tee
+from itertools import repeat, takewhile, tee
 from typing import Any
 
-from gensim.models.phrases import FrozenPhrases, Phrases
-
+from gensim_pu._utils.files import is_stream
 from gensim_pu._utils.validation import without_none
 from gensim_pu.documents import TextReader
 from gensim_pu.text import TextProcessor, Tokenizer
-from gensim_pu.text.processor import find_phrases, is_missing
+from gensim_pu.text.processor import is_missing
 
 
 def learn_processor(
-    texts: Any, phrases: bool | Phrases | FrozenPhrases = False, **options: Any
+    texts: Any, with_signs: bool = False, **options: Any
 ) -> tuple[TextProcessor, Iterator[list[str]]]:
     """The processor for these texts, and their token lists. `options` are `tokenize`'s."""
     given = without_none(**options)
-    if isinstance(texts, TextReader):
-        if given:
-            raise TypeError(f"a TextReader splits its own text: pass {next(iter(given))}= to it")
-        processor = processor_of_reader(texts)
+    if not isinstance(texts, TextReader):
+        tokenizer = Tokenizer(**given)
+    elif splits_itself(texts):
+        return processor_of_reader(texts, **given), iter(texts)
+    elif any(map(is_stream, texts.files)) and not given:
+        # A pipe is read once, so its start is the sample.
+        tokenizer, texts = texts._tokenizer, texts.texts()
     else:
-        sample, texts = _sample_and_whole(texts, is_read_twice=phrases is True)
-        processor = TextProcessor(Tokenizer(**given).decided(sample))
-    if isinstance(phrases, Phrases | FrozenPhrases):
-        processor = processor.with_phrases(phrases)
-    elif phrases not in (True, False):
-        raise TypeError(f"phrases= takes True, False or a gensim Phrases, not {phrases!r}")
-    elif phrases:
-        if isinstance(texts, Iterator):
-            texts = list(texts)  # It is read twice.
-        processor = processor.with_phrases(find_phrases(_split_first(processor, texts)))
-    return processor, _split_first(processor, texts)
+        processor = processor_of_reader(texts, **given)
+        return processor, map(processor.tokenizer, texts.texts(), repeat(with_signs))
+    sample, texts = _sample_and_whole(texts)
+    processor = TextProcessor(tokenizer.decided(sample))
+    return processor, processor.sentences(texts, with_signs)
 
 
-def processor_of_reader(reader: TextReader) -> TextProcessor:
+def splits_itself(texts: Any) -> bool:
+    """Whether this is a subclass of `TextReader` with its own way to make tokens."""
+    return isinstance(texts, TextReader) and type(texts).__iter__ is not TextReader.__iter__
+
+
+def processor_of_reader(reader: TextReader, **refused: Any) -> TextProcessor:
+    given = without_none(**refused)
+    if given:
+        raise TypeError(f"a TextReader splits its own text: pass {next(iter(given))}= to it")
     return TextProcessor(reader._decided_tokenizer())
 
 
@@ -55,19 +59,10 @@ def split_as(processor: TextProcessor, texts: Any) -> Iterator[list[str]]:
     return map(processor.tokenize, texts.texts())
 
 
-def _split_first(processor: TextProcessor, texts: Any) -> Iterator[list[str]]:
-    """A first corpus that is a reader splits itself, as a subclass may have its own way."""
-    if isinstance(texts, TextReader):
-        return map(processor.join_phrases, texts)
-    return processor.sentences(texts)
-
-
-def _sample_and_whole(texts: Any, is_read_twice: bool) -> tuple[Iterable[Any], Any]:
-    """Texts to decide on segmenting by, and the corpus, of which nothing is used up."""
+def _sample_and_whole(texts: Any) -> tuple[Iterable[Any], Any]:
+    """Texts for `Tokenizer.decided`, and the corpus, of which nothing is used up."""
     if isinstance(texts, Sequence) or hasattr(texts, "__array__"):
         return list(texts), texts
-    if is_read_twice and not isinstance(texts, Iterator):
-        return texts, texts
     # A stream of token lists has nothing to decide, and is not held back.
     ahead, whole = tee(texts)
     return takewhile(lambda text: isinstance(text, str) or is_missing(text), ahead), whole

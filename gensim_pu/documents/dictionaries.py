@@ -60,16 +60,13 @@ def read_dictionary(path: FilePath, text: str, columns: Columns | None) -> list[
             f"{columns_argument()} the word's and the gloss's, of: {first_few(found, 30)}"
         )
     gloss = gloss or _gloss_language(path, languages, words[0])
-    pairs = [
+    return [
         (form, meaning)
         for sense in senses
         for name in words
         for form in sense.words.get(name, [])
         for meaning in sense.glosses.get(gloss, [])
     ]
-    # The affix "-ni" and the clitic "=ni" would give their glosses to the word "ni".
-    free = {form for form, _ in pairs if form == form.strip("-=")}
-    return [pair for pair in pairs if pair[0] in free or pair[0].strip("-=") not in free]
 
 
 def _gloss_language(path: FilePath, counts: Counter[str], word: str) -> str:

@@ -17,7 +17,7 @@ from gensim_pu.vectors import vectors_of
 
 UNKNOWN = -1
 # A tokeniser drops other signs, and a score must not count "police-" as "police".
-_PLAIN_WORDS = regex.compile(r"[\w'’ ]+")
+_PLAIN_WORDS = regex.compile(r"[\w'’ ]+(?:[-./,][\w'’ ]+)*")
 
 
 class VectorIndex:

@@ -57,7 +57,7 @@ class ExperimentScore:
     >>> result = run_experiments(corpus, pairs, "results", methods=["ppmi"], sweeps=[])
     >>> row = result.scores[0]
     >>> row.experiment, row.tokens, row.method, row.test_set
-    ('size', 60533, 'ppmi', 'wordsim353')
+    ('size', 60426, 'ppmi', 'wordsim353')
     """
 
     experiment: str

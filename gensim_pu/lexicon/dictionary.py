@@ -40,7 +40,7 @@ def read_entries(
         if count is None and gloss.strip(_NO_GLOSS):
             for form in _senses(word):
                 if form not in counts:
-                    form = "_".join(tokenizer.split_word(form)) or form
+                    form = "_".join(tokenizer.spell(form).split()) or form
                 typed.setdefault(form, {}).update(dict.fromkeys(_senses(gloss)))
         elif count:
             row = counts.setdefault(normalize("NFC", word), {})

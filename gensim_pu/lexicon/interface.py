@@ -21,7 +21,7 @@ from gensim_pu.lexicon.selection import select_translations
 from gensim_pu.prior.prior import source_of
 from gensim_pu.prior.translated import translate
 from gensim_pu.text import WordLookup, tokenize
-from gensim_pu.text.spelling import lower_case
+from gensim_pu.text.spelling import letter_runs, lower_case
 
 
 class Gloss(NamedTuple):
@@ -169,9 +169,10 @@ class Lexicon:
     ) -> "Lexicon":
         """Make a lexicon from a word list with glosses, or from a Toolbox or LIFT dictionary.
 
-        Words are spelled as :func:`tokenize` spells them, in lower case. Commas, semicolons and
-        slashes separate a cell's glosses, and remarks in brackets are left out. Each gloss counts
-        as three links, and the first of a word is its best.
+        Words are put in lower case, but keep their signs until they are matched to a model, so
+        ``apa'`` and ``apa`` stay apart. Commas, semicolons and slashes separate a cell's glosses,
+        and remarks in brackets are left out. Each gloss counts as three links, and the first of a
+        word is its best.
 
         Parameters
         ----------
@@ -345,7 +346,22 @@ class Lexicon:
 
     def _find(self, word: str) -> str | None:
         """A lexicon does not know its language, so the dotless i of Turkish is tried too."""
-        return self._lookup.find(word) or self._lookup.find(lower_case(word, dotless=True))
+        forms = word, lower_case(word, dotless=True)
+        for lookup in (self._lookup, self._without_signs):
+            for key in map(lookup.find, forms):
+                if key is not None:
+                    return self._words[lookup.index[key]]
+        return None
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return list(self._counts)
+
+    @cached_property
+    def _without_signs(self) -> WordLookup:
+        """Finds "-kimbia" by "kimbia". The best attested of several such words wins."""
+        keys = ["_".join(letter_runs(word)) for word in self._words]
+        return WordLookup({key: row for row, key in reversed(list(enumerate(keys))) if key})
 
     @cached_property
     def _lookup(self) -> WordLookup:

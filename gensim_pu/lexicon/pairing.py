@@ -14,7 +14,7 @@ from gensim_pu._utils.files import is_path, is_stream, read_lines
 from gensim_pu._utils.messages import argument, first_few, warn
 from gensim_pu.corpus import encode
 from gensim_pu.corpus.sentences import sentences_of
-from gensim_pu.corpus.splitting import learn_processor
+from gensim_pu.corpus.splitting import learn_processor, processor_of_reader
 from gensim_pu.documents import Document, TextReader
 from gensim_pu.documents.formats import TEXT
 from gensim_pu.lexicon.alignment import Side
@@ -178,7 +178,7 @@ def _read(source: Any, options: Options, names: list[str], limit: int) -> _Texts
         return _Texts(_encoded(_split(sentences_of(source), options), limit), [])
     source = copy(source)
     source._keeps_lines = True  # Lines pair by position.
-    processor, labels = learn_processor(source, **options)[0], []
+    processor, labels = processor_of_reader(source, **options), []
 
     def sentences() -> Iterator[list[str]]:
         labelled = _located(source)

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import replace
 
-from gensim.models.phrases import FrozenPhrases
 from gensim.utils import RULE_DISCARD, RULE_KEEP
 
 from gensim_pu._utils.messages import first_few, warn
@@ -14,6 +13,7 @@ from gensim_pu.corpus.vocabulary import TrimRule
 from gensim_pu.model.state import ModelState
 from gensim_pu.model.training_state import TrainingState
 from gensim_pu.model.word_filters import WordFilters
+from gensim_pu.text import TextProcessor
 
 Size = tuple[int, int]  # Sentences and tokens.
 
@@ -28,8 +28,7 @@ def with_first_text(
     try:
         with closing(state.new_store()) as scratch:
             corpus = source.read(scratch, resources.progress, resources.workers)
-            phrases = corpus.processor and corpus.processor.phrases
-            log = BatchLog(delimiter=phrases.delimiter if phrases else None)
+            log = BatchLog(delimiter=(corpus.processor or TextProcessor()).delimiter)
             state = replace(state, processor=corpus.processor, training=TrainingState(log=log))
             return _with_batch(state, corpus.text, source), _size(corpus.text)
     except BaseException:
@@ -96,20 +95,20 @@ def _starting_again(state: ModelState, filters: WordFilters) -> ModelState:
 
 def _with_batch(state: ModelState, batch: EncodedText, source: Source) -> ModelState:
     settings, trim_rule = state.parameters.settings_for(batch), state.filters.trim_rule
-    if trim_rule is not None and state.processor and state.processor.phrases:
-        trim_rule = _also_inside(state.processor.phrases, trim_rule)
+    if trim_rule is not None and state.processor and state.processor.delimiter:
+        trim_rule = _also_inside(state.processor, trim_rule)
     options = source.reading_options()
     training = state.training.plus(batch, options, settings, trim_rule, state.store)
     return _with_words_chosen(replace(state, training=training))
 
 
-def _also_inside(phrases: FrozenPhrases, trim_rule: TrimRule) -> TrimRule:
+def _also_inside(processor: TextProcessor, trim_rule: TrimRule) -> TrimRule:
     """A rule that also discards the phrases of a discarded word, since they spell it out."""
 
     def rule(word: str, count: int, min_count: int) -> int:
         ruled = trim_rule(word, count, min_count)
-        if ruled != RULE_KEEP and word in phrases.phrasegrams:
-            for part in word.split(phrases.delimiter):
+        if ruled != RULE_KEEP and word in processor.phrase_keys:
+            for part in processor.words_in(word):
                 if trim_rule(part, count, min_count) == RULE_DISCARD:
                     return RULE_DISCARD
         return ruled

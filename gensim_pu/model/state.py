@@ -100,12 +100,7 @@ class ModelState:
 
     def facts(self) -> dict[str, Any]:
         """What a methods section needs, as built-in types. Sizes are totals over all batches."""
-        log, splitting = self.training.log, None
-        if self.processor is not None:
-            phrases = self.processor.phrases
-            n_phrases = len(phrases.phrasegrams) if phrases else 0
-            splitting = self.processor.to_state() | {"phrases": n_phrases}
-            del splitting["sampled"]  # It is no option, and would read as if the text was sampled.
+        log = self.training.log
         readings = []
         for batch in log.batches:
             if batch.reading is not None and batch.reading not in readings:
@@ -116,7 +111,7 @@ class ModelState:
             "made_by": ", ".join(dict.fromkeys(batch.version for batch in log.batches)) or None,
             "holds_text": self.text is not None,
             "settings": {"preset": self.parameters.preset, **asdict(self.settings)},
-            "text": splitting,
+            "text": self.processor and self.processor.facts(),
             "reading": readings,
         }
 
@@ -202,6 +197,9 @@ class ModelState:
         processor, vocabulary = self.processor, self.training.vocabulary
         if processor is not None and not include_text:
             processor = processor.only_phrases_in(vocabulary.index if vocabulary else ())
+        elif processor is not None:
+            used = {*(vocabulary.words if vocabulary else ())}
+            processor = processor.only_terms_in(used.union(self.text.words if self.text else ()))
         return {
             "parameters": self.parameters.to_state(),
             "sources": {

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
+import regex
 from gensim.models import KeyedVectors
 from scipy.sparse import csr_array
 
@@ -40,6 +41,8 @@ _SPELLING_GAIN = 3.0
 _FAMILIARITY = 1.5
 _MOST_SPELLED = 30_000
 _COLUMNS_AT_ONCE = 16  # The regression holds many copies, before any memory is planned.
+_INNER_HYPHEN = regex.compile(r"\b-\b")
+_SIGN = regex.compile(r"[[\p{P}\p{S}]--[._]]", regex.V1)
 _words_of = Tokenizer(lowercase=False, segment=False).split_word
 
 
@@ -114,13 +117,29 @@ def _as_keys(translation: str, keyed: KeyedVectors) -> list[str]:
 def find_in_lexicon(words: list[str], names: list[str], index: dict[str, int]) -> np.ndarray:
     """Each corpus word's place among a lexicon's `names`, from `merge_spellings`, or -1.
 
-    A word list is spelled by the usual rules whatever the corpus's are, and may have no tone marks.
+    A word list keeps its own spelling, and may have no tone marks. Where a word is not found as it
+    is, both sides are split alike. A sign that both have at the ends of words then stays a letter.
     """
-    split = Tokenizer(strip_marks=lacks_marks(names, words), segment=False).split_word
     places = np.array([find(word, index) for word in words], np.int64)
-    for at in np.flatnonzero(places < 0):
-        places[at] = index.get("_".join(split(words[at])), -1)
+    letters = "".join(_signs_at_ends(words) & _signs_at_ends(names))
+    tokenizer = Tokenizer(strip_marks=lacks_marks(names, words), segment=False, word_chars=letters)
+
+    def key_of(word: str) -> str:
+        return "_".join(tokenizer.split_word(_INNER_HYPHEN.sub(" ", word)))
+
+    by_key = dict(index)
+    for at, name in enumerate(names):
+        if not name.isalnum():
+            by_key.setdefault(key_of(name), at)
+    by_key.pop("", None)
+    for at in np.flatnonzero(places < 0).tolist():
+        places[at] = by_key.get(key_of(words[at]), -1)
     return places
+
+
+def _signs_at_ends(words: list[str]) -> set[str]:
+    ends = {word[at] for word in words if word for at in (0, -1)}
+    return set(filter(_SIGN.fullmatch, ends))
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,6 +18,7 @@ from gensim_pu.analysis.stability.chance import GRADES
 from gensim_pu.report.contents import Contents
 from gensim_pu.report.groups import FEWEST_USES
 from gensim_pu.report.word_map import LANDMARKS
+from gensim_pu.text import TextProcessor
 
 _SCRIPTS = (
     *("vocabulary.js", "elements.js", "spellings.js", "quotations.js", "entry.js", "groups.js"),
@@ -103,6 +104,7 @@ def _data(contents: Contents) -> dict[str, Any]:
         "counts": model.wv.expandos["count"].tolist(),
         "glosses": contents.glosses,
         "minCount": model.min_count,
+        "wordChars": _word_chars(model.processor),
         "topn": neighbours.rows.shape[1],
         "resamples": contents.n_resamples,
         "grades": _GRADES,
@@ -114,6 +116,13 @@ def _data(contents: Contents) -> dict[str, Any]:
     if contents.groups is not None:
         data["groups"] = vars(contents.groups) | {"fewest": FEWEST_USES}
     return data
+
+
+def _word_chars(processor: TextProcessor | None) -> str | None:
+    """The signs that stay in a word, or None if the text was not split by our rules."""
+    if processor is None or processor.tokenizer.tokenizer is not None:
+        return None
+    return (processor.tokenizer.word_chars or "") + (processor.tokenizer.letters or "")
 
 
 def _packed(values: np.ndarray) -> str:

@@ -17,7 +17,6 @@ from gensim_pu.study.nearest import nearest_of_each
 from gensim_pu.study.permutation import Assignments, Parts, measure_shifts
 from gensim_pu.study.places import places_inside, words_in_tokens
 from gensim_pu.study.uses import uses_of_each
-from gensim_pu.study.word_lists import refuse_word
 from gensim_pu.text import WordLookup
 
 _MAX_GROUPS = 50
@@ -89,7 +88,7 @@ def changes(
     if words is not None:
         named, missing = WordLookup(index, corpus.processor).find_all(as_words("words", words))
         if not named:
-            refuse_word(corpus, missing[0])
+            raise corpus.lookup.unknown(missing[0])
         asked = [*named, *missing]
     named.sort(key=index.__getitem__)
     numbers = [index[word] for word in named]

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
-from itertools import chain
 from typing import Any, Literal
 
 import numpy as np
@@ -13,12 +12,14 @@ from gensim_pu._utils.messages import argument, command_flags
 from gensim_pu._utils.table import Table
 from gensim_pu.analysis.inputs import AnalysisInput, as_words
 from gensim_pu.analysis.partition import Documents, join_documents, split_documents
-from gensim_pu.corpus import Corpus, Source
+from gensim_pu.corpus import Source, split_options
+from gensim_pu.corpus.phrases import PhraseOptions
+from gensim_pu.corpus.source import read_with_phrases
 from gensim_pu.documents import Document
+from gensim_pu.model import PUModel
 from gensim_pu.study.changes import WordChange, changes, check_options
 from gensim_pu.study.columns import Column
 from gensim_pu.study.corpus import StudyCorpus
-from gensim_pu.text.processor import find_phrases
 from gensim_pu.training.pipeline import fit_vectors
 
 Labels = Iterable[Hashable] | Literal["lines"]
@@ -126,9 +127,12 @@ def compare_corpora(
 
 
 def _read_both(a: Any, b: Any, options: dict[str, Any], progress: bool) -> list[AnalysisInput]:
-    learns_phrases = options.get("phrases") is True
-    if learns_phrases:
-        options = {**options, "phrases": False}
+    reading, settings = split_options(options)
+    phrases = PhraseOptions.of(reading.pop("phrases", None), reading.pop("learn_phrases", None))
+    if phrases and not isinstance(a, PUModel) and not isinstance(b, PUModel):
+        # A phrase that was joined on one side only would look like a change in its words.
+        sources = [Source.of(side, phrases=phrases, **reading) for side in (a, b)]
+        (a, b), options = read_with_phrases(sources, phrases, None, progress), settings
     sides = [AnalysisInput.read(side, None, options, progress) for side in (a, b)]
     if sides[0].settings != sides[1].settings:
         raise ValueError(
@@ -136,12 +140,14 @@ def _read_both(a: Any, b: Any, options: dict[str, Any], progress: bool) -> list[
         )
     if sides[0].text.ordered != sides[1].text.ordered:
         raise ValueError("one corpus is bags of words and the other is not; pass both in one form")
-    if learns_phrases:
-        # A phrase that was joined on one side only would look like a change in its words.
-        phrases = find_phrases(chain(*(side.text.sentences() for side in sides)))
-        held = [Corpus(side.text, side.processor) for side in sides]
-        joined = [Source.of(corpus, phrases=phrases).read() for corpus in held]
-        return [replace(sides[0], text=each.text, processor=each.processor) for each in joined]
+    letters = [set(side.processor.tokenizer.letters or "") for side in sides if side.processor]
+    if len(letters) == 2 and letters[0] != letters[1]:
+        signs = "".join(sorted(letters[0] ^ letters[1]))
+        raise ValueError(
+            f"only one corpus uses {signs!r} as a letter, so the same words would differ. Keep it "
+            f"in both with {argument('word_chars', signs)}, or in neither with "
+            + argument("word_chars", "")
+        )
     return sides
 
 

@@ -202,7 +202,7 @@ def _input_of(model: Any, source: Source, settings: dict[str, Any]) -> AnalysisI
         )
     if source.was_path:  # Its reader has the options, and is checked against the model's.
         source = replace(source, was_path=False, token_options={})
-    given = settings | without_none(dictionary=source.dictionary, phrases=source.phrases or None)
+    given = settings | without_none(dictionary=source.dictionary, phrases=source.phrases)
     given |= {name: value for name, value in source.token_options.items() if name != "tokenizer"}
     if given:
         raise TypeError(

@@ -12,9 +12,10 @@ from gensim_pu._utils.messages import argument, first_few
 from gensim_pu.analysis.inputs import as_words
 from gensim_pu.corpus import END
 from gensim_pu.study.corpus import StudyCorpus, Words
-from gensim_pu.text import Tokenizer, UnknownWordError, WordLookup
+from gensim_pu.text import TextProcessor, Tokenizer, UnknownWordError, WordLookup
 
 _IN_A_WORD = regex.compile(r"[\w*'’]+")
+_BETWEEN_WORDS = regex.compile("[_ ]")
 # Shorter phrases of up to this many words are sought inside a joined one, which bounds the cost.
 _LONGEST_INNER = 8
 
@@ -29,10 +30,7 @@ class WordParts:
     """
 
     def __init__(self, corpus: StudyCorpus, fold: Callable[[str], str] = str) -> None:
-        delimiter = "_"
-        if corpus.processor and corpus.processor.phrases:
-            delimiter = corpus.processor.phrases.delimiter or "_"
-        self._split = regex.compile(f"{regex.escape(delimiter)}|[_ ]").split
+        self._words_in = (corpus.processor or TextProcessor()).words_in
         self._fold = fold
         self.index: dict[str, int] = {}
         parts = list(map(self.split, corpus.text.words))
@@ -49,7 +47,8 @@ class WordParts:
         self.stream = np.array([*ids, END], np.int32)[places + np.arange(len(places))]
 
     def split(self, word: str) -> list[str]:
-        return [part for part in map(self._fold, self._split(word)) if part] or [word]
+        parts = (part for each in self._words_in(word) for part in _BETWEEN_WORDS.split(each))
+        return [part for part in map(self._fold, parts) if part] or [word]
 
     def matches(self, slots: list[list[str]], starts: np.ndarray) -> np.ndarray:
         """Those of `starts` at which `stream` has one of each slot's parts in turn."""
@@ -64,17 +63,19 @@ def words_in_tokens(corpus: StudyCorpus) -> tuple[dict[str, int], csr_array]:
     The matrix (n_text_words + 1, n_words) marks the words that each token is or holds.
     Its last row, for END, is empty.
     """
-    index, phrases = dict(corpus.wv.key_to_index), corpus.lookup.processor.phrases
+    index, processor = dict(corpus.wv.key_to_index), corpus.processor
     insides = [{token} for token in corpus.text.words]
-    if phrases and phrases.delimiter:
+    if processor and processor.delimiter:
+        keys = {tuple(processor.words_in(key)): key for key in index}
         for token, inside in zip(corpus.text.words, insides, strict=True):
-            if phrases.delimiter not in token:
+            pieces = processor.words_in(token)
+            if len(pieces) == 1:
                 continue
-            pieces = token.split(phrases.delimiter)
             for piece in filter(None, pieces):
                 index.setdefault(piece, len(index))
-            for first, length in product(range(len(pieces)), range(_LONGEST_INNER)):
-                inside.add(phrases.delimiter.join(pieces[first : first + length + 1]))
+            inside.update(pieces)
+            for first, length in product(range(len(pieces)), range(1, _LONGEST_INNER)):
+                inside.add(keys.get(tuple(pieces[first : first + length + 1]), token))
     held, starts = [], [0]
     for inside in insides:
         held += sorted(index[word] for word in inside if word in index)
@@ -125,9 +126,14 @@ def places_inside(corpus: StudyCorpus, words: Sequence[str], exclude: Words) -> 
 def _phrase_slots(corpus: StudyCorpus, phrase: str) -> list[list[str]]:
     if not phrase.replace("*", "").strip():
         raise ValueError(f"give a word to look for, such as 'tax' or 'tax*'; got {phrase!r}")
+    parts, key = corpus.once(WordParts), corpus.lookup.find(phrase)
+    if key is not None and key in corpus.lookup.processor.phrase_keys:
+        words = parts.split(key)
+        if all(word in parts.index for word in words):
+            return [[word] for word in words]
     # The option `replace` may have made one word of several.
     pieces = [phrase]
-    if not corpus.once(WordParts).lookup.find(phrase):
+    if not parts.lookup.find(phrase):
         pieces = phrase.split()
     # A dash between words is no token.
     pieces = [piece for piece in pieces if "*" in piece or split_typed(corpus, piece)] or pieces

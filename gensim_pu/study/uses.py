@@ -121,9 +121,9 @@ def _places(corpus: StudyCorpus, word: str) -> tuple[np.ndarray, np.ndarray]:
     if len(word.split()) == 1:
         rows = [corpus.wv.key_to_index[key] for key in corpus.lookup.find_all([word])[0]]
     firsts = lasts = np.flatnonzero(np.isin(corpus.rows, rows))
-    phrases = corpus.lookup.processor.phrases
+    delimiter = corpus.lookup.processor.delimiter
     # A wildcard such as "new_*" asks for the joined phrases themselves.
-    if not len(firsts) or (phrases and not ("*" in word and phrases.delimiter in word)):
+    if not len(firsts) or (delimiter is not None and not ("*" in word and delimiter in word)):
         firsts, lasts = find_places(corpus, word)
     if not len(firsts):
         raise UnknownWordError(f"{word!r} is not in the text")

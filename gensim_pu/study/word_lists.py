@@ -1,7 +1,7 @@
 """The word lists that a user types, and random lists that resemble them."""
 
 from collections.abc import Mapping
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +10,6 @@ from gensim_pu._utils.messages import argument, first_few, warn
 from gensim_pu._utils.validation import check_int, check_number
 from gensim_pu.analysis.inputs import as_words
 from gensim_pu.study.corpus import StudyCorpus, Words
-from gensim_pu.text import UnknownWordError
 
 # Common words differ much in frequency, so a common word has fewer that can stand in for it.
 _FEWEST_CANDIDATES = 30
@@ -44,10 +43,10 @@ class WordList(NamedTuple):
 def find_words(corpus: StudyCorpus, name: str, words: Words) -> WordList:
     found, missing = corpus.lookup.find_all(as_words(name, words))
     if not found:
-        refuse_word(corpus, missing[0])
+        raise corpus.lookup.unknown(missing[0])
     listed = WordList(name, found, np.array([corpus.wv.key_to_index[w] for w in found]), missing)
     if missing:
-        warn(missing_note(listed))
+        warn(missing_note(listed) + corpus.lookup.split_note(missing))
     return listed
 
 
@@ -85,16 +84,6 @@ def anchor_directions(corpus: StudyCorpus, anchors: Words) -> tuple[list[str], n
     names = as_words("anchors", anchors)
     sums = [corpus.normed[find_words(corpus, "anchors", name).rows].sum(axis=0) for name in names]
     return names, normalised(np.array(sums))
-
-
-def refuse_word(corpus: StudyCorpus, word: str) -> NoReturn:
-    """Says why a word has no vector, with near spellings."""
-    if len(word.split()) == 1:
-        corpus.lookup.require(word)
-    raise UnknownWordError(
-        f"{word!r} is not one word of the vocabulary. Give words one by one, or fit with "
-        f"{argument('phrases', True)}, which gives common phrases a vector"
-    )
 
 
 def missing_note(*lists: WordList) -> str:

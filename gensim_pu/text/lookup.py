@@ -10,7 +10,7 @@ from importlib.util import find_spec
 
 import regex
 
-from gensim_pu._utils.messages import warn
+from gensim_pu._utils.messages import command_flags, first_few, warn
 from gensim_pu.text.processor import TextProcessor
 from gensim_pu.text.spelling import normalize
 from gensim_pu.text.tokenizer import Tokenizer
@@ -19,6 +19,8 @@ _nfc = partial(normalize, "NFC")
 _without_case_or_marks = Tokenizer(strip_marks=True).fold
 # A word with these signs is not tokenised, which would turn C++ into c.
 _SIGNS = regex.compile(r"[[\p{S}#%&*/@]--[`´]]", regex.V1)
+_DROPPED = regex.compile(r"[[\p{P}\p{S}]--['’_]]", regex.V1)
+_AROUND = ' .,;:?!"“”()'
 _N_SUGGESTIONS = 5
 
 
@@ -63,7 +65,9 @@ class WordLookup:
     @cached_property
     def processor(self) -> TextProcessor:
         """How to split a text for this vocabulary."""
-        return self._processor or self._guess or TextProcessor.suited_to(self.index)
+        if self._processor:  # A term that has no vector would hide the words that have.
+            return self._processor.only_terms_in(self.index)
+        return self._guess or TextProcessor.suited_to(self.index)
 
     def stored(self, token: str) -> str:
         """The key that is only another way to write `token`, or else `token`."""
@@ -89,15 +93,49 @@ class WordLookup:
         key = self.find(word)
         if key is not None:
             return key
-        near = ", ".join(map(repr, self.near_spellings(word)))
-        hint = f"; did you mean {near}?" if near else ""
         *_, unseen = self._forms(word, self._tokenizers)
-        if len(word.split()) == 1 and unseen in spelled:
-            warn(f"{word!r} is unseen, so its spelling is used{hint}")
-            return unseen
-        raise UnknownWordError(
-            f"{word!r} is not in the vocabulary{hint or '; it may be rarer than min_count'}"
+        if len(word.split()) > 1 or unseen not in spelled:
+            raise self.unknown(word)
+        state = self.how_split(word) or "is unseen"
+        warn(f"{word!r} {state}, so its spelling is used{self._hint(word)}")
+        return unseen
+
+    def unknown(self, word: str) -> UnknownWordError:
+        """Says why a word has no key, and what to do."""
+        split = self.how_split(word)
+        if split is None:
+            hint = self._hint(word) or "; it may be rarer than min_count"
+            return UnknownWordError(f"{word!r} is not in the vocabulary{hint}")
+        how, word_chars = f"with phrases=[{word!r}]", "word_chars="
+        if command_flags.get():  # These are train's, whichever verb is running.
+            how, word_chars = "with it in --terms FILE", "--word-chars="
+        signs = "".join(dict.fromkeys(_DROPPED.findall(word.strip(_AROUND))))
+        if signs and len(word.split()) == 1 and self.processor.tokenizer.tokenizer is None:
+            how += f", or with {word_chars}{signs!r}"
+        return UnknownWordError(
+            f"{word!r} is not in the vocabulary, as it {split}. To keep it whole, train {how}. "
+            f"The text must then have it min_count times{self._hint(word)}"
         )
+
+    def how_split(self, word: str) -> str | None:
+        """A clause that says what the tokeniser makes of a term, if it does not keep it whole."""
+        if self._processor is None or not self.processor.can_split:
+            return None
+        own = self._tokenizers[0]
+        tokens = self.processor.join_phrases(own.split_word(word))
+        if len(tokens) > 1:
+            return f"is split into {first_few(tokens, 8)}"
+        if tokens and own.tokenizer is None and _has_signs(word, own):
+            return f"is cut to {tokens[0]!r}"
+        return None
+
+    def split_note(self, words: Iterable[str]) -> str:
+        """Sentences to add to a note on these missing words, if the tokeniser splits any."""
+        splits = [f" {word!r} {self.how_split(word)}." for word in words if self.how_split(word)]
+        if not splits:
+            return ""
+        option = "--terms FILE" if command_flags.get() else "phrases="
+        return f"{''.join(splits[:5])} To keep a term whole, train with it in {option}."
 
     def find_all(self, words: Iterable[str]) -> tuple[list[str], list[str]]:
         """The distinct keys of a word list, in which * is a wildcard, and the words with none."""
@@ -113,15 +151,26 @@ class WordLookup:
     def _forms(self, word: str, tokenizers: list[Tokenizer]) -> Iterator[str]:
         yield word
         yield word.strip()
-        phrases = self.processor.phrases
-        delimiter = phrases.delimiter if phrases else "_"
+        delimiter = self.processor.delimiter
+        if delimiter is None:
+            delimiter = "_"
         for tokenizer in tokenizers:
             yield tokenizer.fold(_nfc(word.strip()))  # Ready-made tokens keep their spelling.
-            yield tokenizer.spell(_nfc(word.strip()))
-            if self.processor.can_split and not _has_signs(word, tokenizer):
-                tokens = tokenizer.split_word(word)
-                if tokens:
-                    yield delimiter.join(tokens)
+            spelled = tokenizer.spell(_nfc(word.strip()))
+            yield spelled
+            if " " in spelled:
+                yield delimiter.join(spelled.split())
+            if not self.processor.can_split:
+                continue
+            if self.processor.terms:
+                yield from self.processor.terms.keys_of(word, tokenizer)
+            tokens = tokenizer.split_word(word)
+            if tokens and not _has_signs(word, tokenizer):
+                yield delimiter.join(tokens)
+
+    def _hint(self, word: str) -> str:
+        near = ", ".join(map(repr, self.near_spellings(word)))
+        return f"; did you mean {near}?" if near else ""
 
     @cached_property
     def _tokenizers(self) -> list[Tokenizer]:
@@ -134,7 +183,9 @@ class WordLookup:
             return [own]
         # Only a phrase is segmented, and a model's words are found without the extra.
         whole = replace(own, segment=False)
-        return [own, whole] if self.processor.phrases and find_spec("icu4py") else [whole]
+        if self.processor.delimiter is not None and find_spec("icu4py"):
+            return [own, whole]
+        return [whole]
 
     def _matching(self, pattern: str) -> list[str]:
         if "*" not in pattern or not pattern.strip("* "):

@@ -7,15 +7,17 @@ from typing import Any
 from gensim.models.phrases import FrozenPhrases, Phrases
 
 from gensim_pu._utils.messages import argument, warn
+from gensim_pu.text.terms import DELIMITER, Terms, without_signs
 from gensim_pu.text.tokenizer import Splitter, Tokenizer
 
 
 @dataclass(frozen=True)
 class TextProcessor:
-    """A tokeniser and the phrases that are joined after it."""
+    """A tokeniser, and either gensim's `phrases` or the `terms` that are joined after it."""
 
     tokenizer: Tokenizer = Tokenizer()
     phrases: FrozenPhrases | None = None
+    terms: Terms | None = None
 
     @classmethod
     def suited_to(cls, words: Collection[str]) -> "TextProcessor":
@@ -35,18 +37,48 @@ class TextProcessor:
         return replace(self, phrases=_frozen(_phrases_state(phrases)))
 
     def tokenize(self, text: str) -> list[str]:
+        if self.terms and self.terms.reads_signs:
+            return without_signs(self.terms.join(self.tokenizer(text, with_signs=True)))
         return self.join_phrases(self.tokenizer(text))
+
+    @property
+    def delimiter(self) -> str | None:
+        """What stands between the words of a phrase, or None if nothing is joined."""
+        if self.terms:
+            return DELIMITER
+        return self.phrases and self.phrases.delimiter
+
+    @property
+    def phrase_keys(self) -> Collection[str]:
+        if self.terms:
+            return self.terms.keys
+        return self.phrases.phrasegrams if self.phrases else ()
+
+    def words_in(self, token: str) -> list[str]:
+        """The words that a token was joined from. Signs at their ends stay, as in "cd4+"."""
+        if not self.delimiter:
+            return [token]
+        pieces = token.split(self.delimiter)
+        if not (self.terms and self.terms.reads_signs and token in self.terms.keys):
+            return pieces
+        words = []
+        for piece in pieces:
+            inside = self.tokenizer.split_word(piece)
+            words += inside if len(inside) > 1 else [piece.strip('()[]"“”') or piece]
+        return words
 
     @property
     def can_split(self) -> bool:
         """False if the user's own function was left behind in saving."""
         return self.tokenizer.tokenizer is not _not_saved
 
-    def sentences(self, texts: Iterable[Any]) -> Iterator[list[str]]:
-        """One token list for each string or token list."""
+    def sentences(self, texts: Iterable[Any], with_signs: bool = False) -> Iterator[list[str]]:
+        """One token list for each string or token list. `with_signs` is for joining them later."""
         missing = []
         for position, text in enumerate(texts):
-            if isinstance(text, str):
+            if isinstance(text, str) and with_signs:
+                yield self.tokenizer(text, with_signs)
+            elif isinstance(text, str):
                 yield self.tokenize(text)
             elif is_missing(text):
                 missing.append(position)
@@ -65,14 +97,21 @@ class TextProcessor:
             )
 
     def join_phrases(self, tokens: list[str]) -> list[str]:
+        if self.terms:
+            return self.terms.join(tokens)
         if self.phrases is None or not tokens:
             return tokens
         return self.phrases[tokens]
 
+    def only_terms_in(self, words: Container[str]) -> "TextProcessor":
+        if self.terms is None:
+            return self
+        return replace(self, terms=self.terms.only(words))
+
     def only_phrases_in(self, words: Container[str]) -> "TextProcessor":
         """Without the other phrases, which would spell out what a vocabulary leaves out."""
         if self.phrases is None:
-            return self
+            return self.only_terms_in(words)
         state = _phrases_state(self.phrases)
         state["scores"] = {key: score for key, score in state["scores"].items() if key in words}
         return replace(self, phrases=_frozen(state))
@@ -84,19 +123,27 @@ class TextProcessor:
             if self.tokenizer.tokenizer is function:
                 split = name
         phrases = None if self.phrases is None else _phrases_state(self.phrases)
-        return {**self.tokenizer.to_state(), "split": split, "phrases": phrases}
+        terms = self.terms and self.terms.to_state()
+        return {**self.tokenizer.to_state(), "split": split, "phrases": phrases, "terms": terms}
+
+    def facts(self) -> dict[str, Any]:
+        """The options in force, for a methods section."""
+        facts = self.to_state() | {"phrases": len(self.phrase_keys)}
+        facts["letters"] = self.tokenizer.letters or None
+        for name in ("sampled", "word_rules", "terms"):
+            del facts[name]
+        return facts
 
     @classmethod
     def from_state(cls, state: Mapping[str, Any]) -> "TextProcessor":
-        from gensim_pu._compat.text import tokenizer_from
+        from gensim_pu._compat.text import tokenizer_from, upgrade_processor
 
-        tokenizer = tokenizer_from({**state, "tokenizer": _SPLITTERS[state["split"]]})
-        return cls(tokenizer, None if state["phrases"] is None else _frozen(state["phrases"]))
-
-
-def find_phrases(sentences: Iterable[list[str]]) -> FrozenPhrases:
-    # Normalised PMI means the same in a corpus of any size; gensim's default score does not.
-    return Phrases(sentences, scoring="npmi", threshold=0.5, min_count=10).freeze()
+        state = upgrade_processor(state)
+        return cls(
+            tokenizer_from({**state, "tokenizer": _SPLITTERS[state["split"]]}),
+            state["phrases"] and _frozen(state["phrases"]),
+            state["terms"] and Terms.from_state(state["terms"]),
+        )
 
 
 def is_missing(value: Any) -> bool:

@@ -1,12 +1,10 @@
 """Scripts that put no spaces between words: telling raw text from segmented, and segmenting it."""
 
-import random
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from functools import cache
-from itertools import islice
 from statistics import median_low
 from typing import Any
 
@@ -14,11 +12,7 @@ import regex
 
 from gensim_pu._utils.messages import argument
 from gensim_pu._utils.validation import require_extra
-from gensim_pu.text.pretokenized import TokenizedText
 
-_SAMPLE_TEXTS = 10_000
-_SAMPLE_CHARACTERS = 5_000_000
-_CHARACTERS_OF_A_TEXT = 50_000
 # Of a script's letters, this share in raw texts shows that nobody has segmented the corpus.
 _RAW_SHARE = 0.25
 # Less raw text than this, as a share of the sample and in letters, is only a quotation.
@@ -83,13 +77,13 @@ class _Scripts:
 _SCRIPTS = _Scripts(_CHINESE_JAPANESE, 4, 6), _Scripts(_SOUTHEAST_ASIAN, 8, 10)
 
 
-def needs_segmenting(texts: Iterable[Any]) -> bool:
+def needs_segmenting(sample: Iterable[str]) -> bool:
     """Whether a real share of a sample is raw text in a script that ICU can segment."""
     size = 0
     letters: Counter[_Scripts] = Counter()
     raw: Counter[_Scripts] = Counter()
     runs: Counter[_Scripts] = Counter()
-    for text in _sample(texts):
+    for text in sample:
         size += len(text)
         if not text.isascii() and maybe_unspaced(text):
             for scripts in _SCRIPTS:
@@ -104,21 +98,6 @@ def needs_segmenting(texts: Iterable[Any]) -> bool:
         raw[chinese] = letters[chinese]
     enough = min(max(_REAL_SHARE * size, _REAL_AMOUNT), size / 3)
     return any(n and n >= max(enough, _RAW_SHARE * letters[key]) for key, n in raw.items())
-
-
-def _sample(texts: Iterable[Any]) -> Iterator[str]:
-    """Texts from all over a sequence, or from the start of a stream."""
-    if isinstance(texts, Sequence) and len(texts) > 1:
-        rows = random.Random(0).sample(range(len(texts)), min(len(texts), _SAMPLE_TEXTS))
-        texts = map(texts.__getitem__, rows)
-    size = 0
-    for text in islice(texts, _SAMPLE_TEXTS):
-        if isinstance(text, str):
-            size += min(len(text), _CHARACTERS_OF_A_TEXT)
-            if not isinstance(text, TokenizedText):
-                yield text[:_CHARACTERS_OF_A_TEXT]
-        if size >= _SAMPLE_CHARACTERS:
-            return
 
 
 def require_segmenter() -> None:

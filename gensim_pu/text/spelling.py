@@ -49,6 +49,9 @@ _NO_LETTER = regex.compile(rf"[^\p{{L}}\p{{N}}\p{{M}}]|[{APOSTROPHE_LETTERS}]")
 _MANY_MARKS = regex.compile(r"[\p{M}\uff9e\uff9f]{8,}")
 _STRIDE = 32
 
+#: What a token has between its signs. Joining tokens into a phrase never changes these.
+letter_runs = regex.compile(r"[\p{L}\p{N}\p{M}]+").findall
+
 
 def normalize(form: Literal["NFC", "NFD", "NFKC", "NFKD"], text: str) -> str:
     """`unicodedata.normalize`, which alone takes quadratic time to sort a long run of marks."""

@@ -11,7 +11,10 @@ from gensim_pu._utils.messages import argument
 from gensim_pu._utils.validation import check_flag
 from gensim_pu.text import segmentation
 from gensim_pu.text.languages import Language, language_of
+from gensim_pu.text.own_letters import own_letters
 from gensim_pu.text.pretokenized import TokenizedText
+from gensim_pu.text.rules import WordRules
+from gensim_pu.text.sampling import sample_of
 from gensim_pu.text.spelling import (
     Replacer,
     lower_case,
@@ -33,7 +36,7 @@ class Tokenizer:
     """The options of `tokenize`, checked once and applied to many texts.
 
     `sampled` says that `segment` was settled by `decided` and not by the user. Until then, each
-    text settles it.
+    text settles it. `letters` are the signs that `decided` found to be letters of the corpus.
     """
 
     language: str | None = None
@@ -45,6 +48,8 @@ class Tokenizer:
     replace: Mapping[str, str] | None = dataclasses.field(default=None, hash=False)
     segment: bool | None = None
     sampled: bool = dataclasses.field(default=False, compare=False)
+    letters: str | None = None
+    word_rules: WordRules = dataclasses.field(default=WordRules(), repr=False)
 
     def __post_init__(self) -> None:
         language_of(self.language)
@@ -83,18 +88,29 @@ class Tokenizer:
             )
 
     def decided(self, texts: Iterable[str]) -> "Tokenizer":
-        """This tokeniser, with `segment` settled by a sample of a corpus's texts."""
-        tokenizer = self
-        if self.segment is None and self.tokenizer is None:
-            needed = segmentation.needs_segmenting(texts)
-            tokenizer = dataclasses.replace(self, segment=needed, sampled=True)
+        """This tokeniser, with `segment` and `letters` settled by a sample of a corpus's texts."""
+        if self.tokenizer is not None:
+            return self
+        tokenizer, finds_letters = self, self.letters is None and self.word_chars != ""
+        sample = []
+        if self.segment is None or finds_letters:
+            sample = list(sample_of(texts))
+        if self.segment is None:
+            needed = segmentation.needs_segmenting(sample)
+            tokenizer = dataclasses.replace(tokenizer, segment=needed, sampled=True)
+        if finds_letters:
+            cased = dataclasses.replace(self, lowercase=False, segment=False)
+            letters = own_letters(sample, cased.spell, cased._words.split)
+            tokenizer = dataclasses.replace(tokenizer, letters=letters)
         if tokenizer.segment:
             segmentation.require_segmenter()
         return tokenizer
 
     def using(self, function: Splitter) -> "Tokenizer":
         """The same foldings, with the user's function to say where words end."""
-        return dataclasses.replace(self, tokenizer=function, word_chars=None, segment=None)
+        return dataclasses.replace(
+            self, tokenizer=function, word_chars=None, segment=None, letters=None
+        )
 
     @property
     def is_default(self) -> bool:
@@ -106,9 +122,10 @@ class Tokenizer:
         same = all(getattr(self, name) == getattr(other, name) for name in _OPTIONS)
         return same and (self.segment in (None, bool(other.segment)) or self.sampled)
 
-    def __call__(self, text: str) -> list[str]:
+    def __call__(self, text: str, with_signs: bool = False) -> list[str]:
+        """`with_signs` is as in `WordPattern.split`, where this tokeniser drops any."""
         if type(text) is str and self._only_lowers_ascii and text.isascii() and "`" not in text:
-            return self._words.split(text.lower())
+            return self._words.split(text.lower(), with_signs)
         if not isinstance(text, str):
             raise TypeError(f"expected a string to split into words, not {type(text).__name__}")
         if self.tokenizer is not None:
@@ -116,10 +133,10 @@ class Tokenizer:
         if isinstance(text, TokenizedText):
             keys = ("_".join(self.spell(token).split()) for token in text.tokens)
             return [key for key in keys if key]
-        text = self.spell(text)
+        text = self.spell(self._words.with_sentences_parted(text))
         if not text.isascii() and segmentation.maybe_unspaced(text):
             text = self._segmented(text)
-        return self._words.split(text)
+        return self._words.split(text, with_signs)
 
     def spell(self, text: str) -> str:
         """Apply every folding that splitting would, without splitting."""
@@ -135,15 +152,15 @@ class Tokenizer:
             text = plain_forms(text, self.word_chars or "")
         return self._words.with_plain_apostrophes(text)
 
-    def split_word(self, word: str) -> list[str]:
+    def split_word(self, word: str, with_signs: bool = False) -> list[str]:
         """The tokens of one word or phrase, which needs no spaces in any script."""
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return self(word)
+            return self(word, with_signs)
 
     def fold(self, text: str) -> str:
         """Apply the options on letter case, spellings, marks and a language's letters."""
-        if not (self.lowercase or self.replace or self.strip_marks or self._own_letters):
+        if not (self.lowercase or self.replace or self.strip_marks or self._foreign_letters):
             return text
         if self.lowercase:
             text = lower_case(text, self._language.has_dotless_i)
@@ -152,14 +169,15 @@ class Tokenizer:
         if self.strip_marks:
             text = without_marks(text)
         text = normalize("NFC", text)  # A yeh that bears a hamza is another letter.
-        for foreign, own in self._own_letters:
+        for foreign, own in self._foreign_letters:
             text = normalize("NFC", text.replace(foreign, own))
         return text
 
     def to_state(self) -> dict[str, Any]:
         """Each option but the user's function, which is code."""
         names = (field.name for field in dataclasses.fields(self))
-        return {name: getattr(self, name) for name in names if name != "tokenizer"}
+        state = {name: getattr(self, name) for name in names if name != "tokenizer"}
+        return state | {"word_rules": dataclasses.asdict(self.word_rules)}
 
     def _before_replacing(self, spelling: str) -> str:
         text = plain_forms(spelling, self._kept) if self.tokenizer is None else spelling
@@ -185,21 +203,21 @@ class Tokenizer:
 
     @cached_property
     def _only_lowers_ascii(self) -> bool:
-        has_more_to_do = self.tokenizer or self.replace or self._language.has_dotless_i
-        return bool(self.lowercase and not has_more_to_do)
+        has_options = self.tokenizer or self.replace or self.word_chars
+        return bool(self.lowercase and not has_options and not self._language.has_dotless_i)
 
     @cached_property
     def _language(self) -> Language:
         return language_of(self.language)
 
     @cached_property
-    def _own_letters(self) -> tuple[tuple[str, str], ...]:
+    def _foreign_letters(self) -> tuple[tuple[str, str], ...]:
         return self._language.letters
 
     @cached_property
     def _words(self) -> WordPattern:
-        word_chars = self.word_chars or ""
-        return _word_pattern(self._language, plain_forms(word_chars, word_chars))
+        word_chars = (self.word_chars or "") + (self.letters or "")
+        return _word_pattern(self._language, plain_forms(word_chars, word_chars), self.word_rules)
 
     @cached_property
     def _replacer(self) -> Replacer:
@@ -232,7 +250,7 @@ def _checked_word_chars(word_chars: Any) -> str | None:
             f"{argument('word_chars')} cannot hold white space, which always ends a word: write "
             "the characters with nothing between them"
         )
-    return "".join(sorted(set(word_chars))) or None
+    return "".join(sorted(set(word_chars)))
 
 
 def _checked_spellings(spellings: Any) -> dict[str, str] | None:
@@ -271,6 +289,11 @@ def tokenize(
     removed. Ligatures and wide, narrow and Arabic presentation forms become ordinary letters.
     Markup is not removed.
 
+    A number keeps the full stops and commas between its digits, as in ``2.5``, ``3,5`` and
+    ``1,000``, though ``1,2,3`` is a list. An abbreviation whose parts have one or two letters keeps
+    its stops, as in ``b.i.d.`` and ``Ph.D.``, and ``U.S`` gains the last one. Any other stop parts
+    words, with or without a space after it.
+
     Parameters
     ----------
     text : str
@@ -288,7 +311,9 @@ def tokenize(
         ``segment=True`` are refused beside it, and ``replace`` works on each of its tokens.
     word_chars : str, optional
         More characters to keep in a word and at its ends, such as ``"-"``. A word still needs a
-        letter or digit. One apostrophe stands for all its look-alikes.
+        letter or digit. One apostrophe stands for all its look-alikes. A full stop, comma or
+        semicolon is never kept at the end. A model or a :class:`TextReader` adds the signs that its
+        corpus plainly uses as letters, unless this is ``""``.
     replace : mapping of str to str, optional
         Spellings to replace wherever they occur, in one pass and with the longest first. This is
         done after lowering, to which both sides are subject, and before marks are stripped. Either
@@ -330,6 +355,8 @@ def tokenize(
     >>> from gensim_pu import tokenize
     >>> tokenize("Ọ̀rọ̀, HbA1c and ng’ombe!")
     ['ọ̀rọ̀', 'hba1c', 'and', "ng'ombe"]
+    >>> tokenize("Take 2.5 mg b.i.d.")
+    ['take', '2.5', 'mg', 'b.i.d.']
     >>> tokenize("A well-known café", strip_marks=True)
     ['a', 'well', 'known', 'cafe']
     >>> tokenize("A well-known Colour", word_chars="-", replace={"colour": "color"})

@@ -58,7 +58,7 @@ def test_a_state_without_rules_splits_as_recorded(options, recorded):
 
 def test_an_old_pickle_keeps_its_rules_when_pickled_again():
     processor = pickle.loads(PICKLED_PROCESSOR)
-    assert processor.tokenizer == FirstTokenizer("fr") != Tokenizer("fr")
+    assert type(processor.tokenizer) is FirstTokenizer and processor.tokenizer.language == "fr"
     assert pickle.loads(pickle.dumps(processor)).tokenize(TEXT) == WORDS
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 from compatibility.samples import SMALL, sentences, texts
-from gensim.models import KeyedVectors
+from gensim.models import KeyedVectors, Phrases
 
 from gensim_pu import PUModel
 from gensim_pu.analysis import Study
@@ -28,7 +28,8 @@ def model_states():
     listed = PUModel(**SMALL)
     listed.build_vocab_from_freq({"a": 9, "b": 9})
     spelled = PUModel.from_texts(texts(), phrases=True, subwords=True, contexts=CONTEXTS, **SMALL)
-    for model in (listed, spelled, PUModel(sentences(), prior=prior, **SMALL)):
+    paired = PUModel.from_texts(texts(), phrases=Phrases(sentences()), **SMALL)
+    for model in (listed, spelled, paired, PUModel(sentences(), prior=prior, **SMALL)):
         yield model.__getstate__()
     yield saving.to_state(spelled._snapshot(), include_text=True)
 

@@ -157,7 +157,7 @@ def test_strings_for_a_model_of_ready_made_tokens_are_split_at_white_space():
     model = PUModel([text.split() for text in TEXTS], **QUICK)
     with pytest.warns(UserWarning, match="only split at white space"):
         assert "U.S." in model.update(["the U.S. said"] * 5).new_words
-    assert "u" in model.update(["the U.S. said"] * 5, tokenizer=gensim_pu.tokenize).new_words
+    assert "u.s." in model.update(["the U.S. said"] * 5, tokenizer=gensim_pu.tokenize).new_words
     with pytest.raises(TypeError, match="letters"):
         model.build_vocab(["the U.S. said"], update=True)
 

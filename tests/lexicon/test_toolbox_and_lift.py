@@ -89,7 +89,7 @@ def test_a_sense_after_a_subentry_goes_to_the_word_whose_numbers_it_continues(wr
 def test_an_affix_gives_no_gloss_to_the_word_that_is_spelled_like_it(write):
     lines = [r"\lx -ni", r"\ge LOC", r"\lx ni", r"\ge be", r"\lx =ni", r"\ge Q"]
     path = write("a.db", [*lines, r"\lx -soma", r"\ge read"])
-    assert glosses(path) == {"ni": ["be"], "soma": ["read"]}
+    assert glosses(path) == {"ni": ["be"], "-ni": ["LOC"], "=ni": ["Q"], "-soma": ["read"]}
 
 
 def test_other_toolbox_markers_are_chosen_or_named(write):

@@ -6,6 +6,7 @@ from click.testing import CliRunner
 
 from gensim_pu import Lexicon, PUModel
 from gensim_pu.cli import cli
+from gensim_pu.lexicon import glosses_of
 
 SMALL = {"vector_size": 24, "epochs": 3, "workers": 1, "min_count": 2}
 
@@ -157,3 +158,17 @@ def test_the_command_line_goes_from_a_table_to_glossed_neighbours(
     write("more.txt", map(" ".join, corpus[::2]))
     run("update m more.txt --prior en.kv --lexicon w.tsv -o m2")
     assert "translated" in PUModel.load("m2").prior
+
+
+def test_headwords_keep_their_signs_until_they_meet_a_vocabulary(tmp_path):
+    entries = {"apa'": "because", "apa": "what", "=ka": "too", "ka": "fish", "-soma": "read"}
+    Lexicon.from_dictionary(entries | {"Xam-xam": "knowledge"}).save(tmp_path / "words.tsv")
+    lexicon = Lexicon.load(tmp_path / "words.tsv")
+    for word, gloss in [*entries.items(), ("soma", "read"), ("xam xam", "knowledge")]:
+        assert [row.translation for row in lexicon.translations(word)] == [gloss]
+    words = ["apa'", "apa", "ka", "soma", "xam_xam", "ka'"]
+    assert glosses_of(lexicon, words) == ["because", "what", "fish", "read", "knowledge", ""]
+    # Only a corpus that drops the sign has "apa" for this word.
+    lexicon = Lexicon.from_dictionary({"apa'": "because", "ku": "we"})
+    assert glosses_of(lexicon, ["apa", "ku"]) == ["because", "we"]
+    assert glosses_of(lexicon, ["apa", "ku", "ka'"]) == ["", "we", ""]

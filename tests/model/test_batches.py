@@ -106,19 +106,17 @@ def test_a_dropped_phrase_is_not_saved_and_the_text_is_still_known(how):
     texts = [*NEWS, *(f"{text[:40]} Thaddeus Okonkwright {text[40:80]}" for text in NEWS[:12])]
     options = {"min_count": 13} if how == "min_count" else {"trim_rule": rule}
     model = PUModel.from_texts(texts, phrases=True, vector_size=4, **options)
-    assert model.tokenize("Thaddeus Okonkwright") == ["thaddeus_okonkwright"]
+    assert "thaddeus_okonkwright" in view_of(model).processor.phrase_keys
     loaded = saved(model)
     assert b"okonk" not in Path("saved").read_bytes()
-    assert loaded.tokenize("Bin Laden") == ["bin_laden"]
+    assert loaded.tokenize("United States") == ["united_states"]
     with pytest.raises(ValueError, match="already"):
         loaded.update(texts, trim_rule=rule)
     with pytest.raises(ValueError, match="other text"):
         loaded.train(texts[1:])
     loaded.train(texts)
     assert loaded.wv.index_to_key == model.wv.index_to_key
-    assert saved(model, include_text=True).tokenize("Thaddeus Okonkwright") == [
-        "thaddeus_okonkwright"
-    ]
+    assert "thaddeus_okonkwright" in view_of(saved(model, include_text=True)).processor.phrase_keys
 
 
 def test_a_discarded_name_does_not_stay_inside_a_phrase():

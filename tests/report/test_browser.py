@@ -231,12 +231,20 @@ def test_search_forgives_marks_case_and_slips(page):
 def test_a_search_that_finds_nothing_says_why_and_can_be_cleared(page):
     look_up(page, "river  bank")
     assert offers(page) == ["river", "bank"]
+    assert "is split into “river”, “bank”" in page.text_content("#status")
     look_up(page, "")
     assert page.text_content("#status") == ""
     expect(page.locator("#entry")).to_be_visible()
     look_up(page, "king++")
     expect(page.locator("#entry")).to_be_hidden()
     assert offers(page)[0] == "king"
+
+
+def test_a_search_says_that_a_hyphen_split_the_term(letters_page):
+    look_up(letters_page, "long-term")
+    assert "is split into “long”, “term”" in letters_page.text_content("#status")
+    look_up(letters_page, "2.5")
+    assert "split" not in letters_page.text_content("#status")
 
 
 def test_a_rare_word_is_not_told_from_an_absent_one(letters_page):

@@ -96,7 +96,7 @@ def test_a_damaged_file_is_named(tmp_path, spoil):
 
 
 def test_a_later_format_asks_for_an_upgrade(study, tmp_path):
-    saving.write(tmp_path / "s", study.__getstate__() | {"format_version": 2})
+    saving.write(tmp_path / "s", study.__getstate__() | {"format_version": 3})
     with pytest.raises(NewerFormatError, match="upgrade"):
         Study.load(tmp_path / "s")
 

@@ -41,7 +41,7 @@ def test_groups_with_one_unit_or_no_use(study):
     ("arguments", "error", "message"),
     [
         ({"anchors": ["bankk"]}, UnknownWordError, "did you mean 'bank'"),
-        ({"anchors": ["a1 a2"]}, UnknownWordError, "not one word.*phrases=True"),
+        ({"anchors": ["a1 a2"]}, UnknownWordError, "split into.*phrases="),
         ({"anchors": []}, ValueError, "anchors is empty"),
         ({"by": "era"}, ValueError, "choose from"),
         ({"word": 3}, TypeError, "a word or a list"),

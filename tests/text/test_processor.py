@@ -6,7 +6,7 @@ import pytest
 from gensim.models import Phrases
 
 from gensim_pu import PUModel, TextReader
-from gensim_pu.corpus.splitting import learn_processor
+from gensim_pu.corpus import Source
 from gensim_pu.text.processor import TextProcessor
 
 TOPICS = (["ırmak", "göl", "deniz", "dalga", "kıyı"], ["okul", "ders", "kitap", "kalem", "sınav"])
@@ -102,7 +102,7 @@ def test_own_tokenizer_is_asked_for_again(texts):
 def test_state_is_plain_data_and_keeps_given_phrases():
     sentences = [["bank", "of", "england", f"w{i}"] for i in range(30)]
     phrases = Phrases(sentences, threshold=0.1, connector_words={"of"}, delimiter="+")
-    processor, _ = learn_processor([], phrases, tokenizer=str.split)
+    processor = Source.of([], raw=True, phrases=phrases, tokenizer=str.split).read().processor
     restored = TextProcessor.from_state(json.loads(json.dumps(processor.to_state())))
     assert restored.tokenize("The bank of england !") == ["The", "bank+of+england", "!"]
 

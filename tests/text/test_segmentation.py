@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from gensim_pu import PUModel, TextReader, tokenize
+from gensim_pu.corpus import Source
 from gensim_pu.corpus.splitting import learn_processor
 from gensim_pu.text import TextProcessor, Tokenizer, WordLookup
 from gensim_pu.text.pretokenized import TokenizedText
@@ -27,7 +28,7 @@ ENGLISH = "the cat sat on the mat and then it slept"
         ("ຂ້ອຍມັກພາສາລາວ", "ຂ້ອຍ ມັກ ພາສາ ລາວ"),
         ("ខ្ញុំចូលចិត្តអានសៀវភៅ", "ខ្ញុំ ចូលចិត្ត អាន សៀវភៅ"),
         ("ကျွန်တော်စာအုပ်ဖတ်တယ်", "ကျွန်တော် စာအုပ် ဖတ် တယ်"),
-        ("我们今天在北京学习HbA1c和3.5 don’t", "我们 今天 在 北京 学习 hba1c 和 3 5 don't"),
+        ("我们今天在北京学习HbA1c和3.5 don’t", "我们 今天 在 北京 学习 hba1c 和 3.5 don't"),
     ],
 )
 def test_raw_text_is_segmented(text, words):
@@ -81,7 +82,7 @@ def test_a_corpus_is_judged_as_a_whole(texts, needed):
 
 def test_deciding_reads_a_bounded_sample_and_only_once():
     decided = Tokenizer().decided(itertools.repeat(ENGLISH))
-    for tokenizer in decided, Tokenizer(segment=False), Tokenizer(tokenizer=list):
+    for tokenizer in decided, Tokenizer(segment=False, word_chars=""), Tokenizer(tokenizer=list):
         assert tokenizer.decided(texts := iter([THAI])) is tokenizer and list(texts) == [THAI]
 
 
@@ -94,7 +95,7 @@ def test_raw_text_after_the_sample_warns():
 @pytest.mark.parametrize("phrases", [False, True])
 def test_a_stream_loses_no_text_to_the_sample(phrases):
     texts = [CHINESE, ["a", "b"], "学习中文"]
-    _, sentences = learn_processor(iter(texts), phrases)
+    sentences = Source.of(iter(texts), phrases=phrases).read().text.sentences()
     assert list(sentences) == [tokenize(CHINESE), ["a", "b"], ["学习", "中文"]]
 
 
@@ -122,13 +123,19 @@ def test_a_vectorizer_segments_for_its_own_and_for_foreign_vectors():
         assert fitted.transform(["在北京"]).any()
 
 
+def test_a_listed_term_needs_no_spaces():
+    corpus = Source.of([CHINESE], phrases=["学习中文"]).read()
+    assert WordLookup(dict.fromkeys(corpus.text.words, 0), corpus.processor).find("学习中文")
+    assert "学习_中文" in corpus.processor.tokenize(CHINESE)
+
+
 def test_a_segmented_phrase_is_looked_up():
-    processor, _ = learn_processor([CHINESE], True)
+    processor = Source.of([CHINESE], phrases=True).read().processor
     assert WordLookup({"学习_中文": 0}, processor).find("学习中文") == "学习_中文"
 
 
 def test_without_the_extra_there_is_no_model_but_words_are_found(monkeypatch):
-    processor, _ = learn_processor([CHINESE], True)
+    processor = Source.of([CHINESE], phrases=True).read().processor
     monkeypatch.setitem(sys.modules, "icu4py", None)
     with pytest.raises(ImportError, match=r"pip install .*\[formats\]"):
         PUModel.from_texts([THAI] * 10)

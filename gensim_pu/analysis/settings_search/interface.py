@@ -114,7 +114,7 @@ def tune(
     >>> [trial.rho for trial in tuned.trials]
     [0.0625, 0.25]
     >>> tuned.model.wv.vectors.shape
-    (434, 10)
+    (430, 10)
     """
     if (texts is None) != (labels is None):
         raise TypeError("pass both texts and labels, or neither")

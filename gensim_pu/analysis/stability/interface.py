@@ -63,7 +63,7 @@ class Resampling:
     >>> path = datapath("lee_background.cor")
     >>> refits = resample(path, n_resamples=2, vector_size=10, min_count=20)
     >>> refits.n_resamples, refits.wv.vectors.shape
-    (2, (434, 10))
+    (2, (430, 10))
     """
 
     __module__ = "gensim_pu.analysis"  # The name in pickles, wherever this class moves.
@@ -258,7 +258,7 @@ class Resampling:
             Candidate(keys[i], float(support[i]), self._count(i), float(whole[i]), known[seed], p)
             for i, seed, p in zip(best, nearest_seeds, chances, strict=True)
         ]
-        return Expansion(candidates, known, missing)
+        return Expansion(candidates, known, missing, self._lookup.split_note(missing))
 
     def _chances(self, asked: np.ndarray, found: np.ndarray) -> list[list[float | None]]:
         if self._evidence is None:
@@ -276,8 +276,8 @@ def find_seeds(lookup: WordLookup, seeds: str | Iterable[str]) -> tuple[list[str
     known, missing = lookup.find_all(as_words("seeds", seeds))
     if not known:
         raise UnknownWordError(
-            f"none of the seeds is in the vocabulary: {first_few(missing, 10)}. Check their "
-            "spelling, or lower min_count"
+            f"none of the seeds is in the vocabulary: {first_few(missing, 10)}."
+            + (lookup.split_note(missing) or " Check their spelling, or lower min_count")
         )
     return known, missing
 
@@ -339,7 +339,7 @@ def resample(
     >>> path = datapath("lee_background.cor")
     >>> refits = resample(path, n_resamples=2, vector_size=10, min_count=20)
     >>> refits
-    Resampling<434 words, 2 refits>
+    Resampling<430 words, 2 refits>
     >>> "osama" in [row.neighbour for row in refits.neighbours("bin", topn=3)]
     True
     """

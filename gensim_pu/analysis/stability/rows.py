@@ -116,6 +116,8 @@ class Expansion(Table[Candidate]):
         The candidates.
     seeds, missing : list of str
         The attributes of the same names.
+    why : str, optional
+        What the note adds about the missing seeds.
 
     Attributes
     ----------
@@ -135,10 +137,12 @@ class Expansion(Table[Candidate]):
     (['police'], ['zebra'])
     """
 
-    def __init__(self, rows: Iterable[Candidate], seeds: list[str], missing: list[str]) -> None:
+    def __init__(
+        self, rows: Iterable[Candidate], seeds: list[str], missing: list[str], why: str = ""
+    ) -> None:
         note = ON_CHANCE
         if missing:
-            note += f"\nSeeds not in the vocabulary: {', '.join(map(repr, missing))}"
+            note += f"\nSeeds not in the vocabulary: {', '.join(map(repr, missing))}.{why}"
         super().__init__(rows, columns=field_names(Candidate), note=note)
         self.seeds = seeds
         self.missing = missing

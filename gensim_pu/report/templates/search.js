@@ -4,9 +4,17 @@
 const query = byId("query");
 const suggestions = byId("suggestions");
 
+/** As the text was split. Only spaces are known to part the words of ready-made tokens. */
+function tokensOf(typed) {
+  const parts = (sign) => data.wordChars !== null && !data.wordChars.includes(sign);
+  // Numbers and abbreviations keep their stops and commas.
+  return typed.replace(/[^\p{L}\p{M}\p{N}\p{Cf}\p{Sk}\s'’_.,·"׳״]/gu, (sign) => (parts(sign) ? " " : sign)).split(/\s+/).filter(Boolean);
+}
+
 /** Why a word has no entry. */
 function absenceOf(typed) {
-  if (/\s/.test(typed)) return ["is not among the words of this report as one phrase."];
+  const tokens = tokensOf(typed);
+  if (tokens.length > 1) return ["is split into ", ...tokens.slice(0, 8).flatMap((token, at) => [at ? ", “" : "“", isolated(token), "”"]), ", so it has no entry of its own."];
   const listed = data.minCount > 1 ? `seen ${times(data.minCount)} or more` : "of this report";
   return [`is not among the words ${listed}, so it is too rare or absent from the text.`];
 }

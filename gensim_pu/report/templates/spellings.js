@@ -1,7 +1,7 @@
 // From what a reader types to the words that it may mean.
 
 // Without what people leave out when they type, or type with another keyboard's letter.
-const LOOKALIKES = { "ı": "i", "ς": "σ", "ي": "ی", "ى": "ی", "ك": "ک", "’": "'", "ʼ": "'", "ʻ": "'", "״": '"', "׳": "'", " ": "_" };
+const LOOKALIKES = { "ı": "i", "ς": "σ", "ي": "ی", "ى": "ی", "ك": "ک", "’": "'", "ʼ": "'", "ʻ": "'", "״": '"', "׳": "'", " ": "_", "-": "_" };
 const LOOKALIKE = new RegExp(`[${Object.keys(LOOKALIKES).join("")}]`, "g");
 function bare(word) {
   const letters = word.normalize("NFKD").toLowerCase().replace(/[\p{M}\p{Cf}\u0640]/gu, "");
