@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 import regex
 
-_SAMPLE_CHARACTERS, _SAMPLE_TEXTS = 60_000, 200
+_SAMPLE_CHARACTERS, _SAMPLE_TEXTS = 40_000, 200
 _LEAST_SHARE, _FEWEST_WORDS = 0.015, 5
 
 _ACCENTS = r"[[\p{Sk}~]--\p{Emoji_Modifier}]"
@@ -34,7 +34,7 @@ def own_letters(
     everything = []
     for text in texts:
         for line in spell(text[:each]).splitlines():
-            pieces = line.split()
+            pieces = line.replace("‚", "'").split()  # German opens a quotation with this.
             everything += pieces
             for sign, word, weight in _uses(pieces):
                 if weight and "".join(split(word)).count(sign) < word.count(sign):
@@ -58,9 +58,9 @@ def _uses(pieces: list[str]) -> Iterator[tuple[str, str, float]]:
     """
     opened: dict[str, tuple[str, str, float]] = {}
     for at, piece in enumerate(pieces):
-        if piece.isalnum():
+        if piece.isalnum() or not _SIGN.search(piece):
             continue
-        word = piece.strip(_AROUND).replace("‚", "'")  # German opens with this one.
+        word = piece.strip(_AROUND)
         follows_word = at > 0 and not pieces[at - 1].endswith((":", "?", "!", *_AROUND))
         following = "".join(pieces[at + 1 : at + 2])[:1]
         for sign in dict.fromkeys(_SIGN.findall(word)):

@@ -1,7 +1,6 @@
 """Where words begin and end, in text that separates them."""
 
 import re
-from functools import lru_cache
 
 import regex
 
@@ -22,7 +21,6 @@ _ascii_words = re.compile(r"[A-Za-z0-9]+(?:['_][A-Za-z0-9]+)*").findall
 # A piece of text has no white space, so white space can stand for the marks that stay in a word.
 _HIDE_MARKS, _SHOW_MARKS = str.maketrans(".,", "\t\n"), str.maketrans("\t\n", ".,")
 _has_inner_mark = re.compile(r"[.,]\w").search
-_CACHED_PIECES, _LONGEST_CACHED = 2**14, 40
 
 #: Comes before each sign among the tokens of `split_with_signs`. No word starts with it.
 SIGN = "\0"
@@ -98,9 +96,7 @@ class WordPattern:
             self._stop_between_sentences = regex.compile(
                 rf"{stop}(?<=[\p{{L}}\p{{N}}]{{2}}.)(?=\p{{Lu}}\p{{Ll}})"
             )
-        # The pattern is slow, and most of the pieces that need it recur.
-        self._cached_words = lru_cache(_CACHED_PIECES)(self._words_of)
-        self._cached_words_and_signs = lru_cache(_CACHED_PIECES)(self._words_and_signs_of)
+        self._dropped_stops = {*".,;:"} - extra
 
     def with_sentences_parted(self, text: str) -> str:
         """Only capitals tell "ended.Then" from "example.com", so this comes before lowering."""
@@ -131,17 +127,21 @@ class WordPattern:
             for char, pattern, new in self._respellings:
                 if char in text:
                     text = pattern.sub(new, text)
-        split, cached = self._words_of, self._cached_words
-        if with_signs:
-            split, cached = self._words_and_signs_of, self._cached_words_and_signs
         words: list[str] = []
         for piece in text.split():
+            # The patterns are slow, so they get only the pieces that need them.
             if piece.isalnum():
                 words.append(piece)
-            elif len(piece) <= _LONGEST_CACHED:
-                words += cached(piece)
+            elif piece[-1] in self._dropped_stops and piece[:-1].isalnum():
+                words.append(piece[:-1])
+                if with_signs and not _is_initial(piece):
+                    words.append(SIGN + piece[-1])
+            elif with_signs:
+                words += self._words_and_signs_of(piece)
+            elif piece.isascii() or "." in piece or "," in piece or self._loose_stop:
+                words += self._words_of(piece)
             else:
-                words += split(piece)
+                words += self._findall(piece)
         return words
 
     def _words_of(self, piece: str) -> list[str]:
@@ -174,10 +174,13 @@ class WordPattern:
                 tokens += (SIGN + sign for sign in between)
             tokens.append(word)
             at = start + len(written)
-            is_initial = len(word) == 1 and word.isalpha() and word.lower() != word.upper()
-            if (is_initial or word.endswith(".")) and piece.startswith(".", at):
+            if piece.startswith(".", at) and (word.endswith(".") or _is_initial(word + ".")):
                 at += 1
         return tokens + [SIGN + sign for sign in piece[at:]]
+
+
+def _is_initial(piece: str) -> bool:
+    return piece[1:] == "." and piece.lower() != piece.upper()
 
 
 def _escaped(chars: set[str]) -> str:
