@@ -224,7 +224,7 @@ def _read(
         )
     check_choice("preset", options.get("preset"), (None, "paper"))  # Others need more contexts.
     settings = Settings.resolve(**options, contexts=("window",))
-    text = Source.of(sentences, corpus_file, **reading).read().text
+    text = Source.of(sentences, corpus_file, **reading).read(min_count=settings.min_count).text
     if not text.ordered:
         check_suits_bags(without_none(**options))
     return text, settings.vocabulary_of(text), settings

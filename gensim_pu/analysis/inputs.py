@@ -60,7 +60,7 @@ class AnalysisInput:
                 "dictionary can choose the words, and progress=True shows how far the fits are"
             )
         parameters = Parameters.of(options, "this analysis")
-        corpus = source.read(progress=progress)
+        corpus = source.read(progress=progress, min_count=parameters.settings.min_count)
         require_pairs(corpus.text)
         settings = parameters.settings_for(corpus.text)
         return cls(corpus.text, corpus.processor, settings, explicit=parameters.explicit)

@@ -52,7 +52,8 @@ class Baseline:
         self.options = {**self._presets[None], **chosen, **without_none(**options)}
         threads = resolve_workers(workers)
         self._check_options()
-        self.wv = self._fit(Source.of(sentences, corpus_file, **reading).read().text, threads)
+        source = Source.of(sentences, corpus_file, **reading)
+        self.wv = self._fit(source.read(min_count=self._settings().min_count).text, threads)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}<vocab={len(self.wv)}, vector_size={self.wv.vector_size}>"

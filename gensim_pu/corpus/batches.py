@@ -117,8 +117,11 @@ class BatchLog:
     def _matches(
         self, text: EncodedText, fingerprint: Fingerprint, number: int, vocabulary: Vocabulary
     ) -> bool:
-        if fingerprint.exact is not None:
-            return text.fingerprint == fingerprint.exact
+        if text.fingerprint == fingerprint.exact:
+            return True
+        # An update may have added terms, which now join words of the earlier text too.
+        if fingerprint.exact is not None and not (self.delimiter and self.batches[1:]):
+            return False
         if fingerprint.masked is None:
             return False
         return self._masked(text, self._words_after(number, vocabulary)) == fingerprint.masked

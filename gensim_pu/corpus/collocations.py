@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from gensim_pu.corpus.encoded import END, EncodedText
-from gensim_pu.text.terms import Tokens
+from gensim_pu.text.terms import Tokens, left_enough
 from gensim_pu.text.words import SIGN
 
 MOST_WORDS, FEWEST_USES = 5, 5
@@ -20,30 +20,29 @@ _FUNCTION_WORD_SHARE, _GOOD_SHARE = 0.01, 0.25
 _MOST_CHUNKS = 4
 
 
-def find_collocations(text: EncodedText, barred: Container[str]) -> list[Tokens]:
+def find_collocations(text: EncodedText, barred: Container[str], min_count: int) -> list[Tokens]:
     """Terms in the order in which they are to be joined: the longest, then the most cohesive.
 
-    None holds punctuation or a `barred` token. Each is left enough uses by those before it.
+    None holds punctuation, a `barred` token, or an abbreviation, whose stop may end a sentence.
+    Each is left enough uses by those before it.
     """
-    is_word = [word[:1] != SIGN and word not in barred and _has_letter(word) for word in text.words]
+    is_word = [word not in barred and _is_word(word) for word in text.words]
     step = math.ceil(len(text.stored) / _MOST_CHUNKS) or 1
     chunks = (np.append(chunk, END) for chunk in islice(text.chunks(), 0, None, step))
     ids = np.concatenate([*chunks, [END] * MOST_WORDS], dtype=np.int32)
     ids[~np.array([*is_word, False])[ids]] = END
 
+    found = sorted(_candidates(ids, len(text.words)), reverse=True)
+    uses = ([(start, start + size) for start in starts] for size, _, starts in found)
     terms = []
-    is_taken = bytearray(len(ids))
-    for size, _, starts in sorted(_candidates(ids, len(text.words)), reverse=True):
-        free = [start for start in starts if is_taken.find(1, start, start + size) < 0]
-        if len(free) >= FEWEST_USES:
-            terms.append(tuple(text.words[at] for at in ids[free[0] : free[0] + size].tolist()))
-            for start in free:
-                is_taken[start : start + size] = b"\1" * size
+    for number in left_enough(uses, len(ids), max(min_count, FEWEST_USES)):
+        size, start = found[number][0], found[number][2][0]
+        terms.append(tuple(text.words[at] for at in ids[start : start + size].tolist()))
     return terms
 
 
-def _has_letter(word: str) -> bool:
-    return any(map(str.isalnum, word))
+def _is_word(token: str) -> bool:
+    return any(map(str.isalnum, token)) and not token.startswith(SIGN) and not token.endswith(".")
 
 
 def _candidates(ids: np.ndarray, n_words: int) -> Iterator[tuple[int, float, list[int]]]:

@@ -3,7 +3,6 @@
 import errno
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -11,15 +10,15 @@ from gensim.models.phrases import FrozenPhrases, Phrases
 
 from gensim_pu._utils.block_store import BlockStore
 from gensim_pu._utils.files import NotTextError, is_path
-from gensim_pu._utils.messages import first_few, warn
+from gensim_pu._utils.messages import command_flags, first_few, warn
 from gensim_pu._utils.validation import check_flag
 from gensim_pu.corpus.collocations import find_collocations
 from gensim_pu.corpus.encoded import EncodedText
 from gensim_pu.corpus.encoding import encode
 from gensim_pu.documents.formats.frame import is_frame
-from gensim_pu.documents.word_lists import read_word_list
+from gensim_pu.documents.word_lists import read_terms
 from gensim_pu.text import TextProcessor
-from gensim_pu.text.terms import Terms, without_signs
+from gensim_pu.text.terms import Terms
 
 
 @dataclass(frozen=True)
@@ -51,35 +50,33 @@ class PhraseOptions:
         processor: TextProcessor,
         texts: list[Iterable[list[str]]],
         has_signs: bool,
+        min_count: int,
         store: BlockStore,
         progress: bool,
     ) -> tuple[TextProcessor, list[Iterator[list[str]]]]:
         """One processor for all of `texts`, and each one's token lists with its phrases joined.
 
-        `has_signs` says that they were split `with_signs`. Learning keeps their ids on `store`.
+        `has_signs` says that they were split `with_signs`. Their ids are kept on `store`.
         """
         if self.trained is not None:
             processor = processor.with_phrases(self.trained)
             return processor, [map(processor.join_phrases, each) for each in texts]
+        encoded = [encode(each, store=store, progress=progress) for each in texts]
+        whole = _together(encoded, store)
         terms = Terms.from_list(self.terms, processor.tokenizer, has_signs)
-        if self.terms:
-            texts = [map(terms.join, each) for each in texts]
-        if self.learns:
-            encoded = [encode(each, store=store, progress=progress) for each in texts]
-            learned = find_collocations(_together(encoded, store), terms.keys)
-            texts = [map(Terms(learned=learned).join, each.sentences()) for each in encoded]
-            terms = replace(terms, learned=learned)
-        processor = replace(processor, terms=terms)
-        return processor, [map(without_signs, each) for each in texts]
-
-    def warn_if_idle(self, processor: TextProcessor, texts: list[EncodedText]) -> None:
-        if self.terms and processor.terms:
-            keys = set(processor.terms.listed.values())
-            if keys.isdisjoint(chain.from_iterable(text.words for text in texts)):
+        if terms.waiting:
+            terms = terms.with_common(whole.sentences(), min_count)
+            if not terms.listed:
                 warn(
-                    f"the text has none of the {len(self.terms):,} term(s) to join, such as "
-                    f"{first_few(self.terms, 2)}: write one a line, as the text spells it"
+                    f"none of the {len(self.terms):,} term(s), such as {first_few(self.terms, 2)}, "
+                    f"is in the text {min_count} time(s), so none is joined: give one term a line "
+                    "or item, as the text spells it, or lower min_count"
                 )
+        if self.learns:
+            if terms.listed:
+                whole = encode(map(terms.join, whole.sentences()), store=store)
+            terms = replace(terms, learned=find_collocations(whole, terms.keys, min_count))
+        return replace(processor, terms=terms), [terms.joined(each.sentences()) for each in encoded]
 
 
 def _together(texts: list[EncodedText], store: BlockStore) -> EncodedText:
@@ -110,9 +107,11 @@ def _listed(phrases: Any) -> tuple[str, ...]:
 
 def _read(path: Any) -> list[str]:
     try:
-        return read_word_list(path, has_terms=True)
+        return read_terms(path)
     except FileNotFoundError as error:
-        message = "No such file of terms. For a single term, pass [term]"
+        message = "No such file of terms"
+        if not command_flags.get():
+            message += ". For a single term, pass [term]"
         raise FileNotFoundError(errno.ENOENT, message, error.filename) from None
     except NotTextError as error:  # Its advice is the option for the corpus's encoding.
         raise ValueError(f"{error.problem}: save the terms as text in UTF-8") from error

@@ -136,13 +136,35 @@ class Source:
         return options
 
     def read(
-        self, store: BlockStore | None = None, progress: bool = False, workers: int | None = 1
+        self,
+        store: BlockStore | None = None,
+        progress: bool = False,
+        workers: int | None = 1,
+        min_count: int = 1,
     ) -> Corpus:
-        """Reads a first corpus, and splits it by this source's own options."""
+        """Reads a first corpus by this source's own options. A term needs `min_count` uses."""
         if self.phrases:
-            return read_with_phrases([self], self.phrases, store, progress)[0]
+            return read_with_phrases([self], self.phrases, min_count, store, progress)[0]
         sentences, processor, _ = self._split()
         return Corpus(self._encoded(sentences, store, progress, workers), processor)
+
+    def read_more(
+        self,
+        processor: TextProcessor | None,
+        store: BlockStore,
+        progress: bool,
+        workers: int | None,
+        min_count: int,
+    ) -> Corpus:
+        """As `read_as`, for an update, which also joins the listed terms that are common in it."""
+        terms = processor and processor.terms
+        if not (processor and terms and terms.waiting) or self.corpus_file is not None:
+            return Corpus(self.read_as(processor, store, progress, workers), processor)
+        whole, apart = replace(self, dictionary=None), replace(processor, terms=None)
+        text = whole.read_as(apart, store, progress, with_signs=terms.reads_signs)
+        terms = terms.with_common(text.sentences(), min_count)
+        text = self._encoded(terms.joined(text.sentences()), store, progress, workers)
+        return Corpus(text, replace(processor, terms=terms))
 
     def read_as(
         self,
@@ -150,6 +172,7 @@ class Source:
         store: BlockStore | None = None,
         progress: bool = False,
         workers: int | None = 1,
+        with_signs: bool = False,
     ) -> EncodedText:
         """Reads text for a model, and splits it as `processor` split the model's first text.
 
@@ -166,7 +189,7 @@ class Source:
                 "the path in the corpus's place to have it split in the same way"
             )
         if processor and texts is not None and not isinstance(texts, EncodedText):
-            texts = split_as(processor.using(self.tokenizer), sentences_of(texts))
+            texts = split_as(processor.using(self.tokenizer), sentences_of(texts), with_signs)
         return self._encoded(texts, store, progress, workers)
 
     def with_documents(self) -> tuple[list[Document], "Source"]:
@@ -241,7 +264,11 @@ class Source:
 
 
 def read_with_phrases(
-    sources: list[Source], phrases: PhraseOptions, store: BlockStore | None, progress: bool
+    sources: list[Source],
+    phrases: PhraseOptions,
+    min_count: int,
+    store: BlockStore | None,
+    progress: bool,
 ) -> list[Corpus]:
     """Reads first corpora, and joins the same phrases in all of them."""
     store = store or BlockStore()
@@ -251,13 +278,11 @@ def read_with_phrases(
     has_signs = all(has_signs for _, _, has_signs in splits)
     if not has_signs:
         texts = [map(without_signs, each) for each in texts]
-    joining, texts = phrases.joined(processors[0], texts, has_signs, store, progress)
-    corpora = [
+    joining, texts = phrases.joined(processors[0], texts, has_signs, min_count, store, progress)
+    return [
         Corpus(source._encoded(each, store, progress, 1), replace(joining, tokenizer=own.tokenizer))
         for source, each, own in zip(sources, texts, processors, strict=True)
     ]
-    phrases.warn_if_idle(joining, [corpus.text for corpus in corpora])
-    return corpora
 
 
 def as_texts(source: Any) -> Iterable[Any]:

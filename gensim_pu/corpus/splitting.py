@@ -43,10 +43,10 @@ def processor_of_reader(reader: TextReader, **refused: Any) -> TextProcessor:
     return TextProcessor(reader._decided_tokenizer())
 
 
-def split_as(processor: TextProcessor, texts: Any) -> Iterator[list[str]]:
+def split_as(processor: TextProcessor, texts: Any, with_signs: bool = False) -> Iterator[list[str]]:
     """One token list for each string, token list, or text of a `TextReader`."""
     if not isinstance(texts, TextReader):
-        return processor.sentences(texts)
+        return processor.sentences(texts, with_signs)
     if not texts._tokenizer.is_default:
         bare = Tokenizer(tokenizer=texts._tokenizer.tokenizer)
         processor = processor.using(bare.tokenizer)
@@ -56,7 +56,7 @@ def split_as(processor: TextProcessor, texts: Any) -> Iterator[list[str]]:
                 "its options on language, letter case, marks, spellings and word boundaries, and "
                 "the model's are used"
             )
-    return map(processor.tokenize, texts.texts())
+    return processor.sentences(texts.texts(), with_signs)
 
 
 def _sample_and_whole(texts: Any) -> tuple[Iterable[Any], Any]:

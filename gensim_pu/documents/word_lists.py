@@ -14,24 +14,34 @@ from gensim_pu.documents.delimited import (
 
 _COMMENT = re.compile(r'\s*"?# |```|sep=.$|[\s,;"\x1a]*$')
 _QUOTED_OR_MARK = re.compile(r'("[^"]*")|[;\t]|(?<=") +')
-_TERM_WITH_COMMA = re.compile(r'(?<![^\t])[^",;\t]+(,[^",;\t]+)+(?![^\t])')
+# In a term, as in "Diabetes, Type 2" or "t(9;22)", a mark has a space after it or joins digits.
+_CELL_MARK = re.compile(r'^(?!"[^"]*"\s*$).*?(?:[,;](?![ \d])|(?<!\d)[,;]\d)')
+_QUOTED = re.compile(r'^"(.*)"$')
 _HEADINGS = ("word", "words", "term", "terms")
 _MOST_WORD_CLASSES = 20
 _WORD_CLASS = re.compile(r"([nvar]|adj|adv|noun|verb|adjective|adverb|nn|vb|jj|rb)\.?", re.I)
 
 
-def read_word_list(
-    path: FilePath, encoding: str | None = None, has_terms: bool = False
-) -> list[str]:
-    """The words between line ends, commas, semicolons and tabs, or a table's column of words.
+def read_terms(path: FilePath) -> list[str]:
+    """One term a line or between tabs, so that it may hold any sign, or else a table's terms."""
+    lines = list(typed_lines(read_text(path, None), _COMMENT).values())
+    first = [cell.strip('" ').lower() for cell in re.split("[,;\t]", "".join(lines[:1]))]
+    has_heading = not set(_HEADINGS).isdisjoint(first)
+    if has_heading and first[1:] or 2 * len(list(filter(_CELL_MARK.search, lines))) > len(lines):
+        terms = read_word_list(path) if lines[1:] or not has_heading else []
+    else:
+        cells = (cell.strip() for line in lines[has_heading:] for cell in line.split("\t"))
+        terms = [_QUOTED.sub(r"\1", cell).replace('""', '"') for cell in cells if cell]
+    if not terms:
+        raise ValueError(f"{path} lists no terms; write one term a line")
+    return terms
 
-    With `has_terms`, commas that only a few of the lines have belong to their terms.
-    """
+
+def read_word_list(path: FilePath, encoding: str | None = None) -> list[str]:
+    """The words between line ends, commas, semicolons and tabs, or a table's column of words."""
     lines = typed_lines(read_text(path, encoding), _COMMENT)
     if not lines:
         raise ValueError(f"the word list {path} is empty; write one word a line")
-    if has_terms and 2 * sum("," in line for line in lines.values()) < len(lines):
-        lines = {n: _TERM_WITH_COMMA.sub(r'"\g<0>"', line) for n, line in lines.items()}
     # Outside quotes, every mark separates words.
     with_commas = {n: _QUOTED_OR_MARK.sub(lambda m: m[1] or ",", x) for n, x in lines.items()}
     rows = split_lines(path, with_commas, ",")

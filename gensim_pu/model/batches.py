@@ -27,7 +27,8 @@ def with_first_text(
     state = _starting_again(state, filters)
     try:
         with closing(state.new_store()) as scratch:
-            corpus = source.read(scratch, resources.progress, resources.workers)
+            min_count = state.parameters.settings.min_count
+            corpus = source.read(scratch, resources.progress, resources.workers, min_count)
             log = BatchLog(delimiter=(corpus.processor or TextProcessor()).delimiter)
             state = replace(state, processor=corpus.processor, training=TrainingState(log=log))
             return _with_batch(state, corpus.text, source), _size(corpus.text)
@@ -43,8 +44,14 @@ def with_more_text(
     filters = state.filters.given(trim_rule=trim_rule, dictionary=source.dictionary)
     processor = state.processor and state.processor.using(source.tokenizer)
     state = replace(state.with_text_in_place(), filters=filters, processor=processor)
-    with reading(state, source) as batch:
-        return _with_batch(state, batch, source), _size(batch)
+    source, resources = replace(source, dictionary=filters.dictionary), state.parameters.resources
+    min_count = state.parameters.settings.min_count
+    with closing(state.new_store()) as scratch:
+        batch = source.read_more(
+            processor, scratch, resources.progress, resources.workers, min_count
+        )
+        state = replace(state, processor=batch.processor)
+        return _with_batch(state, batch.text, source), _size(batch.text)
 
 
 def with_same_text(

@@ -197,9 +197,6 @@ class ModelState:
         processor, vocabulary = self.processor, self.training.vocabulary
         if processor is not None and not include_text:
             processor = processor.only_phrases_in(vocabulary.index if vocabulary else ())
-        elif processor is not None:
-            used = {*(vocabulary.words if vocabulary else ())}
-            processor = processor.only_terms_in(used.union(self.text.words if self.text else ()))
         return {
             "parameters": self.parameters.to_state(),
             "sources": {

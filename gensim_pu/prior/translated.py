@@ -26,6 +26,7 @@ from gensim_pu.prior.vectors import (
     require_shared,
 )
 from gensim_pu.text import Tokenizer
+from gensim_pu.text.spelling import APOSTROPHES
 from gensim_pu.vectors import make_keyed_vectors
 from gensim_pu.vectors.spelling import SpellingRule, Spellings
 from gensim_pu.vectors.subwords import regress_on_spelling
@@ -41,6 +42,7 @@ _SPELLING_GAIN = 3.0
 _FAMILIARITY = 1.5
 _MOST_SPELLED = 30_000
 _COLUMNS_AT_ONCE = 16  # The regression holds many copies, before any memory is planned.
+_APOSTROPHE = regex.compile(f"[{APOSTROPHES}]")
 _INNER_HYPHEN = regex.compile(r"\b-\b")
 _SIGN = regex.compile(r"[[\p{P}\p{S}]--[._]]", regex.V1)
 _words_of = Tokenizer(lowercase=False, segment=False).split_word
@@ -121,6 +123,8 @@ def find_in_lexicon(words: list[str], names: list[str], index: dict[str, int]) -
     is, both sides are split alike. A sign that both have at the ends of words then stays a letter.
     """
     places = np.array([find(word, index) for word in words], np.int64)
+    taken = set(places.tolist())
+    words, names = ([_APOSTROPHE.sub("'", each) for each in side] for side in (words, names))
     letters = "".join(_signs_at_ends(words) & _signs_at_ends(names))
     tokenizer = Tokenizer(strip_marks=lacks_marks(names, words), segment=False, word_chars=letters)
 
@@ -133,7 +137,10 @@ def find_in_lexicon(words: list[str], names: list[str], index: dict[str, int]) -
             by_key.setdefault(key_of(name), at)
     by_key.pop("", None)
     for at in np.flatnonzero(places < 0).tolist():
-        places[at] = by_key.get(key_of(words[at]), -1)
+        place = by_key.get(key_of(words[at]), -1)
+        # A corpus that has both "ba˜" and "ba" holds them to be two words.
+        if place not in taken or not _signs_at_ends([words[at]]) - set(letters):
+            places[at] = place
     return places
 
 

@@ -10,13 +10,14 @@ import numpy as np
 from gensim_pu._utils.many_fits import Execution
 from gensim_pu._utils.messages import argument, command_flags
 from gensim_pu._utils.table import Table
+from gensim_pu._utils.validation import without_none
 from gensim_pu.analysis.inputs import AnalysisInput, as_words
 from gensim_pu.analysis.partition import Documents, join_documents, split_documents
 from gensim_pu.corpus import Source, split_options
 from gensim_pu.corpus.phrases import PhraseOptions
 from gensim_pu.corpus.source import read_with_phrases
 from gensim_pu.documents import Document
-from gensim_pu.model import PUModel
+from gensim_pu.model import Parameters, PUModel
 from gensim_pu.study.changes import WordChange, changes, check_options
 from gensim_pu.study.columns import Column
 from gensim_pu.study.corpus import StudyCorpus
@@ -132,7 +133,8 @@ def _read_both(a: Any, b: Any, options: dict[str, Any], progress: bool) -> list[
     if phrases and not isinstance(a, PUModel) and not isinstance(b, PUModel):
         # A phrase that was joined on one side only would look like a change in its words.
         sources = [Source.of(side, phrases=phrases, **reading) for side in (a, b)]
-        (a, b), options = read_with_phrases(sources, phrases, None, progress), settings
+        min_count = Parameters.of(without_none(**settings), "this analysis").settings.min_count
+        (a, b), options = read_with_phrases(sources, phrases, min_count, None, progress), settings
     sides = [AnalysisInput.read(side, None, options, progress) for side in (a, b)]
     if sides[0].settings != sides[1].settings:
         raise ValueError(

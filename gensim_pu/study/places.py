@@ -157,6 +157,8 @@ def _slots(corpus: StudyCorpus, piece: str) -> list[list[str]]:
     smaller = [part for word in words for part in parts.split(word)]
     if len(smaller) > 1 and piece not in smaller:
         return [keys for part in smaller for keys in _slots(corpus, part)]
+    if corpus.lookup.how_split(piece):
+        raise corpus.lookup.unknown(piece)
     near = parts.lookup.near_spellings(piece)
     hint = f"; did you mean {first_few(near)}?" if near else ""
     raise UnknownWordError(f"{piece!r} is not in the text{hint}")

@@ -33,12 +33,11 @@ State = dict[str, Any]
 def to_state(corpus: StudyCorpus) -> State:
     """Built-in types and arrays, whose keys are the file format. No cache is among them."""
     text, wv = corpus.text, corpus.wv
-    processor = corpus.processor and corpus.processor.only_terms_in({*text.words, *wv.key_to_index})
     return {
         "format_version": FORMAT_VERSION,
         "unit": corpus.unit,
         "settings": asdict(corpus.settings),
-        "processor": processor and processor.to_state(),
+        "processor": corpus.processor and corpus.processor.to_state(),
         "texts": [str(document.text) for document in corpus.documents],
         "metadata": [_built_in(document.metadata) for document in corpus.documents],
         "files": [str(document.file) for document in corpus.documents],

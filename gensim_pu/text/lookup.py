@@ -7,19 +7,22 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
 from importlib.util import find_spec
+from itertools import islice
 
 import regex
 
 from gensim_pu._utils.messages import command_flags, first_few, warn
 from gensim_pu.text.processor import TextProcessor
-from gensim_pu.text.spelling import normalize
+from gensim_pu.text.spelling import APOSTROPHES, normalize
 from gensim_pu.text.tokenizer import Tokenizer
 
 _nfc = partial(normalize, "NFC")
 _without_case_or_marks = Tokenizer(strip_marks=True).fold
 # A word with these signs is not tokenised, which would turn C++ into c.
-_SIGNS = regex.compile(r"[[\p{S}#%&*/@]--[`´]]", regex.V1)
+_SIGNS = regex.compile(r"[[\p{S}#%&*/@§]--[`´]]|^-|-$", regex.V1)
 _DROPPED = regex.compile(r"[[\p{P}\p{S}]--['’_]]", regex.V1)
+_FIRST_APOSTROPHE = regex.compile(f"^[{APOSTROPHES}]")
+_LAST_APOSTROPHE = regex.compile(f"[{APOSTROPHES}]$")
 _AROUND = ' .,;:?!"“”()'
 _N_SUGGESTIONS = 5
 
@@ -65,9 +68,7 @@ class WordLookup:
     @cached_property
     def processor(self) -> TextProcessor:
         """How to split a text for this vocabulary."""
-        if self._processor:  # A term that has no vector would hide the words that have.
-            return self._processor.only_terms_in(self.index)
-        return self._guess or TextProcessor.suited_to(self.index)
+        return self._processor or self._guess or TextProcessor.suited_to(self.index)
 
     def stored(self, token: str) -> str:
         """The key that is only another way to write `token`, or else `token`."""
@@ -114,7 +115,7 @@ class WordLookup:
             how += f", or with {word_chars}{signs!r}"
         return UnknownWordError(
             f"{word!r} is not in the vocabulary, as it {split}. To keep it whole, train {how}. "
-            f"The text must then have it min_count times{self._hint(word)}"
+            f"If it was listed, the text has it less often than min_count{self._hint(word)}"
         )
 
     def how_split(self, word: str) -> str | None:
@@ -131,11 +132,12 @@ class WordLookup:
 
     def split_note(self, words: Iterable[str]) -> str:
         """Sentences to add to a note on these missing words, if the tokeniser splits any."""
-        splits = [f" {word!r} {self.how_split(word)}." for word in words if self.how_split(word)]
+        hows = ((word, self.how_split(word)) for word in words)
+        splits = list(islice((f" {word!r} {how}." for word, how in hows if how), _N_SUGGESTIONS))
         if not splits:
             return ""
         option = "--terms FILE" if command_flags.get() else "phrases="
-        return f"{''.join(splits[:5])} To keep a term whole, train with it in {option}."
+        return f"{''.join(splits)} A term stays whole if it is in {option} and reaches min_count."
 
     def find_all(self, words: Iterable[str]) -> tuple[list[str], list[str]]:
         """The distinct keys of a word list, in which * is a wildcard, and the words with none."""
@@ -158,6 +160,11 @@ class WordLookup:
             yield tokenizer.fold(_nfc(word.strip()))  # Ready-made tokens keep their spelling.
             spelled = tokenizer.spell(_nfc(word.strip()))
             yield spelled
+            # An apostrophe at a word's edge may be stored as a letter or as a sign.
+            for first, last in (("\u02bb", "\u02bc"), ("'", "'")):
+                other = _FIRST_APOSTROPHE.sub(first, _LAST_APOSTROPHE.sub(last, spelled))
+                if other in self.index:
+                    yield other
             if " " in spelled:
                 yield delimiter.join(spelled.split())
             if not self.processor.can_split:
@@ -169,7 +176,10 @@ class WordLookup:
                 yield delimiter.join(tokens)
 
     def _hint(self, word: str) -> str:
-        near = ", ".join(map(repr, self.near_spellings(word)))
+        own, spelled = self.processor, self.processor.tokenizer.spell(word)
+        terms = (key for key in self.index if key in own.phrase_keys and spelled in key)
+        around = [key for key in terms if spelled in own.words_in(key)]
+        near = first_few((around + self.near_spellings(word))[:_N_SUGGESTIONS])
         return f"; did you mean {near}?" if near else ""
 
     @cached_property

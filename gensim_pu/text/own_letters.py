@@ -8,9 +8,9 @@ import regex
 _SAMPLE_CHARACTERS, _SAMPLE_TEXTS = 40_000, 200
 _LEAST_SHARE, _FEWEST_WORDS = 0.015, 5
 
-_ACCENTS = r"[[\p{Sk}~]--\p{Emoji_Modifier}]"
+_ACCENTS = r"[\p{Sk}--\p{Emoji_Modifier}]"
 # Spellings borrow these for clicks, length, tones and vowels, but they have other uses too.
-_BORROWED = r"[:?!=+@/|≠°·-]"
+_BORROWED = r"[:?!=+@/|≠°·~^-]"
 _SIGN = regex.compile(rf"'|{_ACCENTS}|{_BORROWED}", regex.V1)
 _is_borrowed = regex.compile(_BORROWED).fullmatch
 _AROUND = '"“”„«»()[]{}.,;…'

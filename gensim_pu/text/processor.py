@@ -103,15 +103,10 @@ class TextProcessor:
             return tokens
         return self.phrases[tokens]
 
-    def only_terms_in(self, words: Container[str]) -> "TextProcessor":
-        if self.terms is None:
-            return self
-        return replace(self, terms=self.terms.only(words))
-
     def only_phrases_in(self, words: Container[str]) -> "TextProcessor":
         """Without the other phrases, which would spell out what a vocabulary leaves out."""
         if self.phrases is None:
-            return self.only_terms_in(words)
+            return replace(self, terms=self.terms and self.terms.only(words))
         state = _phrases_state(self.phrases)
         state["scores"] = {key: score for key, score in state["scores"].items() if key in words}
         return replace(self, phrases=_frozen(state))

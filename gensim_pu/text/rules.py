@@ -20,7 +20,7 @@ _ONE = rf"(?:{_LETTER}\p{{M}}*+)"
 _IN_WORD = r"[\p{L}\p{M}\p{N}_]"
 _ABBREVIATION = rf"""
     (?<!{_IN_WORD})
-    (?: (?:{_ONE}\.){{2,}} (?:{_ONE} (?!'?{_IN_WORD}))?                  # b.i.d. and U.S.A
+    (?: (?:{_ONE}\.){{2,}} (?:{_ONE} (?!{_IN_WORD}))?                    # b.i.d. and U.S.A
       | (?= (?:{_ONE}{{2}}\.){{0,2}} ({_ONE})\g<1>?\.) (?:{_ONE}{{1,2}}\.){{2,}}  # Ph.D., EE.UU.
       | (?<!\p{{L}}') {_LETTER}\.{_LETTER} (?!'?{_IN_WORD})                # U.S
     )

@@ -134,7 +134,7 @@ class WordPattern:
                 words.append(piece)
             elif piece[-1] in self._dropped_stops and piece[:-1].isalnum():
                 words.append(piece[:-1])
-                if with_signs and not _is_initial(piece):
+                if with_signs:
                     words.append(SIGN + piece[-1])
             elif with_signs:
                 words += self._words_and_signs_of(piece)
@@ -160,7 +160,7 @@ class WordPattern:
         return self._findall(piece)
 
     def _words_and_signs_of(self, piece: str) -> list[str]:
-        """A hyphen between words and the stop of an initial, as in "E. coli", count as a space."""
+        """A hyphen between words counts as a space."""
         words = self._words_of(piece)
         if not words:
             return [2 * SIGN + piece]  # The plus of "CD4+" is not the one in "CD4 + CD8".
@@ -174,13 +174,9 @@ class WordPattern:
                 tokens += (SIGN + sign for sign in between)
             tokens.append(word)
             at = start + len(written)
-            if piece.startswith(".", at) and (word.endswith(".") or _is_initial(word + ".")):
+            if piece.startswith(".", at) and word.endswith("."):
                 at += 1
         return tokens + [SIGN + sign for sign in piece[at:]]
-
-
-def _is_initial(piece: str) -> bool:
-    return piece[1:] == "." and piece.lower() != piece.upper()
 
 
 def _escaped(chars: set[str]) -> str:

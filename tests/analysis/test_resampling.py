@@ -2,10 +2,10 @@ import pickle
 
 import numpy as np
 import pytest
+from gensim.models import Phrases
 
-from gensim_pu import PUModel
+from gensim_pu import PUModel, tokenize
 from gensim_pu.analysis import explain, resample
-from gensim_pu.model import view_of
 
 
 def test_neighbours_are_the_models_own(refits, corpus, small):
@@ -97,8 +97,13 @@ def test_a_pickle_keeps_only_the_phrases_that_have_a_vector(corpus, small):
     named = ["Thaddeus Okonkwright"] * 12 + ["New York"] * 30
     lines = [" ".join(line) for line in corpus[:600]]
     lines[: len(named)] = map(" ".join, zip(named, lines, strict=False))
-    model = PUModel.from_texts(lines, phrases=True, min_count=20, **small)
-    assert "thaddeus_okonkwright" in view_of(model).text.words
+    model = PUModel.from_texts(
+        lines,
+        phrases=Phrases(list(map(tokenize, lines)), 10, 0.5, scoring="npmi"),
+        min_count=20,
+        **small,
+    )
+    assert model.tokenize(named[0]) == ["thaddeus_okonkwright"]
     pickled = pickle.dumps(resample(model, n_resamples=2))
     assert b"okonkwright" not in pickled
     assert pickle.loads(pickled).similarity("New York", "the").a == "new_york"

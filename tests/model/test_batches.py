@@ -106,7 +106,8 @@ def test_a_dropped_phrase_is_not_saved_and_the_text_is_still_known(how):
     texts = [*NEWS, *(f"{text[:40]} Thaddeus Okonkwright {text[40:80]}" for text in NEWS[:12])]
     options = {"min_count": 13} if how == "min_count" else {"trim_rule": rule}
     model = PUModel.from_texts(texts, phrases=True, vector_size=4, **options)
-    assert "thaddeus_okonkwright" in view_of(model).processor.phrase_keys
+    is_joined = how == "trim_rule"  # A term under min_count is not learned.
+    assert ("thaddeus_okonkwright" in model.tokenize("Thaddeus Okonkwright")) == is_joined
     loaded = saved(model)
     assert b"okonk" not in Path("saved").read_bytes()
     assert loaded.tokenize("United States") == ["united_states"]
@@ -116,7 +117,8 @@ def test_a_dropped_phrase_is_not_saved_and_the_text_is_still_known(how):
         loaded.train(texts[1:])
     loaded.train(texts)
     assert loaded.wv.index_to_key == model.wv.index_to_key
-    assert "thaddeus_okonkwright" in view_of(saved(model, include_text=True)).processor.phrase_keys
+    with_text = saved(model, include_text=True)
+    assert ("thaddeus_okonkwright" in with_text.tokenize("Thaddeus Okonkwright")) == is_joined
 
 
 def test_a_discarded_name_does_not_stay_inside_a_phrase():

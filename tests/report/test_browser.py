@@ -243,6 +243,8 @@ def test_a_search_that_finds_nothing_says_why_and_can_be_cleared(page):
 def test_a_search_says_that_a_hyphen_split_the_term(letters_page):
     look_up(letters_page, "long-term")
     assert "is split into “long”, “term”" in letters_page.text_content("#status")
+    look_up(letters_page, "C++")
+    assert "is cut to “C”" in letters_page.text_content("#status")
     look_up(letters_page, "2.5")
     assert "split" not in letters_page.text_content("#status")
 

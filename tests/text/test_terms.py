@@ -18,6 +18,7 @@ from gensim_pu.cli import cli
 from gensim_pu.corpus import Source
 from gensim_pu.corpus.collocations import find_collocations
 from gensim_pu.corpus.encoding import encode
+from gensim_pu.documents.word_lists import read_terms
 from gensim_pu.model import lookup_of, view_of
 from gensim_pu.text import TextProcessor, Tokenizer
 from gensim_pu.text.terms import Terms
@@ -46,7 +47,7 @@ def model():
 
 
 def splitter(*terms):
-    return TextProcessor(terms=Terms.from_list(terms, Tokenizer(), True)).tokenize
+    return TextProcessor(terms=Terms(Terms.from_list(terms, Tokenizer(), True).waiting)).tokenize
 
 
 @pytest.mark.parametrize(
@@ -60,6 +61,8 @@ def splitter(*terms):
         (["s/p", "IL-6"], "S/P s p (IL-6), IL 6 IL–6", "s/p s p il-6 il-6 il-6"),
         (["C++", "CD4+ cells"], "C++, C CD4+ cells CD4 + cells", "c++ c cd4+_cells cd4 cells"),
         (["E. coli"], "E coli E.coli (E. coli)", "e_coli " * 3),
+        (["§ 1983"], "§1983 § 1983 1983", "§_1983 §_1983 1983"),
+        (["hepatitis B virus"], "hepatitis B. Virus", "hepatitis b virus"),
         (["St. Louis"], "St. Louis St Louis", "st_louis " * 2),
         (["U.S. Army", "Acme Inc."], "U.S Army, Acme Inc. is", "u.s._army acme_inc is"),
         (["new_york", "Crohn’s  disease"], "New York Crohn's disease", "new_york crohn's_disease"),
@@ -94,7 +97,7 @@ def test_learned_terms_are_cohesive_by_a_plain_count_and_get_their_uses():
         for at in range(len(s) - n + 1)
     )
     total = sum(map(len, sentences))
-    learned = find_collocations(encode(sentences), ())
+    learned = find_collocations(encode(sentences), (), 1)
     assert sorted(map(" ".join, learned)) == sorted(terms)
     for term in learned:
         for cut in range(1, len(term)):
@@ -103,7 +106,9 @@ def test_learned_terms_are_cohesive_by_a_plain_count_and_get_their_uses():
 
 
 def test_nothing_is_learned_across_punctuation_or_with_a_function_word_at_its_edge():
-    texts = notes(["nausea, vomiting", "stable. Follow", "the kidney", "x-ray"])
+    texts = notes(
+        ["nausea, vomiting", "stable. Follow", "D. Lack", "b.i.d. Seen", "the kidney", "x-ray"]
+    )
     texts += [text.replace(" w", " the w") for text in notes(["w0"], 100, 1)]
     processor = Source.of(texts, phrases=True).read().processor
     assert processor.phrase_keys == {"x_ray"}
@@ -119,7 +124,7 @@ def test_learning_from_very_little_text_loses_no_word(texts):
 def test_a_list_combines_with_learning_and_its_terms_stay_whole():
     texts = notes(["acute heart failure syndrome", "chest pain", "aspirin tablets"])
     corpus = Source.of(texts, phrases=["heart failure", "aspirin"], learn_phrases=True).read()
-    assert corpus.processor.phrase_keys == {"heart_failure", "aspirin", "chest_pain"}
+    assert corpus.processor.phrase_keys == {"heart_failure", "aspirin_tablets", "chest_pain"}
     assert list(map(corpus.processor.tokenize, texts)) == list(corpus.text.sentences())
 
 
@@ -145,7 +150,22 @@ def test_a_loaded_model_knows_its_text_though_a_rare_term_with_signs_is_gone():
 
 def test_an_update_joins_terms_that_the_first_text_lacked():
     model = PUModel.from_texts(TEXTS, phrases=TERMS, **SMALL)
-    assert model.update(notes(["Unused syndrome", "s/p"], 40, 1)).new_words == ["unused_syndrome"]
+    batch = notes(["Unused syndrome", "s/p", "rare Okonkwright heart"], 60, 1)
+    assert set(model.update(batch).new_words) == {"unused_syndrome", "rare_okonkwright_heart"}
+    assert view_of(model).read_again(Source.of(TEXTS + batch)).n_sentences == len(TEXTS) + 60
+    with pytest.raises(ValueError, match="already"):
+        model.update(TEXTS)
+
+
+def test_a_rare_term_takes_no_uses_from_the_terms_inside_it():
+    longer = ["acute renal failure", "chronic renal failure", "end stage renal failure"]
+    texts = notes(["w0"]) + notes(longer, 12)
+    model = PUModel.from_texts(texts, phrases=[*longer, "renal failure"], **SMALL)
+    assert model.wv.get_vecattr("renal_failure", "count") == 12
+    assert list(map(model.tokenize, texts)) == list(view_of(model).text.sentences())
+    assert (
+        "acute_renal_failure" in PUModel.from_texts(texts, phrases=longer, min_count=4, **SMALL).wv
+    )
 
 
 @pytest.mark.parametrize(("typed", "key"), [*zip(USED, KEYS, strict=True), ("il 6", "il-6")])
@@ -162,6 +182,8 @@ def test_a_typed_term_finds_its_vector(model, typed, key):
     [
         ("long-term", r"split into 'long', 'term'.*phrases=\['long-term'\].*word_chars='-'"),
         ("w1 w2", r"split into 'w1', 'w2'.*phrases=\['w1 w2'\]\. "),
+        ("heart-", "cut to 'heart'"),
+        ("congestive", "did you mean 'congestive_heart_failure'"),
         ("heart+", r"cut to 'heart'.*word_chars='\+'"),
     ],
 )
@@ -185,6 +207,8 @@ def test_a_study_finds_each_term_and_the_words_inside(tmp_path):
         expected = [text for text in TEXTS if term in text]
         found = study.concordance(term)
         assert len(found) == len(expected) and all(term in row.match for row in found)
+    with pytest.raises(UnknownWordError, match="cut to 'heart'"):
+        study.concordance("heart++")
     assert len(study.concordance("coli")) == sum("coli" in text for text in TEXTS)
 
 
@@ -230,13 +254,26 @@ def test_a_term_of_a_discarded_word_is_discarded():
         '\ufeffTerm\r\nheart failure\r\n\r\n"ear, nose, and throat"\r\ns/p',
         'id,term\n1,heart failure\n2,"ear, nose, and throat"\n3,s/p\n',
         "# Mine\nheart failure\tear, nose, and throat\ns/p\nCHF",
-        'heart failure, "ear, nose, and throat", s/p',
+        'heart failure,"ear, nose, and throat",s/p',
     ],
 )
 def test_a_file_of_terms_is_read_as_people_write_it(content, tmp_path):
     (tmp_path / "terms.txt").write_bytes(content.encode())
-    processor = Source.of(TEXTS, phrases=tmp_path / "terms.txt").read().processor
-    assert processor.phrase_keys - {"chf"} == {"heart_failure", "ear_nose_and_throat", "s/p"}
+    terms = set(read_terms(tmp_path / "terms.txt")) - {"CHF"}
+    assert terms == {"heart failure", "ear, nose, and throat", "s/p"}
+
+
+@pytest.mark.parametrize("term", ["t(9;22)", '5" needle', "Diabetes, Type 2", "1,25-dihydroxy D"])
+def test_a_line_is_one_term_whatever_its_signs(term, tmp_path):
+    (tmp_path / "terms.txt").write_text(f"{term}\n")
+    assert read_terms(tmp_path / "terms.txt") == [term]
+
+
+@pytest.mark.parametrize("content", ["", "term\n", "id,term\n", "id,term\n1,\n2,\n"])
+def test_a_file_without_terms_is_refused(content, tmp_path):
+    (tmp_path / "terms.csv").write_text(content)
+    with pytest.raises(ValueError, match="no terms"):
+        read_terms(tmp_path / "terms.csv")
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,10 @@ import threading
 
 import pytest
 
-from gensim_pu import PUModel, TextReader, tokenize
+from gensim_pu import Lexicon, PUModel, TextReader, tokenize
 from gensim_pu.analysis import compare_corpora
-from gensim_pu.text import TextProcessor, Tokenizer
+from gensim_pu.lexicon import glosses_of
+from gensim_pu.text import TextProcessor, Tokenizer, WordLookup
 from gensim_pu.text.rules import WordRules
 from gensim_pu.text.terms import without_signs
 
@@ -29,6 +30,7 @@ SMALL = {"vector_size": 4, "workers": 1}
         ("b.i.d., U.S. U.S U.S.A (e.g.) 'U.S.'", "b.i.d. u.s. u.s. u.s.a. e.g. u.s."),
         ("Ph.D. EE.UU. m.in. J.K.Rowling U.S.-based", "ph.d. ee.uu. m.in. j.k. rowling u.s. based"),
         ("т.е. π.χ. भा.ज.पा. พ.ศ. ዓ.ም", "т.е. π.χ. भा.ज.पा. พ.ศ. ዓ.ም."),
+        ("U.S.A's", "u.s.a.'s"),
         ("ended.Then so.I it.Dr. X it's.I", "ended then so i it dr x it's i"),
         ("है.वो 好.我 a...b", "है वो 好 我 a b"),
         ("λόγος\u0387και λόγος·και col·lecció", "λόγος και λόγος και col·lecció"),
@@ -114,6 +116,11 @@ def test_quotation_marks_and_markup_are_not_letters(form):
     assert Tokenizer().decided(language(form)).letters == ""
 
 
+def test_a_tilde_in_chat_is_not_a_letter():
+    lines = [f"{chr(0xAC00 + i)}다~ 좋아요 w{i} word{'abcdefg'[i % 7]}~" for i in range(70)]
+    assert Tokenizer().decided(lines).letters == ""
+
+
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs a named pipe")
 def test_a_file_and_a_pipe_keep_their_letters(tmp_path):
     text = "\n".join(language("{}{}'"))
@@ -132,3 +139,13 @@ def test_two_corpora_must_agree_on_their_letters():
     with pytest.raises(ValueError, match="only one corpus.*word_chars"):
         compare_corpora(a, b, documents="lines", **SMALL)
     assert compare_corpora(a, b, words="papa", documents="lines", word_chars="'", **SMALL)
+
+
+@pytest.mark.parametrize("stored", ["'", "ʼ"])
+@pytest.mark.parametrize("typed", ["'", "’", "ʼ"])
+def test_any_apostrophe_finds_the_word_that_ends_in_one(stored, typed):
+    words = ["apa", f"apa{stored}", "ba˜", "ba"]
+    assert WordLookup(dict.fromkeys(words, 0), TextProcessor()).find(f"Apa{typed}") == words[1]
+    lexicon = Lexicon.from_dictionary({"apa": "what", f"apa{typed}": "because", "ba": "go"})
+    assert lexicon.translations(words[1])[0].translation == "because"
+    assert glosses_of(lexicon, words) == ["what", "because", "", "go"]

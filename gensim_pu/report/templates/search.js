@@ -14,7 +14,7 @@ function tokensOf(typed) {
 /** Why a word has no entry. */
 function absenceOf(typed) {
   const tokens = tokensOf(typed);
-  if (tokens.length > 1) return ["is split into ", ...tokens.slice(0, 8).flatMap((token, at) => [at ? ", “" : "“", isolated(token), "”"]), ", so it has no entry of its own."];
+  if (tokens.length && tokens[0] !== typed) return [tokens.length > 1 ? "is split into " : "is cut to ", ...tokens.slice(0, 8).flatMap((token, at) => [at ? ", “" : "“", isolated(token), "”"]), ", so it has no entry of its own."];
   const listed = data.minCount > 1 ? `seen ${times(data.minCount)} or more` : "of this report";
   return [`is not among the words ${listed}, so it is too rare or absent from the text.`];
 }
