@@ -15,7 +15,7 @@ from gensim_pu.documents.delimited import (
 _COMMENT = re.compile(r'\s*"?# |```|sep=.$|[\s,;"\x1a]*$')
 _QUOTED_OR_MARK = re.compile(r'("[^"]*")|[;\t]|(?<=") +')
 # In a term, as in "Diabetes, Type 2" or "t(9;22)", a mark has a space after it or joins digits.
-_CELL_MARK = re.compile(r'^(?!"[^"]*"\s*$).*?(?:[,;](?![ \d])|(?<!\d)[,;]\d)')
+_CELL_MARK = re.compile(r'^(?!"[^"]*"\s*$).*?(?:[,;](?![\s\d])|(?<!\d)[,;]\d)')
 _QUOTED = re.compile(r'^"(.*)"$')
 _HEADINGS = ("word", "words", "term", "terms")
 _MOST_WORD_CLASSES = 20
