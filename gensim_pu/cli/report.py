@@ -32,7 +32,14 @@ _INPUTS = (CORPUS, LEXICON, TRUSTED, TESTS_BESIDE, FILES, TOKENS, DOCUMENTS)
 @test_sets_option(required=False)
 @click.option("--title", help="The page's heading.  [default: the model's file name]")
 @click.option("--quotations", is_flag=True, help="Quote the corpus for each word.")
-@click.option("--by", metavar="COLUMN", help="Give neighbours and quotations for each group too.")
+@click.option("--by", metavar="COLUMN", help="Give rates, nearest words and quotations by group.")
+@click.option(
+    "--cite",
+    metavar="COLUMNS",
+    multiple=True,
+    help="Quote the corpus with these columns, as in president,year; '' for none.  "
+    "[default: those of --by and --document-column]",
+)
 def command(model: str, output: str, test_sets: tuple[str, ...], **options: Any) -> None:
     """Write an HTML page that shows a model and how far to trust it.
 
@@ -41,6 +48,7 @@ def command(model: str, output: str, test_sets: tuple[str, ...], **options: Any)
       gensim-pu report news.model news.csv --column text -o news.html
       gensim-pu report letters.model letters/ -t pairs.tsv --quotations -o letters.html
       gensim-pu report speeches.model speeches.csv --column text --by period -o speeches.html
+      gensim-pu report speeches.model speeches.csv --column text --cite speaker,year -o cited.html
       gensim-pu report news.model news.txt -t synonyms.txt --task relatives -o news.html
 
     The page works offline. It has a verdict with its findings, a word search, a map of the
@@ -54,6 +62,7 @@ def command(model: str, output: str, test_sets: tuple[str, ...], **options: Any)
     check_output(output)
     options.update(RESAMPLES.values(), **resources())
     options.update(baselines=baselines(), lexicon=load_lexicon(value("lexicon")))
+    options["cite"] = _cited_columns()
     if options["title"] is None:
         options["title"] = os.path.basename(model)
     tests = read_tests_beside(test_sets)
@@ -66,3 +75,19 @@ def command(model: str, output: str, test_sets: tuple[str, ...], **options: Any)
     if reader is None and held is None:
         warn("the report has no verdict and no refits, which need a PU model and its CORPUS")
     echo(f"Wrote {output}")
+
+
+def _cited_columns() -> list[str]:
+    from gensim_pu.documents.formats.columns import match
+
+    if value("cite"):
+        names = [name.strip() for each in value("cite") for name in each.split(",")]
+        return [name for name in names if name]
+    names = []
+    if value("by") is not None:
+        names.append(value("by"))
+    # The documents' column alone must not turn quotations on, and it may be the text's own.
+    column = value("document_column")
+    if (names or value("quotations")) and column and not match([*names, value("column")], column):
+        names.append(column)
+    return names

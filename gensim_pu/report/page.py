@@ -14,9 +14,11 @@ import regex
 from markupsafe import Markup
 
 from gensim_pu import __version__
+from gensim_pu.analysis.checks.result import Check
 from gensim_pu.analysis.stability.chance import GRADES
 from gensim_pu.report.contents import Contents
-from gensim_pu.report.groups import FEWEST_USES
+from gensim_pu.report.groups import FEWEST_USES, GroupEntries
+from gensim_pu.report.quotations import Passage, Quotations
 from gensim_pu.report.word_map import LANDMARKS
 from gensim_pu.text import TextProcessor
 
@@ -52,6 +54,8 @@ def render(contents: Contents, title: str | None = None) -> str:
         title=title,
         settings=asdict(model.settings_used) if model.settings_used else {},
         curve=_curve(model.losses),
+        banner=_banner(contents.check),
+        joins_phrases=bool(model.processor and model.processor.delimiter),
         has_chances=contents.chances is not None,
         grades=_GRADES,
         landmarks=LANDMARKS,
@@ -61,6 +65,19 @@ def render(contents: Contents, title: str | None = None) -> str:
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
+
+
+def _banner(check: Check | None) -> str:
+    """Green is for a sound text most of whose neighbours should be confirmed."""
+    if check is None:
+        return "unchecked"
+    if check.level != "good":
+        return check.level
+    if check.chance is None:
+        return "neutral"
+    if check.chance < 0.5:
+        return "caution"
+    return "good"
 
 
 def _tone(chance: float) -> str:
@@ -105,6 +122,7 @@ def _data(contents: Contents) -> dict[str, Any]:
         "glosses": contents.glosses,
         "minCount": model.min_count,
         "wordChars": _word_chars(model.processor),
+        "segmented": bool(model.processor and model.processor.tokenizer.segment),
         "topn": neighbours.rows.shape[1],
         "resamples": contents.n_resamples,
         "grades": _GRADES,
@@ -112,10 +130,25 @@ def _data(contents: Contents) -> dict[str, Any]:
         "packed": {name: _packed(values) for name, values in numbers.items()},
     }
     if quotations is not None:
-        data.update(quotations=quotations.passages, files=quotations.files)
-    if contents.groups is not None:
-        data["groups"] = vars(contents.groups) | {"fewest": FEWEST_USES}
+        data.update(_quoted(quotations, contents.groups))
     return data
+
+
+def _quoted(quotations: Quotations, groups: GroupEntries | None) -> dict[str, Any]:
+    """Many passages share a source, so each has only a position in `sources`."""
+    sources: dict[tuple[str, ...], int] = {}
+
+    def numbered(passages: list[Passage]) -> list[Any]:
+        return [
+            (pieces, sources.setdefault(source, len(sources)), location)
+            for pieces, source, location in passages
+        ]
+
+    data: dict[str, Any] = {"quotations": list(map(numbered, quotations.passages))}
+    if groups is not None:
+        entries = [[(near, numbered(quoted)) for near, quoted in row] for row in groups.entries]
+        data["groups"] = vars(groups) | {"entries": entries, "fewest": FEWEST_USES}
+    return data | {"cite": quotations.cite, "sources": list(sources)}
 
 
 def _word_chars(processor: TextProcessor | None) -> str | None:

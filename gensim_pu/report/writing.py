@@ -11,6 +11,7 @@ from gensim_pu._utils.messages import argument
 from gensim_pu._utils.validation import check_flag, check_int
 from gensim_pu._utils.writing import check_writable, writing
 from gensim_pu.analysis.checks.interface import Baselines, check_baselines
+from gensim_pu.analysis.inputs import as_words
 from gensim_pu.analysis.stability.half_samples import MAX_RESAMPLES
 from gensim_pu.corpus.source import Source, peek_for_strings
 from gensim_pu.documents import Document
@@ -19,7 +20,7 @@ from gensim_pu.lexicon import Lexicon, as_lexicon, glosses_of
 from gensim_pu.report.contents import measure
 from gensim_pu.report.groups import describe_groups
 from gensim_pu.report.page import render
-from gensim_pu.report.quotations import sample_quotations
+from gensim_pu.report.quotations import Quoter
 from gensim_pu.report.reported_model import ReportedModel
 
 
@@ -33,9 +34,10 @@ def write_report(
     title: str | None = None,
     quotations: bool = False,
     by: str | None = None,
+    cite: str | Iterable[str] | None = None,
     lexicon: Lexicon | str | os.PathLike[str] | None = None,
     n_resamples: int = 10,
-    baselines: Baselines = True,
+    baselines: Baselines = False,
     documents: Iterable[Hashable] | None = None,
     dictionary: Any = None,
     encoding: str | None = None,
@@ -55,7 +57,8 @@ def write_report(
     either.
 
     The page lists the vocabulary with its counts, so read it before you share a report on
-    confidential text. It has no running text unless you ask for quotations or for groups.
+    confidential text. It has no running text unless you ask for quotations or for groups, and no
+    column of the metadata but those in ``by`` and ``cite``.
 
     Parameters
     ----------
@@ -78,14 +81,20 @@ def write_report(
         Otherwise they are made of tokens.
     by : str, optional
         A column of the documents' metadata, such as their period. A word's entry then has its
-        neighbours and a quotation for each group, so this turns ``quotations`` on. ``sentences``
-        must be a TextReader or a path. Numbers and dates are cut into eight ranges.
+        rate, nearest words and passages for each group, so this turns ``quotations`` on.
+        ``sentences`` must be a TextReader or a path. Many numbers or dates are cut into eight
+        ranges, and the documents without a value are a group of their own.
+    cite : str or list of str, optional
+        The columns to show beside each quotation, such as ``["president", "year"]``. Like ``by``,
+        this turns ``quotations`` on and needs a TextReader or a path. The default is the column of
+        ``by``, and an empty list shows none.
     lexicon : Lexicon, str or path-like, optional
         A lexicon or its file. Each word is then shown with its gloss, and can be found by it.
     n_resamples : int, default 10
         The number of refits behind the intervals, as in :func:`~gensim_pu.analysis.resample`.
-    baselines : bool or "full", default True
-        Whether to score SVD and Word2Vec beside PU, as in :func:`~gensim_pu.analysis.check`.
+    baselines : bool, default False
+        Whether to add a table that scores SVD and Word2Vec beside PU, as in
+        :func:`~gensim_pu.analysis.check`.
     documents : iterable of hashable, optional
         One label for each sentence, such as its article or speaker. Sentences with the same label
         form one document. By default, documents are runs of about 1,000 tokens.
@@ -107,7 +116,8 @@ def write_report(
     ------
     ValueError
         If the corpus is not the text that the model learned from, or if ``quotations`` or
-        ``documents`` is given without the text. Bags of words give no quotations.
+        ``documents`` is given without the text. Bags of words give no quotations. If the
+        documents lack a column of ``by`` or ``cite``.
     TypeError
         If a corpus is given for anything but a ``PUModel``.
 
@@ -118,7 +128,7 @@ def write_report(
     >>> from gensim_pu import PUModel
     >>> from gensim_pu.report import write_report
     >>> model = PUModel.from_texts(datapath("lee_background.cor"), vector_size=10, min_count=50)
-    >>> write_report(model, "report.html", title="Lee news", n_resamples=2, baselines=False)
+    >>> write_report(model, "report.html", title="Lee news", n_resamples=2)
     >>> "Lee news" in Path("report.html").read_text(encoding="utf-8")
     True
     """
@@ -134,7 +144,8 @@ def write_report(
     execution = Execution(workers, client, progress)
 
     reading = {"dictionary": dictionary, "encoding": encoding, "tokenizer": tokenizer}
-    is_quoted = quotations or by is not None
+    cited = _cited_columns(cite, by)
+    is_quoted = quotations or by is not None or bool(cited)
     written = None
     if is_quoted:
         written, sentences = _as_written(sentences, encoding)
@@ -145,25 +156,46 @@ def write_report(
                 f"{argument(name)} needs the training text, which this model does not hold: give "
                 "the corpus too, or save a PUModel with its text"
             )
+    for name, is_given in (("by", by is not None), ("cite", bool(cited))):
+        if is_given and written is None:
+            raise ValueError(
+                f"{argument(name)} needs the documents' metadata, which no model holds: give a "
+                "PUModel and its corpus as files, or as a TextReader"
+            )
     if quotations and reported.text is not None and not reported.text.ordered:
         raise ValueError("quotations need running text, and this model learned from bags of words")
     shown: dict[str, Any] = {}
     words = reported.wv.index_to_key
-    if by is not None:
-        shown["groups"] = describe_groups(reported, written, by)
     if lexicon is not None:
         shown["glosses"] = glosses_of(as_lexicon(lexicon), words)
     is_empty_list = isinstance(test_sets, list | tuple) and not test_sets
     if test_sets is not None and not is_empty_list:
         shown["test_scores"] = list(evaluate(model, test_sets))
     if is_quoted and reported.text is not None:
-        shown["quotations"] = sample_quotations(reported.text, words, written, reported.processor)
+        quoter = Quoter(reported.text, written, reported.processor, cited)
+        n_grouped = 0
+        if by is not None and written is not None:
+            shown["groups"] = describe_groups(reported, written, by, quoter)
+            n_grouped = len(shown["groups"].entries)
+        shown["quotations"] = quoter.sample(words, n_grouped)
+        del quoter
     del written  # The fits need the memory.
     contents = measure(reported, documents, n_resamples, baselines, execution)
     contents = replace(contents, has_documents=documents is not None, **shown)
     page = render(contents, title).encode("utf-8", "backslashreplace")
     with writing(path) as file:
         file.write(page)
+
+
+def _cited_columns(cite: Any, by: str | None) -> list[str]:
+    if cite is None and by is not None:
+        return [by]
+    if cite is None:
+        return []
+    try:
+        return as_words("cite", cite, may_be_empty=True)
+    except TypeError:
+        raise TypeError(f"cite takes a column's name or a list of them; got {cite!r:.60}") from None
 
 
 def _as_written(corpus: Any, encoding: str | None) -> tuple[list[Document] | None, Any]:

@@ -62,7 +62,7 @@ def model(sentences):
 
 @pytest.fixture(scope="session")
 def quick():
-    return {"n_resamples": 4, "baselines": False, "workers": 1}
+    return {"n_resamples": 4, "workers": 1}
 
 
 @pytest.fixture(scope="session")
@@ -124,15 +124,20 @@ def data_of():
 
 @pytest.fixture(scope="session")
 def periods(sentences, tmp_path_factory):
-    """A table and its model. `bank` is of rivers early and of kings late, and `rare` is rare."""
-    path, rows = tmp_path_factory.mktemp("periods") / "periods.csv", ["period,line,text"]
+    """A table and its model. `bank` is of rivers early and of kings late, and `rare` is rare.
+
+    Every tenth row has no `speaker`, and no page may hold a `note` unless it is asked to.
+    """
+    path = tmp_path_factory.mktemp("periods") / "periods.csv"
+    rows = ["period,line,speaker,year,note,text"]
     kept = [words for words in sentences if words[0].isascii() and words[0] not in AWKWARD]
     for at, words in enumerate(kept):
         period = ("9th <i>", "10th")[at % 2]
+        speaker = ("", "NA", *["</script><u>Ann", "דוד"] * 9)[at % 20]
         text = [word for word in words if word != "bank"]
         topic = TOPICS[at % 2].split()
         text[4:4] = ["Bank"] * (words[0] in topic) + ["rare"] * (at < 14 and at % 2 + (at == 0))
-        rows.append(f"{period},L{at},{' '.join(text)}.")
+        rows.append(f"{period},L{at},{speaker},{1800 + at},private,{' '.join(text)}.")
     path.write_text("\n".join(rows), "utf-8")
     reader = TextReader(path, column="text")
     return reader, PUModel.from_texts(reader, vector_size=8, workers=1)

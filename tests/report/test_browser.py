@@ -2,13 +2,15 @@
 
 import re
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from gensim_pu import Lexicon
-from gensim_pu.analysis import resample
-from gensim_pu.report import write_report
+from gensim_pu import Lexicon, PUModel, TextReader
+from gensim_pu.analysis import Finding, resample
+from gensim_pu.evaluation import Table
+from gensim_pu.report import contents, write_report
 from gensim_pu.vectors import make_keyed_vectors
 
 playwright = pytest.importorskip("playwright.sync_api")
@@ -61,6 +63,24 @@ CUT_OFF = """() => [...document.querySelectorAll("td, th, b, p, #viewport")].fil
     const { left, right } = element.getBoundingClientRect();
     return left < 0 || right > document.documentElement.clientWidth;
 }).map((element) => element.textContent)"""
+# The words that run over from one line to the next.
+CUT_WORDS = r"""() => {
+    const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), cut = [];
+    for (let node; (node = walker.nextNode()); ) {
+        if (node.parentElement.closest("script")) continue;
+        for (const { 0: word, index } of node.data.matchAll(/[\p{L}\p{M}\p{N}_]+/gu)) {
+            const range = new Range();
+            range.setStart(node, index);
+            range.setEnd(node, index + word.length);
+            const boxes = [...range.getClientRects()].filter((box) => box.width);
+            const tops = boxes.map((box) => box.top);
+            if (Math.max(...tops) - Math.min(...tops) > 5) cut.push(word);
+        }
+    }
+    return cut;
+}"""
+# Longer than the page waits for a second click.
+AFTER_A_CLICK = 700
 
 
 @pytest.fixture(scope="module")
@@ -78,7 +98,7 @@ def laptop_tab(browser):
 
 @pytest.fixture(scope="module")
 def phone_tab(browser):
-    size = {"width": 390, "height": 660}
+    size = {"width": 320, "height": 660}
     return browser.new_page(offline=True, viewport=size, is_mobile=True, has_touch=True)
 
 
@@ -180,7 +200,7 @@ def test_terms_of_statistics_stay_in_the_technical_details(page, model, tmp_path
     terms = re.compile(r"cosine|held-out|SVD|\bloss|\bbits|t-SNE|interval|epoch|has collapsed")
     assert not terms.findall(page.inner_text("main"))
     page.locator("details").evaluate_all("all => all.forEach(each => each.open = true)")
-    assert {"cosine", "SVD", "loss", "bits"} <= set(terms.findall(page.inner_text("main")))
+    assert {"cosine", "held-out", "loss", "bits"} <= set(terms.findall(page.inner_text("main")))
 
 
 def test_awkward_words_stay_text_everywhere(page, awkward):
@@ -228,13 +248,10 @@ def test_search_forgives_marks_case_and_slips(page):
     assert page.text_content("#word") == "palace"
 
 
-def test_a_search_that_finds_nothing_says_why_and_can_be_cleared(page):
+def test_a_search_that_finds_nothing_says_why(page):
     look_up(page, "river  bank")
     assert offers(page) == ["river", "bank"]
     assert "is split into “river”, “bank”" in page.text_content("#status")
-    look_up(page, "")
-    assert page.text_content("#status") == ""
-    expect(page.locator("#entry")).to_be_visible()
     look_up(page, "king++")
     expect(page.locator("#entry")).to_be_hidden()
     assert offers(page)[0] == "king"
@@ -245,8 +262,63 @@ def test_a_search_says_that_a_hyphen_split_the_term(letters_page):
     assert "is split into “long”, “term”" in letters_page.text_content("#status")
     look_up(letters_page, "C++")
     assert "is cut to “C”" in letters_page.text_content("#status")
-    look_up(letters_page, "2.5")
-    assert "split" not in letters_page.text_content("#status")
+
+
+def test_a_search_splits_a_term_as_the_tokeniser_does(letters_page, letters_model):
+    terms = ["2.5", "1,000", "U.S.", "ph.d.", "don't", "a_b", 'עו"ד', "and/or", "12:30", "3.x"]
+    for term in [*terms, "cats,dogs", "example.com", 'a"b', "a^b", "long - term", "no. 5, please"]:
+        look_up(letters_page, term)
+        named = re.findall("“(.*?)”", letters_page.text_content("#status"))[1:]
+        tokens = letters_model.tokenize(term)
+        assert named == (tokens if len(tokens) > 1 else [])
+
+
+@pytest.mark.filterwarnings("ignore:.*too small")
+def test_a_search_finds_the_words_in_a_script_without_spaces(page, quick, tmp_path):
+    pytest.importorskip("icu4py")
+    model = PUModel.from_texts(["我们喜欢学习，他们喜欢工作。"] * 40, vector_size=2)
+    write_report(model, tmp_path / "r.html", **quick)
+    open_page(page, tmp_path / "r.html")
+    look_up(page, "我们工作")
+    assert "split into shorter words" in page.text_content("#status")
+    assert offers(page) == ["我们", "工作"]
+
+
+def test_a_search_mends_slips_in_each_word(page, tmp_path):
+    words = ["ten", "wood", "the", "word", "tehran", "nuclear", "energy", "solar_energy", "𞤢𞤣𞤤"]
+    vectors = np.random.default_rng(0).normal(size=(len(words), 3))
+    write_report(make_keyed_vectors(words, range(90, 0, -10), vectors), tmp_path / "r.html")
+    open_page(page, tmp_path / "r.html")
+    for typed, meant in {
+        "teh": ["the", "ten"],
+        "hte": ["the"],
+        "wrod": ["word", "wood"],
+        "𞤣𞤢𞤤": ["𞤢𞤣𞤤"],
+        "uncleer": ["nuclear"],
+        "nuclear enrgy": ["nuclear", "energy"],
+        "Nucelar-enregy": ["nuclear", "energy"],
+        "sloar enrgy": ["solar_energy", "energy"],
+        "nuc lear": ["nuclear"],
+    }.items():
+        look_up(page, typed)
+        assert offers(page)[: len(meant)] == meant
+    page.fill("#query", "wrod")
+    expect(page.locator("#suggestions bdi")).to_have_text(["word", "wood"])
+
+
+def test_an_empty_search_prompts_and_an_example_is_called_one(page):
+    expect(page.locator("#status")).to_contain_text("Here is an example")
+    expect(page.locator("#entry")).to_be_visible()
+    prompt = "Type a word, or pick one on the map."
+    for nothing in ("", "  "):
+        look_up(page, "river")
+        expect(page.locator("#status")).to_be_empty()
+        look_up(page, nothing)
+        expect(page.locator("#status")).to_have_text(prompt)
+        expect(page.locator("#entry")).to_be_hidden()
+    look_up(page, "xylophone")
+    page.fill("#query", "")
+    expect(page.locator("#status")).to_have_text(prompt)
 
 
 def test_a_rare_word_is_not_told_from_an_absent_one(letters_page):
@@ -340,7 +412,7 @@ def test_the_map_zooms_moves_and_picks(page):
     other = page.locator("#labels bdi").last
     word = other.text_content()
     other.click()
-    assert page.text_content("#word") == word
+    expect(page.locator("#word")).to_have_text(word)
 
     look_up(page, "river")
     x, y = centre(label(page, "river"))
@@ -353,12 +425,27 @@ def test_the_map_zooms_moves_and_picks(page):
     assert centre(label(page, "river"))[0] == pytest.approx(x + pull, abs=1)
 
 
-def test_a_double_click_on_a_label_zooms_in_on_its_word(page):
-    other = page.locator("#labels bdi").last
-    word = other.text_content()
-    other.dblclick()
+@pytest.mark.parametrize("pause", [0, 100])
+def test_a_double_click_only_zooms(page, pause):
+    look_up(page, "river")
+    page.click("#zoom-all")
+    page.locator("#labels bdi:not(.chosen)").last.dblclick(delay=pause)
+    page.wait_for_timeout(AFTER_A_CLICK)
     assert is_zoomed(page)
-    assert page.text_content("#word") == word
+    assert page.text_content("#word") == "river" and page.url.endswith("#word=river")
+
+
+def test_a_tap_on_the_map_leads_to_the_entry_and_a_link_leads_back(phone):
+    phone.evaluate("document.getElementById('map').scrollIntoView()")
+    assert not is_in_view(phone, "#word")
+    other = phone.locator("#labels bdi:not(.chosen)").last
+    word = other.text_content()
+    other.tap()
+    expect(phone.locator("#word")).to_have_text(word)
+    assert is_in_view(phone, "#word") and is_in_view(phone, "#neighbours tr")
+    phone.tap("#to-map")
+    assert is_in_view(phone, "#viewport")
+    label(phone, word)
 
 
 def test_a_dot_names_its_word_and_can_be_clicked(page):
@@ -368,10 +455,10 @@ def test_a_dot_names_its_word_and_can_be_clicked(page):
     page.mouse.move(*dot)
     expect(page.locator("#tip bdi")).to_have_text("river")
     page.mouse.click(*centre(page.locator("#labels .near").last))
-    assert page.text_content("#word") != "river"
+    expect(page.locator("#word")).not_to_have_text("river")
     page.add_style_tag(content="#labels { display: none }")
     page.mouse.click(*dot)
-    assert page.text_content("#word") == "river"
+    expect(page.locator("#word")).to_have_text("river")
 
 
 def test_fingers_zoom_the_map_and_still_scroll_the_page(phone):
@@ -406,7 +493,7 @@ def test_plots_and_test_sets_are_listed(page, model):
 def test_nothing_is_cut_off_on_a_phone(phone):
     look_up(phone, "river")
     phone.locator("details").evaluate_all("all => all.forEach(each => each.open = true)")
-    assert phone.evaluate("document.documentElement.scrollWidth") == 390
+    assert phone.evaluate("document.documentElement.scrollWidth") == 320
     assert phone.evaluate(CUT_OFF) == []
 
 
@@ -448,38 +535,166 @@ def test_three_plain_vectors(page, tmp_path):
     expect(page.locator("#reliability")).to_contain_text("Not tested")
 
 
-def test_an_entry_shows_each_groups_neighbours_and_quotation(
+def test_an_entry_shows_each_groups_nearest_words_and_passages(
     page, periods, topics, quick, tmp_path, monkeypatch
 ):
     reader, model = periods
     write_report(model, tmp_path / "all.html", reader, by="period", **quick)
     open_page(page, tmp_path / "all.html", "#word=bank")
-    groups = page.locator("#groups > li")
-    expect(groups.locator("b")).to_have_text(["9th <i>", "10th"])
-    for group, topic in zip(groups.all(), topics, strict=False):
+    groups, names = page.locator("#groups > li"), ["9th <i>", "10th"]
+    expect(groups.locator("h5")).to_have_text(names)
+    for group, name, topic in zip(groups.all(), names, topics, strict=False):
         near = group.locator("button").all_inner_texts()
         assert len(near) == 6 and set(near) <= set(map(str.lower, topic))
-        expect(group.locator("mark")).to_have_text("Bank")
-        assert set(group.locator("blockquote").inner_text().split()[:3]) <= {*topic, "…"}
-        expect(group.locator("cite")).to_contain_text("periods.csv, line ")
+        expect(group.locator(".nearest")).to_contain_text("Nearest words (not tested")
+        expect(group.locator("mark")).to_have_text(["Bank"] * 3)
+        assert set(group.locator("blockquote").first.inner_text().split()[:3]) <= {*topic, "…"}
+        expect(group.locator("cite")).to_contain_text([f"period: {name} · periods.csv, line "] * 3)
     expect(page.locator("#quotations")).to_be_hidden()
     expect(page.locator("#disclosure")).to_contain_text("It also quotes the corpus")
+    page.locator("#rates button").last.click()
+    assert is_in_view(page, "#groups h5")
     groups.last.locator("button").first.click()
     expect(page.locator("#word")).to_have_text(near[0])
 
-    open_page(page, tmp_path / "all.html", "#word=rare")
-    expect(groups.locator("small")).to_have_text(
-        ["used once, too few for neighbours", "used 7 times"]
-    )
+    look_up(page, "rare")
+    expect(groups.locator(".facts")).to_contain_text(["Used once in", "Used 7 times in"])
+    expect(groups.first).to_contain_text("Too few uses for nearest words")
 
     monkeypatch.setattr("gensim_pu.report.groups._MOST_ENTRIES", 6)
     write_report(model, tmp_path / "few.html", reader, by="period", **quick)
     open_page(page, tmp_path / "few.html", "#word=rare")
-    expect(page.locator("#no-groups")).to_have_text(
-        "Only the 3 commonest words are shown by group."
-    )
+    expect(page.locator("#no-groups")).to_contain_text("Only the 3 commonest words have")
     expect(groups).to_have_count(0)
-    expect(page.locator("#quotations")).to_be_visible()
+    assert [row[2] for row in cells(page, "#rates")] == ["1", "7", "8"]
+    expect(page.locator("#quotations cite").first).to_contain_text("period: 10th")
+
+
+def test_sizes_and_counts_add_up_and_columns_are_cited_as_text(page, periods, quick, tmp_path):
+    reader, model = periods
+    options = {"by": "speaker", "cite": ["speaker", "year"], **quick}
+    write_report(model, tmp_path / "r.html", reader, **options)
+    open_page(page, tmp_path / "r.html", "#word=bank")
+    rows = cells(page, "#rates")
+    assert [row[0] for row in rows] == ["</script><u>Ann", "דוד", "No value", "All"]
+    sizes, uses, rates = np.array([[float(n.replace(",", "")) for n in row[1:]] for row in rows]).T
+    assert sizes[:-1].sum() == sizes[-1] == model.corpus_total_words
+    assert uses[:-1].sum() == uses[-1] == model.wv.get_vecattr("bank", "count")
+    assert rates == pytest.approx(1e4 * uses / sizes, abs=0.5)
+
+    citations = page.locator("#groups cite").all_text_contents()
+    speakers = ["speaker: </script><u>Ann · "] * 3 + ["speaker: דוד · "] * 3 + [""] * 3
+    for citation, speaker in zip(citations, speakers, strict=True):
+        line = int(citation.rpartition(" ")[2])
+        assert citation == f"{speaker}year: {1798 + line} · periods.csv, line {line}"
+    expect(page.locator("#disclosure")).to_contain_text("these columns: speaker, year.")
+    assert page.locator("u, bdi *").count() == 0
+
+
+@pytest.fixture(scope="module")
+def crowded_report(quick, tmp_path_factory):
+    """Long words and right-to-left ones, with glosses, groups and citations in both directions."""
+    words = "composer counterrevolutionaries değerlendirilebileceğini united_states_of_america"
+    topics = [[*words.split(), "a", "musician"], ["مكتبة", "مدرسة", "والمستشفيات", "كتاب", "قلم"]]
+    speakers = ["Featherstonehaugh-Cholmondeley", "عبد الرحمن بن خلدون"]
+    random, folder = np.random.default_rng(0), tmp_path_factory.mktemp("crowded")
+    rows = [
+        f"{speakers[at % 2]},{1900 + at},{' '.join(random.choice(topics[at % 2], 12))}"
+        for at in range(600)
+    ]
+    (folder / "talks.csv").write_text("\n".join(["speaker,year,text", *rows]), "utf-8")
+    reader = TextReader(folder / "talks.csv", column="text")
+    glosses = {"composer": "Orchesterkomponistin", "musician": "موسيقار", "مكتبة": "library"}
+    options = {"by": "speaker", "cite": ["speaker", "year"], **quick}
+    model = PUModel.from_texts(reader, vector_size=4, workers=1)
+    with pytest.MonkeyPatch.context() as patch:
+        with_check(patch, "good", 0.3)
+        lexicon = Lexicon.from_dictionary(glosses)
+        write_report(model, folder / "r.html", reader, lexicon=lexicon, **options)
+    return folder / "r.html"
+
+
+def with_check(monkeypatch, level, chance):
+    """Makes the check of the next report come out so."""
+    check_documents = contents.check_documents
+
+    def changed(*arguments):
+        checked, evidence = check_documents(*arguments)
+        findings = Table([Finding("size", level, "So it is.")])
+        return replace(checked, findings=findings, chance=chance, reliability=Table([])), evidence
+
+    monkeypatch.setattr(contents, "check_documents", changed)
+
+
+def test_no_word_is_cut_in_two_on_a_phone(phone, crowded_report, data_of):
+    open_page(phone, crowded_report)
+    phone.locator("details").evaluate_all("all => all.forEach(each => each.open = true)")
+    assert phone.locator("td.chance").count() == 10
+    for typed in [*data_of(crowded_report)["words"], "counterrevolutionary compsoer"]:
+        look_up(phone, typed)
+        phone.fill("#query", "o")
+        assert phone.evaluate(CUT_WORDS) == phone.evaluate(CUT_OFF) == []
+        assert phone.evaluate("document.documentElement.scrollWidth") == 320
+
+
+def test_a_word_longer_than_a_line_does_not_widen_the_page(phone, tmp_path):
+    words = ["x" * 90, "y" * 90]
+    wv = make_keyed_vectors(words, [9, 9], np.array([[1, 0], [1, 1]]))
+    write_report(wv, tmp_path / "r.html", title="z" * 90)
+    open_page(phone, tmp_path / "r.html")
+    for typed in (words[0], "x" * 89):
+        look_up(phone, typed)
+        assert phone.evaluate(CUT_OFF) == []
+        assert phone.evaluate("document.documentElement.scrollWidth") == 320
+
+
+def test_right_to_left_glosses_and_citations_keep_the_page_s_order(page, crowded_report):
+    def lefts(selector):
+        return [each.bounding_box()["x"] for each in page.locator(selector).all()]
+
+    open_page(page, crowded_report, "#word=مكتبة")
+    expect(page.locator("#gloss")).to_have_text("library")
+    assert (np.diff(lefts("#word, #gloss, #count")) > 0).all()
+    group = page.locator("#groups > li:visible")
+    expect(group.locator("h5")).to_have_text("عبد الرحمن بن خلدون")
+    assert group.locator("blockquote[dir=rtl]").count() == 3
+    assert (np.diff(lefts("#groups li li:first-child cite bdi")) > 0).all()
+    assert (np.diff(lefts("#groups > li:visible .offer")[:3]) > 0).all()
+    for typed, meant in {"مكبتة": "مكتبة", "lirbary": "مكتبة", "موسيقار": "musician"}.items():
+        look_up(page, typed)
+        assert offers(page)[0] == meant
+
+
+@pytest.mark.parametrize(
+    ("level", "chance", "tone"),
+    [
+        ("good", 0.5, "good"),
+        ("good", 0.49, "caution"),
+        ("good", None, "neutral"),
+        ("caution", 0.9, "caution"),
+        ("bad", None, "bad"),
+    ],
+)
+def test_the_banner_is_green_only_for_sure_neighbours(
+    page, model, quick, tmp_path, monkeypatch, level, chance, tone
+):
+    with_check(monkeypatch, level, chance)
+    write_report(model, tmp_path / "r.html", **quick)
+    open_page(page, tmp_path / "r.html")
+    expect(page.locator(".banner")).to_have_class(f"banner {tone}")
+    assert ("✓" in page.text_content(".banner")) == (tone == "good")
+    assert ("Not to be trusted" in page.text_content("#reliability")) == (level == "bad")
+    rest = " ".join(page.locator("#neighbours, #map, #evidence, #about").all_text_contents())
+    assert ("chance" in rest.lower()) == (chance is not None)
+
+
+def test_other_methods_are_a_plain_table_on_request(page, model, quick, tmp_path):
+    assert page.locator("#baselines").count() == 0
+    write_report(model, tmp_path / "r.html", baselines=True, **quick)
+    open_page(page, tmp_path / "r.html")
+    methods = [row[0] for row in cells(page, "#baselines")]
+    assert methods == ["This method", "SVD", "Word2Vec", "Guessing"]
+    assert page.locator("#held-out dt").all_text_contents() == ["This method", "Guessing"]
 
 
 def test_glosses_stay_text_and_find_their_words(page, model, tmp_path):

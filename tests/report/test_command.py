@@ -3,7 +3,7 @@ from click.testing import CliRunner
 
 from gensim_pu.cli import cli
 
-QUICK = ["--n-resamples", "2", "--no-baselines", "--workers", "1"]
+QUICK = ["--n-resamples", "2", "--workers", "1"]
 
 
 def run(*arguments):
@@ -36,7 +36,7 @@ def test_train_writes_a_checked_report(folder, data_of):
     data = data_of(folder / "trained.html")
     assert data["resamples"] == 10
     assert "quotations" not in data
-    assert "Word2Vec" in (folder / "trained.html").read_text("utf-8")
+    assert "Word2Vec" not in (folder / "trained.html").read_text("utf-8")
 
 
 def test_a_model_with_its_corpus_and_a_test_set(folder, tmp_path, data_of):
@@ -47,7 +47,7 @@ def test_a_model_with_its_corpus_and_a_test_set(folder, tmp_path, data_of):
     )
     assert done.exit_code == 0, done.output
     assert data_of(page)["resamples"] == 2
-    assert data_of(page)["files"] == ["news.csv"]
+    assert data_of(page)["sources"] == [["news.csv"]]
     assert "RIVER" in page.read_text("utf-8")
     assert "<title>news.model</title>" in page.read_text("utf-8")
     assert "the 800 documents" in page.read_text("utf-8")
@@ -92,6 +92,8 @@ def test_a_file_of_vectors_warns_that_there_is_no_verdict(tmp_path):
         ("news.model -o news.model --force", "also an input"),
         ("news.model other.txt -o new.html", "not the text"),
         ("news.model --quotations -o new.html", "--quotations needs the training text"),
+        ("news.model --cite id -o new.html", "--cite needs the documents' metadata"),
+        ("news.model news.csv --column text --cite who -o new.html", "choose from 'id'"),
         ("news.model --column text -o new.html", "need a CORPUS"),
         ("news.model --documents files -o new.html", "need a CORPUS"),
         ("news.model news.csv --columns text -o new.html", "is for a --test-set"),

@@ -43,7 +43,7 @@ def test_search_quotations_map_and_back_button(firefox, letters_report):
     neighbour = find("#labels .near")
     word = neighbour.text
     neighbour.click()
-    assert find("#word").text == word
+    driver.Wait(firefox, 30).until(lambda _: find("#word").text == word)
 
     firefox.go_back()
     driver.Wait(firefox, 30).until(lambda _: find("#word").text == "music")

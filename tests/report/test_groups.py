@@ -1,5 +1,8 @@
+import re
 import shutil
 import unicodedata
+from collections import Counter, defaultdict
+from itertools import chain
 
 import pytest
 from click.testing import CliRunner
@@ -9,16 +12,70 @@ from gensim_pu.cli import cli
 from gensim_pu.report import write_report
 
 
-def test_the_command_counts_each_word_in_each_group(periods, data_of, tmp_path):
-    (reader, model), page = periods, tmp_path / "page.html"
-    model.save(tmp_path / "m")
-    files = ["report", str(tmp_path / "m"), reader.files[0], "-o", str(page)]
-    options = "--column text --by period --n-resamples 2 --no-baselines --workers 1"
+def run_report(periods, folder, options):
+    reader, model = periods
+    model.save(folder / "m")
+    files = ["report", str(folder / "m"), reader.files[0], "-o", str(folder / "page.html")]
+    options += " --column text --n-resamples 2 --workers 1"
     result = CliRunner().invoke(cli, [*files, *options.split()])
     assert result.exit_code == 0, result.output
-    data = data_of(page)
-    counts = [sum(entry[0] for entry in entries) for entries in data["groups"]["entries"]]
-    assert counts == data["counts"] and data["groups"]["files"] == ["periods.csv"]
+    return folder / "page.html"
+
+
+@pytest.mark.parametrize(
+    ("options", "cited"),
+    [
+        ("--by period", ["period"]),
+        ("--by period --document-column line", ["period", "line"]),
+        ("--by year --document-column Year", ["year"]),
+        ("--by period --cite=", []),
+        ("--quotations", []),
+        ("--quotations --document-column line", ["line"]),
+        ("--quotations --document-column text", []),
+        ("--cite speaker,year --document-column line", ["speaker", "year"]),
+        ("--cite year --cite speaker", ["year", "speaker"]),
+    ],
+)
+def test_a_page_holds_only_the_columns_that_were_named(periods, data_of, tmp_path, options, cited):
+    page = run_report(periods, tmp_path, options)
+    assert data_of(page)["cite"] == cited
+    values = {"period": "10th", "line": '"L1', "speaker": "דוד", "year": '"18', "note": "private"}
+    held = {name for name, value in values.items() if value in page.read_text("utf-8")}
+    assert held == {*cited, *re.findall(r"--by (\w+)", options)}
+
+
+def test_a_column_of_documents_does_not_turn_quotations_on(periods, data_of, tmp_path):
+    assert "quotations" not in data_of(run_report(periods, tmp_path, "--document-column line"))
+
+
+def test_a_passage_is_cited_by_its_own_row(periods, quick, data_of, tmp_path):
+    reader, model = periods
+    write_report(model, tmp_path / "r.html", reader, cite=["year", "speaker"], **quick)
+    data, rows = data_of(tmp_path / "r.html"), {each.location: each for each in reader.documents()}
+    for pieces, source, location in chain.from_iterable(data["quotations"]):
+        row = rows[location]
+        assert "".join(pieces).strip("…\u00a0") in row.text
+        speaker = row.metadata["speaker"].replace("NA", "")
+        assert data["sources"][source] == ["periods.csv", row.metadata["year"], speaker]
+
+
+@pytest.mark.parametrize("phrases", [None, ["river water", "king queen"]])
+def test_groups_add_up_to_the_whole_text(periods, quick, data_of, tmp_path, phrases):
+    reader, _ = periods
+    model = PUModel.from_texts(reader, phrases=phrases, vector_size=6, workers=1)
+    write_report(model, tmp_path / "r.html", reader, by="speaker", **quick)
+    data = data_of(tmp_path / "r.html")
+    groups, tokens = data["groups"], defaultdict(list)
+    for document in reader.documents():
+        speaker = document.metadata["speaker"].replace("NA", "") or None
+        tokens[speaker].append(model.tokenize(document.text))
+    assert groups["names"] == ["</script><u>Ann", "דוד", None]
+    assert groups["n_texts"] == [len(tokens[name]) for name in groups["names"]]
+    counts = [Counter(chain.from_iterable(tokens[name])) for name in groups["names"]]
+    assert groups["n_tokens"] == [each.total() for each in counts]
+    assert groups["counts"] == [[each[word] for each in counts] for word in data["words"]]
+    assert list(map(sum, groups["counts"])) == data["counts"]
+    assert ("river_water" in data["words"]) == bool(phrases)
 
 
 @pytest.mark.parametrize(

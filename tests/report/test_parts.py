@@ -12,7 +12,7 @@ from gensim_pu.evaluation import Table
 from gensim_pu.report import word_map
 from gensim_pu.report.contents import Contents
 from gensim_pu.report.page import render
-from gensim_pu.report.quotations import sample_quotations
+from gensim_pu.report.quotations import Quoter
 from gensim_pu.report.reported_model import ReportedModel
 from gensim_pu.vectors import make_keyed_vectors
 
@@ -38,7 +38,7 @@ def test_degenerate_vectors_still_get_places(vectors):
 def test_quotations_are_runs_of_one_sentence(sentences):
     sentences = [["a", "b"], *sentences]
     text = encode(sentences)
-    for word, found in zip(text.words, sample_quotations(text, text.words).passages, strict=True):
+    for word, found in zip(text.words, Quoter(text).sample(text.words).passages, strict=True):
         assert 1 <= len(found) <= 3
         for passage in found:
             line = "".join(passage.pieces).strip("…\u00a0")
@@ -50,7 +50,8 @@ def test_a_source_has_no_folders_and_no_secrets_of_its_address():
     files = ["/home/ann/a.txt", "box.zip/1850/b.txt", "https://example.org/c.txt?key=x/y"]
     text = encode([["a"], ["b"], ["c"]])
     documents = [Document(word, file=file) for word, file in zip("abc", files, strict=True)]
-    assert sample_quotations(text, list("abc"), documents).files == ["a.txt", "b.txt", "c.txt"]
+    passages = Quoter(text, documents).sample(list("abc")).passages
+    assert [passage.source for [passage] in passages] == [("a.txt",), ("b.txt",), ("c.txt",)]
 
 
 def test_examples_in_a_finding_keep_their_order_and_make_no_markup():

@@ -56,7 +56,7 @@ def test_a_page_says_when_it_quotes_tokens(report):
 
 
 def test_a_source_is_named_without_its_folders(letters, letters_report, data_of):
-    assert sorted(data_of(letters_report)["files"]) == ["1850.txt", "1851.txt"]
+    assert sorted(data_of(letters_report)["sources"]) == [["1850.txt"], ["1851.txt"]]
     assert letters.name not in letters_report.read_text("utf-8")
 
 
@@ -157,6 +157,8 @@ def test_keys_that_are_not_clean_strings(path, data_of):
         ({"sentences": [["other", "text"]]}, ValueError, "not the text that the model learned"),
         ({"quotations": True}, ValueError, "quotations= needs the training text"),
         ({"documents": [1, 2]}, ValueError, "documents= needs the training text"),
+        ({"cite": "year"}, ValueError, "cite= needs the documents' metadata"),
+        ({"cite": True}, TypeError, "cite takes a column's name"),
         ({"quotations": "no"}, TypeError, "True or False"),
         ({"encoding": "cp1252"}, TypeError, "pass that text too"),
         ({"n_resamples": 1}, ValueError, "n_resamples"),

@@ -3,6 +3,9 @@
 const byId = (id) => document.getElementById(id);
 const grouped = (n) => n.toLocaleString("en");
 const times = (n) => ({ 1: "once", 2: "twice" })[n] ?? `${grouped(n)} times`;
+const counted = (n, noun) => `${grouped(n)} ${noun}${n === 1 ? "" : "s"}`;
+/** Each of `items` is a node or a list of them. */
+const joined = (items, between) => items.flatMap((item) => [between, item].flat()).slice(1);
 
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);

@@ -1,10 +1,14 @@
 // A word's entry. Each of `ENTRY_PARTS` fills one part of it, and each column makes one cell.
 
+function bar(share, tone) {
+  const made = element("span", { className: `bar ${tone}` });
+  made.style.setProperty("--share", share);
+  return made;
+}
+
 function chanceCell({ chance }) {
   const { name, tone } = gradeOf(chance);
-  const bar = element("span", { className: `bar ${tone}` });
-  bar.style.setProperty("--share", chance);
-  return [bar, element("b", {}, `${Math.round(100 * chance)}%`), " ", element("span", {}, name)];
+  return [bar(chance, tone), element("b", {}, `${Math.round(100 * chance)}%`), " ", element("span", {}, name)];
 }
 
 const COLUMNS = {
@@ -26,6 +30,7 @@ function fillTable(table, columns, rows) {
 
 function showHeading(row) {
   byId("word").textContent = words[row];
+  byId("word").style.setProperty("--letters", words[row].length);
   byId("gloss").replaceChildren(...glossOf(row));
   byId("count").textContent = counts[row] ? `occurs ${times(counts[row])}` : "";
 }
@@ -38,7 +43,7 @@ function showSpellings(row) {
 function reliabilityOf(row) {
   const n = neighboursOf(row).length;
   if (data.level === "bad") return ["bad", "Not to be trusted.", "See the verdict above."];
-  if (!hasChances || !n) return ["untested", "Not tested.", "Other text of the same kind may give other neighbours."];
+  if (!hasChances || !n) return ["untested", resamples ? "No chances are given." : "Not tested.", "Other text of the same kind may give other neighbours."];
   const expected = Math.round(n * meanChances[row]);
   const share = expected ? `about ${expected}` : "hardly any";
   return [gradeOf(meanChances[row]).tone, `Expect ${share} of these ${n} to be confirmed`, "by ten times as much text."];
@@ -57,7 +62,7 @@ function showNeighbours(row) {
 }
 
 function showQuotations(row) {
-  if (data.quotations) byId("quotations").replaceChildren(...data.quotations[row].map((each) => quotation(each, data.files)));
+  if (data.quotations) byId("quotations").replaceChildren(...data.quotations[row].map(quotation));
 }
 
 const ENTRY_PARTS = [showHeading, showSpellings, showReliability, showNeighbours, showQuotations];

@@ -1,5 +1,8 @@
 // The mouse, the wheel and fingers on the map. A plain wheel or an upward swipe scrolls the page.
 
+// A click picks its word only after this many milliseconds, in case it begins a double-click.
+const DOUBLE_CLICK = 400;
+
 function listenToGestures(map, onPick) {
   const { frame } = map;
   byId("zoom-in").onclick = () => map.zoomBy(2);
@@ -16,6 +19,7 @@ function listenToGestures(map, onPick) {
 
   const pointers = new Map();
   let dragged = false;
+  let waitingPick;
   /** The middle of the pointers that are down, and the distance between them. */
   const grip = () => {
     const [first, second = first] = pointers.values();
@@ -27,6 +31,8 @@ function listenToGestures(map, onPick) {
     return label ? Number(label) : map.dotAt(event, event.pointerType === "touch" ? 16 : 7);
   };
 
+  // Whatever the reader does next, a second click included, takes the place of a waiting pick.
+  for (const kind of ["pointerdown", "keydown"]) addEventListener(kind, () => clearTimeout(waitingPick), true);
   frame.onpointerdown = (event) => {
     if (event.isPrimary) pointers.clear();
     if (!event.button) pointers.set(event.pointerId, event);
@@ -46,8 +52,9 @@ function listenToGestures(map, onPick) {
   frame.onpointerup = frame.onpointercancel = (event) => pointers.delete(event.pointerId);
   frame.onpointerleave = () => map.pointOut(undefined);
   frame.onclick = (event) => {
-    // The second click of a double-click would pick whatever the first one brought under it.
     const row = dragged || event.detail > 1 ? undefined : rowAt(event);
-    if (row !== undefined) onPick(row);
+    if (row === undefined) return;
+    map.pointOut(row);
+    waitingPick = setTimeout(() => onPick(row), DOUBLE_CLICK);
   };
 }

@@ -27,7 +27,12 @@ function passage(pieces) {
   return element("blockquote", { dir, lang: "", translate: false }, ...parts);
 }
 
-function quotation([pieces, file, location], files) {
-  const source = [files[file], location].filter(Boolean).flatMap((part) => [", ", isolated(part)]).slice(1);
-  return element("li", {}, passage(pieces), ...(source.length ? [element("cite", {}, ...source)] : []));
+/** A value that is missing is left out, and so is a file's name that a value gives already. */
+function quotation([pieces, source, location]) {
+  const [file, ...values] = data.sources[source];
+  const cited = values.flatMap((value, at) => (value ? [[isolated(data.cite[at]), ": ", element("b", {}, isolated(value))]] : []));
+  const isNamed = values.some((value) => value.split("/").at(-1) === file);
+  const place = joined([isNamed ? "" : file, location].filter(Boolean).map(isolated), ", ");
+  const parts = joined([...cited, ...(place.length ? [place] : [])], " · ");
+  return element("li", {}, passage(pieces), ...(parts.length ? [element("cite", {}, ...parts)] : []));
 }

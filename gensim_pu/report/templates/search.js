@@ -4,28 +4,36 @@
 const query = byId("query");
 const suggestions = byId("suggestions");
 
-/** As the text was split. Only spaces are known to part the words of ready-made tokens. */
-function tokensOf(typed) {
-  const parts = (sign) => data.wordChars !== null && !data.wordChars.includes(sign);
-  // Numbers and abbreviations keep their stops and commas.
-  return typed.replace(/[^\p{L}\p{M}\p{N}\p{Cf}\p{Sk}\s'’_.,·"׳״]/gu, (sign) => (parts(sign) ? " " : sign)).split(/\s+/).filter(Boolean);
-}
+const PROMPT = "Type a word, or pick one on the map.";
+const inQuotes = (text) => ["“", isolated(text), "”"];
 
 /** Why a word has no entry. */
 function absenceOf(typed) {
   const tokens = tokensOf(typed);
-  if (tokens.length && tokens[0] !== typed) return [tokens.length > 1 ? "is split into " : "is cut to ", ...tokens.slice(0, 8).flatMap((token, at) => [at ? ", “" : "“", isolated(token), "”"]), ", so it has no entry of its own."];
+  if (tokens.length && tokens[0] !== typed) {
+    const listed = joined(tokens.slice(0, 12).map(inQuotes), ", ");
+    return [tokens.length > 1 ? "is split into " : "is cut to ", ...listed, tokens.length > 12 ? " and more" : "", ", so it has no entry of its own."];
+  }
   const listed = data.minCount > 1 ? `seen ${times(data.minCount)} or more` : "of this report";
-  return [`is not among the words ${listed}, so it is too rare or absent from the text.`];
+  return [`is not among the words ${listed}, so it is ${isUnspaced(typed) ? "split into shorter words, " : ""}too rare or absent from the text.`];
+}
+
+/** What may have been meant by something that is no word of the page. */
+function guessesAt(typed) {
+  const near = nearSpellingsOf(typed, 5);
+  if (isUnspaced(typed)) return [...new Set([...wordsInside(typed), ...near, ...completionsOf(typed, 4)])];
+  if (tokensOf(typed, "")[0] === typed) return [...new Set([...translatedAs(typed, 8), ...near, ...completionsOf(typed, 4)])];
+  // Beside its parts, only a joined phrase or one word written apart is a likely meaning.
+  const letters = [...bare(typed)];
+  const whole = near.filter((row) => isWithin(words[row].includes("_") ? 2 : 1, letters, [...bare(words[row])]));
+  return [...new Set([...translatedAs(typed, 8), ...whole.slice(0, 2), ...partsOf(typed)])];
 }
 
 function explainMiss(typed, spellings) {
   const asked = unquoted(typed);
-  const parts = partsOf(asked);
-  const guesses = /\s/.test(asked) && parts.length ? [] : [...nearSpellingsOf(asked, 5), ...completionsOf(asked, 4)];
-  const offers = spellings.length ? spellings : [...new Set([...translatedAs(asked, 8), ...parts, ...guesses])];
+  const offers = spellings.length ? spellings : guessesAt(asked);
   const problem = spellings.length ? ["has several spellings."] : absenceOf(asked);
-  return ["“", isolated(asked), "” ", ...problem, ...(offers.length ? [element("span", { className: "offers" }, " Try:", ...offered(offers))] : [])];
+  return [...inQuotes(asked), " ", ...problem, ...(offers.length ? [element("span", { className: "offers" }, " Try:", ...offered(offers))] : [])];
 }
 
 /** The first entry is past the function words. It goes by rank, so it does not flatter the model. */
@@ -35,13 +43,21 @@ function exampleRow() {
   return row < 0 ? start : row;
 }
 
+function statusOf(typed, found) {
+  if (typed === null) return [`${PROMPT} Here is an example.`];
+  if (!typed.trim() && !found.length) return [PROMPT];
+  return found.length === 1 ? [] : explainMiss(typed, found);
+}
+
 /** Shows the answer to what was typed. With `null`, shows the page as it opens. */
 function answer(typed, approach = true) {
-  const found = typed === null ? [exampleRow()] : spellingsOf(typed);
+  let found = [];
+  if (typed === null) found = [exampleRow()];
+  else if (typed) found = spellingsOf(typed);
   const row = found.length === 1 ? found[0] : undefined;
   query.value = typed === null ? "" : (words[row] ?? typed);
   suggest([]);
-  byId("status").replaceChildren(...(row === undefined ? explainMiss(typed, found) : []));
+  byId("status").replaceChildren(...statusOf(typed, found));
   showEntry(row);
   map.mark(row);
   if (typed === null || row === undefined) map.showAll();
@@ -51,7 +67,7 @@ function answer(typed, approach = true) {
 const addressed = () => new URLSearchParams(location.hash.slice(1)).get("word");
 
 function ask(typed, approach) {
-  if (typed !== addressed()) history.pushState(null, "", `#${typed === null ? "" : new URLSearchParams({ word: typed })}`);
+  if (typed !== addressed()) history.pushState(null, "", `#${new URLSearchParams({ word: typed })}`);
   answer(typed, approach);
 }
 
@@ -62,7 +78,7 @@ function choose(row) {
 
 function lookUp(typed) {
   const spellings = typed.trim() ? spellingsOf(typed) : [];
-  ask(spellings.length === 1 ? words[spellings[0]] : typed.trim() || null);
+  ask(spellings.length === 1 ? words[spellings[0]] : typed.trim());
 }
 
 function suggest(rows) {
@@ -89,8 +105,9 @@ const activeOption = () => suggestions.querySelector("[aria-selected]");
 query.oninput = () => {
   const typed = query.value.trim();
   const completions = typed ? completionsOf(typed, 8) : [];
-  suggest(completions.length || !/\s/.test(typed) ? completions : partsOf(typed).slice(0, 8));
-  if (!typed) byId("status").replaceChildren();
+  suggest(completions.length || !typed ? completions : guessesAt(unquoted(typed)).slice(0, 8));
+  // The example keeps its label for as long as it is shown.
+  if (!typed && addressed() !== null) byId("status").replaceChildren(PROMPT);
   makeRoom();
 };
 query.onblur = () => suggest([]);

@@ -13,6 +13,11 @@ const PUNCTUATION = String.raw`[\s"'¿¡…\p{Pi}\p{Pf}\p{Ps}\p{Pe}\p{Terminal_P
 const AT_THE_EDGES = new RegExp(`^${PUNCTUATION}|${PUNCTUATION}$`, "gu");
 const unquoted = (typed) => typed.replace(AT_THE_EDGES, "").replace(/\s+/g, " ") || typed.trim();
 
+// A number keeps its stops and commas, an abbreviation its stops, and Hebrew its gershayim.
+const BETWEEN_WORDS = /[^\p{L}\p{M}\p{N}\p{Cf}\u02b0-\u02ff\ua700-\ua721'’`_.,·"׳״]|(?<!\p{N})[.,]|[.,](?!\p{N})|(?<!\p{Script=Hebrew})"/gu;
+const ABBREVIATION = /^(\p{L}{1,2}\.)+\p{L}\.?$/u;
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
+
 const rowOf = new Map(words.map((word, row) => [word, row]));
 let bareWords;
 
@@ -45,12 +50,15 @@ function spellingsOf(typed) {
 
 let bareGlosses;
 
+function rowsGlossed(test) {
+  bareGlosses ??= (data.glosses ?? []).map((gloss) => (gloss ? gloss.split(", ").map((each) => bare(unquoted(each))) : []));
+  return bareGlosses.flatMap((glosses, row) => (glosses.some(test) ? [row] : []));
+}
+
 /** The words that have this gloss, and then those that have it in a phrase such as "to run". */
 function translatedAs(typed, limit) {
-  bareGlosses ??= (data.glosses ?? []).map((gloss) => (gloss ? gloss.split(", ").map((each) => bare(unquoted(each))) : []));
   const key = bare(unquoted(typed));
-  const rowsWith = (test) => bareGlosses.flatMap((glosses, row) => (glosses.some(test) ? [row] : []));
-  const rows = [...rowsWith((gloss) => gloss === key), ...rowsWith((gloss) => gloss.split("_").includes(key))];
+  const rows = [...rowsGlossed((gloss) => gloss === key), ...rowsGlossed((gloss) => gloss.split("_").includes(key))];
   return [...new Set(rows)].slice(0, limit);
 }
 
@@ -66,25 +74,57 @@ function completionsOf(typed, limit) {
   return [...new Set(rows)].slice(0, limit);
 }
 
-/** The known words in a phrase, or in a word with a hyphen or a sign. */
+/** Whether so many edits make one list of letters the other. A swap of two letters is one edit. */
+function isWithin(edits, a, b, i = 0, j = 0) {
+  if (Math.abs(a.length - i - (b.length - j)) > edits) return false;
+  while (i < a.length && a[i] === b[j]) [i, j] = [i + 1, j + 1];
+  if (i >= a.length || j >= b.length) return true;
+  if (!edits) return false;
+  const skipping = (ofA, ofB) => isWithin(edits - 1, a, b, i + ofA, j + ofB);
+  return skipping(1, 1) || skipping(1, 0) || skipping(0, 1) || (a[i] === b[j + 1] && a[i + 1] === b[j] && skipping(2, 2));
+}
+
+/** Words and glosses that are a slip away, the closest and then the commonest first. */
+function nearSpellingsOf(typed, limit) {
+  const key = [...bare(unquoted(typed))];
+  const tests = [
+    // A swap keeps all the letters, so it is likelier than any other slip.
+    (letters) => letters.length === key.length && isWithin(1, key, letters) && key.filter((letter, at) => letter !== letters[at]).length === 2,
+    (letters) => isWithin(1, key, letters),
+    (letters) => key.length > 4 && isWithin(2, key, letters),
+  ];
+  const rows = tests.flatMap((test) => {
+    const isNear = (word) => test([...word]);
+    return [...rowsWhere(isNear, limit), ...rowsGlossed(isNear)];
+  });
+  return [...new Set(rows)].slice(0, limit);
+}
+
+/** For each word of a phrase, or of a term with a hyphen or a sign, the words that it may mean. */
 function partsOf(typed) {
-  const parts = typed.trim().split(/\s+/).slice(0, 12).flatMap((part) => {
-    const whole = spellingsOf(part);
-    return whole.length ? whole : (part.match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).slice(0, 12).flatMap(spellingsOf);
+  const pieces = typed.trim().split(/\s+/).flatMap((piece) => (spellingsOf(piece).length ? [piece] : tokensOf(piece, "")));
+  const parts = pieces.slice(0, 12).flatMap((piece) => {
+    const known = spellingsOf(piece);
+    return known.length ? known : [...new Set([...translatedAs(piece, 2), ...nearSpellingsOf(piece, 2)])].slice(0, 2);
   });
   return [...new Set(parts)];
 }
 
-/** Words that differ by one letter, or by two adjacent ones. */
-function nearSpellingsOf(typed, limit) {
-  const key = bare(unquoted(typed));
-  const differing = (word) => {
-    const shorter = Math.min(word.length, key.length);
-    let same = 0;
-    while (same < shorter && word[same] === key[same]) same++;
-    for (let back = -1; same < shorter && word.at(back) === key.at(back); back--) same++;
-    return Math.max(word.length, key.length) - same;
-  };
-  const allowed = key.length > 4 ? [1, 2] : [1];
-  return allowed.flatMap((n) => rowsWhere((word) => differing(word) === n, limit)).slice(0, limit);
+/** Roughly as the text was split. With `kept` null, only spaces are known to part its words. */
+function tokensOf(typed, kept = data.wordChars) {
+  const tokens = typed.split(/\s+/).flatMap((piece) => {
+    if (kept === null || ABBREVIATION.test(piece)) return piece;
+    return piece.replace(BETWEEN_WORDS, (sign) => (kept.includes(sign) ? sign : " ")).split(" ");
+  });
+  return tokens.filter(Boolean);
+}
+
+/** Whether the tokeniser would look for words in this with a dictionary, which the page lacks. */
+const isUnspaced = (typed) => data.segmented && UNSPACED.test(typed);
+
+/** The longest known words inside a text without spaces, in its order. */
+function wordsInside(typed) {
+  const inside = words.filter((word) => typed.includes(word));
+  const longest = inside.filter((word) => !inside.some((other) => other !== word && other.includes(word)));
+  return longest.sort((a, b) => typed.indexOf(a) - typed.indexOf(b)).slice(0, 12).map((word) => rowOf.get(word));
 }

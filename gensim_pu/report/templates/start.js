@@ -9,17 +9,21 @@ listenToGestures(map, (row) => {
   const before = top();
   ask(words[row], false);
   scrollBy(0, top() - before);
+  // On a phone, or far down a long entry, the answer is off the screen.
+  if (byId("word").getBoundingClientRect().top < 0) byId("search").scrollIntoView();
 });
 
-const followAddress = () => answer(addressed() || null);
+const followAddress = () => answer(addressed());
 window.onhashchange = followAddress;
 followAddress();
 
 // A plain link would put its target into the address, in place of the word.
-byId("to-checks")?.addEventListener("click", (event) => {
-  event.preventDefault();
-  byId("checks").scrollIntoView();
-});
+for (const link of document.links) {
+  link.onclick = (event) => {
+    event.preventDefault();
+    byId(link.hash.slice(1)).scrollIntoView();
+  };
+}
 
 // A canvas is printed as it stands, so the map is first drawn in the size and colours for paper.
 function setPrinting(printing) {
