@@ -63,6 +63,10 @@ class ReportedModel:
         if has_corpus:
             text = view.read_again(Source.of(sentences, corpus_file, **reading))
         words, counts = view.fit.vocabulary.words, view.fit.vocabulary.counts.tolist()
+        if text is not None:
+            # An update without the earlier text has lost the earlier uses of its new words.
+            in_text = dict(zip(text.words, text.counts.tolist(), strict=True))
+            counts = [in_text.get(word, 0) for word in words]
         return cls(
             _shown(wv, {w: n for w, n in zip(words, counts, strict=True) if w in wv.key_to_index}),
             len(wv),

@@ -14,7 +14,7 @@ from gensim_pu.analysis.checks.interface import Baselines, check_baselines
 from gensim_pu.analysis.inputs import as_words
 from gensim_pu.analysis.stability.half_samples import MAX_RESAMPLES
 from gensim_pu.corpus.source import Source, peek_for_strings
-from gensim_pu.documents import Document
+from gensim_pu.documents import Document, TextReader
 from gensim_pu.evaluation import evaluate
 from gensim_pu.lexicon import Lexicon, as_lexicon, glosses_of
 from gensim_pu.report.contents import measure
@@ -157,7 +157,7 @@ def write_report(
                 "the corpus too, or save a PUModel with its text"
             )
     for name, is_given in (("by", by is not None), ("cite", bool(cited))):
-        if is_given and written is None:
+        if is_given and not (is_path(sentences) or isinstance(sentences, TextReader)):
             raise ValueError(
                 f"{argument(name)} needs the documents' metadata, which no model holds: give a "
                 "PUModel and its corpus as files, or as a TextReader"

@@ -299,6 +299,7 @@ def test_a_search_mends_slips_in_each_word(page, tmp_path):
         "Nucelar-enregy": ["nuclear", "energy"],
         "sloar enrgy": ["solar_energy", "energy"],
         "nuc lear": ["nuclear"],
+        "nuc*": ["nuclear"],
     }.items():
         look_up(page, typed)
         assert offers(page)[: len(meant)] == meant
@@ -595,7 +596,10 @@ def test_sizes_and_counts_add_up_and_columns_are_cited_as_text(page, periods, qu
 def crowded_report(quick, tmp_path_factory):
     """Long words and right-to-left ones, with glosses, groups and citations in both directions."""
     words = "composer counterrevolutionaries değerlendirilebileceğini united_states_of_america"
-    topics = [[*words.split(), "a", "musician"], ["مكتبة", "مدرسة", "والمستشفيات", "كتاب", "قلم"]]
+    topics = [
+        [*words.split(), "a", "musician", "commander-in-chief"],
+        ["مكتبة", "مدرسة", "والمستشفيات", "كتاب", "قلم"],
+    ]
     speakers = ["Featherstonehaugh-Cholmondeley", "عبد الرحمن بن خلدون"]
     random, folder = np.random.default_rng(0), tmp_path_factory.mktemp("crowded")
     rows = [
@@ -603,7 +607,7 @@ def crowded_report(quick, tmp_path_factory):
         for at in range(600)
     ]
     (folder / "talks.csv").write_text("\n".join(["speaker,year,text", *rows]), "utf-8")
-    reader = TextReader(folder / "talks.csv", column="text")
+    reader = TextReader(folder / "talks.csv", column="text", word_chars="-")
     glosses = {"composer": "Orchesterkomponistin", "musician": "موسيقار", "مكتبة": "library"}
     options = {"by": "speaker", "cite": ["speaker", "year"], **quick}
     model = PUModel.from_texts(reader, vector_size=4, workers=1)
@@ -633,6 +637,8 @@ def test_no_word_is_cut_in_two_on_a_phone(phone, crowded_report, data_of):
     for typed in [*data_of(crowded_report)["words"], "counterrevolutionary compsoer"]:
         look_up(phone, typed)
         phone.fill("#query", "o")
+        for neighbour in phone.locator("#neighbours button:visible").all():
+            assert neighbour.bounding_box()["height"] < 30  # Not even at a hyphen.
         assert phone.evaluate(CUT_WORDS) == phone.evaluate(CUT_OFF) == []
         assert phone.evaluate("document.documentElement.scrollWidth") == 320
 

@@ -125,6 +125,16 @@ def test_counts_that_gensim_made_up_are_not_shown(model, path, tmp_path, data_of
     assert not any(data_of(path)["counts"])
 
 
+@pytest.mark.filterwarnings("ignore:.*(too small|does not hold)")
+def test_counts_are_the_text_s_after_an_update_that_lost_some(tmp_path, path, data_of):
+    first, second = [["a", "b"] * 5 + ["c"]], [["a", "c"] * 5]
+    PUModel(first, vector_size=2).save(tmp_path / "m")
+    model = PUModel.load(tmp_path / "m")
+    model.update(second)
+    write_report(model, path, first + second)
+    assert (data_of(path)["words"], data_of(path)["counts"]) == (["a", "c", "b"], [10, 6, 5])
+
+
 def test_a_cut_vocabulary_is_announced(model, path, monkeypatch, data_of):
     monkeypatch.setattr(reported_model, "MAX_WORDS", 30)
     write_report(model.wv, path)

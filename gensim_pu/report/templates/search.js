@@ -21,12 +21,17 @@ function absenceOf(typed) {
 /** What may have been meant by something that is no word of the page. */
 function guessesAt(typed) {
   const near = nearSpellingsOf(typed, 5);
-  if (isUnspaced(typed)) return [...new Set([...wordsInside(typed), ...near, ...completionsOf(typed, 4)])];
-  if (tokensOf(typed, "")[0] === typed) return [...new Set([...translatedAs(typed, 8), ...near, ...completionsOf(typed, 4)])];
-  // Beside its parts, only a joined phrase or one word written apart is a likely meaning.
-  const letters = [...bare(typed)];
-  const whole = near.filter((row) => isWithin(words[row].includes("_") ? 2 : 1, letters, [...bare(words[row])]));
-  return [...new Set([...translatedAs(typed, 8), ...whole.slice(0, 2), ...partsOf(typed)])];
+  const tokens = tokensOf(typed, "");
+  let rows;
+  if (tokens.length > 1) {
+    // Beside its parts, only a joined phrase or one word written apart is a likely meaning.
+    const letters = [...bare(typed)];
+    const whole = near.filter((row) => words[row].includes("_") || isWithin(1, letters, [...bare(words[row])]));
+    rows = [...whole.slice(0, 2), ...partsOf(typed)];
+  } else {
+    rows = [...tokens.flatMap(spellingsOf), ...near, ...completionsOf(typed, 4)];
+  }
+  return [...new Set([...translatedAs(typed, 8), ...(isUnspaced(typed) ? wordsInside(typed) : []), ...rows])];
 }
 
 function explainMiss(typed, spellings) {

@@ -84,19 +84,18 @@ function isWithin(edits, a, b, i = 0, j = 0) {
   return skipping(1, 1) || skipping(1, 0) || skipping(0, 1) || (a[i] === b[j + 1] && a[i + 1] === b[j] && skipping(2, 2));
 }
 
-/** Words and glosses that are a slip away, the closest and then the commonest first. */
+/** Words and glosses that are one slip away, or else two, the commonest first. */
 function nearSpellingsOf(typed, limit) {
   const key = [...bare(unquoted(typed))];
-  const tests = [
-    // A swap keeps all the letters, so it is likelier than any other slip.
-    (letters) => letters.length === key.length && isWithin(1, key, letters) && key.filter((letter, at) => letter !== letters[at]).length === 2,
-    (letters) => isWithin(1, key, letters),
-    (letters) => key.length > 4 && isWithin(2, key, letters),
-  ];
-  const rows = tests.flatMap((test) => {
+  if (key.length < 2) return [];
+  const rowsSpelled = (test) => {
     const isNear = (word) => test([...word]);
     return [...rowsWhere(isNear, limit), ...rowsGlossed(isNear)];
-  });
+  };
+  // A swap keeps all the letters, so it is likelier than any other slip.
+  const isSwap = (letters) => letters.length === key.length && isWithin(1, key, letters) && key.filter((letter, at) => letter !== letters[at]).length === 2;
+  let rows = [...rowsSpelled(isSwap), ...rowsSpelled((letters) => isWithin(1, key, letters))];
+  if (!rows.length && key.length > 4) rows = rowsSpelled((letters) => isWithin(2, key, letters));
   return [...new Set(rows)].slice(0, limit);
 }
 
