@@ -40,8 +40,8 @@ WordShift = _once_a_tuple(analysis.WordChange)
 
 
 class Check:
-    """The first release had no chances, and never compared methods on a sample."""
+    """The first release had no chances."""
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update({"chance": None, "sampled_tokens": None, **state})
+        vars(self).update({"chance": None, **state})
         self.__class__ = analysis.Check  # type: ignore[assignment]

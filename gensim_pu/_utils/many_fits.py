@@ -1,11 +1,8 @@
 """One map over many fits of one corpus, which runs here or on a Dask cluster."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
-from contextvars import copy_context
+from collections.abc import Callable, Generator, Iterable
+from contextlib import closing
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any, TypeVar
 
 from tqdm.auto import tqdm
@@ -56,29 +53,3 @@ class Execution:
             for result in results:  # Not through the bar, or warnings would point at tqdm.
                 bar.update()
                 yield result
-
-    @contextmanager
-    def map_ahead(
-        self,
-        function: Callable[[Shared, Task, int], Result],
-        shared: Shared,
-        tasks: Sequence[Task],
-        n_early: int,
-    ) -> Iterator[Iterator[Result]]:
-        """`map`, whose last `n_early` tasks start at once on the cores that other work leaves idle.
-
-        They must be short, since an error or Ctrl-C waits for the one that is under way.
-        """
-        threads = resolve_workers(self.workers)
-        if self.client is not None or threads == 1:
-            yield self.map(function, shared, tasks)
-            return
-        late, background = len(tasks) - n_early, ThreadPoolExecutor(1, "gensim_pu")
-        context = copy_context()  # Messages keep the command's flags.
-        try:
-            early = background.map(
-                lambda t: context.run(function, shared, t, threads), tasks[late:]
-            )
-            yield chain(self.map(function, shared, tasks[:late]), early)
-        finally:
-            background.shutdown(cancel_futures=True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -31,8 +31,11 @@ DOCUMENTS = Options(
 )
 BASELINES = Options(
     "Baselines",
-    option("--no-baselines", is_flag=True, help="Leave out SVD and Word2Vec, to save time."),
-    option("--full-baselines", is_flag=True, help="Compare on all the text, not on a sample."),
+    option(
+        "--baselines/--no-baselines",
+        "--full-baselines",
+        help="Also score SVD and Word2Vec on held-out text, which is slow.",
+    ),
 )
 #: For the verbs that find the words which differ between groups.
 WORD_TESTS = Options(
@@ -105,12 +108,8 @@ def document_labels(reader: TextReader | None, text: EncodedText | None = None) 
     return labels
 
 
-def baselines() -> bool | Literal["full"]:
-    """The `baselines=` of `check`."""
-    if value("full_baselines"):
-        refuse_given(["no_baselines"], "cannot be given with --full-baselines")
-        return "full"
-    return not value("no_baselines")
+def baselines() -> bool:
+    return value("baselines")
 
 
 def differing_words(found: Table[Any]) -> Table[Any]:

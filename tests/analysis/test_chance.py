@@ -1,17 +1,20 @@
 import pickle
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 import pytest
 from gensim.test.utils import datapath
 from sklearn.metrics import roc_auc_score
 
-from gensim_pu import PUModel
+from gensim_pu import PUModel, TextReader
 from gensim_pu._utils.linalg import normalised
 from gensim_pu.analysis import Resampling, check, resample
-from gensim_pu.analysis.stability.chance import Evidence
+from gensim_pu.analysis.geometry import unit_vectors
+from gensim_pu.analysis.stability.chance import WEIGHTS, Evidence
 
 LEE = datapath("lee_background.cor")
+WIKIPEDIA = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +28,7 @@ def test_features_against_a_plain_oracle(seed):
     random, n = np.random.default_rng(seed), 40
     unit, *halves = normalised(random.normal(size=(3, n, 6)))
     halves[0][7] = 0
-    parts = random.integers(1, 9, (n, 5)).astype(np.float32)
+    parts = random.integers(1, 9, (n, 60)).astype(np.float32)
     words = [f"stem{i}" if i % 2 else f"w{i}" for i in range(n)]
     asked, found = np.array([[1], [2]]), np.array([[3, 7, 4], [5, 7, 6]])
     features = Evidence(words, parts.sum(axis=1), unit, halves, parts).features(asked, found)
@@ -38,7 +41,8 @@ def test_features_against_a_plain_oracle(seed):
             else 0.25
             for h in halves
         ]
-        shares = parts[other] / parts[other].sum()
+        large, theirs = parts.reshape(n, 30, 2).sum(axis=2), unit.astype(float) @ unit[other]
+        shares = large[other] / large[other].sum()
         expected = {
             "closeness": (cosines[other] - cosines.mean()) / cosines.std(),
             "mean rank": np.mean(np.log(np.add(ranks, 1e-3))),
@@ -46,7 +50,11 @@ def test_features_against_a_plain_oracle(seed):
             "lower count": np.log1p(min(parts[word].sum(), parts[other].sum())),
             "same start": word % 2 and other % 2,
             "neighbour's spread": -np.log((shares**2).sum()),
-            "overlap": np.corrcoef(parts[word], parts[other])[0, 1],
+            "overlap": np.corrcoef(large[word], large[other])[0, 1],
+            "small overlap": np.corrcoef(parts[word], parts[other])[0, 1],
+            "neighbour's closeness": (theirs[word] - theirs.mean()) / theirs.std(),
+            "profile": np.corrcoef(cosines, theirs)[0, 1],
+            "not in a half": float(other == 7),
         }
         got = {name: float(features[name][line, column]) for name in expected}
         assert got == pytest.approx(expected, abs=1e-4)
@@ -81,7 +89,7 @@ def test_a_chance_depends_on_its_pair_alone(lee):
 
 def test_the_verdict_and_its_table_are_means_of_the_rows(lee):
     model, refits = lee
-    found, words = check(model, baselines=False), model.wv.index_to_key
+    found, words = check(model), model.wv.index_to_key
     chances = np.reshape([row.chance for row in refits.neighbours(words)], (len(words), 10))
     counts = model.wv.expandos["count"]
     for band in found.reliability:
@@ -102,12 +110,41 @@ def test_chances_rank_what_more_text_confirms(write):
     assert roc_auc_score(confirmed, [row.chance for row in rows]) > 0.75
 
 
-def test_noise_gets_low_chances():
+@pytest.mark.parametrize("seed", range(2))
+def test_chances_are_as_high_as_the_share_that_more_text_confirms(seed):
+    """On Wikipedia's first articles, a tenth of which is set against the rest."""
+    lines = list(TextReader(datapath(WIKIPEDIA)))
+    is_sampled = np.random.default_rng(seed).random(len(lines)) < 1 / 11
+    refits = resample(list(compress(lines, is_sampled)), n_resamples=2)
+    words = refits.wv.index_to_key
+    truth = unit_vectors(PUModel(list(compress(lines, ~is_sampled))).wv, words)
+    cosines = truth @ truth.T - 2 * np.eye(len(words))
+    least = np.sort(cosines)[:, -(len(words) // 100)]
+    rows = refits.neighbours([word for word in words if refits.wv.get_vecattr(word, "count") >= 10])
+    asked, found = (
+        [refits.wv.key_to_index[getattr(row, n)] for row in rows] for n in ("word", "neighbour")
+    )
+    confirmed, chances = (
+        cosines[asked, found] >= least[asked],
+        np.array([row.chance for row in rows]),
+    )
+    for fifth in np.array_split(chances.argsort(), 5):
+        assert chances[fifth].mean() == pytest.approx(confirmed[fifth].mean(), abs=0.1)
+
+
+def test_a_pickle_keeps_the_weights_that_it_was_made_with(lee, monkeypatch):
+    _, refits = lee
+    pickled, expected = pickle.dumps(refits), list(refits.neighbours("police"))
+    monkeypatch.setitem(WEIGHTS, "constant", 0.0)
+    assert list(pickle.loads(pickled).neighbours("police")) == expected
+
+
+def test_noise_gets_no_chances():
     with open(LEE, encoding="utf-8") as file:
         tokens = np.random.default_rng(0).permutation(file.read().lower().split()[:50_000])
     with pytest.warns(UserWarning, match="seem to be shuffled"):
         refits = resample(tokens.reshape(-1, 20), n_resamples=2)
-    assert np.mean([row.chance for row in refits.neighbours(refits.wv.index_to_key)]) < 0.05
+    assert {row.chance for row in refits.neighbours(refits.wv.index_to_key)} == {None}
 
 
 @pytest.mark.filterwarnings("ignore")

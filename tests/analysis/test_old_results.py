@@ -26,7 +26,7 @@ def test_old_rows_become_todays(release):
     }
     for kind, result in found.items():
         assert type(result) is kind
-        assert vars(result).keys() == {field.name for field in fields(kind)}
+        assert vars(result).keys() - {"sampled_tokens"} == {field.name for field in fields(kind)}
         assert pickle.loads(pickle.dumps(result)) == result
     assert (found[Neighbour].chance is None) == (release == "format_1")
     assert any(row.details for row in results["check"].findings) == (release == "format_5")

@@ -169,7 +169,7 @@ def test_unsegmented_chinese(faults):
     found = faults(lines, segment=False)["unsegmented"]
     assert found.level == "bad"
     assert "segment=True" in found.message
-    assert not faults(lines, segment=True)
+    assert "unsegmented" not in faults(lines, segment=True)
 
 
 def test_another_script_without_spaces_needs_a_tokenizer(news, faults):
@@ -223,14 +223,14 @@ def test_a_long_text_is_sampled_chunk_by_chunk(news, monkeypatch):
     monkeypatch.delattr(EncodedText, "ids")
     found, share = examine(text, None, 1, ())
     assert share == pytest.approx(exact, abs=0.05)
-    assert [f.level for f in found[1:]] == ["good", "good"]
+    assert [(f.topic, f.level) for f in found[1:]] == [("word order", "good")]
     assert (found, share) == examine(text, None, 1, ())
 
 
 @pytest.mark.parametrize("lines", [[[]], [["a"]], [["a"] * 6000], [["a"]] * 6000, [[""] * 9] * 900])
 def test_degenerate_texts_have_no_other_faults(lines):
     found = text_findings(Source.of(lines).read().text, None, 1, ())
-    assert found[-1].topic == "clean text"
+    assert {finding.topic for finding in found} <= {"repeats", "clean text"}
 
 
 def test_check_puts_the_cause_first(news):

@@ -2,7 +2,9 @@
 
 import json
 import pickle
+from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 import click
 import numpy as np
@@ -13,6 +15,7 @@ from gensim_pu import PUModel
 from gensim_pu._utils.linalg import best_columns, normalised
 from gensim_pu.analysis import resample
 from gensim_pu.analysis.geometry import unit_vectors
+from gensim_pu.analysis.stability.chance import WEIGHTS
 from gensim_pu.corpus import END, EncodedText, encode
 
 # The places in a list of neighbours that the model learns from. The first ten are scored.
@@ -48,7 +51,8 @@ def collect(corpus, folder, language, tokens, draw, settings):
         small, large = (
             EncodedText.from_ids(text.words, p) for p in np.split(drawn[:last], [first])
         )
-        refits = resample(small, n_resamples=2, **settings)
+        with patch("gensim_pu.analysis.stability.interface.has_chances"):  # To measure the others.
+            refits = resample(small, n_resamples=2, **settings)
         truth = unit_vectors(PUModel(large, **settings).wv, refits.wv.index_to_key)
         sample = {"language": language, "refits": refits, "truth": truth}
         names = Path(corpus).name.split(".")[0], f"{tokens // 1000}k", name, *settings.values()
@@ -125,7 +129,7 @@ def score(folder):
     for path in sorted(folder.glob("*.pickle")):
         sample = pickle.loads(path.read_bytes())
         _, confirmed, common, pairs = questions(sample, 1)
-        chances = sample["refits"]._evidence.chances(*pairs)
+        chances = replace(sample["refits"]._evidence, weights=WEIGHTS).chances(*pairs)
         click.echo(f"{path.stem:36} {judged(chances, confirmed, common)}")
 
 

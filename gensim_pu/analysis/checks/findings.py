@@ -3,13 +3,20 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from gensim_pu.analysis.stability.chance import GRADES
+
 GOOD, CAUTION, BAD = "good", "caution", "bad"
 # Among findings of one level, a cause comes before its symptoms.
 _TOPICS = (
     *("unsegmented", "markup", "size", "repeats", "word order", "languages", "marks"),
     *("unicode forms", "look-alikes", "broken words", "clean text", "collapse", "held-out score"),
-    *("coverage", "rare words", "baselines", "more text"),
+    *("coverage", "rare words", "more text"),
 )
+#: From this mean chance, a neighbour is more often confirmed than not.
+SURE_ENOUGH = 0.5
+_SURE = "and most neighbours should hold up in more text"
+_UNSURE = "but most neighbours are unsure"
+_UNKNOWN = "but with these settings it is not known how sure the neighbours are"
 
 
 @dataclass(frozen=True)
@@ -45,12 +52,18 @@ def verdict(findings: Sequence[Finding], chance: float | None) -> str:
     worst = findings[0]
     if worst.level == BAD:
         return f"Do not trust these vectors. {worst.message}"
-    text = "These vectors pass every check."
+    if chance is None:
+        state, advice = _UNKNOWN, ""
+    elif chance < SURE_ENOUGH:
+        state, advice = _UNSURE, f" Rely only on those with a chance of {GRADES[0].least} or more."
+    else:
+        state, advice = _SURE, " Look up the chance of each neighbour that you cite."
+    text = f"The text is sound, {state}."
     if worst.level == CAUTION:
         text = f"Use these vectors with care. {worst.message}"
     if chance is not None and expectation(chance) not in text:
-        text += f" {expectation(chance)} Look up the chance of each neighbour that you cite."
-    return text
+        text += f" {expectation(chance)}"
+    return text + advice
 
 
 def expectation(chance: float) -> str:

@@ -7,10 +7,9 @@ from itertools import pairwise
 import numpy as np
 
 from gensim_pu._utils.linalg import also_in, nearest
-from gensim_pu.analysis.checks.findings import CAUTION, GOOD, Finding, expectation
+from gensim_pu.analysis.checks.findings import CAUTION, GOOD, SURE_ENOUGH, Finding, expectation
 from gensim_pu.analysis.stability.chance import GRADES, TOPN, Evidence, evenly_spaced
 
-_RELIABLE_CHANCE = 0.5  # A neighbour is then more often confirmed than not.
 _EDGES = (5, 10, 20, 50, 100, 200, 500)
 _FEWEST_WORDS = 10
 _MOST_WORDS = 400  # A band's mean chance then has a standard error of 0.025 at most.
@@ -35,7 +34,7 @@ class Band:
         text both list, beyond what random lists share.
     chance : float or None
         The mean ``chance`` of those ten :class:`~gensim_pu.analysis.Neighbour` rows, over at most
-        400 of the words. None if the verdict is not to trust the vectors.
+        400 of the words. None where :class:`Check` has no ``chance``.
     """
 
     min_count: int
@@ -77,12 +76,12 @@ def mean_chance(bands: Sequence[Band]) -> float:
 
 
 def reliable_count(bands: Sequence[Band]) -> int | None:
-    """The count from which the mean chance is `_RELIABLE_CHANCE` or more, if it ever is.
+    """The count from which the mean chance is `SURE_ENOUGH` or more, if it ever is.
 
     The next band must reach it too, since rare words that always come together can lift one band.
     """
     for at, band in enumerate(bands):
-        if _chances(bands[at : at + 2]).min() >= _RELIABLE_CHANCE:
+        if _chances(bands[at : at + 2]).min() >= SURE_ENOUGH:
             return band.min_count
     return None
 
@@ -95,7 +94,7 @@ def rare_words(bands: Sequence[Band]) -> Finding:
     )
     if n_words[chances >= GRADES[1].least].sum() < _FEWEST_FAIR * n_words.sum():
         return Finding("rare words", CAUTION, f"Most neighbours are doubtful. {message}")
-    return Finding("rare words", GOOD, f"{message} Even common words have doubtful neighbours.")
+    return Finding("rare words", GOOD, message)
 
 
 def _chances(bands: Sequence[Band]) -> np.ndarray:

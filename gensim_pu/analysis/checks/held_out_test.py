@@ -10,14 +10,7 @@ from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.many_fits import Execution
 from gensim_pu._utils.table import Table
 from gensim_pu.analysis.checks import thresholds
-from gensim_pu.analysis.checks.against_baselines import (
-    Baselines,
-    Scored,
-    against_baselines,
-    fit_and_score,
-    sample_for_baselines,
-)
-from gensim_pu.analysis.checks.findings import BAD, worst_first
+from gensim_pu.analysis.checks.findings import BAD, GOOD, worst_first
 from gensim_pu.analysis.checks.frequency_bands import (
     bands_of,
     mean_chance,
@@ -25,6 +18,7 @@ from gensim_pu.analysis.checks.frequency_bands import (
     reliable_count,
 )
 from gensim_pu.analysis.checks.result import Check, CurvePoint
+from gensim_pu.analysis.checks.scored_fits import Scored, fit_and_score
 from gensim_pu.analysis.held_out_score import (
     CHANCE,
     MIN_QUESTIONS,
@@ -33,10 +27,12 @@ from gensim_pu.analysis.held_out_score import (
     make_questions,
 )
 from gensim_pu.analysis.partial_fits import Refitter
-from gensim_pu.analysis.stability.chance import Evidence, counts_by_part
+from gensim_pu.analysis.stability.chance import Evidence, has_chances
 from gensim_pu.analysis.stability.half_samples import draw_halves, refit_on_halves
+from gensim_pu.analysis.stability.spread import counts_by_part
 from gensim_pu.vectors import make_keyed_vectors
 
+_ON_SCORES = "Held-out score, which sees topics and not grammar, with its 95% interval"
 _ON_BANDS = "Neighbours by their word's count: agreement of two halves, and mean chance"
 
 
@@ -44,7 +40,7 @@ def run_held_out_test(
     of_text: Check,
     fitter: Refitter,
     vectors: Callable[[], KeyedVectors],
-    baselines: Baselines,
+    baselines: bool,
     execution: Execution,
 ) -> tuple[Check, Evidence | None]:
     """Adds what the fits show to the check of the text alone."""
@@ -66,57 +62,41 @@ def run_held_out_test(
         names.append("SVD")
     if baselines and documents.text.ordered:
         names.append("Word2Vec")
-    title = "Held-out score, with its 95% interval"
-    tasks = [(name, ~held) for name in names]
-    sampled, n_early = None, 0
-    if baselines is True:
-        sample = sample_for_baselines(documents, ~held, random)
-        if sample is not None:
-            sampled = int(sizes[sample].sum())
-            title += f", of models from the same {sampled:,} tokens"
-            tasks = [("PU", ~held), *((name, sample) for name in names)]
-        # The baselines keep only one core busy, so these short ones run beside the other fits.
-        n_early = len(tasks) - 1
-    with execution.map_ahead(fit_and_score, (fitter, questions), tasks, n_early) as pending:
-        wv = vectors()
-        words = wv.index_to_key
-        halves = refit_on_halves(fitter, words, 2, execution)
-        scored = list(pending)
-    pu, compared = scored[0], scored[-len(names) :]
+    compared = list(execution.map(fit_and_score, (fitter, questions), [(n, ~held) for n in names]))
+    pu, wv = compared[0], vectors()
+    words = wv.index_to_key
+    halves = refit_on_halves(fitter, words, 2, execution)
     counts, parts = wv.expandos["count"], counts_by_part(documents.text, words)
     evidence = Evidence(words, counts, normalised(wv.vectors), halves, parts, execution.workers)
 
     half = Scored.of("PU", make_keyed_vectors(words, counts, halves[0]), questions)
     with_half = CurvePoint(int(sizes[first].sum()), half.row.score)
     with_all = CurvePoint(int(sizes[~held].sum()), pu.row.score)
-    helps = questions.clear_gain(pu.by_question - half.by_question)
-    found = [
-        *of_text.findings,
-        thresholds.held_out(pu.row),
-        thresholds.coverage(questions.coverage),
-        thresholds.collapse(wv),
-        thresholds.more_text(with_half, with_all, helps),
-    ]
-    if baselines:
-        found.append(against_baselines(compared, questions, "stems" in settings.contexts, sampled))
+    of_fits = [thresholds.held_out(pu.row), thresholds.coverage(questions.coverage)]
+    of_fits.append(thresholds.collapse(wv))
+    # That no gain shows is no evidence that there is none.
+    if questions.clear_gain(pu.by_question - half.by_question):
+        of_fits.append(thresholds.more_text(with_half, with_all))
+    is_sound = all(finding.level != BAD for finding in (*of_text.findings, *of_fits))
+    if not is_sound:  # A fit of such a text can show faults, and can vouch for nothing.
+        of_fits = [finding for finding in of_fits if finding.level != GOOD]
 
     bands = bands_of(evidence)
-    if any(finding.level == BAD for finding in found):  # Chances assume a sound text.
-        chance, reliable = None, None
-        bands = [replace(band, chance=None) for band in bands]
-    else:
+    chance, reliable = None, None
+    if is_sound and has_chances(settings):
         chance, reliable = mean_chance(bands), reliable_count(bands)
-        found.append(rare_words(bands))
+        of_fits.append(rare_words(bands))
+    else:
+        bands = [replace(band, chance=None) for band in bands]
     guessing = HeldOutScore("chance", CHANCE, CHANCE, CHANCE, None)
     result = replace(
         of_text,
-        findings=Table(worst_first(found)),
+        findings=Table(worst_first([*of_text.findings, *of_fits])),
         coverage=questions.coverage,
         reliable_count=reliable,
-        scores=Table([*(each.row for each in compared), guessing], title=title),
+        scores=Table([*(each.row for each in compared), guessing], title=_ON_SCORES),
         reliability=Table(bands, title=_ON_BANDS),
-        learning_curve=Table([with_half, with_all]),
+        learning_curve=Table([with_half, with_all] if is_sound else [], columns=CurvePoint._fields),
         chance=chance,
-        sampled_tokens=sampled,
     )
     return result, evidence

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Iterable
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from gensim.models import KeyedVectors
@@ -11,7 +11,6 @@ from gensim_pu._utils.many_fits import Execution
 from gensim_pu._utils.table import Table
 from gensim_pu._utils.validation import check_flag
 from gensim_pu.analysis.checks import thresholds
-from gensim_pu.analysis.checks.against_baselines import Baselines
 from gensim_pu.analysis.checks.findings import worst_first
 from gensim_pu.analysis.checks.held_out_test import run_held_out_test
 from gensim_pu.analysis.checks.result import Check
@@ -23,6 +22,8 @@ from gensim_pu.analysis.stability.chance import Evidence
 from gensim_pu.corpus.vocabulary import raised_min_count
 from gensim_pu.text import TextProcessor
 
+Baselines = bool | Literal["full"]
+
 # A tenth of a smaller text seldom has enough tokens to score.
 _FEWEST_TOKENS_TO_FIT = 5_000
 
@@ -31,7 +32,7 @@ def check(
     sentences: Any = None,
     corpus_file: Any = None,
     *,
-    baselines: Baselines = True,
+    baselines: Baselines = False,
     documents: Iterable[Hashable] | None = None,
     workers: int | None = None,
     client: Any = None,
@@ -50,10 +51,10 @@ def check(
         The corpus: token lists, raw texts, a path, a TextReader, or a PUModel that holds its text.
     corpus_file : str or path-like, optional
         In place of ``sentences``, a file with one sentence a line and spaces between its tokens.
-    baselines : bool or "full", default True
-        Whether to score SVD and gensim's Word2Vec too. Bags of words get SVD alone. Beyond a
-        million tokens of training text, they and PU are compared on the same tenth of it (200,000
-        tokens at least). "full" compares them on all of it, which takes much longer.
+    baselines : bool or "full", default False
+        True, or "full", adds SVD and gensim's Word2Vec to ``scores``, from the same text and with
+        the same ``vector_size``, ``min_count`` and ``seed``. That is slow, and changes no finding,
+        since the score sees only topics. Bags of words get SVD alone.
     documents : iterable of hashable, optional
         One label for each sentence, such as its article or speaker. Sentences with the same label
         form one document. By default, documents are runs of about 1,000 tokens.
@@ -91,13 +92,13 @@ def check(
         The share of tokens in a run of ten that occurred earlier. Caution over 15%, and bad over
         75%.
     word order
-        The mutual information of adjacent words, minus that after shuffling each line. Bad under
-        0.03 bits, which points to shuffled text. Caution if lines with sorted words hold 10% of the
-        tokens, and bad from 50%.
+        How far two words that are adjacent more than once keep one order, from 0 for shuffled
+        lines to 1. Bad if it is clearly under 0.15, and withheld if that is unclear. Caution if
+        lines with sorted words hold 10% of the tokens, and bad from 50%.
     unsegmented, markup, languages, marks, unicode forms, look-alikes, broken words
         Faults of the text, each with the option that mends it. Examples are words of the
         vocabulary, and never rarer words or running text. Faults are listed only if they are found,
-        and otherwise one good finding has the topic "clean text".
+        and a text of 5,000 tokens or more without any fault gets the good finding "clean text".
     collapse
         Bad if the mean cosine is over 0.8, the median length of a vector is under 0.1, or the
         vectors spread over fewer than four directions (or a quarter of ``vector_size``, if that is
@@ -111,20 +112,19 @@ def check(
     rare words
         The share of neighbours to expect right, for rarer and for commoner words. Caution unless
         it reaches 40% in bands of counts that hold a twentieth of the vocabulary. It is left out if
-        another finding is bad.
-    baselines
-        Caution if SVD or Word2Vec has a clearly higher held-out score. Against a model with stems,
-        which gives up some of this score for words that are alike, the lead must be clearly over
-        0.04. Each runs at its defaults, with the same ``vector_size``, ``min_count`` and ``seed``.
+        there are no chances.
     more text
-        The held-out score with half of the documents, and with nine tenths. Always good.
+        Given, as good, if the held-out score is clearly higher with nine tenths of the documents
+        than with half.
+
+    If any finding is bad, the good ones from "collapse" onwards are withheld.
 
     Examples
     --------
     >>> from gensim.test.utils import datapath
     >>> from gensim_pu.analysis import check
     >>> path = datapath("lee_background.cor")
-    >>> result = check(path, baselines=False, vector_size=10, min_count=20)
+    >>> result = check(path, vector_size=10, min_count=20)
     >>> result.level
     'caution'
     >>> print(result.verdict)
@@ -138,18 +138,14 @@ def check(
     return result
 
 
-def check_baselines(value: Any) -> Baselines:
-    if not isinstance(value, str):
-        return check_flag("baselines", value)
-    if value != "full":
-        raise TypeError(f"baselines must be True, False or 'full'; got {value!r}")
-    return "full"
+def check_baselines(value: Any) -> bool:
+    return value == "full" or check_flag("baselines", value)
 
 
 def check_documents(
     fitter: Refitter,
     vectors: Callable[[], KeyedVectors],
-    baselines: Baselines,
+    baselines: bool,
     execution: Execution,
     processor: TextProcessor | None,
     vocabulary: Collection[str],

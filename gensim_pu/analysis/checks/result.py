@@ -55,17 +55,17 @@ class Check(Exportable):
         The count from which words' neighbours have a mean chance of 0.5 or more, if they ever do.
         It is an average, and vouches for no single neighbour.
     scores : Table of HeldOutScore
-        The held-out scores of PU, of the baselines and of guessing, all from the same text.
+        The held-out scores of PU, of any baselines that were asked for, and of guessing, all
+        from the same text.
     reliability : Table of Band
         The mean chance of neighbours, by the words' counts.
     learning_curve : Table of CurvePoint
-        The held-out score with half of the documents, and with all that are not held out.
+        The held-out score with half of the documents, and with all that are not held out. It is
+        empty if the level is "bad".
     chance : float or None
         The share of all words' ten nearest neighbours that ten times as much text should confirm.
-        None if the level is "bad", since chances assume a sound text.
-    sampled_tokens : int or None
-        The size of the sample on which the models of ``scores`` were fitted, or None if they had
-        all of the text that is not held out.
+        None if the level is "bad", since chances assume a sound text, and for settings that they
+        do not fit, such as ``preset="paper"``.
 
     Examples
     --------
@@ -87,7 +87,6 @@ class Check(Exportable):
     reliability: Table[Band] = _no_rows(Band)
     learning_curve: Table[CurvePoint] = _no_rows(CurvePoint)
     chance: float | None = None
-    sampled_tokens: int | None = None
 
     @property
     def level(self) -> str:
@@ -96,7 +95,7 @@ class Check(Exportable):
 
     @property
     def verdict(self) -> str:
-        """Whether to trust the vectors, in a few plain sentences."""
+        """What a reader may rely on, in a few plain sentences."""
         return verdict(self.findings, self.chance)
 
     def to_dict(self) -> dict[str, Any]:

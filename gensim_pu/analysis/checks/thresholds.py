@@ -18,7 +18,7 @@ def size(n_tokens: int, n_words: int) -> Finding:
         message = f"The corpus is far too small: {facts}. Aim for 100,000 tokens or more."
         return Finding("size", BAD, message)
     if n_tokens < 100_000:
-        message = f"The corpus is small: {facts}. Only its common words can get good vectors."
+        message = f"The corpus is small: {facts}. Aim for 100,000 tokens or more."
         return Finding("size", CAUTION, message)
     return Finding("size", GOOD, f"The corpus has {facts}.")
 
@@ -81,12 +81,11 @@ def collapse(wv: KeyedVectors) -> Finding:
     return Finding("collapse", BAD, message, details)
 
 
-def more_text(half: tuple[int, float], whole: tuple[int, float], helps: bool) -> Finding:
+def more_text(half: tuple[int, float], whole: tuple[int, float]) -> Finding:
     """`half` and `whole` are a number of tokens, and the held-out score that it gave."""
-    start = "More text would help" if helps else "There is no sign that more such text would help"
     message = (
-        f"{start}: going from {half[0]:,} to {whole[0]:,} tokens took the score on unseen text "
-        f"from {half[1]:.1%} to {whole[1]:.1%}."
+        f"More text would help: going from {half[0]:,} to {whole[0]:,} tokens took the score on "
+        f"unseen text from {half[1]:.1%} to {whole[1]:.1%}."
     )
     return Finding("more text", GOOD, message)
 

@@ -5,8 +5,8 @@ among the nearest 1% of the vocabulary. A logistic model predicts that from the 
 text, one pair of refits on its halves, and how the two words are spread over the text.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -15,13 +15,14 @@ from scipy.special import expit
 
 from gensim_pu._utils.linalg import nearest, normalised
 from gensim_pu._utils.threads import spans, thread_pool
-from gensim_pu.corpus import EncodedText, Vocabulary
+from gensim_pu.analysis.stability.spread import PARTS, Spread
+from gensim_pu.settings import Settings
 
 TOPN = 10
-# The text is cut into so many stretches, to see whether a word keeps to a few of them.
-_PARTS = 30
 # Words that start with so many of the same letters are often forms of one word.
 _SHARED_LETTERS = 4
+# Words that end alike often have one inflection.
+_LAST_LETTERS = 3
 # A rank is estimated among this many words, so all words' ranks cost linear time.
 _RIVALS = 4096
 # Features of the whole fit are means over this many words.
@@ -33,8 +34,8 @@ _SOUND_LOG_RANK = -3
 _FITTED_OVERLAPS = 0.08, 0.55
 
 # `python tests/benchmarks/calibration.py fit` prints these. A change to a feature, or to one of
-# the constants above, needs new weights.
-_WEIGHTS = {
+# the constants above, needs new weights. A pickle keeps its own, so an old feature never changes.
+WEIGHTS = {
     "constant": -6.577,
     "closeness": 1.039,
     "deviation": 0.669,
@@ -71,7 +72,7 @@ class Evidence:
 
     `unit` (n_words, vector_size) is the fit of the whole text, and `halves` are two refits of that
     shape that share no document. `parts` (n_words, n_parts) counts each word in consecutive parts
-    of the text.
+    of the text, whose number is a multiple of `PARTS`.
     """
 
     words: Sequence[str]
@@ -80,13 +81,14 @@ class Evidence:
     halves: Sequence[np.ndarray]
     parts: np.ndarray
     workers: int | None = None
+    weights: Mapping[str, float] = field(default_factory=WEIGHTS.copy)
 
     def chances(self, asked: np.ndarray, found: np.ndarray) -> np.ndarray:
         """A chance for each entry of `found`, or 0 for -1. See `features` for the arguments."""
 
         def of_block(block: slice) -> np.ndarray:
             features = self.features(asked[block], found[block])
-            return expit(sum(weight * features[name] for name, weight in _WEIGHTS.items()))
+            return expit(sum(weight * features[name] for name, weight in self.weights.items()))
 
         with thread_pool(self.workers) as pool:
             shaped = of_block(slice(0))  # This also computes, once, what the threads share.
@@ -100,29 +102,36 @@ class Evidence:
         The same line of `found` (n_queries, topn) has the rows of its neighbours.
         """
         ranks, centres = self._log_ranks(asked, found), _centres(self.unit, asked)
-        # A cosine means less in fewer dimensions, so it is set against the word's other cosines.
+        # A cosine means less in fewer dimensions, so it is set against each word's other cosines.
         mean, covariance = self._moments
-        variance = ((centres @ covariance) * centres).sum(axis=1, keepdims=True)
-        deviation = np.sqrt(variance.clip(1e-3))  # Collapsed vectors have none.
-        closeness = (_cosines(centres, self.unit, found) - (centres @ mean)[:, None]) / deviation
+        cosines, deviation = _cosines(centres, self.unit, found), self._deviation(centres)[:, None]
+        their_mean, their_deviation = self._means[found], self._deviations[found]
+        closeness = (cosines - (centres @ mean)[:, None]) / deviation
+        # The correlation of the two words' cosines with all the others.
+        profile = _cosines(centres @ covariance, self.unit, found) / (deviation * their_deviation)
+        in_halves = [_cosines(_centres(half, asked), half, found) for half in self.halves]
         own_count = np.log1p(self.counts[asked].sum(axis=1, keepdims=True))
         their_count = np.log1p(self.counts[found])
-        same_start = self._starts[asked][:, None] == self._starts[found][..., None]
-        own_parts = self.parts[asked].sum(axis=1)
-        own_spread, their_spread = _log_spread(own_parts)[:, None], _log_spread(self.parts[found])
-        # The correlation of the two words' counts over the parts.
-        overlap = _cosines(_excess(own_parts), self._excesses, found)
+        own_spread, their_spread, overlap = self._spreads[0].compare(asked, found)
+        *small_spreads, small_overlap = self._spreads[1].compare(asked, found)
+        small_spread = np.minimum(*small_spreads)
+        starts, ends, are_numbers = self._spellings
         features: dict[str, Any] = {
             "constant": 1,
             "closeness": closeness,
+            "neighbour's closeness": (cosines - their_mean) / their_deviation,
+            "profile": profile,
             "deviation": np.log(deviation),
             "disagreement": self._disagreement,
             "mean rank": ranks.mean(axis=0),
             "worst rank": ranks.max(axis=0),
+            "not in a half": (in_halves[0] == 0) | (in_halves[1] == 0),
             "word's count": own_count,
             "neighbour's count": their_count,
             "lower count": np.minimum(own_count, their_count),
-            "same start": same_start.any(axis=2),
+            "same start": _shared(starts, asked, found),
+            "same end": _shared(ends, asked, found),
+            "numbers": are_numbers[asked].any(axis=1, keepdims=True) & are_numbers[found],
             "vocabulary": np.log(len(self.words)),
             "word list": asked.shape[1] > 1,
             "word's spread": own_spread,
@@ -132,6 +141,9 @@ class Evidence:
             "typical overlap": self._typical_overlap,
             "overlap by typical overlap": overlap * self._typical_overlap,
             "closeness by typical overlap": closeness * self._typical_overlap,
+            "small overlap": small_overlap,
+            "lower small spread": small_spread,
+            "closeness by small spread": closeness * small_spread,
         }
         return {name: np.broadcast_to(values, found.shape) for name, values in features.items()}
 
@@ -157,6 +169,19 @@ class Evidence:
         mean = self.unit.mean(axis=0)
         return mean, self.unit.T @ self.unit / len(self.unit) - np.outer(mean, mean)
 
+    def _deviation(self, unit: np.ndarray) -> np.ndarray:
+        """The standard deviation of each row's cosines with the vocabulary."""
+        variance = ((unit @ self._moments[1]) * unit).sum(axis=1)
+        return np.sqrt(variance.clip(1e-3))  # Collapsed vectors have none.
+
+    @cached_property
+    def _means(self) -> np.ndarray:
+        return self.unit @ self._moments[0]
+
+    @cached_property
+    def _deviations(self) -> np.ndarray:
+        return self._deviation(self.unit)
+
     @cached_property
     def _typical(self) -> tuple[np.ndarray, np.ndarray]:
         """Words of every frequency, and their neighbours."""
@@ -170,27 +195,30 @@ class Evidence:
         return max(float(self._log_ranks(rows[:, None], found).mean()) - _SOUND_LOG_RANK, 0)
 
     @cached_property
-    def _starts(self) -> np.ndarray:
-        numbers: dict[str, int] = {}
-        return np.array([numbers.setdefault(w[:_SHARED_LETTERS], len(numbers)) for w in self.words])
+    def _spellings(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For each word, a number for its start, one for its end, and whether it is a numeral."""
+        starts = _numbered(word[:_SHARED_LETTERS] for word in self.words)
+        ends = _numbered(word[-_LAST_LETTERS:] for word in self.words)
+        return starts, ends, np.array([word[:1].isdigit() for word in self.words])
 
     @cached_property
-    def _excesses(self) -> np.ndarray:
-        return _excess(self.parts)
+    def _spreads(self) -> tuple[Spread, Spread]:
+        """In large parts, and in small ones."""
+        return Spread(self.parts.reshape(len(self.parts), PARTS, -1).sum(axis=2)), Spread(
+            self.parts
+        )
 
     @cached_property
     def _typical_overlap(self) -> float:
         """High in a text of many topics, whose neighbours often rest on one article."""
         rows, found = self._typical
-        overlaps = _cosines(self._excesses[rows], self._excesses, found) * (found >= 0)
+        overlaps = self._spreads[0].compare(rows[:, None], found)[2] * (found >= 0)
         return float(np.clip(overlaps.mean(), *_FITTED_OVERLAPS))
 
 
-def counts_by_part(text: EncodedText, words: list[str]) -> np.ndarray:
-    """How often each word occurs in each of `_PARTS` equal stretches of the text."""
-    rows = Vocabulary(words, np.zeros(len(words))).rows_of(text)[text.ids()]
-    parts = np.array_split(rows[rows >= 0], _PARTS)
-    return np.column_stack([np.bincount(p, minlength=len(words)) for p in parts]).astype(np.float32)
+def has_chances(settings: Settings) -> bool:
+    """The weights were fitted on centred vectors, and are far off for others."""
+    return settings.center
 
 
 def evenly_spaced(rows: np.ndarray, most: int) -> np.ndarray:
@@ -205,11 +233,11 @@ def _cosines(centres: np.ndarray, unit: np.ndarray, found: np.ndarray) -> np.nda
     return np.einsum("ik,ijk->ij", centres, unit[found])
 
 
-def _excess(parts: np.ndarray) -> np.ndarray:
-    """In which parts words are commoner than on average, as unit rows."""
-    return normalised(parts - parts.mean(axis=-1, keepdims=True))
+def _numbered(keys: Iterable[str]) -> np.ndarray:
+    numbers: dict[str, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
 
 
-def _log_spread(parts: np.ndarray) -> np.ndarray:
-    """The log of the effective number of parts that a word is in (Simpson's index)."""
-    return np.log((parts.sum(axis=-1) ** 2 / (parts**2).sum(axis=-1).clip(1)).clip(1))
+def _shared(numbers: np.ndarray, asked: np.ndarray, found: np.ndarray) -> np.ndarray:
+    """Whether each neighbour has the number of a word that was asked about."""
+    return (numbers[asked][:, None] == numbers[found][..., None]).any(axis=2)

@@ -1,6 +1,7 @@
 """Similarities, neighbours and word lists, with the evidence of refits on resampled documents."""
 
 from collections.abc import Hashable, Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,13 +19,20 @@ from gensim_pu.analysis.checks.text import text_findings
 from gensim_pu.analysis.inputs import AnalysisInput, as_words
 from gensim_pu.analysis.partial_fits import Refitter
 from gensim_pu.analysis.partition import split_documents
-from gensim_pu.analysis.stability.chance import Evidence, counts_by_part
+from gensim_pu.analysis.stability.chance import Evidence, has_chances
 from gensim_pu.analysis.stability.half_samples import (
     MAX_RESAMPLES,
     RefittedVectors,
     refit_on_halves,
 )
-from gensim_pu.analysis.stability.rows import ON_CHANCE, Candidate, Expansion, Neighbour, Similarity
+from gensim_pu.analysis.stability.rows import (
+    Candidate,
+    Expansion,
+    Neighbour,
+    Similarity,
+    on_chances,
+)
+from gensim_pu.analysis.stability.spread import counts_by_part
 from gensim_pu.text import TextProcessor, UnknownWordError, WordLookup
 
 
@@ -101,6 +109,7 @@ class Resampling:
             "_workers": self._vectors.workers,
             "_processor": processor,
             "_parts": self._parts,
+            "_weights": self._evidence and self._evidence.weights,
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -111,6 +120,8 @@ class Resampling:
         Resampling.__init__(
             self, state["wv"], state["_refits"], state["_workers"], processor, state["_parts"]
         )
+        if self._evidence is not None:
+            self._evidence = replace(self._evidence, weights=state["_weights"])
 
     def similarity(self, a: str, b: str) -> Similarity:
         """Give the cosine of two words, with its 95% interval.
@@ -191,7 +202,7 @@ class Resampling:
             )
             for line, rank in np.argwhere(found.rows >= 0).tolist()
         ]
-        return Table(listed, columns=field_names(Neighbour), note=ON_CHANCE)
+        return Table(listed, columns=field_names(Neighbour), note=on_chances(listed))
 
     def expand(
         self, seeds: str | Iterable[str], topn: int = 30, *, exclude: str | Iterable[str] = ()
@@ -349,11 +360,12 @@ def resample(
     fitter = Refitter(split_documents(corpus.text, documents), corpus.settings)
     fitter.documents.require(4, "resampling")
     wv = corpus.vectors(workers)
-    for finding in text_findings(
-        corpus.text, corpus.processor, corpus.settings.seed, wv.key_to_index
-    ):
-        if finding.level == BAD:
-            warn(f"Do not trust these chances, which assume a sound text. {finding.message}")
     refits = refit_on_halves(fitter, wv.index_to_key, n_resamples, execution)
-    parts = counts_by_part(corpus.text, wv.index_to_key)
+    found = text_findings(corpus.text, corpus.processor, corpus.settings.seed, wv.key_to_index)
+    faults = [finding.message for finding in found if finding.level == BAD]
+    parts = None
+    if faults:
+        warn(f"There are no chances, since they assume a sound text. {' '.join(faults)}")
+    elif has_chances(corpus.settings):
+        parts = counts_by_part(corpus.text, wv.index_to_key)
     return Resampling(wv, refits, workers, corpus.processor, parts)

@@ -1,15 +1,22 @@
 """What the queries of a `Resampling` return."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gensim_pu._utils.table import Table, field_names
 from gensim_pu.analysis.stability.chance import GRADES
 
-ON_CHANCE = (
+_ON_CHANCE = (
     f"Look for a chance of {GRADES[0].least} or more that ten times as much text confirms a row."
 )
+_NO_CHANCE = "Chances are not known for this text or these settings, so go by the support."
+
+
+def on_chances(rows: Sequence[Any]) -> str:
+    if any(row.chance is None for row in rows):
+        return _NO_CHANCE
+    return _ON_CHANCE
 
 
 class Similarity(NamedTuple):
@@ -61,8 +68,8 @@ class Neighbour:
         How often the neighbour occurs in the corpus.
     chance : float or None
         The probability that vectors from ten times as much text of the same kind would put this
-        neighbour among the word's nearest 1% of the vocabulary. Judge a neighbour by this. None if
-        the ``Resampling`` has no ``parts``, as in a pickle from the first release.
+        neighbour among the word's nearest 1% of the vocabulary. Judge a neighbour by this. None for
+        a badly spoiled text, and for settings that chances do not fit, such as ``preset="paper"``.
     """
 
     word: str
@@ -140,7 +147,8 @@ class Expansion(Table[Candidate]):
     def __init__(
         self, rows: Iterable[Candidate], seeds: list[str], missing: list[str], why: str = ""
     ) -> None:
-        note = ON_CHANCE
+        rows = list(rows)
+        note = on_chances(rows)
         if missing:
             note += f"\nSeeds not in the vocabulary: {', '.join(map(repr, missing))}.{why}"
         super().__init__(rows, columns=field_names(Candidate), note=note)

@@ -23,8 +23,8 @@ from gensim_pu.analysis.repeated_passages import repeated
 from gensim_pu.corpus import EncodedText
 from gensim_pu.text import TextProcessor
 
-# In less text, too few pairs of words recur to tell it from a shuffled one.
-_FEWEST_TOKENS_FOR_ORDER = 5_000
+# Most faults do not show in less text, so it cannot be called clean.
+_FEWEST_TOKENS_FOR_CLEAN = 5_000
 
 
 def text_findings(
@@ -42,16 +42,21 @@ def examine(
     random = np.random.default_rng(seed)
     sample = Sample.of(text, random, vocabulary)
     share = repeated_share(text, sample)
-    found = [repeats(share)]
-    faults = [unsegmented(sample, processor), unicode_forms(sample), look_alikes(sample)]
+    faults = [
+        repeats(share),
+        unsegmented(sample, processor),
+        unicode_forms(sample),
+        look_alikes(sample),
+    ]
     if text.ordered:
         # Copies would pass for evidence of word order, of even spelling, or of a language.
         fresh = sample.without(repeated(sample.ids))
-        if text.n_tokens >= _FEWEST_TOKENS_FOR_ORDER:
-            found.append(word_order(fresh, random))
+        faults.append(word_order(fresh))
         faults += [uneven_marks(fresh, random), broken_words(sample)]
         # Markup has words of its own, as a second language does.
         faults.append(markup(sample) or second_language(fresh, random))
-    if not any(faults):
+    found = list(filter(None, faults))
+    is_clean = all(finding.level == GOOD for finding in found)
+    if is_clean and text.n_tokens >= _FEWEST_TOKENS_FOR_CLEAN:
         found.append(Finding("clean text", GOOD, "There is no sign of a fault in the text."))
-    return [*found, *filter(None, faults)], share
+    return found, share

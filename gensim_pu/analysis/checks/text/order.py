@@ -6,10 +6,10 @@ import numpy as np
 
 from gensim_pu.analysis.checks.findings import BAD, CAUTION, GOOD, Finding
 from gensim_pu.analysis.checks.text.sample import Sample, percent
-from gensim_pu.analysis.token_streams import shuffled_within_sentences
 from gensim_pu.corpus import END
 
-_FEWEST_BITS = 0.03
+# Running text has 0.6 or more, and shuffled text 0.
+_LEAST_AGREEMENT = 0.15
 # Six steps all go one way in one natural line of 2,520. A tenth may go the other way, since
 # alphabets differ on where their own letters belong.
 _FEWEST_STEPS, _ONE_WAY = 6, 0.9
@@ -17,7 +17,8 @@ _CAUTION_SHARE, _BAD_SHARE = 0.1, 0.5
 _REMEDY = "Use the text in its original order or, if it has none, pass it as bags of words."
 
 
-def word_order(sample: Sample, random: np.random.Generator) -> Finding:
+def word_order(sample: Sample) -> Finding | None:
+    """None if too few pairs of words recur to tell."""
     starts, stops = sample.lines
     for how, keys in _sort_keys(sample):
         is_sorted = _sorted_lines(sample, keys)
@@ -31,18 +32,18 @@ def word_order(sample: Sample, random: np.random.Generator) -> Finding:
             level = BAD if share >= _BAD_SHARE else CAUTION
             return Finding("word order", level, message)
 
-    # Mutual information is biased upwards in a small sample, and as much so in a shuffled one.
-    shuffled = shuffled_within_sentences(sample.ids, random)
-    bits = _adjacent_information(sample.ids) - _adjacent_information(shuffled)
-    details = f"Adjacent words share {bits:.2f} bits more information than in shuffled lines."
-    if bits >= _FEWEST_BITS:
+    agreement, margin = _agreement_on_order(sample.ids)
+    details = f"Pairs of adjacent words agree on their order by {max(agreement, 0):.2f} of 1."
+    if agreement - margin > _LEAST_AGREEMENT:
         message = "The order of the words carries information, as it does in running text."
         return Finding("word order", GOOD, message, details)
-    message = (
-        "The words seem to be shuffled: a word says no more about the next one than about any "
-        f"other in its line. {_REMEDY}"
-    )
-    return Finding("word order", BAD, message, details)
+    if agreement + margin < _LEAST_AGREEMENT:
+        message = (
+            "The words seem to be shuffled: two that stand together come as often in one order as "
+            f"in the other. {_REMEDY}"
+        )
+        return Finding("word order", BAD, message, details)
+    return None
 
 
 def _sort_keys(sample: Sample) -> Iterator[tuple[str, np.ndarray]]:
@@ -66,13 +67,21 @@ def _sorted_lines(sample: Sample, keys: np.ndarray) -> np.ndarray:
     return (n_steps >= _FEWEST_STEPS) & (np.maximum(rises, falls) >= _ONE_WAY * n_steps)
 
 
-def _adjacent_information(ids: np.ndarray) -> float:
-    """The mutual information of a token and the next, in bits: H(a) + H(b) - H(a, b)."""
-    pairs = (ids[:-1] != END) & (ids[1:] != END)
-    left, right = ids[:-1][pairs].astype(np.int64), ids[1:][pairs]
-    return _entropy(left) + _entropy(right) - _entropy(left << 32 | right)
+def _agreement_on_order(ids: np.ndarray) -> tuple[float, float]:
+    """How far the uses of a pair of adjacent words keep one order, and twice its standard error.
 
-
-def _entropy(values: np.ndarray) -> float:
-    shares = np.unique(values, return_counts=True)[1] / max(len(values), 1)
-    return float(-(shares * np.log2(shares)).sum())
+    If a pair has n uses, with signs s for their order, the mean product of two signs is
+    ((sum s)^2 - n) / (n (n - 1)). In shuffled lines of any length, that has a mean of 0 and a
+    variance of 2 / (n (n - 1)).
+    """
+    is_pair = (ids[:-1] != END) & (ids[1:] != END) & (ids[:-1] != ids[1:])
+    left, right = ids[:-1][is_pair].astype(np.int64), ids[1:][is_pair]
+    keys = np.minimum(left, right) << 32 | np.maximum(left, right)
+    _, pair, uses = np.unique(keys, return_inverse=True, return_counts=True)
+    sums = np.bincount(pair, np.sign(left - right))[uses > 1]
+    uses = uses[uses > 1]
+    if not len(uses):
+        return 0.0, 1.0
+    couples = uses * (uses - 1)
+    error = np.sqrt(np.sum(2 / couples)) / len(uses)
+    return float(np.mean((sums**2 - uses) / couples)), 2 * float(error)
