@@ -11,7 +11,7 @@ from tqdm.auto import tqdm
 from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.many_fits import Execution
 from gensim_pu._utils.threads import spans
-from gensim_pu.analysis.checks.interface import Baselines, Check, check_documents
+from gensim_pu.analysis.checks.interface import Check, check_documents
 from gensim_pu.analysis.partial_fits import Refitter
 from gensim_pu.analysis.partition import split_documents
 from gensim_pu.analysis.stability.chance import TOPN
@@ -52,7 +52,7 @@ def measure(
     model: ReportedModel,
     documents: Iterable[Hashable] | None,
     n_resamples: int,
-    baselines: Baselines,
+    baselines: bool,
     execution: Execution,
 ) -> Contents:
     wv, text, settings, fit = model.wv, model.text, model.settings, model.fit

@@ -14,6 +14,7 @@ import regex
 from markupsafe import Markup
 
 from gensim_pu import __version__
+from gensim_pu.analysis.checks.findings import SURE_ENOUGH
 from gensim_pu.analysis.checks.result import Check
 from gensim_pu.analysis.stability.chance import GRADES
 from gensim_pu.report.contents import Contents
@@ -75,7 +76,7 @@ def _banner(check: Check | None) -> str:
         return check.level
     if check.chance is None:
         return "neutral"
-    if check.chance < 0.5:
+    if check.chance < SURE_ENOUGH:
         return "caution"
     return "good"
 

@@ -10,7 +10,7 @@ from gensim_pu._utils.many_fits import Execution
 from gensim_pu._utils.messages import argument
 from gensim_pu._utils.validation import check_flag, check_int
 from gensim_pu._utils.writing import check_writable, writing
-from gensim_pu.analysis.checks.interface import Baselines, check_baselines
+from gensim_pu.analysis.checks.interface import check_baselines
 from gensim_pu.analysis.inputs import as_words
 from gensim_pu.analysis.stability.half_samples import MAX_RESAMPLES
 from gensim_pu.corpus.source import Source, peek_for_strings
@@ -37,7 +37,7 @@ def write_report(
     cite: str | Iterable[str] | None = None,
     lexicon: Lexicon | str | os.PathLike[str] | None = None,
     n_resamples: int = 10,
-    baselines: Baselines = False,
+    baselines: bool = False,
     documents: Iterable[Hashable] | None = None,
     dictionary: Any = None,
     encoding: str | None = None,
@@ -115,9 +115,9 @@ def write_report(
     Raises
     ------
     ValueError
-        If the corpus is not the text that the model learned from, or if ``quotations`` or
-        ``documents`` is given without the text. Bags of words give no quotations. If the
-        documents lack a column of ``by`` or ``cite``.
+        If the corpus is not the text that the model learned from, if ``quotations``,
+        ``baselines`` or ``documents`` is given without the text, or if the documents lack a
+        column of ``by`` or ``cite``. Bags of words give no quotations.
     TypeError
         If a corpus is given for anything but a ``PUModel``.
 
@@ -150,7 +150,8 @@ def write_report(
     if is_quoted:
         written, sentences = _as_written(sentences, encoding)
     reported = ReportedModel.of(model, sentences, corpus_file, **reading)
-    for name, is_given in (("quotations", quotations), ("documents", documents is not None)):
+    of_text = {"quotations": quotations, "documents": documents is not None, "baselines": baselines}
+    for name, is_given in of_text.items():
         if is_given and reported.text is None:
             raise ValueError(
                 f"{argument(name)} needs the training text, which this model does not hold: give "

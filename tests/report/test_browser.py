@@ -200,7 +200,7 @@ def test_terms_of_statistics_stay_in_the_technical_details(page, model, tmp_path
     terms = re.compile(r"cosine|held-out|SVD|\bloss|\bbits|t-SNE|interval|epoch|has collapsed")
     assert not terms.findall(page.inner_text("main"))
     page.locator("details").evaluate_all("all => all.forEach(each => each.open = true)")
-    assert {"cosine", "held-out", "loss", "bits"} <= set(terms.findall(page.inner_text("main")))
+    assert {"cosine", "held-out", "loss", "t-SNE"} <= set(terms.findall(page.inner_text("main")))
 
 
 def test_awkward_words_stay_text_everywhere(page, awkward):
@@ -690,6 +690,7 @@ def test_the_banner_is_green_only_for_sure_neighbours(
     expect(page.locator(".banner")).to_have_class(f"banner {tone}")
     assert ("✓" in page.text_content(".banner")) == (tone == "good")
     assert ("Not to be trusted" in page.text_content("#reliability")) == (level == "bad")
+    assert page.is_visible("#held-out") == (level != "bad")
     rest = " ".join(page.locator("#neighbours, #map, #evidence, #about").all_text_contents())
     assert ("chance" in rest.lower()) == (chance is not None)
 

@@ -168,6 +168,7 @@ def test_keys_that_are_not_clean_strings(path, data_of):
         ({"quotations": True}, ValueError, "quotations= needs the training text"),
         ({"documents": [1, 2]}, ValueError, "documents= needs the training text"),
         ({"cite": "year"}, ValueError, "cite= needs the documents' metadata"),
+        ({"baselines": True}, ValueError, "baselines= needs the training text"),
         ({"cite": True}, TypeError, "cite takes a column's name"),
         ({"quotations": "no"}, TypeError, "True or False"),
         ({"encoding": "cp1252"}, TypeError, "pass that text too"),
