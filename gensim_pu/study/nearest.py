@@ -10,7 +10,7 @@ from gensim_pu._utils.threads import serial_blas, spans
 from gensim_pu.study.columns import Groups
 from gensim_pu.study.corpus import StudyCorpus
 from gensim_pu.study.inference import distinct_pairs, unit_weights
-from gensim_pu.study.uses import Uses, sum_uses, uses_of_each
+from gensim_pu.study.uses import Uses, sum_uses
 
 # Rarer words are not offered, since their vectors mostly repeat a few sentences.
 _LEAST_COUNT = 10
@@ -27,14 +27,6 @@ class Nearest(NamedTuple):
 def nearest_of_uses(corpus: StudyCorpus, uses: Uses, groups: Groups, topn: int) -> list[Nearest]:
     """One entry for each group, for `uses` taken as one word."""
     return nearest_of_each(corpus, uses, np.zeros_like(uses.positions), [-1], groups, topn)[0]
-
-
-def nearest_of_words(
-    corpus: StudyCorpus, rows: Sequence[int], groups: Groups, topn: int
-) -> list[list[Nearest]]:
-    """For each of `rows`, which are distinct rows of `wv`, one entry for each group."""
-    uses, words = uses_of_each(corpus, rows)
-    return nearest_of_each(corpus, uses, words, rows, groups, topn)
 
 
 def nearest_of_each(
