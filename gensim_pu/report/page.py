@@ -14,7 +14,7 @@ import regex
 from markupsafe import Markup
 
 from gensim_pu import __version__
-from gensim_pu.analysis.checks.findings import SURE_ENOUGH
+from gensim_pu.analysis.checks.findings import MOSTLY_SURE
 from gensim_pu.analysis.checks.result import Check
 from gensim_pu.analysis.stability.chance import GRADES
 from gensim_pu.report.contents import Contents
@@ -56,6 +56,7 @@ def render(contents: Contents, title: str | None = None) -> str:
         settings=asdict(model.settings_used) if model.settings_used else {},
         curve=_curve(model.losses),
         banner=_banner(contents.check),
+        mostly_sure=MOSTLY_SURE,
         joins_phrases=bool(model.processor and model.processor.delimiter),
         has_chances=contents.chances is not None,
         grades=_GRADES,
@@ -76,7 +77,7 @@ def _banner(check: Check | None) -> str:
         return check.level
     if check.chance is None:
         return "neutral"
-    if check.chance < SURE_ENOUGH:
+    if check.chance < MOSTLY_SURE:
         return "caution"
     return "good"
 

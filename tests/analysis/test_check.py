@@ -47,6 +47,7 @@ def test_enough_sound_text_passes(write, small):
     ("chance", "headline"),
     [
         (0.29, "but most neighbours are unsure"),
+        (0.51, "but nearly half"),
         (0.6, "and most"),
         (None, "but with these settings"),
     ],
@@ -54,7 +55,7 @@ def test_enough_sound_text_passes(write, small):
 def test_the_headline_says_what_a_sound_text_is_worth(chance, headline):
     verdict = findings.verdict([Finding("size", "good", "It is large.")], chance)
     assert verdict.startswith(f"The text is sound, {headline}")
-    assert ("Rely only on those with a chance of 0.7" in verdict) == (chance == 0.29)
+    assert ("Rely only on those with a chance of 0.7" in verdict) == (chance in (0.29, 0.51))
 
 
 def test_other_methods_are_a_table_on_request_and_change_no_finding(corpus, small):

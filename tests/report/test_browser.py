@@ -674,7 +674,8 @@ def test_right_to_left_glosses_and_citations_keep_the_page_s_order(page, crowded
 @pytest.mark.parametrize(
     ("level", "chance", "tone"),
     [
-        ("good", 0.5, "good"),
+        ("good", 0.55, "caution"),
+        ("good", 0.6, "good"),
         ("good", 0.49, "caution"),
         ("good", None, "neutral"),
         ("caution", 0.9, "caution"),

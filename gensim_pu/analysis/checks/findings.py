@@ -14,8 +14,8 @@ _TOPICS = (
 )
 #: From this mean chance, a neighbour is more often confirmed than not.
 SURE_ENOUGH = 0.5
-_SURE = "and most neighbours should hold up in more text"
-_UNSURE = "but most neighbours are unsure"
+#: Chances may be off by 0.1, so it takes this much to say so of most neighbours.
+MOSTLY_SURE = 0.6
 _UNKNOWN = "but with these settings it is not known how sure the neighbours are"
 
 
@@ -52,12 +52,16 @@ def verdict(findings: Sequence[Finding], chance: float | None) -> str:
     worst = findings[0]
     if worst.level == BAD:
         return f"Do not trust these vectors. {worst.message}"
+    advice = f" Rely only on those with a chance of {GRADES[0].least} or more."
     if chance is None:
         state, advice = _UNKNOWN, ""
     elif chance < SURE_ENOUGH:
-        state, advice = _UNSURE, f" Rely only on those with a chance of {GRADES[0].least} or more."
+        state = "but most neighbours are unsure"
+    elif chance < MOSTLY_SURE:
+        state = "but nearly half of the neighbours are unsure"
     else:
-        state, advice = _SURE, " Look up the chance of each neighbour that you cite."
+        state = "and most neighbours should hold up in more text"
+        advice = " Look up the chance of each neighbour that you cite."
     text = f"The text is sound, {state}."
     if worst.level == CAUTION:
         text = f"Use these vectors with care. {worst.message}"
