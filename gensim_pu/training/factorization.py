@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from gensim_pu._utils.threads import thread_pool
+from gensim_pu._utils.unpickling import checked_csr
 from gensim_pu.settings import Settings
 from gensim_pu.solver import Cells, Problem, run_epochs, spectral_start
 
@@ -165,8 +166,10 @@ def _checked(name: str, matrix: Any) -> sparse.csr_array:
         )
     if max(matrix.shape) >= 2**31:
         raise ValueError(f"{name} has shape {matrix.shape}; the limit is 2**31 - 1 on each side")
-    copy = sparse.csr_array(matrix, dtype=np.float64, copy=True)
-    copy.check_format(full_check=True)
+    if matrix.format == "csc":  # Converting it would follow its offsets before they are checked.
+        return _checked(name, matrix.T).T.tocsr()
+    rows = matrix.tocsr()
+    copy = checked_csr((rows.data.astype(np.float64), rows.indices, rows.indptr), rows.shape)
     copy.sum_duplicates()
     if not np.all(np.abs(copy.data) <= MAX_VALUE):
         raise ValueError(

@@ -182,3 +182,14 @@ def test_the_partial_eigensolver_finds_the_same_directions():
     products = corner @ corner.T
     quick, full = _leading_directions(products, 5), np.linalg.eigh(products)[1][:, -5:]
     np.testing.assert_allclose(quick @ quick.T, full @ full.T, atol=0.01 * (full**2).sum(1).max())
+
+
+@pytest.mark.parametrize("layout", [sparse.csr_array, sparse.csc_array])
+@pytest.mark.parametrize("argument", ["matrix", "weights"])
+def test_factorize_refuses_offsets_that_are_out_of_order(layout, argument):
+    # SciPy's own check passes any offsets that end in 0.
+    damaged = layout(np.eye(3, dtype=int))
+    damaged.indptr[:] = 0, 3, 1, 0
+    arguments = {"matrix": layout(np.eye(3)), argument: damaged}
+    with pytest.raises(ValueError, match="out of order"):
+        factorize(vector_size=2, **arguments)
