@@ -1,7 +1,7 @@
 """Everything that decides a fit's result, checked once, and the presets."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -31,6 +31,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "subsampling": "delete",
         "ns_exponent": 0.75,
         "shift": 0.0,
+        "rho_exponent": 0.0,
         "regularization": 2**-11,
         "x_max": 10.0,
         "weight_exponent": 0.75,
@@ -79,8 +80,9 @@ class Settings:
     window: int = _setting(5, check_int, 1, MAX_WINDOW)
     min_count: int = _setting(5, check_int, 0)
     max_final_vocab: int | None = _setting(None, check_int, 2)
-    contexts: tuple[str, ...] = _setting(("passage", "stems", "positions"), _check_contexts)
+    contexts: tuple[str, ...] = _setting(("stems", "positions", "keywords"), _check_contexts)
     syntax_weight: float = _setting(1.0, check_number, 0.1, 10)
+    soft_positions: float = _setting(0.4, check_number, 0, 1)
     window_weight: str = _setting("harmonic", check_choice, ("harmonic", "linear", "uniform"))
     sample: float | None = _setting(None, check_number, 0)
     subsampling: str = _setting("weight", check_choice, ("weight", "delete"))
@@ -88,6 +90,7 @@ class Settings:
     shift: float | None = _setting(None, check_number, 0, 16)
     observed: str = _setting("positive", check_choice, ("positive", "cooccurring"))
     rho: float = _setting(0.0625, check_number, 0, 1)
+    rho_exponent: float = _setting(0.3, check_number, 0, 0.5)
     regularization: float | None = _setting(None, check_number, 1e-12, 1e6)
     x_max: float | None = _setting(None, check_number, 1e-6)
     weight_exponent: float = _setting(0.5, check_number, 0, 2)
@@ -164,15 +167,22 @@ def check_suits_bags(given: Mapping[str, Any]) -> None:
         raise ValueError(f"contexts={given['contexts']} needs {advice}")
     if given.get("preset") == "syntax":
         raise ValueError(f"preset='syntax' needs {advice}")
-    if "syntax_weight" in given:
-        raise ValueError(f"syntax_weight needs {advice}")
+    for name in ("syntax_weight", "soft_positions"):
+        if name in given:
+            raise ValueError(f"{name} needs {advice}")
     if "window_weight" in given:
         raise ValueError(f"window_weight (or shrink_windows) needs {advice}")
 
 
-def check_syntax_weight(settings: Settings) -> None:
-    """For a `syntax_weight` that the user gave."""
-    if settings.syntax_weight != 1 and not settings.has_grammar:
+def check_suits_contexts(settings: Settings, given: Container[str]) -> None:
+    """Refuses the settings, among those that a user gave, that these contexts would ignore."""
+    uses_positions = "soft_positions" in given and settings.soft_positions
+    if uses_positions and "positions" not in settings.contexts:
+        raise ValueError(
+            f"soft_positions needs 'positions' among the contexts, which are {settings.contexts}; "
+            "add them, or leave it out"
+        )
+    if "syntax_weight" in given and settings.syntax_weight != 1 and not settings.has_grammar:
         raise ValueError(
             f"syntax_weight weighs the contexts that carry grammar, and {settings.contexts} has "
             "none; leave it out, or add 'positions' to contexts"

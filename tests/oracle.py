@@ -57,6 +57,35 @@ def pmi(counts, exponent=0.75):
     return np.where(counts > 0, values, -np.inf)
 
 
+def stretches(counts, exponent):
+    """Each column's s. A sum under 1 counts as 1."""
+    sums = counts.sum(axis=0)
+    typical = np.prod(np.maximum(sums, 1) ** (sums**0.4 / np.sum(sums**0.4)))
+    return np.sqrt((np.maximum(sums, 1) / typical) ** exponent)
+
+
+def softened(vectors, counts, stem_of, confidences, strength, n_axes):
+    """`confidences` is (words, stems, places), and `stem_of` has -1 for a word without a column."""
+
+    def unit(rows):
+        norms = np.linalg.norm(rows, axis=1, keepdims=True)
+        return rows / np.where(norms > 0, norms, 1)
+
+    mean = np.average(vectors, axis=0, weights=1 / np.linalg.norm(vectors, axis=1))
+    directions = unit(vectors - mean)
+    stems = unit((counts * (stem_of == np.arange(confidences.shape[1])[:, None])) @ directions)
+    stems = stems @ np.linalg.svd(stems, full_matrices=False)[2][:n_axes].T
+    sums = np.hstack([unit(place @ stems) for place in confidences.transpose(2, 0, 1)])
+    sums -= sums.mean(axis=0)
+    weighted = np.sqrt(counts) * sums.T
+    gram = weighted @ sums
+    gram += 0.3 * np.diag(gram).mean() * np.eye(len(gram))
+    predicted = sums @ np.linalg.solve(gram, weighted @ directions)
+    predicted /= np.sqrt((predicted**2).sum(axis=1).mean())
+    turned = unit(directions + strength * predicted)
+    return mean + turned * np.linalg.norm(vectors - mean, axis=1, keepdims=True)
+
+
 class Objective:
     """Factor rows are (vector, bias). `weights` matters only where `observed`."""
 

@@ -28,6 +28,11 @@ def upgrade_model(saved: State) -> State:
     return saved
 
 
+def upgrade_settings(settings: State) -> State:
+    """A model's or a study's. The settings that the releases lacked are switched off."""
+    return {"rho_exponent": 0.0, "soft_positions": 0.0} | settings
+
+
 def _from_1_to_5(saved: State) -> None:
     learned, prior = saved["learned"], saved["sources"]["prior"]
     saved["parameters"]["settings"]["syntax_weight"] = 1.0
@@ -43,6 +48,7 @@ def _from_1_to_5(saved: State) -> None:
 
 def _from_5_to_6(saved: State) -> None:
     learned, sources = saved["learned"], saved["sources"]
+    saved["parameters"]["settings"] = upgrade_settings(saved["parameters"]["settings"])
     sources["query_processor"] = None
     if sources["processor"] is None and learned["vocabulary"]:
         # A model of ready-made tokens split its queries by the first rules.
@@ -51,6 +57,7 @@ def _from_5_to_6(saved: State) -> None:
         sources["query_processor"] = TextProcessor(tokenizer).to_state()
     if learned["space"]:
         fit = learned["space"]["fit"]
+        fit["settings"] = upgrade_settings(fit["settings"])
         fit["shaping"] = shaping_of(fit["settings"]["contexts"])
     phrases = sources["processor"] and sources["processor"]["phrases"]
     log = {"batches": (), "whole": {"exact": 0, "masked": 0}}

@@ -8,12 +8,13 @@ _SPELLING_RULES = {
     2: {"shortest": 2, "edge_weight": 1.4, "half_trusted_count": 0, "rare_lean": 0.0},
     3: {"shortest": 2, "edge_weight": 1.4, "half_trusted_count": 0, "rare_lean": 0.75},
 }
+_IN_EVERY_RULE = {"start_weight": 1.0, "half_own_count": 80, "own_power": 1.0}
 
 
 def upgrade_subwords(attributes: dict[str, Any]) -> dict[str, Any]:
     rule = attributes.get("spelling_rule", 1)
     if isinstance(rule, int):
-        rule = dict(_SPELLING_RULES[rule])
+        rule = _SPELLING_RULES[rule] | _IN_EVERY_RULE
     return attributes | {"spelling_rule": rule}
 
 
@@ -28,7 +29,7 @@ def shaping_of(contexts: tuple[str, ...]) -> dict[str, Any]:
     return {
         "centres_directions": has_stems,
         "frequency_damping": 0.5 if has_stems else 0.0,
-        "spelling": _SPELLING_RULES[rule],
+        "spelling": _SPELLING_RULES[rule] | _IN_EVERY_RULE,
         "uses_rare_stems": True,
     }
 

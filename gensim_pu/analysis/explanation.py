@@ -13,6 +13,7 @@ from gensim_pu._utils.validation import check_int
 from gensim_pu.analysis.inputs import AnalysisInput, check_model
 from gensim_pu.corpus.concordance import Concordance
 from gensim_pu.counts import context_of, keep_probabilities, saved_kinds
+from gensim_pu.counts.ppmi import column_stretches
 from gensim_pu.counts.tokens import stems_of
 from gensim_pu.model import PUModel, view_of
 from gensim_pu.solver import Cells
@@ -228,7 +229,9 @@ def _predicted(fit: Fit, rows: list[int]) -> ByKind:
         for kind in saved_kinds(fit.contexts):
             contexts = fit.contexts[kind]
             products = words[:, :-1] @ contexts[:, :-1].T
-            predicted[kind] = (products + words[:, -1:] + contexts[:, -1]).clip(0)
+            targets = (products + words[:, -1:] + contexts[:, -1]).clip(0)
+            stretches = column_stretches(fit.column_sums[kind], fit.settings.rho_exponent)
+            predicted[kind] = targets / stretches
     return predicted
 
 
@@ -242,13 +245,18 @@ def _counted(
         counted = CountedText.of(text, vocabulary, settings, workspace)
         fit = fit or last(counted.solve(settings))
     rows = vocabulary.index[a], vocabulary.index[b]
-    ppmi, confidence = np.stack([_row(counted.problem.by_row, row) for row in rows], axis=1)
-    spans = {kind: counted.columns[kind] for kind in saved_kinds(counted.columns)}
+    targets, weights = np.stack([_row(counted.problem.by_row, row) for row in rows], axis=1)
+    ppmi, evidence = {}, {}
+    for kind in saved_kinds(counted.columns):
+        span = counted.columns[kind]
+        stretches = column_stretches(counted.column_sums[kind], settings.rho_exponent)
+        ppmi[kind] = targets[:, span] / stretches
+        evidence[kind] = ppmi[kind] * weights[:, span] * stretches**2
     return (
         fit.keyed_vectors(workers),
         replace(fit, stems=counted.stems, settings=settings.for_corpus(text.n_tokens)),
-        {kind: ppmi[:, span] for kind, span in spans.items()},
-        {kind: ppmi[:, span] * confidence[:, span] for kind, span in spans.items()},
+        ppmi,
+        evidence,
     )
 
 

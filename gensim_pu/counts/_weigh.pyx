@@ -57,6 +57,7 @@ def ppmi_cells(
     const int64_t[::1] indptr,
     const float[::1] row_factors,
     const float[::1] column_factors,
+    const float[::1] stretches,
     bint positive_only,
     float x_max,
     float exponent,
@@ -66,20 +67,23 @@ def ppmi_cells(
     """`(indptr, cells)`, with PMI = log(count * row factor * column factor).
 
     A cell's target is scale * max(PMI, 0), and its weight is min(1, (count / x_max) ** exponent).
+    The target is then multiplied by its column's stretch, and the weight divided by the square.
     """
     cdef int64_t n_rows = indptr.shape[0] - 1, row, at, kept = 0
     kept_indptr_array = np.zeros(n_rows + 1, np.int64)
     cells_array = np.empty(counts.shape[0], COMPACT_CELL)
     cdef int64_t[::1] kept_indptr = kept_indptr_array
     cdef CompactCell[::1] cells = cells_array
-    cdef float ratio, target, share, one = 1, half = 0.5
+    cdef float ratio, target, share, stretch, one = 1, half = 0.5
     with nogil:
         for row in range(n_rows):
             for at in range(indptr[row], indptr[row + 1]):
                 ratio = counts[at] * row_factors[row] * column_factors[columns[at]]
                 share = min(one, counts[at] / x_max)
                 share = sqrtf(share) if exponent == half else powf(share, exponent)
-                target = scale * logf(max(ratio, one))
+                stretch = stretches[columns[at]]
+                share = min(one, share / (stretch * stretch))
+                target = stretch * scale * logf(max(ratio, one))
                 cells[kept] = compact(first_column + columns[at], target, share)
                 kept += (ratio > one) | (not positive_only)
             kept_indptr[row + 1] = kept

@@ -27,6 +27,7 @@ class CountSettings(NamedTuple):
     ns_exponent: float
     shift: float
     observed: str
+    rho_exponent: float
     x_max: float
     weight_exponent: float
     syntax_weight: float
@@ -38,8 +39,8 @@ class ColumnKind:
 
     `counter(shard)` gives the function that counts a span of rows in that shard. Its sums are
     integers, so they add up across shards to the same bits in any order. If its columns stand for
-    `stems`, each of those has the same number of columns, side by side. The plan sets
-    `ppmi_scale`, from `Context.scale`.
+    `stems`, each of those has the same number of columns, side by side. `shift` is added to the
+    setting of that name. The plan multiplies `ppmi_scale` by `Context.scale`.
     """
 
     name: str
@@ -49,6 +50,7 @@ class ColumnKind:
     reach: int = 1
     floor: float = 0.0
     stems: Vocabulary | None = None
+    shift: float = 0.0
     ppmi_scale: float = 1.0
 
     @property

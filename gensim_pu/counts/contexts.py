@@ -6,7 +6,7 @@ from importlib import import_module
 from gensim_pu.counts.context import Context
 
 # Their columns stand side by side in this order, so a new kind goes last.
-_NAMES = ("window", "neighbours", "passage", "stems", "positions", "frames")
+_NAMES = ("window", "neighbours", "passage", "stems", "positions", "frames", "keywords")
 
 CONTEXTS: dict[str, Context] = {
     name: import_module(f"gensim_pu.counts.{name}").CONTEXT for name in _NAMES

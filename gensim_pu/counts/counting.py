@@ -54,7 +54,8 @@ class Plan:
         kinds = [] if text.ordered else [bag_kind(weights, settings.window)]
         for context in contexts:
             scale = context.scale(settings.syntax_weight)
-            kinds += (replace(kind, ppmi_scale=scale) for kind in context.columns(tokens, settings))
+            for kind in context.columns(tokens, settings):
+                kinds.append(replace(kind, ppmi_scale=scale * kind.ppmi_scale))
         met = 2 * settings.window * counts if text.ordered else bag_lengths(text, rows_of, n_words)
         costs = 2 * counts + np.minimum(met, n_words) + 32
         # A block clears arrays as long as the vocabulary, so it must do at least that much work.

@@ -11,6 +11,9 @@ from gensim_pu.counts._weigh import ppmi_cells as weigh_block
 from gensim_pu.counts.counting import Counts, Plan
 from gensim_pu.solver.cells import COMPACT_CELL, MAX_COMPACT_COLUMNS, Block, Cells, side_by_side
 
+# Common columns have more cells, so they count for more in what is a typical column's sum.
+_TYPICAL_POWER = 0.4
+
 
 def row_factors(row_sums: np.ndarray) -> np.ndarray:
     """With `column_factors`, PMI_ij = log(Q_ij * row factor * column factor)."""
@@ -22,6 +25,17 @@ def column_factors(column_sums: np.ndarray, exponent: float) -> np.ndarray:
         column_sums, exponent, out=np.zeros_like(column_sums), where=column_sums > 0
     )
     return smoothed.sum() * row_factors(smoothed)
+
+
+def column_stretches(column_sums: np.ndarray, rho_exponent: float) -> np.ndarray:
+    """The factor s on each column's targets, whose confidences are divided by s^2.
+
+    Missing an observed cell then costs what it did, and missing an unobserved one s^2 times as
+    much. So the absence of a common context says more, and the solver still has only one `rho`.
+    """
+    logs = np.log(column_sums.clip(1))
+    typical = np.average(logs, weights=column_sums.clip(1e-9) ** _TYPICAL_POWER)
+    return np.exp(rho_exponent / 2 * (logs - typical)).astype(np.float32)
 
 
 def ppmi_of(
@@ -51,11 +65,14 @@ def ppmi_cells(
     """
     store, blocks, settings = store or BlockStore(), plan.blocks, plan.settings
     column_sums = column_sums or [part.column_sums for part in counts]
-    lowering = np.exp(-settings.shift)
-    by_row = [(lowering * row_factors(part.row_sums)).astype(np.float32) for part in counts]
+    by_row = [
+        (np.exp(-settings.shift - part.kind.shift) * row_factors(part.row_sums)).astype(np.float32)
+        for part in counts
+    ]
     by_column = [
         column_factors(sums, settings.ns_exponent).astype(np.float32) for sums in column_sums
     ]
+    stretches = [column_stretches(sums, settings.rho_exponent) for sums in column_sums]
     columns = list(plan.columns.values())
     n_columns = columns[-1].stop
     if n_columns > MAX_COMPACT_COLUMNS:
@@ -72,6 +89,7 @@ def ppmi_cells(
                 *part.blocks[block](),
                 by_row[at][rows],
                 by_column[at],
+                stretches[at],
                 settings.observed == "positive",
                 settings.x_max,
                 settings.weight_exponent,

@@ -42,6 +42,33 @@ def spread_rows(
             lengths[line] = sqrt(energy)
 
 
+def sum_by_place(
+    const int64_t[::1] indptr,
+    Cell[::1] cells,
+    int32_t first_column,
+    const float[:, ::1] table,
+    float[:, :, ::1] out,
+):
+    """Adds `table[s]` times a cell's weight to `out[row, place]`, which has n places.
+
+    The cell's column is `first_column` + n s + place. Cells in other columns are skipped.
+    """
+    cdef int32_t n_places = out.shape[1], n_columns = n_places * table.shape[0], column
+    cdef int64_t row, at, t, width = table.shape[1]
+    cdef const float *source
+    cdef float *total
+    cdef float weight
+    with nogil:
+        for row in range(indptr.shape[0] - 1):
+            for at in range(indptr[row], indptr[row + 1]):
+                column = column_of(&cells[at]) - first_column
+                if 0 <= column < n_columns:
+                    weight = weight_of(&cells[at])
+                    source, total = &table[column // n_places, 0], &out[row, column % n_places, 0]
+                    for t in range(width):
+                        total[t] += weight * source[t]
+
+
 def tally_columns(Cell[::1] cells, int64_t[::1] tally):
     """Adds each column's number of cells to `tally`."""
     cdef int64_t at

@@ -26,4 +26,5 @@ def aligned(fit: Fit, earlier: Fit) -> Fit:
             normalised(fit.words[rows, :-1]), normalised(earlier.words[earlier_rows[rows], :-1])
         )
         contexts = {kind: factors @ turn for kind, factors in fit.contexts.items()}
-        return replace(fit, words=fit.words @ turn, contexts=contexts)
+        solved = None if fit.solved_words is None else fit.solved_words @ turn
+        return replace(fit, words=fit.words @ turn, contexts=contexts, solved_words=solved)

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from gensim_pu.counts import Plan, count, ppmi_cells, saved_kinds
 from gensim_pu.settings import MOST_REGULARIZATION, Settings
 from gensim_pu.solver import FixedSide, Order, Problem, improve_rows, run_epochs, spectral_start
 from gensim_pu.training.fit import Fit, carried
+from gensim_pu.training.soft_positions import softened_words
 from gensim_pu.training.workspace import Workspace
 from gensim_pu.vectors.shaping import Shaping
 
@@ -87,7 +88,7 @@ class CountedText:
             if factors.finished:
                 _warn_of_collapse(factors.rows[:, :-1], placed, settings)
             contexts = {kind: factors.columns[span] for kind, span in self.columns.items()}
-            yield Fit(
+            fit = Fit(
                 self.vocabulary,
                 settings,
                 factors.rows,
@@ -100,6 +101,11 @@ class CountedText:
                 factors.finished,
                 stems=self.stems,
             )
+            if fit.finished and settings.soft_positions and "positions" in self.columns:
+                first_column = self.columns["positions"].start
+                words = softened_words(fit, self.problem.by_row, first_column, pool)
+                fit = replace(fit, words=words, solved_words=fit.words)
+            yield fit
 
     def _start(self, settings: Settings, earlier: Fit | None) -> tuple[np.ndarray, np.ndarray]:
         """The words' factors and the contexts': afresh, or matched to `earlier`'s by name."""
@@ -108,12 +114,14 @@ class CountedText:
         if earlier is None:
             return spectral_start(problem, settings.vector_size, *penalties, settings.seed, pool)
 
-        words = carried(earlier.words, earlier.vocabulary, vocabulary)
-        contexts = np.zeros((problem.by_row.shape[1], words.shape[1]), np.float32)
         same_text = vocabulary.words == earlier.vocabulary.words and all(
             np.array_equal(sums, earlier.column_sums.get(kind, ()))
             for kind, sums in self.column_sums.items()
         )
+        words = earlier.solved_words
+        if words is None or not same_text:
+            words = carried(earlier.words, earlier.vocabulary, vocabulary)
+        contexts = np.zeros((problem.by_row.shape[1], words.shape[1]), np.float32)
         unknown = np.zeros(len(contexts), bool)
         for kind, span in self.columns.items():
             if kind in saved_kinds(earlier.contexts):

@@ -25,7 +25,8 @@ class Fit:
     `placed` marks the words that have a usable context. Rotating all the factors rotates
     the vectors alike. `finished` says that no further epoch follows. `unsaved_gram` is H^T H
     for the contexts whose factors are not saved. `stems` names the columns of the saved kinds
-    that do not have one for each word.
+    that do not have one for each word. If soft positions have turned the `words`, `solved_words`
+    has them as the solver left them, for more epochs on the same text. It is never saved.
     """
 
     vocabulary: Vocabulary
@@ -40,6 +41,7 @@ class Fit:
     finished: bool = True
     unsaved_gram: np.ndarray | None = None
     stems: dict[str, Vocabulary] = field(default_factory=dict)
+    solved_words: np.ndarray | None = None
 
     @property
     def left_out(self) -> list[str]:

@@ -16,10 +16,12 @@ from gensim_pu._utils.messages import argument
 from gensim_pu._utils.threads import resolve_workers
 from gensim_pu.corpus.encoded import CHUNK_IDS
 from gensim_pu.counts import CONTEXTS, keep_probabilities
+from gensim_pu.counts.positions import REACH
 from gensim_pu.counts.shards import MAX_SHARD_IDS
 from gensim_pu.settings import Settings
 from gensim_pu.solver import corner_height
 from gensim_pu.solver.cells import COMPACT_CELL
+from gensim_pu.training.soft_positions import N_AXES
 
 # Measured sizes in bytes.
 _IMPORTS_BYTES = 100 * 2**20
@@ -150,6 +152,9 @@ def _parts(n_tokens: int, counts: np.ndarray, settings: Settings, on_disk: bool)
         2 * _WORKER_BYTES, 8 * 2**20 + 24 * cells
     )
     work += _WORD_BYTES * n_words
+    if settings.soft_positions and "positions" in settings.contexts:
+        # The neighbours' sums, a weighted copy of them, and the turned words.
+        work += 4 * n_words * (2 * 2 * REACH * min(N_AXES, size) + size)
     if settings.subwords:  # Blending comes after the last epoch, and reuses its room.
         work += max(0, n_words * (_NGRAM_BYTES_PER_WORD + 40 * size) - factors / 2 - held_cells)
     return {

@@ -26,8 +26,11 @@ class Shaping(NamedTuple):
             return cls(False, 0.0, SpellingRule(shortest=3, edge_weight=1.0, half_trusted_count=10))
         # Frames are for tagging, which gains if an unseen word looks like a rare one.
         rare_lean = 0.75 if "frames" in contexts else 0.0
+        spelling = SpellingRule(
+            rare_lean=rare_lean, start_weight=1.6, half_own_count=50, own_power=0.5
+        )
         # Words should not be neighbours for being equally rare, but a tagger can use their rarity.
-        return cls(True, 0.5, SpellingRule(rare_lean=rare_lean))
+        return cls(True, 0.5, spelling)
 
     def to_state(self) -> dict[str, Any]:
         return self._asdict() | {"spelling": self.spelling._asdict()}

@@ -15,15 +15,20 @@ MAX_LETTERS = 100
 class SpellingRule(NamedTuple):
     """How spelling is used, with n-grams from `shortest` characters up.
 
-    An n-gram at either end of a word weighs `edge_weight` times more. A word seen f times counts
-    f / (f + `half_trusted_count`) in the regression. An unseen word leans by `rare_lean` in the
-    mean direction of the rarest known words, which helps a tagger but blurs its neighbours.
+    An n-gram at either end of a word weighs `edge_weight` times more, and at its start
+    `start_weight` times that. A word seen f times counts f / (f + `half_trusted_count`) in the
+    regression. In its vector, the odds of its own direction against its spelling's are
+    (f / `half_own_count`) ** `own_power`. An unseen word leans by `rare_lean` in the mean direction
+    of the rarest known words, which helps a tagger but blurs its neighbours.
     """
 
     shortest: int = 2
     edge_weight: float = 1.4
     half_trusted_count: int = 0
     rare_lean: float = 0.0
+    start_weight: float = 1.0
+    half_own_count: int = 80
+    own_power: float = 1.0
 
 
 def ngrams(word: str, shortest: int = 3) -> list[str]:
@@ -61,6 +66,7 @@ class Spellings:
         # Squared, so that a shared stem counts for far more than a shared ending.
         rarity = np.log((len(words) + 1) / n_words).astype(np.float32) ** 2
         rarity[[ngram[0] == _START or ngram[-1] == _END for ngram in index]] *= rule.edge_weight
+        rarity[[ngram[0] == _START for ngram in index]] *= rule.start_weight
         features = sparse.csr_array((rarity[indices], indices, offsets), (len(words), len(index)))
         features.sort_indices()
         features.data /= np.repeat(np.sqrt(features.power(2).sum(axis=1)), np.diff(offsets))

@@ -21,8 +21,6 @@ from gensim_pu.vectors.spelling import SpellingRule, Spellings, ngrams
 _RIDGE = 3.0
 _STEPS = 5
 _COMMON_NGRAM_WORDS = 16
-# A word seen f times keeps f / (f + HALF_OWN_COUNT) of its own direction.
-_HALF_OWN_COUNT = 80
 # A known word helps to fit the prediction from its own spelling. A new word does not, so each of
 # its uses counts this many times in the blend.
 _INFERRED_USE_WORTH = 20
@@ -181,7 +179,7 @@ def with_subwords(
         trust.astype(np.float32)[:, None] * normalised(normalised(vectors) - mean),
         pool,
     )
-    blended = _blend(vectors, predicted, counts[:, None], mean)
+    blended = _blend(vectors, predicted, counts[:, None], mean, rule)
     if rule.rare_lean:
         mean = mean + rule.rare_lean * normalised(
             normalised(vectors[counts <= 2 * counts.min()]).mean(axis=0)
@@ -199,11 +197,17 @@ def blend_new_word(
     """`vector`, inferred from `count` uses, leaning on spelling as a known word's does."""
     count *= _INFERRED_USE_WORTH
     direction = keyed._spelled_direction(word)
-    return vector if direction is None else _blend(vector, direction, count, keyed.spelling_mean)
+    if direction is None:
+        return vector
+    rule = SpellingRule(**keyed.spelling_rule)
+    return _blend(vector, direction, count, keyed.spelling_mean, rule)
 
 
-def _blend(vectors: np.ndarray, spelled: np.ndarray, counts: Any, mean: np.ndarray) -> np.ndarray:
-    own = np.float32(counts / (counts + _HALF_OWN_COUNT))
+def _blend(
+    vectors: np.ndarray, spelled: np.ndarray, counts: Any, mean: np.ndarray, rule: SpellingRule
+) -> np.ndarray:
+    evidence = counts**rule.own_power
+    own = np.float32(evidence / (evidence + rule.half_own_count**rule.own_power))
     direction = normalised(
         own * normalised(normalised(vectors) - mean) + (1 - own) * normalised(spelled)
     )

@@ -16,9 +16,11 @@ VARIANTS = {
     "defaults": {},
     "subwords": {"subwords": True},
     "window-alone": {"contexts": ["window"]},
-    "whole-words": {"contexts": ["window", "neighbours", "passage"]},
-    "no-positions": {"contexts": ["stems", "passage"]},
-    "no-passages": {"contexts": ["stems", "positions"]},
+    "whole-words": {"contexts": ["window", "neighbours", "keywords"]},
+    "no-positions": {"contexts": ["stems", "keywords"]},
+    "no-soft-positions": {"soft_positions": 0},
+    "no-keywords": {"contexts": ["stems", "positions"]},
+    "even-rho": {"rho_exponent": 0},
     "no-balance": {"balance": False},
 }
 

@@ -78,9 +78,10 @@ def test_bag_counts_equal_the_oracles(bags, window, sample):
 
 @pytest.mark.parametrize("observed", ["positive", "cooccurring"])
 @pytest.mark.parametrize(("shift", "exponent"), [(0, 0.75), (0.25, 0.5)])
-def test_cells_hold_each_kinds_ppmi_and_weights(observed, shift, exponent):
+@pytest.mark.parametrize("rho_exponent", [0, 0.5])
+def test_cells_hold_each_kinds_ppmi_and_weights(observed, shift, exponent, rho_exponent):
     options = {"observed": observed, "shift": shift, "weight_exponent": exponent, "x_max": 10}
-    plan = planned(zipf_sentences(), sample=0.003, **options)
+    plan = planned(zipf_sentences(), sample=0.003, rho_exponent=rho_exponent, **options)
     kinds = dense(plan.without_floors()).values()
     counts, pmi = np.hstack([*kinds]), np.hstack([oracle.pmi(np.float64(kind)) for kind in kinds])
     kept = (counts >= FLOOR) & (pmi > shift if observed == "positive" else True)
@@ -88,8 +89,23 @@ def test_cells_hold_each_kinds_ppmi_and_weights(observed, shift, exponent):
 
     targets, weights = ppmi_cells(count(plan, Pool()), plan, Pool()).to_sparse()
     np.testing.assert_array_equal(targets.indices, kept.nonzero()[1])
-    np.testing.assert_allclose(targets.data, np.maximum(pmi - shift, 0)[kept], atol=1 / 255)
-    np.testing.assert_allclose(weights, np.minimum(1, counts / 10)[kept] ** exponent, atol=1 / 4000)
+    stretches = np.hstack([oracle.stretches(np.float64(kind), rho_exponent) for kind in kinds])
+    ppmi = stretches * np.maximum(pmi - shift, 0)
+    confidences = np.minimum(1, np.minimum(1, counts / 10) ** exponent / stretches**2)
+    np.testing.assert_allclose(targets.data, ppmi[kept], atol=1 / 255)
+    np.testing.assert_allclose(weights, confidences[kept], atol=1 / 4000)
+
+
+def test_keywords_are_the_passages_with_a_higher_shift_and_scale():
+    sentences = [*zipf_sentences(300), [N_WORDS - 1] * 40]
+    options = {"sample": 0, "shift": 0.1, "rho_exponent": 0}
+    plan = planned(sentences, contexts=["window", "keywords"], **options)
+    pmi = oracle.pmi(oracle.passage_counts(sentences, plan.keep, PASSAGE_TOKENS))
+    expected = 1.2 * np.maximum(pmi - 0.1 - 1.3, 0)
+    assert 0 < np.count_nonzero(expected) < np.count_nonzero(pmi > 0.1)
+    targets, _ = ppmi_cells(count(plan, Pool()), plan, Pool()).to_sparse()
+    found = targets[:, plan.columns["keywords"]].toarray()
+    np.testing.assert_allclose(found, expected, atol=1 / 255)
 
 
 def test_the_floor_never_empties_a_row():

@@ -128,7 +128,7 @@ def test_syntax_weight_scales_one_side_of_the_targets(news, weight, topic, gramm
     plans = [planned(news[:20], syntax_weight=each) for each in (1, weight)]
     plain, weighted = (ppmi_cells(count(p, Pool()), p, Pool()).to_sparse()[0] for p in plans)
     for kind, span in plans[0].columns.items():
-        scale = topic if kind in ("window", "stems", "passage") else grammar
+        scale = topic if kind in ("window", "stems", "passage", "keywords") else grammar
         assert abs(weighted[:, span] - scale * plain[:, span]).max() < 0.01
 
 

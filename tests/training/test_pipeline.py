@@ -69,7 +69,7 @@ def test_going_on_from_a_fit_equals_more_epochs(news):
 def test_a_saved_fit_has_the_same_vectors_without_its_passages(news):
     whole = fit(news, SMALL)
     saved = Fit.from_state(whole.to_state())
-    assert "passage" in whole.contexts and "passage" not in saved.contexts
+    assert "keywords" in whole.contexts and "keywords" not in saved.contexts
     np.testing.assert_array_equal(saved.keyed_vectors().vectors, whole.keyed_vectors().vectors)
     assert fit(news, replace(SMALL, epochs=1), start=saved).loss < whole.loss
 
