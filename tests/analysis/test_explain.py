@@ -33,6 +33,16 @@ def test_a_corpus_gives_what_its_model_gives(model, text, small):
     assert explain(text, "tea", "mate", **small) == explain(model, "tea", "mate")
 
 
+def test_the_weight_of_unobserved_pairs_changes_no_ppmi(text, small):
+    even, uneven = (
+        {row.context: row[1:4] for row in explain(text, "tea", "mate", rho_exponent=power, **small)}
+        for power in (0, 0.5)
+    )
+    for context, (share, *ppmi) in even.items():
+        assert uneven[context][0] == pytest.approx(share, abs=0.05)
+        assert uneven[context][1:] == pytest.approx(ppmi, abs=0.01)
+
+
 def test_a_model_without_its_text_quotes_nothing(model):
     found = explain(pickle.loads(pickle.dumps(model)), "noun1x0", "noun1x1", topn=5)
     assert sum("1x" in row.context for row in found) >= 4

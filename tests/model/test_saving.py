@@ -90,6 +90,7 @@ def test_added_attributes(model, tmp_path):
 
 
 def test_a_file_holds_no_text_no_path_and_no_inner_class(make, corpus, tmp_path):
+    corpus = [corpus[1], ["a0"] * 100, *corpus]  # So that the first passage has a keyword.
     (tmp_path / "patients.txt").write_text("\n".join(map(" ".join, corpus)))
     model = make(corpus_file=tmp_path / "patients.txt", dictionary=Dictionary(corpus))
     model.save(tmp_path / "m", pickle_protocol=3)
@@ -97,7 +98,7 @@ def test_a_file_holds_no_text_no_path_and_no_inner_class(make, corpus, tmp_path)
     for content in (saved, pickle.dumps(model)):
         assert b"Rumpelstiltskin" not in content and b"patients" not in content
         assert view_of(model).text.ids()[:8].tobytes() not in content
-        assert view_of(model).fit.contexts["passage"][0].tobytes() not in content
+        assert view_of(model).fit.contexts["keywords"][0].tobytes() not in content
     stream = io.BytesIO(saved)
     for expected in ({"gensim_pu PUModel"}, set()):
         steps = pickletools.genops(stream)
