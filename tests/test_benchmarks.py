@@ -175,7 +175,9 @@ CASES = {
             "window-alone",
             "whole-words",
             "no-positions",
-            "no-passages",
+            "no-soft-positions",
+            "no-keywords",
+            "even-rho",
             "no-balance",
         )
     ],
