@@ -43,7 +43,7 @@ SETTINGS = Options(
         "--contexts",
         metavar="LIST",
         callback=split_names,
-        help="Kinds of context.  [default: passage,stems,positions]  Also: window, frames.",
+        help="Kinds of context.  [default: stems,positions,keywords]  Also: passage, frames.",
     ),
     option("--syntax-weight", type=float, help="Weight of grammar against topic.  [default: 1]"),
     option("--subwords", is_flag=True, default=None, help="Use spelling too, for rare words."),

@@ -9,7 +9,7 @@ from gensim_pu._utils.threads import resolve_workers
 from gensim_pu._utils.validation import check_flag, without_none
 from gensim_pu.corpus import EncodedText
 from gensim_pu.model.arguments import check_leftovers
-from gensim_pu.settings import PRESETS, Settings, check_suits_bags, check_syntax_weight
+from gensim_pu.settings import PRESETS, Settings, check_suits_bags, check_suits_contexts
 from gensim_pu.training.memory import parse_bytes
 from gensim_pu.training.workspace import Resources
 
@@ -61,8 +61,7 @@ class Parameters:
     def settings_for(self, text: EncodedText) -> Settings:
         """Bags of words have the window alone, and refuse a setting that needs word order."""
         if text.ordered:
-            if "syntax_weight" in self.explicit:
-                check_syntax_weight(self.settings)
+            check_suits_contexts(self.settings, self.explicit)
             return self.settings
         given = {name: getattr(self.settings, name) for name in self.explicit}
         check_suits_bags({**given, "preset": self.preset})

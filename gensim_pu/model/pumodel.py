@@ -68,6 +68,8 @@ class PUModel(SaveLoad):
         of dimensions: fewer if ``vector_size`` is less, more if the prior cannot fill the rest.
     rho : float, default 0.0625
         The weight of each unobserved pair of a word and a context, from 0 to 1. Syntax: 0.04.
+    rho_exponent : float, default 0.3
+        That weight grows with the context's frequency to this power, from 0 to 0.5. Paper: 0.
     preset : {None, "syntax", "paper"}, default None
         ``"syntax"`` is for synonyms and tagging, best with ``subwords=True``. It has the contexts
         stems, positions and frames, 150 dimensions, a ``syntax_weight`` of 0.9, a ``rho`` of 0.04,
@@ -90,16 +92,19 @@ class PUModel(SaveLoad):
         or bags of words. Words are counted again, and the dictionary is not changed.
     encoding : str, default "utf-8"
         The encoding of ``corpus_file``. A UTF-8 byte order mark is dropped.
-    contexts : sequence of str, default ("passage", "stems", "positions")
-        The kinds of context, which must include ``"window"`` or ``"stems"``. Three carry topic:
-        the ``"window"`` of nearby words, their ``"stems"`` (the first five letters), and the
+    contexts : sequence of str, default ("stems", "positions", "keywords")
+        The kinds of context, which must include ``"window"`` or ``"stems"``. Four carry topic:
+        the ``"window"`` of nearby words, their ``"stems"`` (the first five letters), the
         ``"passage"``, a run of 300 tokens across sentence ends that makes the order of the
-        sentences matter. Three carry grammar: the stems at the four nearest ``"positions"``, pairs
-        of those as ``"frames"``, and the two ``"neighbours"`` on each side as whole words. Paper:
-        window only.
+        sentences matter, and the same for its ``"keywords"`` only. Three carry grammar: the stems
+        at the four nearest ``"positions"``, pairs of those as ``"frames"``, and the two
+        ``"neighbours"`` on each side as whole words. Paper: window only.
     syntax_weight : float, default 1.0
         The weight of the contexts that carry grammar against those that carry topic, from 0.1 to
         10. More gives neighbours that can stand in for a word, and less gives those of its topic.
+    soft_positions : float, default 0.4
+        How far each word moves towards what the kinds of word at its ``"positions"`` predict, from
+        0 to 1.
     window_weight : {"harmonic", "linear", "uniform"}, default "harmonic"
         Distance d weighs ``1 / d``, ``(window + 1 - d) / window``, or 1. Paper: ``"linear"``.
     shrink_windows : bool, optional

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from gensim_pu._compat.model import upgrade_settings
 from gensim_pu._utils.files import FilePath, content_suffix, local_path, open_binary
 from gensim_pu._utils.many_fits import Execution
 from gensim_pu._utils.writing import writing
@@ -58,7 +59,7 @@ def from_state(state: State, execution: Execution) -> StudyCorpus:
         list(map(Document, state["texts"], state["metadata"], state["files"], state["locations"])),
         EncodedText.from_ids(state["tokens"], state["ids"], state["ordered"], state["n_unknown"]),
         state["processor"] and TextProcessor.from_state(state["processor"]),
-        Settings(**state["settings"]),
+        Settings(**upgrade_settings(state["settings"])),
         make_keyed_vectors(state["words"], state["counts"], state["vectors"]),
         state["unit"],
         execution,

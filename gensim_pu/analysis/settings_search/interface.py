@@ -76,7 +76,7 @@ def tune(
         The values to try for any of ``rho``, ``window``, ``vector_size``, ``contexts``,
         ``syntax_weight``, ``subwords`` and ``min_count``, as in ``{"rho": [0.03, 0.25]}``. The
         default triples ``rho``, halves and triples ``window``, doubles ``vector_size``, and
-        switches the "passage" contexts on or off. With test sets or labels, it also switches
+        switches the "keywords" contexts on or off. With test sets or labels, it also switches
         "frames" and varies ``syntax_weight``, which the held-out score cannot judge.
     documents : iterable of hashable, optional
         One label for each sentence, such as its article or speaker. Sentences with the same label

@@ -21,10 +21,11 @@ def steps_from(start: Settings, ordered: bool, labelled: bool) -> dict[str, list
     if not ordered:
         return steps
     contexts = set(start.contexts)
-    steps["contexts"] = [contexts ^ {"passage"}]
+    passages = contexts & {"passage", "keywords"} or {"keywords"}
+    steps["contexts"] = [contexts ^ passages]
     # The held-out score sees only topic, so it would drop whatever carries grammar.
     if labelled:
-        steps["contexts"] += [contexts ^ {"frames"}, contexts ^ {"passage", "frames"}]
+        steps["contexts"] += [contexts ^ {"frames"}, contexts ^ {*passages, "frames"}]
     if labelled and start.has_grammar:
         weight = start.syntax_weight
         steps["syntax_weight"] = [max(weight / 4, 0.1), min(weight * 2, 10)]

@@ -106,9 +106,10 @@ class Evidence:
         mean, covariance = self._moments
         cosines, deviation = _cosines(centres, self.unit, found), self._deviation(centres)[:, None]
         their_mean, their_deviation = self._means[found], self._deviations[found]
-        closeness = (cosines - (centres @ mean)[:, None]) / deviation
+        closeness = (cosines - _product(centres, mean)[:, None]) / deviation
         # The correlation of the two words' cosines with all the others.
-        profile = _cosines(centres @ covariance, self.unit, found) / (deviation * their_deviation)
+        profile = _cosines(_product(centres, covariance), self.unit, found)
+        profile /= deviation * their_deviation
         in_halves = [_cosines(_centres(half, asked), half, found) for half in self.halves]
         own_count = np.log1p(self.counts[asked].sum(axis=1, keepdims=True))
         their_count = np.log1p(self.counts[found])
@@ -171,7 +172,7 @@ class Evidence:
 
     def _deviation(self, unit: np.ndarray) -> np.ndarray:
         """The standard deviation of each row's cosines with the vocabulary."""
-        variance = ((unit @ self._moments[1]) * unit).sum(axis=1)
+        variance = (_product(unit, self._moments[1]) * unit).sum(axis=1)
         return np.sqrt(variance.clip(1e-3))  # Collapsed vectors have none.
 
     @cached_property
@@ -231,6 +232,11 @@ def _centres(unit: np.ndarray, asked: np.ndarray) -> np.ndarray:
 
 def _cosines(centres: np.ndarray, unit: np.ndarray, found: np.ndarray) -> np.ndarray:
     return np.einsum("ik,ijk->ij", centres, unit[found])
+
+
+def _product(rows: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """BLAS rounds a row by how many there are, which float64 keeps out of the float32 result."""
+    return (rows.astype(np.float64) @ other).astype(np.float32)
 
 
 def _numbered(keys: Iterable[str]) -> np.ndarray:
