@@ -54,6 +54,7 @@ def test_features_against_a_plain_oracle(seed):
             "small overlap": np.corrcoef(parts[word], parts[other])[0, 1],
             "neighbour's closeness": (theirs[word] - theirs.mean()) / theirs.std(),
             "profile": np.corrcoef(cosines, theirs)[0, 1],
+            "neighbourhood": normalised(unit[cosines.argsort()[-3:]].sum(axis=0)) @ unit[other],
             "not in a half": float(other == 7),
         }
         got = {name: float(features[name][line, column]) for name in expected}
@@ -128,8 +129,10 @@ def test_chances_are_as_high_as_the_share_that_more_text_confirms(seed):
         cosines[asked, found] >= least[asked],
         np.array([row.chance for row in rows]),
     )
+    assert chances.mean() == pytest.approx(confirmed.mean(), abs=0.06)
+    # The sample has only 40,000 tokens, at which the highest chances are about 0.1 too low.
     for fifth in np.array_split(chances.argsort(), 5):
-        assert chances[fifth].mean() == pytest.approx(confirmed[fifth].mean(), abs=0.1)
+        assert -0.15 < chances[fifth].mean() - confirmed[fifth].mean() < 0.05
 
 
 def test_a_pickle_keeps_the_weights_that_it_was_made_with(lee, monkeypatch):

@@ -4,7 +4,7 @@ import json
 import pickle
 from dataclasses import replace
 from pathlib import Path
-from unittest.mock import patch
+from unittest.mock import Mock, patch
 
 import click
 import numpy as np
@@ -20,6 +20,7 @@ from gensim_pu.corpus import END, EncodedText, encode
 
 # The places in a list of neighbours that the model learns from. The first ten are scored.
 PLACES = [*range(10), 14, 19, 29]
+INTERFACE = "gensim_pu.analysis.stability.interface"
 STRETCHES = {"lines": 1, "short": 1_000, "long": 10_000, "start": 10**9}
 
 
@@ -51,7 +52,8 @@ def collect(corpus, folder, language, tokens, draw, settings):
         small, large = (
             EncodedText.from_ids(text.words, p) for p in np.split(drawn[:last], [first])
         )
-        with patch("gensim_pu.analysis.stability.interface.has_chances"):  # To measure the others.
+        # The package gives no chances for some texts and settings, and this shows why.
+        with patch.multiple(INTERFACE, has_chances=Mock(), text_findings=Mock(return_value=[])):
             refits = resample(small, n_resamples=2, **settings)
         truth = unit_vectors(PUModel(large, **settings).wv, refits.wv.index_to_key)
         sample = {"language": language, "refits": refits, "truth": truth}
@@ -99,7 +101,7 @@ def judged(chances, confirmed, common):
     fifths = [(stated[at].mean(), true[at].mean()) for at in np.array_split(stated.argsort(), 5)]
     gap = max(abs(said - was) for said, was in fifths)
     shown = " ".join(f"{said:.2f}/{was:.2f}" for said, was in fifths)
-    return f"AUC {roc_auc_score(true, stated):.2f}, gap {gap:.2f}, stated/confirmed {shown}"
+    return f"AUC {roc_auc_score(true, stated):.3f}, gap {gap:.3f}, stated/confirmed {shown}"
 
 
 @main.command()

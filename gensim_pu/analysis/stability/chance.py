@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.special import expit
 
-from gensim_pu._utils.linalg import nearest, normalised
+from gensim_pu._utils.linalg import best_columns, nearest, normalised
 from gensim_pu._utils.threads import spans, thread_pool
 from gensim_pu.analysis.stability.spread import PARTS, Spread
 from gensim_pu.settings import Settings
@@ -36,25 +36,34 @@ _FITTED_OVERLAPS = 0.08, 0.55
 # `python tests/benchmarks/calibration.py fit` prints these. A change to a feature, or to one of
 # the constants above, needs new weights. A pickle keeps its own, so an old feature never changes.
 WEIGHTS = {
-    "constant": -6.577,
-    "closeness": 1.039,
-    "deviation": 0.669,
-    "disagreement": -3.394,
-    "mean rank": -0.264,
-    "worst rank": -0.057,
-    "word's count": 0.049,
-    "neighbour's count": 0.091,
-    "lower count": 0.204,
-    "same start": 1.843,
-    "vocabulary": 0.069,
-    "word list": 0.377,
-    "word's spread": -0.181,
-    "neighbour's spread": -0.017,
-    "lower spread": 0.716,
-    "overlap": 0.325,
-    "typical overlap": 4.105,
-    "overlap by typical overlap": -1.853,
-    "closeness by typical overlap": -1.186,
+    "constant": -10.122,
+    "closeness": -0.182,
+    "neighbour's closeness": 0.457,
+    "profile": 1.618,
+    "neighbourhood": 2.245,
+    "deviation": -1.054,
+    "disagreement": -1.923,
+    "mean rank": -0.185,
+    "worst rank": -0.072,
+    "not in a half": 0.279,
+    "word's count": 0.085,
+    "neighbour's count": 0.067,
+    "lower count": 0.179,
+    "same start": 2.128,
+    "same end": 0.721,
+    "numbers": 0.821,
+    "vocabulary": 0.152,
+    "word list": 0.175,
+    "word's spread": -0.141,
+    "neighbour's spread": 0.097,
+    "lower spread": 0.515,
+    "overlap": 0.496,
+    "typical overlap": 1.002,
+    "overlap by typical overlap": -2.638,
+    "closeness by typical overlap": -0.391,
+    "small overlap": -0.174,
+    "lower small spread": -0.487,
+    "closeness by small spread": 0.176,
 }
 
 
@@ -122,6 +131,7 @@ class Evidence:
             "closeness": closeness,
             "neighbour's closeness": (cosines - their_mean) / their_deviation,
             "profile": profile,
+            "neighbourhood": _cosines(self._neighbourhoods(centres), self.unit, found),
             "deviation": np.log(deviation),
             "disagreement": self._disagreement,
             "mean rank": ranks.mean(axis=0),
@@ -147,6 +157,12 @@ class Evidence:
             "closeness by small spread": closeness * small_spread,
         }
         return {name: np.broadcast_to(values, found.shape) for name, values in features.items()}
+
+    def _neighbourhoods(self, centres: np.ndarray) -> np.ndarray:
+        """The mean direction of the 1% of the words that are nearest to each centre."""
+        rivals = evenly_spaced(np.arange(len(self.unit)), _RIVALS)
+        n_nearest = min(max(len(rivals) // 100, 3), len(rivals))
+        return _centres(self.unit, rivals[best_columns(centres @ self.unit[rivals].T, n_nearest)])
 
     def _log_ranks(self, asked: np.ndarray, found: np.ndarray) -> np.ndarray:
         """(2, n_queries, topn). A thousandth is added, since the nearest word has a rank of 0."""
@@ -218,8 +234,8 @@ class Evidence:
 
 
 def has_chances(settings: Settings) -> bool:
-    """The weights were fitted on centred vectors, and are far off for others."""
-    return settings.center
+    """With the window alone or with deleted tokens, they are too high by 0.1 to 0.5."""
+    return settings.contexts != ("window",) and settings.subsampling != "delete"
 
 
 def evenly_spaced(rows: np.ndarray, most: int) -> np.ndarray:
