@@ -111,7 +111,7 @@ def leftover_attribute(class_name: str, name: str) -> Any:
 
 def may_assign(name: str, value: Any) -> bool:
     """Whether to store an attribute. Word2Vec's own are dropped if harmless, or else refused."""
-    if name in ("preset", "prior_limit"):
+    if name in ("preset", "prior_limit", "prior_quick"):
         raise TypeError(f"{name} is chosen when the model is made: PUModel({name}={value!r})")
     if name in PASSED_TO and value:
         raise TypeError(f"{name} is not an attribute: pass {name}= to {PASSED_TO[name]}")

@@ -152,6 +152,9 @@ class PUModel(SaveLoad):
     prior_strength : float, optional
         The prior's share of a word with equal evidence on both sides, from 0 (corpus alone) to 1
         (prior alone). By default it follows from the corpus's size and how well the two agree.
+    prior_quick : bool, default False
+        Give an encoder each word alone. By default it also reads the word in a few of the corpus's
+        sentences, which gives better vectors and takes up to ten times as long.
     trusted : bool, default False
         Open the file of ``prior`` even if it could run code, as in :meth:`load`.
     seed : int, default 1
@@ -203,7 +206,8 @@ class PUModel(SaveLoad):
     Each setting is also an attribute that shows the value in force. Assigning to one, as in
     ``model.window = 8``, is checked at once and applies to the next :meth:`train`. A new
     ``vector_size`` or ``seed`` makes that training start afresh, and a new ``min_count`` or
-    ``max_final_vocab`` needs :meth:`build_vocab` again. ``preset`` and ``prior_limit`` are fixed.
+    ``max_final_vocab`` needs :meth:`build_vocab` again. ``preset``, ``prior_limit`` and
+    ``prior_quick`` are fixed.
 
     A sentence may also be a tuple, a generator, a NumPy array of strings or a ``TaggedDocument``.
     ``TextCorpus`` and ``WikiCorpus`` are read through ``get_texts()``. In a bag of words, the
@@ -254,6 +258,7 @@ class PUModel(SaveLoad):
         prior: Any = None,
         prior_limit: int | None = None,
         prior_strength: float | None = None,
+        prior_quick: bool = False,
         trusted: bool = False,
         callbacks: Sequence[Any] = (),
         comment: Any = None,
@@ -265,7 +270,7 @@ class PUModel(SaveLoad):
             raise TypeError("encoding= is for corpus_file; pass the two together")
         callbacks = word2vec.checked_callbacks(callbacks)
         filters = WordFilters.of(trim_rule, dictionary)
-        opened = Prior.open(prior, prior_limit, prior_strength, trusted)
+        opened = Prior.open(prior, prior_limit, prior_strength, trusted, prior_quick)
         self._begin(ModelState(parameters, filters, filters, opened), callbacks)
         self.comment = comment
         self.corpus_count = self.corpus_total_words = self.train_count = 0
@@ -547,7 +552,10 @@ class PUModel(SaveLoad):
             self._check_not_edited()
             was_read = id(corpus_iterable) in self._already_read
             source = self._gensim_source(corpus_iterable, corpus_file, dictionary, encoding, True)
+            was_listed = state.training.listed is not None
             state, size = batches.with_same_text(state, source, was_read)
+            if was_listed and state.prior and state.prior.reads_text:
+                state = state.with_prior_looked_up()
             size = size or (self.corpus_count, self.corpus_total_words)
             for unit, told, seen in zip(_UNITS, (total_examples, total_words), size, strict=True):
                 if told and told != seen:
@@ -1081,6 +1089,12 @@ class PUModel(SaveLoad):
         """The most words that the prior may add, or None for no limit."""
         prior = self._state.prior
         return None if prior is None else prior.limit
+
+    @property
+    def prior_quick(self) -> bool:
+        """Whether an encoder is to be given each word alone."""
+        prior = self._state.prior
+        return prior is not None and prior.rule.quick
 
     @property
     def prior_strength(self) -> float | None:

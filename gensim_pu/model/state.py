@@ -177,10 +177,18 @@ class ModelState:
 
     def with_prior_looked_up(self) -> "ModelState":
         """With the prior's vectors for the words that are chosen."""
-        prior, words = self.prior, self.training.chosen_words
+        prior, training, words = self.prior, self.training, self.training.chosen_words
         if prior is None or words is None:
             return self
-        return replace(self, prior=prior.for_words(words.words, self.parameters.resources.progress))
+        if prior.reads_text:
+            # Words that were added by their counts wait for the text that `train` brings.
+            words = training.vocabulary or words
+            # A word is read once, unless the earlier words are too few to scale the new ones by.
+            is_outgrown = training.fit is None or len(words) > 2 * len(training.fit.vocabulary)
+            if is_outgrown and training.text is not None:
+                prior = replace(prior, kept=None)
+        text, progress = training.history and training.history.text, self.parameters.resources.progress
+        return replace(self, prior=prior.for_words(words.words, progress, text))
 
     def given_prior(self, source: Any) -> "ModelState":
         """With another prior, or the same one back after loading."""
@@ -190,7 +198,7 @@ class ModelState:
         if old is None or source is None:
             new = Prior.open(source)
         else:
-            new = Prior.open(source, old.limit, old.strength)
+            new = old.with_source(source)
         if is_trained and old and new and new.size != old.size:
             raise ValueError(
                 f"this model was trained with a prior of {old.size} dimensions, and this one "

@@ -1,4 +1,4 @@
-"""A sentence encoder as a prior. Nothing here imports PyTorch."""
+"""A sentence encoder that is given each word alone. Nothing here imports PyTorch."""
 
 import json
 import logging
@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from tqdm.auto import tqdm
 
+from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.messages import first_few, warn
 from gensim_pu._utils.threads import spans
 from gensim_pu.prior.vectors import PriorVectors, require_shared, standardize
@@ -24,21 +25,42 @@ def is_encoder(candidate: Any) -> bool:
 
 
 class EncoderSource:
-    """Encodes each word alone, and only once however often the vocabulary grows."""
+    """Encodes each word alone, and only once however often the vocabulary grows.
 
-    def __init__(self, encoder: Any) -> None:
-        self._encoder = encoder
-        self._prompt = _prompt_option(encoder)
+    With `splits_terms`, the encoder sees `heart_failure` as two words. `probe` is the unit vector
+    of a fixed text, which tells one encoder from another.
+    """
+
+    def __init__(self, encoder: Any, splits_terms: bool = True) -> None:
+        self.encoder, self.prompt = encoder, _prompt(encoder)
+        self._splits_terms = splits_terms
         self._speller = _Speller(getattr(encoder, "tokenizer", None))
         self._encoded: dict[str, np.ndarray] = {}
         self._reported: set[str] = set()
-        self.size = self._encode(["a"]).shape[1]
+        self.probe = normalised(self._encode(["a"])[0])
+        self.size = len(self.probe)
 
     def look_up(self, words: list[str], limit: int | None, progress: bool) -> PriorVectors:
-        n_pieces = {word: self._speller.count_pieces(word) for word in words}
+        pieces = self.count_pieces(words)
+        vectors = self.encode(pieces, progress)
+        standardize(vectors, vectors)
+        return self.as_prior(pieces, vectors)
+
+    def shown(self, word: str) -> str:
+        """The word as the encoder gets it."""
+        if self._splits_terms and word.strip("_"):
+            return word.strip("_").replace("_", " ")
+        return word
+
+    def count_pieces(self, words: list[str]) -> dict[str, int]:
+        """The words that the tokeniser can spell, each with its number of pieces."""
+        n_pieces = {word: self._speller.count_pieces(self.shown(word)) for word in words}
         pieces = {word: n for word, n in n_pieces.items() if n}
         require_shared(len(pieces), words, ", and the encoder's tokeniser cannot spell most words")
         self._report_unspellable([word for word in words if word not in pieces])
+        return pieces
+
+    def encode(self, pieces: dict[str, int], progress: bool) -> np.ndarray:
         # A batch is padded to its longest word.
         new = sorted((word for word in pieces if word not in self._encoded), key=pieces.__getitem__)
         logger.info("encoding %i words with the prior", len(new))
@@ -46,8 +68,10 @@ class EncoderSource:
             for span in spans(len(new), _BATCH_WORDS):
                 self._encoded.update(zip(new[span], self._encode(new[span]), strict=True))
                 bar.update(len(new[span]))
-        vectors = np.array([self._encoded[word] for word in pieces])
-        standardize(vectors, vectors)
+        return np.array([self._encoded[word] for word in pieces]).reshape(-1, self.size)
+
+    @staticmethod
+    def as_prior(pieces: dict[str, int], vectors: np.ndarray) -> PriorVectors:
         # The tokeniser keeps a word whole if it was common in the encoder's training text.
         familiarity = 1 / np.array(list(pieces.values()), np.float32)
         return PriorVectors(list(pieces), vectors, familiarity, ranked=False, complete=False)
@@ -62,8 +86,9 @@ class EncoderSource:
             )
 
     def _encode(self, words: list[str]) -> np.ndarray:
-        encoded = self._encoder.encode(
-            words, batch_size=_BATCH_WORDS, show_progress_bar=False, **self._prompt
+        prompt = {"prompt": self.prompt} if self.prompt else {}
+        encoded = self.encoder.encode(
+            list(map(self.shown, words)), batch_size=_BATCH_WORDS, show_progress_bar=False, **prompt
         )
         vectors = np.asarray(encoded, np.float32)
         if not np.isfinite(vectors).all():
@@ -72,18 +97,18 @@ class EncoderSource:
         return vectors
 
 
-def _prompt_option(encoder: Any) -> dict[str, str]:
-    """The prompt for a model that has some, but no default, which `encode` would apply itself."""
-    if getattr(encoder, "default_prompt_name", None) is not None:
-        return {}
+def _prompt(encoder: Any) -> str:
+    """The model's default prompt, or else the most fitting one that it lists."""
     listed = getattr(encoder, "prompts", None) or {}
+    if getattr(encoder, "default_prompt_name", None) is not None:
+        return listed.get(encoder.default_prompt_name) or ""
     prompts = {name.lower(): text for name, text in listed.items()}
     for name in _SIMILARITY_PROMPTS:
         if prompts.get(name):
-            return {"prompt": prompts[name]}
+            return prompts[name]
     # A tag, such as e5's "query: ", belongs on any text. A longer instruction is for search alone.
     query = prompts.get("query") or ""
-    return {"prompt": query} if len(query.split()) == 1 else {}
+    return query if len(query.split()) == 1 else ""
 
 
 class _Speller:

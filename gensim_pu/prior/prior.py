@@ -1,8 +1,8 @@
-"""The `prior`, `prior_limit` and `prior_strength` of a model."""
+"""The `prior`, with its options, of a model."""
 
 import logging
 import os
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from gensim.models import KeyedVectors
@@ -10,9 +10,12 @@ from gensim.models import KeyedVectors
 from gensim_pu._utils.files import FilePath, is_path
 from gensim_pu._utils.messages import argument
 from gensim_pu._utils.validation import check_flag, check_int, check_number
+from gensim_pu.corpus import EncodedText
 from gensim_pu.prior.encoder import EncoderSource, is_encoder
+from gensim_pu.prior.hidden_states import HiddenStates
 from gensim_pu.prior.join import Join
 from gensim_pu.prior.keyed import KeyedSource
+from gensim_pu.prior.reading import ReadingSource
 from gensim_pu.prior.translated import EVIDENCE, TranslatedSource
 from gensim_pu.prior.vectors import PriorVectors, require_shared
 from gensim_pu.settings import MAX_VECTOR_SIZE
@@ -22,6 +25,14 @@ from gensim_pu.vectors.loading import load_model_or_vectors
 logger = logging.getLogger(__name__)
 
 DEFAULT_SIZE = 300
+
+
+@dataclass(frozen=True)
+class Rule:
+    """How a prior is read and weighed. A saved model keeps its own, whatever the defaults become."""
+
+    quick: bool = False
+    splits_terms: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,24 +47,50 @@ class Prior:
     size: int
     limit: int | None
     strength: float | None
-    source: KeyedSource | EncoderSource | None = None
+    rule: Rule
+    source: KeyedSource | EncoderSource | ReadingSource | None = None
     kept: PriorVectors | None = None
     absent: tuple[str, ...] = ()
 
     @classmethod
     def open(
-        cls, prior: Any, limit: Any = None, strength: Any = None, trusted: bool = False
+        cls,
+        prior: Any,
+        limit: Any = None,
+        strength: Any = None,
+        trusted: bool = False,
+        quick: bool = False,
     ) -> "Prior | None":
         """Checks the arguments, and reads the prior if it is a path."""
         if check_flag("trusted", trusted) and not is_path(prior):
             raise TypeError("trusted= is for a prior that is given as the name of a file")
+        if check_flag("prior_quick", quick) and not is_encoder(prior):
+            raise TypeError(
+                f"{argument('prior_quick', True)} has no effect unless the prior is an encoder, "
+                "used without a lexicon; leave it out"
+            )
         if prior is None:
             if limit is not None or strength is not None:
                 name = "prior_strength" if limit is None else "prior_limit"
                 raise TypeError(f"{argument(name)} has no effect without {argument('prior')}")
             return None
         limit = None if limit is None else check_int("prior_limit", limit, 0)
-        strength, source = _checked_strength(strength), source_of(prior, trusted)
+        return cls._of(prior, limit, _checked_strength(strength), Rule(quick=bool(quick)), trusted)
+
+    def with_source(self, prior: Any) -> "Prior":
+        """Another prior under the same options, or the same one back after loading."""
+        return replace(self._of(prior, self.limit, self.strength, self.rule), kept=self.kept)
+
+    @classmethod
+    def _of(
+        cls,
+        prior: Any,
+        limit: int | None,
+        strength: float | None,
+        rule: Rule,
+        trusted: bool = False,
+    ) -> "Prior":
+        source = _encoder_source(prior, rule) if is_encoder(prior) else source_of(prior, trusted)
         if not 1 <= source.size <= MAX_VECTOR_SIZE:
             raise ValueError(
                 f"the prior must have 1 to {MAX_VECTOR_SIZE} dimensions; got {source.size}"
@@ -68,7 +105,12 @@ class Prior:
             )
         else:
             kind = "an encoder"
-        return cls(f"{kind} of {source.size} dimensions", source.size, limit, strength, source)
+        description = f"{kind} of {source.size} dimensions"
+        return cls(description, source.size, limit, strength, rule, source)
+
+    @property
+    def reads_text(self) -> bool:
+        return isinstance(self.source, ReadingSource)
 
     def with_strength(self, strength: Any) -> "Prior":
         return replace(self, strength=_checked_strength(strength))
@@ -81,9 +123,13 @@ class Prior:
         """The dimensions to fit on the corpus: more than usual only to fill `vector_size`."""
         return max(min(vector_size, usual), vector_size - self.size)
 
-    def for_words(self, words: list[str], progress: bool = False) -> "Prior":
+    def for_words(
+        self, words: list[str], progress: bool = False, text: EncodedText | None = None
+    ) -> "Prior":
         """Looks up the corpus's vocabulary. Refuses a prior that shares too little of it."""
-        if self.source is not None:
+        if isinstance(self.source, ReadingSource):
+            kept = self.source.read(words, text, self.kept, progress)
+        elif self.source is not None:
             kept = self.source.look_up(words, self.limit, progress)
         elif self.kept is not None:
             kept = self.kept
@@ -127,6 +173,7 @@ class Prior:
             "size": self.size,
             "limit": self.limit,
             "strength": self.strength,
+            "rule": asdict(self.rule),
             "lexicon": self.kept and self.kept.to_state(),
             "absent": self.absent,
         }
@@ -135,7 +182,8 @@ class Prior:
     def from_state(cls, state: dict[str, Any]) -> "Prior":
         kept = state["lexicon"] and PriorVectors.from_state(state["lexicon"])
         description, size, limit = state["description"], state["size"], state["limit"]
-        return cls(description, size, limit, state["strength"], None, kept, state["absent"])
+        strength, rule = state["strength"], Rule(**state["rule"])
+        return cls(description, size, limit, strength, rule, None, kept, state["absent"])
 
 
 def load_prior(path: FilePath, trusted: bool = False) -> KeyedVectors:
@@ -164,6 +212,12 @@ def source_of(prior: Any, trusted: bool = False) -> KeyedSource | EncoderSource:
         "prior must be KeyedVectors, the path of a word2vec, GloVe or fastText file, or a loaded "
         f"SentenceTransformer; got {type(prior).__name__}"
     )
+
+
+def _encoder_source(encoder: Any, rule: Rule) -> EncoderSource | ReadingSource:
+    alone = EncoderSource(encoder, rule.splits_terms)
+    states = None if rule.quick else HiddenStates.found_in(encoder, alone.prompt)
+    return alone if states is None else ReadingSource(alone, states)
 
 
 def _keyed_source(keyed: KeyedVectors) -> KeyedSource:

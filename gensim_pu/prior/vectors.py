@@ -12,7 +12,7 @@ from gensim_pu.prior.algebra import half_whitening
 from gensim_pu.text.spelling import lower_case
 
 BLOCK_ROWS = 2**14
-_SAMPLE_ROWS = 50_000
+SAMPLE_ROWS = 50_000
 
 
 class TooFewSharedError(ValueError):
@@ -27,7 +27,7 @@ class PriorVectors:
     is divided by that of its rank in the corpus. `complete` means that no word was left out.
 
     Translated vectors have a `trust` from 0 to 1, and the rest of each is still to be predicted
-    from the word's usage. Others have unit length.
+    from the word's usage. Others have unit length. `scaling` is for `ReadingSource`.
     """
 
     words: list[str]
@@ -36,6 +36,7 @@ class PriorVectors:
     ranked: bool
     complete: bool
     trust: np.ndarray | None = None
+    scaling: dict[str, np.ndarray] | None = None
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -70,7 +71,7 @@ def find(word: str, index: dict[str, int]) -> int:
 
 def standardize(vectors: np.ndarray, sample: np.ndarray) -> None:
     """Centres and half-whitens `vectors` in place by `sample`'s moments, then normalises them."""
-    sample = normalised(sample[:_SAMPLE_ROWS])
+    sample = normalised(sample[:SAMPLE_ROWS])
     mean = sample.mean(axis=0, dtype=np.float64).astype(np.float32)
     sample -= mean
     if np.abs(sample).max() < 1e-6:
