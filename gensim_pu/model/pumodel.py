@@ -1092,7 +1092,7 @@ class PUModel(SaveLoad):
 
     @property
     def prior_quick(self) -> bool:
-        """Whether an encoder is to be given each word alone."""
+        """Whether an encoder, as the prior, is to be given each word alone."""
         prior = self._state.prior
         return prior is not None and prior.rule.quick
 

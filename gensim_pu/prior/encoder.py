@@ -10,6 +10,7 @@ from tqdm.auto import tqdm
 from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.messages import first_few, warn
 from gensim_pu._utils.threads import spans
+from gensim_pu.prior.strength import Rule
 from gensim_pu.prior.vectors import PriorVectors, require_shared, standardize
 
 logger = logging.getLogger(__name__)
@@ -27,13 +28,12 @@ def is_encoder(candidate: Any) -> bool:
 class EncoderSource:
     """Encodes each word alone, and only once however often the vocabulary grows.
 
-    With `splits_terms`, the encoder sees `heart_failure` as two words. `probe` is the unit vector
-    of a fixed text, which tells one encoder from another.
+    `probe` is the unit vector of a fixed text, which tells one encoder from another.
     """
 
-    def __init__(self, encoder: Any, splits_terms: bool = True) -> None:
-        self.encoder, self.prompt = encoder, _prompt(encoder)
-        self._splits_terms = splits_terms
+    def __init__(self, encoder: Any, rule: Rule) -> None:
+        self._encoder, self._rule = encoder, rule
+        self.prompt = _prompt(encoder)
         self._speller = _Speller(getattr(encoder, "tokenizer", None))
         self._encoded: dict[str, np.ndarray] = {}
         self._reported: set[str] = set()
@@ -48,7 +48,7 @@ class EncoderSource:
 
     def shown(self, word: str) -> str:
         """The word as the encoder gets it."""
-        if self._splits_terms and word.strip("_"):
+        if self._rule.splits_terms and word.strip("_"):
             return word.strip("_").replace("_", " ")
         return word
 
@@ -70,10 +70,9 @@ class EncoderSource:
                 bar.update(len(new[span]))
         return np.array([self._encoded[word] for word in pieces]).reshape(-1, self.size)
 
-    @staticmethod
-    def as_prior(pieces: dict[str, int], vectors: np.ndarray) -> PriorVectors:
+    def as_prior(self, pieces: dict[str, int], vectors: np.ndarray) -> PriorVectors:
         # The tokeniser keeps a word whole if it was common in the encoder's training text.
-        familiarity = 1 / np.array(list(pieces.values()), np.float32)
+        familiarity = self._rule.encoder_odds / np.array(list(pieces.values()), np.float32)
         return PriorVectors(list(pieces), vectors, familiarity, ranked=False, complete=False)
 
     def _report_unspellable(self, words: list[str]) -> None:
@@ -87,7 +86,7 @@ class EncoderSource:
 
     def _encode(self, words: list[str]) -> np.ndarray:
         prompt = {"prompt": self.prompt} if self.prompt else {}
-        encoded = self.encoder.encode(
+        encoded = self._encoder.encode(
             list(map(self.shown, words)), batch_size=_BATCH_WORDS, show_progress_bar=False, **prompt
         )
         vectors = np.asarray(encoded, np.float32)

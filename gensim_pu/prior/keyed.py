@@ -9,7 +9,7 @@ from gensim.models import KeyedVectors
 from scipy.sparse import csr_array
 
 from gensim_pu._utils.linalg import lengths
-from gensim_pu.prior.strength import rank_familiarity, zipf_frequency
+from gensim_pu.prior.strength import DEFAULT_RULE, Rule, zipf_frequency
 from gensim_pu.prior.vectors import PriorVectors, find, lower_cases, require_shared, standardize
 from gensim_pu.text.spelling import APOSTROPHES
 from gensim_pu.text.tokenizer import Tokenizer
@@ -31,6 +31,7 @@ _STANDARDIZING_WORDS = 50_000
 @dataclass(frozen=True, eq=False)
 class KeyedSource:
     keyed: KeyedVectors
+    rule: Rule = DEFAULT_RULE
 
     @property
     def size(self) -> int:
@@ -53,10 +54,11 @@ class KeyedSource:
         standardize(vectors, entries.vectors(slice(_STANDARDIZING_WORDS)))
         # Words in alphabetical order say nothing about their frequency.
         ranked = entries.names[:1000] != sorted(entries.names[:1000])
+        familiarity = self.rule.vector_familiarity(ranks, len(entries.names))
         return PriorVectors(
             [*found, *(entries.names[at] for at in added), *guesses],
             vectors,
-            rank_familiarity(ranks) if ranked else np.ones(len(ranks), np.float32),
+            familiarity if ranked else np.ones(len(ranks), np.float32),
             ranked,
             complete=len(added) == len(lacking) and type(self.keyed) is KeyedVectors,
         )

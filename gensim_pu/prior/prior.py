@@ -16,6 +16,7 @@ from gensim_pu.prior.hidden_states import HiddenStates
 from gensim_pu.prior.join import Join
 from gensim_pu.prior.keyed import KeyedSource
 from gensim_pu.prior.reading import ReadingSource
+from gensim_pu.prior.strength import DEFAULT_RULE, Rule
 from gensim_pu.prior.translated import EVIDENCE, TranslatedSource
 from gensim_pu.prior.vectors import PriorVectors, require_shared
 from gensim_pu.settings import MAX_VECTOR_SIZE
@@ -25,14 +26,6 @@ from gensim_pu.vectors.loading import load_model_or_vectors
 logger = logging.getLogger(__name__)
 
 DEFAULT_SIZE = 300
-
-
-@dataclass(frozen=True)
-class Rule:
-    """How a prior is read and weighed. A saved model keeps its own, whatever the defaults become."""
-
-    quick: bool = False
-    splits_terms: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +83,11 @@ class Prior:
         rule: Rule,
         trusted: bool = False,
     ) -> "Prior":
-        source = _encoder_source(prior, rule) if is_encoder(prior) else source_of(prior, trusted)
+        source: KeyedSource | EncoderSource | ReadingSource = source_of(prior, trusted, rule)
+        if isinstance(source, EncoderSource) and not rule.quick:
+            states = HiddenStates.found_in(prior, source.prompt)
+            if states is not None:
+                source = ReadingSource(source, states)
         if not 1 <= source.size <= MAX_VECTOR_SIZE:
             raise ValueError(
                 f"the prior must have 1 to {MAX_VECTOR_SIZE} dimensions; got {source.size}"
@@ -197,13 +194,16 @@ def load_prior(path: FilePath, trusted: bool = False) -> KeyedVectors:
     return vectors_of(loaded, os.fspath(path))
 
 
-def source_of(prior: Any, trusted: bool = False) -> KeyedSource | EncoderSource:
+def source_of(
+    prior: Any, trusted: bool = False, rule: Rule = DEFAULT_RULE
+) -> KeyedSource | EncoderSource:
     if is_path(prior):
         prior = load_prior(prior, trusted)
     if isinstance(getattr(prior, "wv", prior), KeyedVectors):
-        return _keyed_source(vectors_of(prior, "the prior"))
+        keyed = vectors_of(prior, "the prior")
+        return TranslatedSource(keyed) if EVIDENCE in keyed.expandos else KeyedSource(keyed, rule)
     if is_encoder(prior):
-        return EncoderSource(prior)
+        return EncoderSource(prior, rule)
     if hasattr(prior, "translations"):
         raise TypeError(
             "a Lexicon has no vectors: pass prior=lexicon.translate(vectors_or_encoder)"
@@ -212,16 +212,6 @@ def source_of(prior: Any, trusted: bool = False) -> KeyedSource | EncoderSource:
         "prior must be KeyedVectors, the path of a word2vec, GloVe or fastText file, or a loaded "
         f"SentenceTransformer; got {type(prior).__name__}"
     )
-
-
-def _encoder_source(encoder: Any, rule: Rule) -> EncoderSource | ReadingSource:
-    alone = EncoderSource(encoder, rule.splits_terms)
-    states = None if rule.quick else HiddenStates.found_in(encoder, alone.prompt)
-    return alone if states is None else ReadingSource(alone, states)
-
-
-def _keyed_source(keyed: KeyedVectors) -> KeyedSource:
-    return TranslatedSource(keyed) if EVIDENCE in keyed.expandos else KeyedSource(keyed)
 
 
 def _checked_strength(strength: Any) -> float | None:

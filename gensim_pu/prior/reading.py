@@ -59,19 +59,22 @@ class ReadingSource:
         uses = np.zeros_like(alone)
         if text is not None and text.ordered:
             self._add_uses(uses[:, : self._states.size], text, words, new, costs, progress)
+        elif len(new) and earlier is not None and earlier.scaling is not None:
+            logger.warning("the model holds no running text, so the encoder sees each word alone")
         with serial_blas:
             scaling = scaling or self._scaling(alone[:SAMPLE_ROWS], uses[:SAMPLE_ROWS])
             for span in spans(len(new), BLOCK_ROWS):
                 summed = _centred_sum(alone[span], uses[span], scaling["means"])
                 vectors[new[span]] = normalised(summed @ scaling["whitening"])
+        if not scaling["means"][1].any():
+            scaling = None  # No use was read, so it would not fit the uses of later words.
         return replace(self._alone.as_prior(pieces, vectors), scaling=scaling)
 
     def _made(self, vectors: PriorVectors) -> bool:
-        """Whether this encoder made them, and read uses for them."""
-        scaling, probe = vectors.scaling, self._alone.probe
-        if scaling is None or not scaling["means"][1].any() or len(scaling["probe"]) != len(probe):
+        probe = self._alone.probe
+        if vectors.scaling is None or len(vectors.scaling["probe"]) != len(probe):
             return False
-        return bool(scaling["probe"] @ probe > _SAME_ENCODER_COSINE)
+        return bool(vectors.scaling["probe"] @ probe > _SAME_ENCODER_COSINE)
 
     def _add_uses(
         self,

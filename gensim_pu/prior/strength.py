@@ -1,5 +1,7 @@
 """How far each word leans on the prior. No rule here looks at labels."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from gensim_pu._utils.linalg import also_in, nearest
@@ -13,6 +15,34 @@ CHANCE_AGREEMENT = 0.02
 _FULL_AGREEMENT = 0.08
 _MIN_SAMPLE, _MAX_SAMPLE = 100, 1000
 _NEIGHBOURS = 10
+# Vectors are usually trained down to words of this count.
+_RAREST_COUNT = 5
+
+
+@dataclass(frozen=True)
+class Rule:
+    """How a prior is read and weighed. A saved model keeps its own, whatever the defaults become.
+
+    An encoder is given words alone if `quick`, and `heart_failure` as two words if `splits_terms`.
+    `encoder_odds` is its familiarity with a word of one piece. `vector_odds` multiplies that of
+    ranked vectors, whose rare words count less if `discounts_rare`.
+    """
+
+    quick: bool = False
+    splits_terms: bool = True
+    encoder_odds: float = 4.0
+    vector_odds: float = 2.0
+    discounts_rare: bool = True
+
+    def vector_familiarity(self, ranks: np.ndarray, n_words: int) -> np.ndarray:
+        """For the words at `ranks` in a prior of `n_words`."""
+        familiarity = self.vector_odds * rank_familiarity(ranks)
+        if self.discounts_rare:
+            familiarity *= reliability(_RAREST_COUNT * zipf_frequency(ranks) * n_words)
+        return familiarity
+
+
+DEFAULT_RULE = Rule()
 
 
 def zipf_frequency(ranks: np.ndarray) -> np.ndarray:

@@ -1,3 +1,5 @@
+import os
+import pickle
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -7,12 +9,15 @@ import pytest
 from gensim.test.utils import datapath
 
 from gensim_pu import PUModel
+from gensim_pu.model import view_of
 from gensim_pu.prior import Prior, prior_named
+from gensim_pu.prior.hidden_states import HiddenStates
 from gensim_pu.prior.vectors import standardize
 
 sentence_transformers = pytest.importorskip("sentence_transformers")
 modules = pytest.importorskip("sentence_transformers.models")
 tokenizers = pytest.importorskip("tokenizers")
+torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
 
 WORDS = ["police", "court", "fire", "water", "minister", "cricket", "town", "storm"]
@@ -23,14 +28,24 @@ def fetched(name):
     try:
         return prior_named(name)
     except OSError as error:
+        if os.environ.get("CI"):
+            raise
         pytest.skip(f"the model cannot be fetched: {error}")
 
 
-def test_a_real_encoder_improves_a_small_corpus_and_is_not_needed_to_load(tmp_path):
-    encoder = fetched("sentence-transformers/all-MiniLM-L6-v2")
+@pytest.fixture(scope="module")
+def minilm():
+    return fetched("sentence-transformers/all-MiniLM-L6-v2")
+
+
+@pytest.fixture(scope="module")
+def texts():
     with open(datapath("lee_background.cor"), encoding="utf-8") as file:
-        texts = file.readlines()
-    alone, both = PUModel.from_texts(texts), PUModel.from_texts(texts, prior=encoder)
+        return file.readlines()
+
+
+def test_a_real_encoder_improves_a_small_corpus_and_is_not_needed_to_load(minilm, texts, tmp_path):
+    alone, both = PUModel.from_texts(texts), PUModel.from_texts(texts, prior=minilm)
     assert both.wv.index_to_key == alone.wv.index_to_key and both.vector_size == 300
 
     def score(model):
@@ -43,6 +58,56 @@ def test_a_real_encoder_improves_a_small_corpus_and_is_not_needed_to_load(tmp_pa
         "assert 'torch' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script, tmp_path / "m.model"], check=True)
+
+
+def test_reading_repeats_and_gives_a_new_word_the_sense_of_its_uses(minilm, texts):
+    model, again = (PUModel.from_texts(texts[:25], prior=minilm) for _ in range(2))
+    np.testing.assert_array_equal(model.wv.vectors, again.wv.vectors)
+    loaded = pickle.loads(pickle.dumps(model))
+    loaded.prior = minilm
+    uses = [
+        "The {} said that the government would",
+        "The prime {} said that he was",
+        "Foreign {} says",
+    ]
+    fires = ["Firefighters fighting the {} burning in the", "The {} is burning near homes"]
+    loaded.update([use.format("zorb") for use in 2 * uses] + [f.format("quib") for f in 3 * fires])
+    kept = view_of(loaded).prior.kept
+    zorb, quib, minister, fire = kept.vectors[kept.rows_of(["zorb", "quib", "minister", "fire"])]
+    assert zorb @ minister > quib @ minister and quib @ fire > zorb @ fire
+
+
+@pytest.mark.parametrize("prompt", ["", "query: "])
+def test_a_words_state_is_that_of_its_own_pieces(minilm, prompt):
+    passages = [["the", "heart failure", "zorbishly", "b.i.d."], ["fire"]]
+    found = HiddenStates(minilm, prompt).of(passages)
+    tokenizer = minilm.tokenizer
+    for passage, states in zip(passages, found, strict=True):
+        inputs = tokenizer(prompt + " ".join(passage), return_tensors="pt")
+        with torch.no_grad():
+            layers = minilm.transformers_model(**inputs, output_hidden_states=True).hidden_states
+        stop = 1 + len(tokenizer.tokenize(prompt))
+        for word, state in zip(passage, states, strict=False):
+            start, stop = stop, stop + len(tokenizer.tokenize(word))
+            means = [layers[at][0, start:stop].double().numpy().mean(axis=0) for at in (3, 4, 6)]
+            expected = sum(mean / np.linalg.norm(mean) for mean in means)
+            np.testing.assert_allclose(state, expected, atol=1e-4)
+
+
+def test_a_word_past_the_encoders_length_has_no_state(minilm):
+    long, cut_off = HiddenStates(minilm, "").of([[" ".join(600 * ["fire"]), "water"]])[0]
+    assert long.any() and not cut_off.any()
+
+
+def test_an_encoder_whose_states_fail_sees_words_alone(minilm, caplog):
+    def without_states(**_):
+        return SimpleNamespace(hidden_states=None)
+
+    without_states.device = "cpu"
+    encoder = SimpleNamespace(encode=minilm.encode, similarity=np.dot, tokenizer=minilm.tokenizer)
+    encoder.transformers_model = without_states
+    assert not Prior.open(encoder).reads_text
+    assert "no hidden states" in caplog.text
 
 
 def test_e5_takes_its_prompt_in_python_and_from_a_folder(tmp_path):

@@ -50,7 +50,7 @@ def test_words_of_either_source_share_one_space(world, corpus, general):
 def test_a_cosine_is_the_weighted_sum_of_the_two_sources(corpus, encoder):
     prior = Prior.open(encoder, strength=0.3).for_words(corpus.index_to_key)
     counts = corpus.expandos["count"]
-    odds = 0.3 / 0.7 * np.sqrt((counts + 30) / counts)
+    odds = 4 * 0.3 / 0.7 * np.sqrt((counts + 30) / counts)
     a = odds / (1 + odds)
     expected = np.sqrt(np.outer(1 - a, 1 - a)) * cosines(corpus.vectors)
     expected += np.sqrt(np.outer(a, a)) * cosines(prior.kept.vectors)
@@ -76,6 +76,14 @@ def test_each_word_follows_the_source_in_which_it_is_commoner(world):
     wv = joined(ours, theirs, strength=0.5)
     assert wv.similarity(term, "t4w20") > 2 * wv.similarity(term, "t7w20")
     assert wv.similarity(everyday, "t7w20") > 2 * wv.similarity(everyday, "t4w20")
+
+
+def test_vectors_count_less_for_the_words_that_their_own_text_had_seldom(world):
+    words = world.words(20)
+    kept = Prior.open(world.keyed(words, 24)).for_words(words).kept
+    ranks = np.arange(len(words)) + 10
+    counts = 5 * len(words) / ranks
+    np.testing.assert_allclose(kept.familiarity, 2 * ranks**-0.75 * counts / (counts + 30), 1e-5)
 
 
 def test_rare_words_and_small_corpora_lean_on_the_prior():
@@ -225,7 +233,7 @@ def test_the_prior_is_not_changed(corpus, general):
 def test_an_encoder_is_trusted_less_for_each_piece_and_not_at_all_for_unknown_ones(world, encoder):
     with pytest.warns(UserWarning, match="cannot spell 1 word"):
         prior = Prior.open(encoder).for_words([*world.words(15), "t1w1-a-b-c", "t1w1-?"])
-    assert prior.kept.familiarity[[0, -1]].tolist() == [1, 0.25]
+    assert prior.kept.familiarity[[0, -1]].tolist() == [4, 1]
     assert prior.absent == ("t1w1-?",)
 
 
