@@ -73,7 +73,14 @@ class EncoderSource:
     def as_prior(self, pieces: dict[str, int], vectors: np.ndarray) -> PriorVectors:
         # The tokeniser keeps a word whole if it was common in the encoder's training text.
         familiarity = self._rule.encoder_odds / np.array(list(pieces.values()), np.float32)
-        return PriorVectors(list(pieces), vectors, familiarity, ranked=False, complete=False)
+        return PriorVectors(
+            list(pieces),
+            vectors,
+            familiarity,
+            ranked=False,
+            complete=False,
+            full_agreement=self._rule.encoder_agreement,
+        )
 
     def _report_unspellable(self, words: list[str]) -> None:
         new = [word for word in words if word not in self._reported]

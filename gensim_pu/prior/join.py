@@ -60,7 +60,9 @@ class Join:
                 judged = rules.worth_comparing(counts, trust)
                 unit = theirs if kept.trust is None else normalised(theirs)
                 n_tokens = corpus.expandos["count"].sum()
-                strength = _chosen_strength(ours[judged], unit[judged], counts[judged], n_tokens)
+                strength = _chosen_strength(
+                    ours[judged], unit[judged], counts[judged], n_tokens, kept.full_agreement
+                )
             join = cls(
                 kept,
                 strength,
@@ -162,10 +164,10 @@ def _side_by_side(ours: np.ndarray, theirs: np.ndarray, shares: np.ndarray) -> n
 
 
 def _chosen_strength(
-    ours: np.ndarray, theirs: np.ndarray, counts: np.ndarray, n_tokens: int
+    ours: np.ndarray, theirs: np.ndarray, counts: np.ndarray, n_tokens: int, full: float
 ) -> float:
     agreed = rules.agreement(ours, theirs, counts)
-    strength = rules.choose_strength(agreed, int(n_tokens))
+    strength = rules.choose_strength(agreed, int(n_tokens), full)
     logger.info("joining the prior with strength %.2f", strength)
     if agreed is not None and agreed < rules.CHANCE_AGREEMENT:
         logger.warning(

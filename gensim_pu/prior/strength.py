@@ -12,7 +12,7 @@ HALF_COUNT = 30
 _RANK_OFFSET = 10
 _SMALL_CORPUS_TOKENS = 250_000
 CHANCE_AGREEMENT = 0.02
-_FULL_AGREEMENT = 0.08
+FULL_AGREEMENT = 0.08
 _MIN_SAMPLE, _MAX_SAMPLE = 100, 1000
 _NEIGHBOURS = 10
 # Vectors are usually trained down to words of this count.
@@ -24,13 +24,16 @@ class Rule:
     """How a prior is read and weighed. A saved model keeps its own, whatever the defaults become.
 
     An encoder is given words alone if `quick`, and `heart_failure` as two words if `splits_terms`.
-    `encoder_odds` is its familiarity with a word of one piece. `vector_odds` multiplies that of
-    ranked vectors, whose rare words count less if `discounts_rare`.
+    `encoder_odds` is its familiarity with a word of one piece. Its full strength takes a higher
+    `encoder_agreement` than that of vectors, since it agrees a little with any text that it reads.
+    `vector_odds` multiplies the familiarity of ranked vectors, whose rare words count less if
+    `discounts_rare`.
     """
 
     quick: bool = False
     splits_terms: bool = True
     encoder_odds: float = 4.0
+    encoder_agreement: float = 0.12
     vector_odds: float = 2.0
     discounts_rare: bool = True
 
@@ -90,10 +93,10 @@ def agreement(corpus: np.ndarray, prior: np.ndarray, counts: np.ndarray) -> floa
     return float((overlap - chance) / (1 - chance))
 
 
-def choose_strength(agreed: float | None, n_tokens: int) -> float:
+def choose_strength(agreed: float | None, n_tokens: int, full: float = FULL_AGREEMENT) -> float:
     """Even odds, raised for a small corpus and lowered for a prior that contradicts the corpus."""
     odds = max(1.0, (_SMALL_CORPUS_TOKENS / max(n_tokens, 1)) ** 0.5)
     if agreed is not None:
         odds = odds if agreed >= CHANCE_AGREEMENT else 1.0  # Noise helps no corpus, however small.
-        odds *= min(1.0, max(agreed, CHANCE_AGREEMENT) / _FULL_AGREEMENT) ** 3
+        odds *= min(1.0, max(agreed, CHANCE_AGREEMENT) / full) ** 3
     return odds / (1 + odds)

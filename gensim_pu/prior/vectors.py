@@ -9,6 +9,7 @@ import numpy as np
 from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.threads import serial_blas, spans
 from gensim_pu.prior.algebra import half_whitening
+from gensim_pu.prior.strength import FULL_AGREEMENT
 from gensim_pu.text.spelling import lower_case
 
 BLOCK_ROWS = 2**14
@@ -27,7 +28,9 @@ class PriorVectors:
     is divided by that of its rank in the corpus. `complete` means that no word was left out.
 
     Translated vectors have a `trust` from 0 to 1, and the rest of each is still to be predicted
-    from the word's usage. Others have unit length. `scaling` is for `ReadingSource`.
+    from the word's usage. Others have unit length.
+
+    The prior has its full strength from `full_agreement` on. `scaling` is for `ReadingSource`.
     """
 
     words: list[str]
@@ -36,6 +39,7 @@ class PriorVectors:
     ranked: bool
     complete: bool
     trust: np.ndarray | None = None
+    full_agreement: float = FULL_AGREEMENT
     scaling: dict[str, np.ndarray] | None = None
 
     @cached_property

@@ -1,5 +1,6 @@
 """Scores of the vectors on test sets: python tests/benchmarks/quality.py --help."""
 
+import time
 from pathlib import Path
 from statistics import mean
 
@@ -34,6 +35,13 @@ def describe(wv, pairs, analogies=None):
         text += f", ANALOGY {100 * result.score:.1f}"
         text += f" (meaning {100 * result.meaning.score:.1f})" if result.meaning else ""
     return text
+
+
+def load_encoder(name, bfloat16):
+    from sentence_transformers import SentenceTransformer
+
+    encoder = SentenceTransformer(name)
+    return encoder.bfloat16() if bfloat16 else encoder
 
 
 @click.group(context_settings={"show_default": True})
@@ -73,18 +81,21 @@ def word2vec(corpus, pairs, analogies, seeds):
 @corpus_argument
 @pairs_argument
 @click.option("--encoder", required=True, help="A sentence-transformers model's name or folder.")
-def encoder(corpus, pairs, encoder):
+@click.option("--bfloat16", is_flag=True, help="Run it in half precision.")
+def encoder(corpus, pairs, encoder, bfloat16):
     """The corpus alone, an encoder alone on the corpus's words, and the encoder as the prior."""
-    from sentence_transformers import SentenceTransformer
-
-    encoder, alone = SentenceTransformer(encoder), PUModel(corpus_file=corpus).wv
+    encoder, alone = load_encoder(encoder, bfloat16), PUModel(corpus_file=corpus).wv
     rows = encoder.encode(alone.index_to_key, batch_size=256)
     encoded = KeyedVectors(rows.shape[1])
     encoded.add_vectors(alone.index_to_key, rows - rows.mean(axis=0))
-    both = PUModel(corpus_file=corpus, prior=encoder)
-    for name, wv in {"corpus": alone, "encoder, centred": encoded, "both": both.wv}.items():
+    for name, wv in {"corpus": alone, "encoder, centred": encoded}.items():
         click.echo(f"{name}: {describe(wv, pairs)}")
-    click.echo(f"strength {both.prior_strength:.2f}")
+    for name, is_quick in {"both, quick": True, "both": False}.items():
+        began = time.process_time()
+        both = PUModel(corpus_file=corpus, prior=encoder, prior_quick=is_quick)
+        click.echo(f"{name}: {describe(both.wv, pairs)}")
+        click.echo(f"strength {both.prior_strength:.2f}")
+        click.echo(f"{time.process_time() - began:.0f} s of CPU time")
 
 
 @main.command()

@@ -9,6 +9,7 @@ from statistics import mean
 import click
 import numpy as np
 from gensim.models.word2vec import LineSentence
+from quality import load_encoder
 
 from gensim_pu import PUModel
 from gensim_pu.evaluation import (
@@ -87,7 +88,9 @@ def related(wv, frequent, paths):
 )
 @click.option("--tokens", default=500_000, help="How much of each corpus to train on.")
 @click.option("--workers", default=1, help="gensim's models repeat exactly only with 1.")
-def main(relatives, pairs, tagged, methods, tokens, workers):
+@click.option("--encoder", help="A sentence-transformers model to give PUModel as its prior.")
+@click.option("--bfloat16", is_flag=True, help="Run that in half precision.")
+def main(relatives, pairs, tagged, methods, tokens, workers, encoder, bfloat16):
     """Print each method's mean scores times 100, and those of each corpus.
 
     ALIKE is the score on relatives, RELATED on rated pairs, and TAGS on tagged sentences. A CORPUS
@@ -96,13 +99,16 @@ def main(relatives, pairs, tagged, methods, tokens, workers):
     corpora = dict.fromkeys(corpus for corpus, *_ in (*relatives, *pairs, *tagged))
     if not corpora:
         raise click.UsageError("Give --relatives, --pairs or --tagged.")
+    common = {"workers": workers}
+    if encoder:
+        common["prior"] = load_encoder(encoder, bfloat16)
     for method, (model, arguments) in methods.items():
         scores = defaultdict(list)
         for corpus in corpora:
             lines, name = first_lines(corpus, tokens), Path(corpus).name.split(".")[0]
             counts = Counter(word for line in lines for word in line)
             frequent = {word for word, count in counts.items() if count >= MIN_COUNT}
-            wv = model(lines, **{"workers": workers, **arguments}).wv
+            wv = model(lines, **{**common, **arguments}).wv
             for path in (path for source, path in relatives if source == corpus):
                 scores["ALIKE"].append((name, alike(wv, frequent, path)))
             if paths := [path for source, path in pairs if source == corpus]:

@@ -94,6 +94,14 @@ def test_rare_words_and_small_corpora_lean_on_the_prior():
     assert choose_strength(0.0, 2500) == choose_strength(0.0, 10**7) < 0.02
 
 
+def test_an_encoder_needs_more_agreement_than_vectors(corpus, general, encoder, monkeypatch):
+    monkeypatch.setattr("gensim_pu.prior.strength.agreement", lambda *_: 0.06)
+    corpus.expandos["count"] *= 100
+    for source, odds in ((general, (0.06 / 0.08) ** 3), (encoder, (0.06 / 0.12) ** 3)):
+        join = Prior.open(source).for_words(corpus.index_to_key).join(corpus, 20)
+        assert join.strength == pytest.approx(odds / (1 + odds))
+
+
 def test_a_random_prior_does_no_harm_and_is_reported(world, corpus, caplog):
     wv = joined(corpus, world.keyed(world.words(15), 24, noise=1000))
     assert np.abs(cosines(wv.vectors) - cosines(corpus.vectors)).mean() < 0.01
