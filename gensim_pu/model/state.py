@@ -187,10 +187,8 @@ class ModelState:
             is_outgrown = training.fit is None or len(words) > 2 * len(training.fit.vocabulary)
             if is_outgrown and training.text is not None:
                 prior = replace(prior, kept=None)
-        text, progress = (
-            training.history and training.history.text,
-            self.parameters.resources.progress,
-        )
+        text = training.history.text if training.history else None
+        progress = self.parameters.resources.progress
         return replace(self, prior=prior.for_words(words.words, progress, text))
 
     def given_prior(self, source: Any) -> "ModelState":

@@ -17,6 +17,8 @@ def half_whitening(centred: np.ndarray) -> np.ndarray:
     A few strong directions, mostly frequency and spelling, would otherwise decide every cosine.
     The floor rises when there are too few rows to estimate the spectrum.
     """
+    if np.abs(centred).max() < 1e-6:
+        raise ValueError("the prior gives every word the same direction; pass trained vectors")
     energies, axes = principal_axes(centred)
     floor = _EIGENVALUE_FLOOR + centred.shape[1] / len(centred)
     scales = (energies / energies.mean() + floor) ** -0.25

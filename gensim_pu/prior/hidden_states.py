@@ -55,11 +55,8 @@ class HiddenStates:
             layers = self._model(**inputs.to(device), output_hidden_states=True).hidden_states
             pooling = torch.from_numpy(owns).to(device)
             depth = len(layers) - 1  # The first entry is the input's embedding.
-            states = sum(
-                torch.nn.functional.normalize(pooling @ layers[round(share * depth)].float(), dim=2)
-                for share in _DEPTHS
-            )
-        found = states.cpu().numpy()
+            chosen = torch.stack([layers[round(share * depth)].float() for share in _DEPTHS])
+            found = torch.nn.functional.normalize(pooling @ chosen, dim=3).sum(dim=0).cpu().numpy()
         if not np.isfinite(found).all():
             raise ValueError("the encoder gives NaN or infinity for a passage; load it in float32")
         return found

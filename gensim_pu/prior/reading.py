@@ -94,7 +94,7 @@ class ReadingSource:
         order = np.argsort(lengths, kind="stable")
         row_of = {word: row for row, word in enumerate(wanted.tolist())}
         logger.info("reading %i words in %i passages with the prior", len(wanted), len(passages))
-        with tqdm(total=len(order), desc="reading", unit="passage", disable=not progress) as bar:
+        with tqdm(total=len(order), desc="in use", unit="passage", disable=not progress) as bar:
             for span in balanced_spans(lengths[order], _BATCH_PIECES) if len(order) else ():
                 batch = [passage[passage != END].tolist() for passage in passages[order[span]]]
                 shown = [[self._alone.shown(words[at]) for at in passage] for passage in batch]

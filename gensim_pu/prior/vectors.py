@@ -78,8 +78,6 @@ def standardize(vectors: np.ndarray, sample: np.ndarray) -> None:
     sample = normalised(sample[:SAMPLE_ROWS])
     mean = sample.mean(axis=0, dtype=np.float64).astype(np.float32)
     sample -= mean
-    if np.abs(sample).max() < 1e-6:
-        raise ValueError("the prior gives every word the same direction; pass trained vectors")
     with serial_blas:
         whitening = half_whitening(sample)
         for span in spans(len(vectors), BLOCK_ROWS):

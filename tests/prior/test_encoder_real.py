@@ -63,18 +63,18 @@ def test_a_real_encoder_improves_a_small_corpus_and_is_not_needed_to_load(minilm
 def test_reading_repeats_and_gives_a_new_word_the_sense_of_its_uses(minilm, texts):
     model, again = (PUModel.from_texts(texts[:25], prior=minilm) for _ in range(2))
     np.testing.assert_array_equal(model.wv.vectors, again.wv.vectors)
-    loaded = pickle.loads(pickle.dumps(model))
-    loaded.prior = minilm
-    uses = [
-        "The {} said that the government would",
-        "The prime {} said that he was",
-        "Foreign {} says",
-    ]
-    fires = ["Firefighters fighting the {} burning in the", "The {} is burning near homes"]
-    loaded.update([use.format("zorb") for use in 2 * uses] + [f.format("quib") for f in 3 * fires])
-    kept = view_of(loaded).prior.kept
-    zorb, quib, minister, fire = kept.vectors[kept.rows_of(["zorb", "quib", "minister", "fire"])]
-    assert zorb @ minister > quib @ minister and quib @ fire > zorb @ fire
+
+    def cosines_after(uses):
+        loaded = pickle.loads(pickle.dumps(model))
+        loaded.prior = minilm
+        loaded.update(3 * uses)
+        kept = view_of(loaded).prior.kept
+        zorb, minister, fire = kept.vectors[kept.rows_of(["zorb", "minister", "fire"])]
+        return zorb @ minister, zorb @ fire
+
+    person = cosines_after(["The prime zorb said that he was", "The foreign zorb says he will"])
+    blaze = cosines_after(["The zorb is burning near homes", "Firefighters say a zorb is burning"])
+    assert person[0] > blaze[0] and blaze[1] > person[1]
 
 
 @pytest.mark.parametrize("prompt", ["", "query: "])
