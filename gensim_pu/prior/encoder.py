@@ -44,7 +44,7 @@ class EncoderSource:
         pieces = self.count_pieces(words)
         vectors = self.encode(pieces, progress)
         standardize(vectors, vectors)
-        return self.as_prior(pieces, vectors)
+        return self.as_prior(pieces, vectors, has_uses=False)
 
     def shown(self, word: str) -> str:
         """The word as the encoder gets it."""
@@ -70,9 +70,10 @@ class EncoderSource:
                 bar.update(len(new[span]))
         return np.array([self._encoded[word] for word in pieces]).reshape(-1, self.size)
 
-    def as_prior(self, pieces: dict[str, int], vectors: np.ndarray) -> PriorVectors:
+    def as_prior(self, pieces: dict[str, int], vectors: np.ndarray, has_uses: bool) -> PriorVectors:
+        odds = self._rule.reading_odds if has_uses else self._rule.encoder_odds
         # The tokeniser keeps a word whole if it was common in the encoder's training text.
-        familiarity = self._rule.encoder_odds / np.array(list(pieces.values()), np.float32)
+        familiarity = odds / np.array(list(pieces.values()), np.float32)
         return PriorVectors(
             list(pieces),
             vectors,

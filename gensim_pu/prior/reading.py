@@ -67,8 +67,9 @@ class ReadingSource:
                 summed = _centred_sum(alone[span], uses[span], scaling["means"])
                 vectors[new[span]] = normalised(summed @ scaling["whitening"])
         if not scaling["means"][1].any():
-            scaling = None  # No use was read, so it would not fit the uses of later words.
-        return replace(self._alone.as_prior(pieces, vectors), scaling=scaling)
+            # No use was read, so this scaling would not fit the uses of later words.
+            return self._alone.as_prior(pieces, vectors, has_uses=False)
+        return replace(self._alone.as_prior(pieces, vectors, has_uses=True), scaling=scaling)
 
     def _made(self, vectors: PriorVectors) -> bool:
         probe = self._alone.probe

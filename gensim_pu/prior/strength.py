@@ -24,15 +24,16 @@ class Rule:
     """How a prior is read and weighed. A saved model keeps its own, whatever the defaults become.
 
     An encoder is given words alone if `quick`, and `heart_failure` as two words if `splits_terms`.
-    `encoder_odds` is its familiarity with a word of one piece. Its full strength takes a higher
-    `encoder_agreement` than that of vectors, since it agrees a little with any text that it reads.
-    `vector_odds` multiplies the familiarity of ranked vectors, whose rare words count less if
-    `discounts_rare`.
+    Its familiarity with a word of one piece is `encoder_odds`, or `reading_odds` if it read uses.
+    Its full strength takes a higher `encoder_agreement` than that of vectors, since it agrees a
+    little with any text that it reads. `vector_odds` multiplies the familiarity of ranked vectors,
+    whose rare words count less if `discounts_rare`.
     """
 
     quick: bool = False
     splits_terms: bool = True
-    encoder_odds: float = 4.0
+    encoder_odds: float = 2.0
+    reading_odds: float = 3.0
     encoder_agreement: float = 0.12
     vector_odds: float = 2.0
     discounts_rare: bool = True

@@ -32,7 +32,7 @@ def test_words_are_encoded_with_the_prompt_and_counted_without(
     words = world.words(1)
     prior = Prior.open(encoder).for_words(words)
     assert encoder.seen[1:] == [expected + word for word in words]
-    assert prior.kept.familiarity.tolist() == pytest.approx([4 / len(word) for word in words])
+    assert prior.kept.familiarity.tolist() == pytest.approx([2 / len(word) for word in words])
 
 
 class Bare:

@@ -50,7 +50,7 @@ def test_words_of_either_source_share_one_space(world, corpus, general):
 def test_a_cosine_is_the_weighted_sum_of_the_two_sources(corpus, encoder):
     prior = Prior.open(encoder, strength=0.3).for_words(corpus.index_to_key)
     counts = corpus.expandos["count"]
-    odds = 4 * 0.3 / 0.7 * np.sqrt((counts + 30) / counts)
+    odds = 2 * 0.3 / 0.7 * np.sqrt((counts + 30) / counts)
     a = odds / (1 + odds)
     expected = np.sqrt(np.outer(1 - a, 1 - a)) * cosines(corpus.vectors)
     expected += np.sqrt(np.outer(a, a)) * cosines(prior.kept.vectors)
@@ -241,7 +241,7 @@ def test_the_prior_is_not_changed(corpus, general):
 def test_an_encoder_is_trusted_less_for_each_piece_and_not_at_all_for_unknown_ones(world, encoder):
     with pytest.warns(UserWarning, match="cannot spell 1 word"):
         prior = Prior.open(encoder).for_words([*world.words(15), "t1w1-a-b-c", "t1w1-?"])
-    assert prior.kept.familiarity[[0, -1]].tolist() == [4, 1]
+    assert prior.kept.familiarity[[0, -1]].tolist() == [2, 0.5]
     assert prior.absent == ("t1w1-?",)
 
 

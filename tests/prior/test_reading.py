@@ -85,7 +85,9 @@ def test_a_word_gets_the_sense_of_its_uses_unless_quick(world, sentences, encode
     quick = PUModel(text, prior=encoder, prior_quick=True, **SMALL)
     assert quick.prior_quick and not states.passages
     assert topic_by_prior(world, quick, "novel") == 0
-    assert topic_by_prior(world, PUModel(text, prior=encoder, **SMALL), "novel") == 5
+    model = PUModel(text, prior=encoder, **SMALL)
+    assert topic_by_prior(world, model, "novel") == 5
+    assert [set(view_of(each).prior.kept.familiarity) for each in (quick, model)] == [{2}, {3}]
 
 
 def test_workers_and_max_memory_do_not_change_the_vectors(sentences, encoder, states):
