@@ -1,5 +1,7 @@
 """How far each word leans on the prior. No rule here looks at labels."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from gensim_pu._utils.linalg import also_in, nearest
@@ -10,9 +12,41 @@ HALF_COUNT = 30
 _RANK_OFFSET = 10
 _SMALL_CORPUS_TOKENS = 250_000
 CHANCE_AGREEMENT = 0.02
-_FULL_AGREEMENT = 0.08
+FULL_AGREEMENT = 0.08
 _MIN_SAMPLE, _MAX_SAMPLE = 100, 1000
 _NEIGHBOURS = 10
+# Vectors are usually trained down to words of this count.
+_RAREST_COUNT = 5
+
+
+@dataclass(frozen=True)
+class Rule:
+    """How a prior is read and weighed. A saved model keeps its own, whatever the defaults become.
+
+    An encoder is given words alone if `quick`, and `heart_failure` as two words if `splits_terms`.
+    Its familiarity with a word of one piece is `encoder_odds`, or `reading_odds` if it read uses.
+    Its full strength takes a higher `encoder_agreement` than that of vectors, since it agrees a
+    little with any text that it reads. `vector_odds` multiplies the familiarity of ranked vectors,
+    whose rare words count less if `discounts_rare`.
+    """
+
+    quick: bool = False
+    splits_terms: bool = True
+    encoder_odds: float = 2.0
+    reading_odds: float = 3.0
+    encoder_agreement: float = 0.12
+    vector_odds: float = 2.0
+    discounts_rare: bool = True
+
+    def vector_familiarity(self, ranks: np.ndarray, n_words: int) -> np.ndarray:
+        """For the words at `ranks` in a prior of `n_words`."""
+        familiarity = self.vector_odds * rank_familiarity(ranks)
+        if self.discounts_rare:
+            familiarity *= reliability(_RAREST_COUNT * zipf_frequency(ranks) * n_words)
+        return familiarity
+
+
+DEFAULT_RULE = Rule()
 
 
 def zipf_frequency(ranks: np.ndarray) -> np.ndarray:
@@ -60,10 +94,10 @@ def agreement(corpus: np.ndarray, prior: np.ndarray, counts: np.ndarray) -> floa
     return float((overlap - chance) / (1 - chance))
 
 
-def choose_strength(agreed: float | None, n_tokens: int) -> float:
+def choose_strength(agreed: float | None, n_tokens: int, full: float = FULL_AGREEMENT) -> float:
     """Even odds, raised for a small corpus and lowered for a prior that contradicts the corpus."""
     odds = max(1.0, (_SMALL_CORPUS_TOKENS / max(n_tokens, 1)) ** 0.5)
     if agreed is not None:
         odds = odds if agreed >= CHANCE_AGREEMENT else 1.0  # Noise helps no corpus, however small.
-        odds *= min(1.0, max(agreed, CHANCE_AGREEMENT) / _FULL_AGREEMENT) ** 3
+        odds *= min(1.0, max(agreed, CHANCE_AGREEMENT) / full) ** 3
     return odds / (1 + odds)

@@ -9,10 +9,11 @@ import numpy as np
 from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.threads import serial_blas, spans
 from gensim_pu.prior.algebra import half_whitening
+from gensim_pu.prior.strength import FULL_AGREEMENT
 from gensim_pu.text.spelling import lower_case
 
 BLOCK_ROWS = 2**14
-_SAMPLE_ROWS = 50_000
+SAMPLE_ROWS = 50_000
 
 
 class TooFewSharedError(ValueError):
@@ -28,6 +29,8 @@ class PriorVectors:
 
     Translated vectors have a `trust` from 0 to 1, and the rest of each is still to be predicted
     from the word's usage. Others have unit length.
+
+    The prior has its full strength from `full_agreement` on. `scaling` is for `ReadingSource`.
     """
 
     words: list[str]
@@ -36,6 +39,8 @@ class PriorVectors:
     ranked: bool
     complete: bool
     trust: np.ndarray | None = None
+    full_agreement: float = FULL_AGREEMENT
+    scaling: dict[str, np.ndarray] | None = None
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -70,11 +75,9 @@ def find(word: str, index: dict[str, int]) -> int:
 
 def standardize(vectors: np.ndarray, sample: np.ndarray) -> None:
     """Centres and half-whitens `vectors` in place by `sample`'s moments, then normalises them."""
-    sample = normalised(sample[:_SAMPLE_ROWS])
+    sample = normalised(sample[:SAMPLE_ROWS])
     mean = sample.mean(axis=0, dtype=np.float64).astype(np.float32)
     sample -= mean
-    if np.abs(sample).max() < 1e-6:
-        raise ValueError("the prior gives every word the same direction; pass trained vectors")
     with serial_blas:
         whitening = half_whitening(sample)
         for span in spans(len(vectors), BLOCK_ROWS):
