@@ -50,6 +50,18 @@ def _from_5_to_6(saved: State) -> None:
     learned, sources = saved["learned"], saved["sources"]
     saved["parameters"]["settings"] = upgrade_settings(saved["parameters"]["settings"])
     sources["query_processor"] = None
+    if sources["prior"]:
+        sources["prior"]["rule"] = {
+            "quick": True,
+            "splits_terms": False,
+            "encoder_odds": 1.0,
+            "reading_odds": 1.0,
+            "encoder_agreement": 0.08,
+            "vector_odds": 1.0,
+            "discounts_rare": False,
+        }
+        if sources["prior"]["lexicon"]:
+            sources["prior"]["lexicon"].update(full_agreement=0.08, scaling=None)
     if sources["processor"] is None and learned["vocabulary"]:
         # A model of ready-made tokens split its queries by the first rules.
         words = saved["wv"]["attributes"]["index_to_key"]

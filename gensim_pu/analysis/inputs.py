@@ -16,7 +16,7 @@ from gensim_pu.training.fit import Fit
 from gensim_pu.training.pipeline import fit_vectors
 
 _CORPUS_ALONE = "an analysis weighs the evidence in the corpus alone"
-_OF_PRIORS = {"prior", "prior_limit", "prior_strength"}
+_OF_PRIORS = {"prior", "prior_limit", "prior_strength", "prior_quick"}
 _ONLY_FOR_MODELS = {*_OF_PRIORS, "max_memory", "callbacks", "trim_rule", "comment"}
 
 

@@ -20,6 +20,7 @@ _PRIOR_WEIGHT = Options(
     PRIOR.heading,
     option("--prior-limit", type=int, help="Most words to add that only the prior has."),
     option("--prior-strength", type=float, help="0 (corpus alone) to 1 (prior alone)."),
+    option("--prior-quick", is_flag=True, help="Give an encoder each word alone, not in its uses."),
 )
 
 
