@@ -112,7 +112,7 @@ def print_summary(file: str, model: Any, **more: Any) -> None:
     wv = getattr(model, "wv", model)
     facts = {"file": file, "words": len(wv), "vector_size": wv.vector_size, **more}
     if isinstance(model, PUModel):
-        facts.update(view_of(model).facts())
+        facts.update(view_of(model).facts() | more)
         facts["training_seconds"] = round(model.total_train_time, 2)
         if model.prior:
             facts["prior"] = model.prior

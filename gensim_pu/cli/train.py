@@ -64,7 +64,7 @@ def command(corpus: tuple[str, ...], output: str, include_text: bool, report: st
     if report is not None:
         running: dict[str, Any] = {"workers": model.workers, "progress": model.progress}
         write_report(model, report, title=os.path.basename(output), lexicon=lexicon, **running)
-    print_summary(output, model)
+    print_summary(output, model, holds_text=include_text)
 
 
 def _warn_of_faults(model: "PUModel") -> None:

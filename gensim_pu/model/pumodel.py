@@ -293,6 +293,7 @@ class PUModel(SaveLoad):
         texts: Any,
         *,
         phrases: Any = False,
+        learn_phrases: bool = False,
         language: str | None = None,
         lowercase: bool | None = None,
         strip_marks: bool | None = None,
@@ -313,9 +314,13 @@ class PUModel(SaveLoad):
         texts : iterable, str, path, TextReader or PUModel
             Token lists, raw texts, a path, a :class:`TextReader`, or a ``PUModel`` that holds its
             text. A lone string is a path. None and NaN count as empty texts, with a warning.
-        phrases : bool or gensim.models.phrases.Phrases, default False
-            True joins pairs of words that occur together 10 times or more with a normalised PMI
-            above 0.5, as in ``new_york``. For other settings, pass a trained ``Phrases``.
+        phrases : bool, iterable of str, str, path or gensim.models.phrases.Phrases, default False
+            True learns terms of up to five words, as in ``new_york``: runs that occur five times
+            or more, with a normalised PMI of 0.5 or more wherever they are cut. A list or a file
+            gives your own terms, of which the longest that reaches ``min_count`` is joined. A
+            trained ``Phrases`` is applied as it is.
+        learn_phrases : bool, default False
+            Learn more terms beside those that ``phrases`` lists.
         language : str, optional
             A language code, as in :func:`gensim_pu.tokenize`. A ``TextReader`` has its own value
             for this option and the next six, so they are refused beside one.
@@ -366,6 +371,7 @@ class PUModel(SaveLoad):
             texts,
             raw=True,
             phrases=phrases,
+            learn_phrases=learn_phrases,
             language=language,
             lowercase=lowercase,
             strip_marks=strip_marks,
