@@ -24,6 +24,8 @@ logger = logging.getLogger(__name__)
 
 # Sound factors have a length near 1.
 COLLAPSED_LENGTH = 0.1
+# Adding a prediction lengthened the unit vectors, so less than its weight takes it off again.
+_TURN_BACK = 0.6
 _NEW_COLUMN_STEPS = 4
 
 
@@ -101,11 +103,28 @@ class CountedText:
                 factors.finished,
                 stems=self.stems,
             )
-            if fit.finished and settings.soft_positions and "positions" in self.columns:
-                first_column = self.columns["positions"].start
-                words = softened_words(fit, self.problem.by_row, first_column, pool)
+            if self._is_softened(fit):
+                words = self._softened(fit, settings.soft_positions)
                 fit = replace(fit, words=words, solved_words=fit.words)
             yield fit
+
+    def _is_softened(self, fit: Fit) -> bool:
+        return fit.finished and fit.settings.soft_positions > 0 and "positions" in self.columns
+
+    def _softened(self, fit: Fit, weight: float) -> np.ndarray:
+        first_column = self.columns["positions"].start
+        return softened_words(fit, weight, self.problem.by_row, first_column, self.pool)
+
+    def _carried_words(self, earlier: Fit) -> np.ndarray:
+        """Turned back from their soft positions, which would otherwise pile up from fit to fit."""
+        words = carried(earlier.words, earlier.vocabulary, self.vocabulary)
+        placed = carried(earlier.placed, earlier.vocabulary, self.vocabulary)
+        if not (self._is_softened(earlier) and placed.any()):
+            return words
+        fit = replace(
+            earlier, vocabulary=self.vocabulary, words=words, placed=placed, stems=self.stems
+        )
+        return self._softened(fit, -_TURN_BACK * earlier.settings.soft_positions)
 
     def _start(self, settings: Settings, earlier: Fit | None) -> tuple[np.ndarray, np.ndarray]:
         """The words' factors and the contexts': afresh, or matched to `earlier`'s by name."""
@@ -120,7 +139,7 @@ class CountedText:
         )
         words = earlier.solved_words
         if words is None or not same_text:
-            words = carried(earlier.words, earlier.vocabulary, vocabulary)
+            words = self._carried_words(earlier)
         contexts = np.zeros((problem.by_row.shape[1], words.shape[1]), np.float32)
         unknown = np.zeros(len(contexts), bool)
         for kind, span in self.columns.items():

@@ -20,8 +20,10 @@ N_AXES = 32
 _SHRINKAGE = 0.3
 
 
-def softened_words(fit: Fit, cells: Cells, first_column: int, pool: Pool) -> np.ndarray:
-    """The fit's word factors, each turned by `soft_positions`. Lengths and biases are kept.
+def softened_words(
+    fit: Fit, weight: float, cells: Cells, first_column: int, pool: Pool
+) -> np.ndarray:
+    """The fit's word factors, each turned by `weight`. Lengths and biases are kept.
 
     `cells` go by word, and the positions' columns start at `first_column`. The result takes the
     place of the factors: saved beside them, it would give away the sums of a word's neighbours.
@@ -42,7 +44,7 @@ def softened_words(fit: Fit, cells: Cells, first_column: int, pool: Pool) -> np.
     predicted = neighbours @ ridge_regression(neighbours, directions, np.sqrt(counts), _SHRINKAGE)
     typical_length = np.sqrt(np.mean(lengths(predicted)[fit.placed] ** 2))
     # If every word has the same neighbours, the predictions are only rounding.
-    predicted *= fit.settings.soft_positions / max(typical_length, 1e-3)
+    predicted *= weight / max(typical_length, 1e-3)
 
     directions += predicted
     directions *= sizes / lengths(directions)[:, None].clip(1e-30)

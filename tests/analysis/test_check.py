@@ -55,7 +55,7 @@ def test_enough_sound_text_passes(write, small):
 def test_the_headline_says_what_a_sound_text_is_worth(chance, headline):
     verdict = findings.verdict([Finding("size", "good", "It is large.")], chance)
     assert verdict.startswith(f"The text is sound, {headline}")
-    assert ("Rely only on those with a chance of 0.7" in verdict) == (chance in (0.29, 0.51))
+    assert ("Rely only on those with a chance of 70%" in verdict) == (chance in (0.29, 0.51))
 
 
 def test_other_methods_are_a_table_on_request_and_change_no_finding(corpus, small):
@@ -75,7 +75,7 @@ def test_no_two_findings_contradict_each_other(n_tokens, fault):
         tokens = np.tile(tokens[: n_tokens // 2], 2)
     found = check(tokens.reshape(-1, 20), vector_size=20)
     good = {topic for topic, level in levels(found).items() if level == "good"}
-    if found.level == "bad":
+    if found.level == "bad" or fault == "repeated":
         assert good <= {"size", "repeats", "word order", "clean text"}
         assert found.chance is None and not found.learning_curve
     assert ("clean text" in good) == (fault is None and n_tokens >= 5_000)
@@ -90,6 +90,21 @@ def test_short_example_sentences_are_not_taken_for_shuffled(length):
     assert levels(check(lines, vector_size=8))["word order"] == "good"
     shuffled = np.random.default_rng(0).permuted(lines, axis=1)
     assert levels(check(shuffled, vector_size=8)).get("word order") != "good"
+
+
+def test_a_half_shuffled_text_is_not_called_sound_and_a_sorted_one_has_one_language():
+    lines = np.concatenate(list(TextReader(datapath("lee_background.cor"))))[:60_000].reshape(
+        -1, 20
+    )
+    assert "languages" not in levels(check(np.sort(lines), vector_size=8))
+    lines[::2] = np.random.default_rng(0).permuted(lines[::2], axis=1)
+    found = levels(check(lines, vector_size=8))
+    assert found["word order"] == "caution" and "clean text" not in found
+
+
+def test_the_headline_of_a_copied_text_names_the_copies(corpus, small):
+    verdict = check(corpus * 2, **small).verdict
+    assert "repeats earlier passages" in verdict and "not known how sure" in verdict
 
 
 def test_settings_that_the_chances_do_not_fit_get_none(write):

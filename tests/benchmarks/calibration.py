@@ -53,7 +53,7 @@ def collect(corpus, folder, language, tokens, draw, settings):
             EncodedText.from_ids(text.words, p) for p in np.split(drawn[:last], [first])
         )
         # The package gives no chances for some texts and settings, and this shows why.
-        with patch.multiple(INTERFACE, has_chances=Mock(), text_findings=Mock(return_value=[])):
+        with patch.multiple(INTERFACE, has_chances=Mock(), reasons_to_doubt_fits=lambda *_: []):
             refits = resample(small, n_resamples=2, **settings)
         truth = unit_vectors(PUModel(large, **settings).wv, refits.wv.index_to_key)
         sample = {"language": language, "refits": refits, "truth": truth}

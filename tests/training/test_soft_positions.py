@@ -30,8 +30,9 @@ def solved(**options):
 
 
 def soften(fit, counted, strength):
-    fit = replace(fit, settings=replace(fit.settings, soft_positions=strength))
-    return softened_words(fit, counted.problem.by_row, counted.columns["positions"].start, Pool())
+    return softened_words(
+        fit, strength, counted.problem.by_row, counted.columns["positions"].start, Pool()
+    )
 
 
 @pytest.mark.parametrize(("size", "strength"), [(5, 1), (N_AXES + 8, 0.4)])
@@ -78,3 +79,13 @@ def test_soft_positions_are_refused_where_they_would_do_nothing():
         PUModel(corpus_file=NEWS, contexts=["stems"], soft_positions=0.5)
     with pytest.raises(ValueError, match="soft_positions needs word order"):
         PUModel([[(0, 9), (1, 9)]], dictionary={0: "a", 1: "b"}, soft_positions=0.5)
+
+
+def test_training_a_loaded_model_again_does_not_turn_its_words_again():
+    held = loaded = PUModel(corpus_file=NEWS, vector_size=50)
+    for _ in range(4):
+        loaded = pickle.loads(pickle.dumps(loaded))
+        loaded.train(corpus_file=NEWS, epochs=4)
+        held.train(epochs=4)
+    cosines = (held.wv.get_normed_vectors() * loaded.wv.get_normed_vectors()).sum(axis=1)
+    assert cosines.mean() > 0.99

@@ -8,7 +8,7 @@ from gensim_pu.analysis.stability.chance import GRADES
 GOOD, CAUTION, BAD = "good", "caution", "bad"
 # Among findings of one level, a cause comes before its symptoms.
 _TOPICS = (
-    *("unsegmented", "markup", "size", "repeats", "word order", "languages", "marks"),
+    *("unsegmented", "markup", "repeats", "size", "word order", "languages", "marks"),
     *("unicode forms", "look-alikes", "broken words", "clean text", "collapse", "held-out score"),
     *("coverage", "rare words", "more text"),
 )
@@ -52,7 +52,7 @@ def verdict(findings: Sequence[Finding], chance: float | None) -> str:
     worst = findings[0]
     if worst.level == BAD:
         return f"Do not trust these vectors. {worst.message}"
-    advice = f" Rely only on those with a chance of {GRADES[0].least} or more."
+    advice = f" Rely only on those with a chance of {GRADES[0].least:.0%} or more."
     if chance is None:
         state, advice = _UNKNOWN, ""
     elif chance < SURE_ENOUGH:
@@ -65,6 +65,8 @@ def verdict(findings: Sequence[Finding], chance: float | None) -> str:
     text = f"The text is sound, {state}."
     if worst.level == CAUTION:
         text = f"Use these vectors with care. {worst.message}"
+        if chance is None:
+            advice = " It is not known how sure the neighbours are."
     if chance is not None and expectation(chance) not in text:
         text += f" {expectation(chance)}"
     return text + advice

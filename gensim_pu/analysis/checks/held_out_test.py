@@ -10,7 +10,7 @@ from gensim_pu._utils.linalg import normalised
 from gensim_pu._utils.many_fits import Execution
 from gensim_pu._utils.table import Table
 from gensim_pu.analysis.checks import thresholds
-from gensim_pu.analysis.checks.findings import BAD, GOOD, worst_first
+from gensim_pu.analysis.checks.findings import GOOD, worst_first
 from gensim_pu.analysis.checks.frequency_bands import (
     bands_of,
     mean_chance,
@@ -19,6 +19,7 @@ from gensim_pu.analysis.checks.frequency_bands import (
 )
 from gensim_pu.analysis.checks.result import Check, CurvePoint
 from gensim_pu.analysis.checks.scored_fits import Scored, fit_and_score
+from gensim_pu.analysis.checks.text import reasons_to_doubt_fits
 from gensim_pu.analysis.held_out_score import (
     CHANCE,
     MIN_QUESTIONS,
@@ -77,7 +78,7 @@ def run_held_out_test(
     # That no gain shows is no evidence that there is none.
     if questions.clear_gain(pu.by_question - half.by_question):
         of_fits.append(thresholds.more_text(with_half, with_all))
-    is_sound = all(finding.level != BAD for finding in (*of_text.findings, *of_fits))
+    is_sound = not reasons_to_doubt_fits([*of_text.findings, *of_fits], of_text.repeated)
     if not is_sound:  # A fit of such a text can show faults, and can vouch for nothing.
         of_fits = [finding for finding in of_fits if finding.level != GOOD]
 

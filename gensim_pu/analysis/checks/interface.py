@@ -93,8 +93,8 @@ def check(
         75%.
     word order
         How far two words that are adjacent more than once keep one order, from 0 for shuffled
-        lines to 1. Bad if it is clearly under 0.15, and withheld if that is unclear. Caution if
-        lines with sorted words hold 10% of the tokens, and bad from 50%.
+        lines to 1. Caution if it is clearly under 0.4, bad under 0.15, and withheld if unclear.
+        Also caution if lines with sorted words hold 10% of the tokens, and bad from 50%.
     unsegmented, markup, languages, marks, unicode forms, look-alikes, broken words
         Faults of the text, each with the option that mends it. Examples are words of the
         vocabulary, and never rarer words or running text. Faults are listed only if they are found,
@@ -117,7 +117,8 @@ def check(
         Given, as good, if the held-out score is clearly higher with nine tenths of the documents
         than with half.
 
-    If any finding is bad, the good ones from "collapse" onwards are withheld.
+    If any finding is bad, or over a third of the text repeats, the good findings from "collapse"
+    onwards are withheld, and so are the chances.
 
     Examples
     --------

@@ -61,11 +61,11 @@ class Check(Exportable):
         The mean chance of neighbours, by the words' counts.
     learning_curve : Table of CurvePoint
         The held-out score with half of the documents, and with all that are not held out. It is
-        empty if the level is "bad".
+        empty if the level is "bad" or over a third of the text repeats.
     chance : float or None
         The share of all words' ten nearest neighbours that ten times as much text should confirm.
-        None if the level is "bad", since chances assume a sound text, and for settings that they
-        do not fit, such as ``preset="paper"``.
+        None if the level is "bad" or over a third of the text repeats, and for settings that
+        chances do not fit, such as ``preset="paper"``.
 
     Examples
     --------

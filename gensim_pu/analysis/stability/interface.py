@@ -14,8 +14,7 @@ from gensim_pu._utils.messages import first_few, warn
 from gensim_pu._utils.table import Table, field_names
 from gensim_pu._utils.threads import serial_blas
 from gensim_pu._utils.validation import check_int
-from gensim_pu.analysis.checks.findings import BAD
-from gensim_pu.analysis.checks.text import text_findings
+from gensim_pu.analysis.checks.text import examine, reasons_to_doubt_fits
 from gensim_pu.analysis.inputs import AnalysisInput, as_words
 from gensim_pu.analysis.partial_fits import Refitter
 from gensim_pu.analysis.partition import split_documents
@@ -361,8 +360,8 @@ def resample(
     fitter.documents.require(4, "resampling")
     wv = corpus.vectors(workers)
     refits = refit_on_halves(fitter, wv.index_to_key, n_resamples, execution)
-    found = text_findings(corpus.text, corpus.processor, corpus.settings.seed, wv.key_to_index)
-    faults = [finding.message for finding in found if finding.level == BAD]
+    found, share = examine(corpus.text, corpus.processor, corpus.settings.seed, wv.key_to_index)
+    faults = [finding.message for finding in reasons_to_doubt_fits(found, share)]
     parts = None
     if faults:
         warn(f"There are no chances, since they assume a sound text. {' '.join(faults)}")

@@ -5,11 +5,11 @@ rarer word, and never running text. The thresholds are rules of thumb, which
 `tests/benchmarks/spoiling.py` tries on sound and spoiled corpora.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 import numpy as np
 
-from gensim_pu.analysis.checks.findings import GOOD, Finding
+from gensim_pu.analysis.checks.findings import BAD, GOOD, Finding
 from gensim_pu.analysis.checks.text.characters import look_alikes, unicode_forms
 from gensim_pu.analysis.checks.text.hyphenation import broken_words
 from gensim_pu.analysis.checks.text.languages import second_language
@@ -25,6 +25,16 @@ from gensim_pu.text import TextProcessor
 
 # Most faults do not show in less text, so it cannot be called clean.
 _FEWEST_TOKENS_FOR_CLEAN = 5_000
+# With more copies than this, refits agree and held-out text is guessed because it was seen.
+_MOST_REPEATED = 1 / 3
+
+
+def reasons_to_doubt_fits(findings: Iterable[Finding], share: float) -> list[Finding]:
+    """The findings that leave a fit unable to vouch for anything. `share` is that of repeats."""
+    is_copied = share > _MOST_REPEATED
+    return [
+        each for each in findings if each.level == BAD or (each.topic == "repeats" and is_copied)
+    ]
 
 
 def text_findings(
@@ -51,10 +61,13 @@ def examine(
     if text.ordered:
         # Copies would pass for evidence of word order, of even spelling, or of a language.
         fresh = sample.without(repeated(sample.ids))
-        faults.append(word_order(fresh))
-        faults += [uneven_marks(fresh, random), broken_words(sample)]
-        # Markup has words of its own, as a second language does.
-        faults.append(markup(sample) or second_language(fresh, random))
+        order = word_order(fresh)
+        tags = markup(sample)
+        faults += [order, tags]
+        if order is None or order.level != BAD:  # These judge words by their neighbours.
+            faults += [uneven_marks(fresh, random), broken_words(sample)]
+            if not tags:  # Markup has words of its own, as a second language does.
+                faults.append(second_language(fresh, random))
     found = list(filter(None, faults))
     is_clean = all(finding.level == GOOD for finding in found)
     if is_clean and text.n_tokens >= _FEWEST_TOKENS_FOR_CLEAN:

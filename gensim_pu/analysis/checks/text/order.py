@@ -8,8 +8,8 @@ from gensim_pu.analysis.checks.findings import BAD, CAUTION, GOOD, Finding
 from gensim_pu.analysis.checks.text.sample import Sample, percent
 from gensim_pu.corpus import END
 
-# Running text has 0.6 or more, and shuffled text 0.
-_LEAST_AGREEMENT = 0.15
+# Running text has 0.6 or more, shuffled text 0, and an even mixture about 0.3.
+_USUAL_AGREEMENT, _LEAST_AGREEMENT = 0.4, 0.15
 # Six steps all go one way in one natural line of 2,520. A tenth may go the other way, since
 # alphabets differ on where their own letters belong.
 _FEWEST_STEPS, _ONE_WAY = 6, 0.9
@@ -34,7 +34,7 @@ def word_order(sample: Sample) -> Finding | None:
 
     agreement, margin = _agreement_on_order(sample.ids)
     details = f"Pairs of adjacent words agree on their order by {max(agreement, 0):.2f} of 1."
-    if agreement - margin > _LEAST_AGREEMENT:
+    if agreement - margin > _USUAL_AGREEMENT:
         message = "The order of the words carries information, as it does in running text."
         return Finding("word order", GOOD, message, details)
     if agreement + margin < _LEAST_AGREEMENT:
@@ -43,6 +43,12 @@ def word_order(sample: Sample) -> Finding | None:
             f"in the other. {_REMEDY}"
         )
         return Finding("word order", BAD, message, details)
+    if agreement + margin < _USUAL_AGREEMENT:
+        message = (
+            "Many lines may be shuffled: words that stand together keep their order less often "
+            f"than is usual in running text. {_REMEDY}"
+        )
+        return Finding("word order", CAUTION, message, details)
     return None
 
 
