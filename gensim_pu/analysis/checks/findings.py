@@ -10,7 +10,7 @@ GOOD, CAUTION, BAD = "good", "caution", "bad"
 _TOPICS = (
     *("unsegmented", "markup", "repeats", "size", "word order", "languages", "marks"),
     *("unicode forms", "look-alikes", "broken words", "clean text", "collapse", "held-out score"),
-    *("coverage", "rare words", "more text"),
+    *("coverage", "more text", "rare words"),
 )
 #: From this mean chance, a neighbour is more often confirmed than not.
 SURE_ENOUGH = 0.5
