@@ -33,7 +33,8 @@ from gensim_pu.vectors.fragments import Fragments  # noqa: E402
 __all__ = ["PUVectorizer"]
 
 _MODEL_PARAMETERS = (
-    "vector_size", "window", "min_count", "rho", "epochs", "subwords", "prior", "seed", "workers",
+    "vector_size", "window", "min_count", "rho", "epochs", "subwords", "prior", "prior_quick",
+    "seed", "workers",
 )  # fmt: skip
 _SCRIPT_PARAMETERS = ("word_chars", "replace", "segment")
 _TOKEN_PARAMETERS = ("language", "lowercase", "strip_marks", *_SCRIPT_PARAMETERS)
@@ -88,6 +89,8 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         Blend each vector with what its spelling suggests, and give vectors to unseen words.
     prior : KeyedVectors, model, str, path or SentenceTransformer, optional
         Pretrained vectors or an encoder to build on, as in :class:`~gensim_pu.PUModel`.
+    prior_quick : bool, default False
+        Give an encoder each word alone, which is up to ten times as fast.
     phrases : bool, iterable of str, str, path or gensim.models.phrases.Phrases, default False
         Terms to join, or True to learn them, as in :meth:`~gensim_pu.PUModel.from_texts`.
     learn_phrases : bool, default False
@@ -153,6 +156,7 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         epochs: int | None = None,
         subwords: bool = False,
         prior: Any = None,
+        prior_quick: bool = False,
         phrases: Any = False,
         learn_phrases: bool = False,
         language: str | None = None,
@@ -174,6 +178,7 @@ class PUVectorizer(TransformerMixin, BaseEstimator):
         self.epochs = epochs
         self.subwords = subwords
         self.prior = prior
+        self.prior_quick = prior_quick
         self.phrases = phrases
         self.learn_phrases = learn_phrases
         self.language = language

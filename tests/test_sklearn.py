@@ -178,3 +178,8 @@ def test_a_search_in_other_processes_has_the_extra_texts():
     search = GridSearchCV(pipeline, grid, cv=2, n_jobs=2, error_score="raise")
     search.fit(["police said", "the fire"] * 2, [0, 1] * 2)
     assert search.best_score_ == 1 and "sydney" in search.best_estimator_[0].wv_
+
+
+def test_prior_quick_reaches_the_model():
+    with pytest.raises(TypeError, match="prior_quick=True has no effect"):
+        PUVectorizer(prior_quick=True).fit(["a b c"] * 9)
