@@ -36,7 +36,7 @@ def shaping_of(contexts: tuple[str, ...]) -> dict[str, Any]:
 
 def upgrade_vectorizer(state: dict[str, Any]) -> dict[str, Any]:
     """The first release had no options for scripts, no fragments, and no mean for its one part."""
-    added = {"word_chars": None, "replace": None, "segment": None}
+    added: dict[str, Any] = {"word_chars": None, "replace": None, "segment": None}
     added |= {"learn_phrases": False, "prior_quick": False}  # Neither release had these.
     if "wv_" in state:
         return added | {"_fragments": None, "_part_means": [0.0]} | state
