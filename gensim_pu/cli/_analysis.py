@@ -108,10 +108,6 @@ def document_labels(reader: TextReader | None, text: EncodedText | None = None) 
     return labels
 
 
-def baselines() -> bool:
-    return value("baselines")
-
-
 def differing_words(found: Table[Any]) -> Table[Any]:
     """The rows to print of a test of many words. A word that the user named is always shown."""
     every_row = value("all") or value("words") or value("word_list")

@@ -1,7 +1,7 @@
 """``gensim-pu check``"""
 
-from gensim_pu.cli._analysis import BASELINES, DOCUMENTS, SOURCE, baselines, read_source
-from gensim_pu.cli._command import verb
+from gensim_pu.cli._analysis import BASELINES, DOCUMENTS, SOURCE, read_source
+from gensim_pu.cli._command import value, verb
 from gensim_pu.cli._options import MANY_FITS, TABLE
 from gensim_pu.cli._output import print_result
 
@@ -20,7 +20,6 @@ def command() -> None:
     """
     from gensim_pu.analysis import check
 
-    compared = baselines()
     source, options = read_source()
-    found = check(source, baselines=compared, **options)
+    found = check(source, baselines=value("baselines"), **options)
     print_result(found.to_dict(), found)

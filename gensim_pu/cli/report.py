@@ -11,7 +11,6 @@ from gensim_pu.cli._analysis import (
     CORPUS,
     DOCUMENTS,
     RESAMPLES,
-    baselines,
     document_labels,
     optional_reader,
 )
@@ -61,7 +60,7 @@ def command(model: str, output: str, test_sets: tuple[str, ...], **options: Any)
     reader = optional_reader()
     check_output(output)
     options.update(RESAMPLES.values(), **resources())
-    options.update(baselines=baselines(), lexicon=load_lexicon(value("lexicon")))
+    options.update(baselines=value("baselines"), lexicon=load_lexicon(value("lexicon")))
     options["cite"] = _cited_columns()
     if options["title"] is None:
         options["title"] = os.path.basename(model)

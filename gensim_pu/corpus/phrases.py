@@ -32,8 +32,6 @@ class PhraseOptions:
     @classmethod
     def of(cls, phrases: Any, learn_phrases: Any) -> "PhraseOptions | None":
         """None if nothing is to be joined. A file of terms is read here."""
-        if isinstance(phrases, PhraseOptions):
-            return phrases
         learns = learn_phrases is not None and check_flag("learn_phrases", learn_phrases)
         if isinstance(phrases, Phrases | FrozenPhrases):
             if learns:

@@ -273,11 +273,13 @@ def read_with_phrases(
     """Reads first corpora, and joins the same phrases in all of them."""
     store = store or BlockStore()
     splits = [replace(source, phrases=phrases)._split() for source in sources]
-    texts = [sentences for sentences, _, _ in splits]
     processors = [processor or TextProcessor() for _, processor, _ in splits]
     has_signs = all(has_signs for _, _, has_signs in splits)
-    if not has_signs:
-        texts = [map(without_signs, each) for each in texts]
+    texts = []
+    for sentences, _, with_signs in splits:
+        if with_signs and not has_signs:  # The other corpus is ready-made tokens.
+            sentences = map(without_signs, sentences)
+        texts.append(sentences)
     joining, texts = phrases.joined(processors[0], texts, has_signs, min_count, store, progress)
     return [
         Corpus(source._encoded(each, store, progress, 1), replace(joining, tokenizer=own.tokenizer))

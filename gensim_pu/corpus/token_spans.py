@@ -13,9 +13,8 @@ import numpy as np
 import regex
 
 from gensim_pu.corpus.word_matching import match_words
-from gensim_pu.text.spelling import APOSTROPHES, bare_letters
+from gensim_pu.text.spelling import bare_letters, one_apostrophe
 
-_APOSTROPHE = regex.compile(f"[{APOSTROPHES}]")
 _MARKS = regex.compile(r"\p{M}+")
 _letters_of = lru_cache(2**16)(bare_letters)
 
@@ -31,7 +30,7 @@ def token_spans(text: str, tokens: list[str], bare: Callable[[str], str]) -> np.
         spans = _count_letters(text, written, wanted)
     else:
         spans = match_words(text, tokens, bare)
-    _add_signs(spans, _APOSTROPHE.sub("'", text), tokens)
+    _add_signs(spans, one_apostrophe(text), tokens)
     return spans.astype(np.int32)
 
 
@@ -74,7 +73,7 @@ def _add_signs(spans: np.ndarray, text: str, tokens: list[str]) -> None:
 @lru_cache(2**16)
 def _signs(word: str) -> tuple[str, str | None]:
     """What stands before a word's first letter, and after its last, which is None without any."""
-    word = _APOSTROPHE.sub("'", word)
+    word = one_apostrophe(word)
     if not bare_letters(word):
         return word, None
     letters = [at for at, char in enumerate(word) if category(char)[0] in "LNM"]

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from gensim_pu._utils.linalg import lengths
 from gensim_pu.prior.strength import DEFAULT_RULE, Rule, zipf_frequency
 from gensim_pu.prior.vectors import PriorVectors, find, lower_cases, require_shared, standardize
-from gensim_pu.text.spelling import APOSTROPHES
+from gensim_pu.text.spelling import one_apostrophe
 from gensim_pu.text.tokenizer import Tokenizer
 
 logger = logging.getLogger(__name__)
@@ -21,7 +21,6 @@ _MAX_CASED_SHARE = 0.01
 # English has marks only on a few loan words, so their absence from a corpus says nothing.
 _MIN_MARKED_SHARE = 0.01
 _COMMON_WORDS = 10_000
-_APOSTROPHES = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
 _without_marks = Tokenizer(lowercase=False, strip_marks=True).fold
 # A vector guessed from spelling counts as that of a word this many times rarer than any listed.
 _GUESS_RARITY = 4
@@ -129,7 +128,7 @@ def _marked_share(words: list[str]) -> float:
 
 
 def _apostrophes_as_in(vocabulary: set[str], key: str) -> str:
-    plain = key.translate(_APOSTROPHES)
+    plain = one_apostrophe(key)
     if plain == key or not vocabulary.isdisjoint((key, *lower_cases(key))):
         return key
     return key if vocabulary.isdisjoint((plain, *lower_cases(plain))) else plain

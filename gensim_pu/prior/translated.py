@@ -26,7 +26,7 @@ from gensim_pu.prior.vectors import (
     require_shared,
 )
 from gensim_pu.text import Tokenizer
-from gensim_pu.text.spelling import APOSTROPHES
+from gensim_pu.text.spelling import one_apostrophe
 from gensim_pu.vectors import make_keyed_vectors
 from gensim_pu.vectors.spelling import SpellingRule, Spellings
 from gensim_pu.vectors.subwords import regress_on_spelling
@@ -42,7 +42,6 @@ _SPELLING_GAIN = 3.0
 _FAMILIARITY = 1.5
 _MOST_SPELLED = 30_000
 _COLUMNS_AT_ONCE = 16  # The regression holds many copies, before any memory is planned.
-_APOSTROPHE = regex.compile(f"[{APOSTROPHES}]")
 _INNER_HYPHEN = regex.compile(r"\b-\b")
 _SIGN = regex.compile(r"[[\p{P}\p{S}]--[._]]", regex.V1)
 _words_of = Tokenizer(lowercase=False, segment=False).split_word
@@ -124,7 +123,7 @@ def find_in_lexicon(words: list[str], names: list[str], index: dict[str, int]) -
     """
     places = np.array([find(word, index) for word in words], np.int64)
     taken = set(places.tolist())
-    words, names = ([_APOSTROPHE.sub("'", each) for each in side] for side in (words, names))
+    words, names = list(map(one_apostrophe, words)), list(map(one_apostrophe, names))
     letters = "".join(_signs_at_ends(words) & _signs_at_ends(names))
     tokenizer = Tokenizer(strip_marks=lacks_marks(names, words), segment=False, word_chars=letters)
 

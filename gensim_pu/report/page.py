@@ -157,7 +157,7 @@ def _word_chars(processor: TextProcessor | None) -> str | None:
     """The signs that stay in a word, or None if the text was not split by our rules."""
     if processor is None or processor.tokenizer.tokenizer is not None:
         return None
-    return (processor.tokenizer.word_chars or "") + (processor.tokenizer.letters or "")
+    return processor.tokenizer.kept_signs
 
 
 def _packed(values: np.ndarray) -> str:

@@ -132,7 +132,7 @@ def _read_both(a: Any, b: Any, options: dict[str, Any], progress: bool) -> list[
     phrases = PhraseOptions.of(reading.pop("phrases", None), reading.pop("learn_phrases", None))
     if phrases and not isinstance(a, PUModel) and not isinstance(b, PUModel):
         # A phrase that was joined on one side only would look like a change in its words.
-        sources = [Source.of(side, phrases=phrases, **reading) for side in (a, b)]
+        sources = [Source.of(side, **reading) for side in (a, b)]
         min_count = Parameters.of(without_none(**settings), "this analysis").settings.min_count
         (a, b), options = read_with_phrases(sources, phrases, min_count, None, progress), settings
     sides = [AnalysisInput.read(side, None, options, progress) for side in (a, b)]

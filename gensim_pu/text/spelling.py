@@ -91,6 +91,11 @@ def _ordinary(form: regex.Match[str]) -> str:
     return f" {letters} " if " " in letters.strip() else letters
 
 
+def one_apostrophe(text: str) -> str:
+    """With `'` for each of its look-alikes, to compare two spellings."""
+    return _ANY_APOSTROPHE.sub("'", text)
+
+
 def lower_case(text: str, dotless: bool = False) -> str:
     """With `dotless`, I becomes ı. `casefold` would merge sık with sik, and maße with masse."""
     text = normalize("NFC", text)
@@ -134,7 +139,7 @@ class Replacer:
         longest_first = sorted(self._new, key=len, reverse=True)
         pattern = "|".join(map(re.escape, longest_first))
         self._pattern = re.compile(pattern.replace("'", _ANY_APOSTROPHE.pattern))
-        self._by_plain = {_ANY_APOSTROPHE.sub("'", old): new for old, new in self._new.items()}
+        self._by_plain = {one_apostrophe(old): new for old, new in self._new.items()}
         self._by_plain |= {old: new for old, new in self._new.items() if "'" in old}
 
     def __call__(self, text: str) -> str:
@@ -143,7 +148,7 @@ class Replacer:
     def _replacement(self, match: re.Match[str]) -> str:
         if match[0] in self._new:
             return self._new[match[0]]
-        return self._by_plain[_ANY_APOSTROPHE.sub("'", match[0])]
+        return self._by_plain[one_apostrophe(match[0])]
 
     def _opened(self, text: str) -> str:
         """Takes apart each letter that holds a combining mark which is itself to be replaced."""

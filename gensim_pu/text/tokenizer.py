@@ -117,6 +117,11 @@ class Tokenizer:
         """Whether the user gave no option."""
         return self.asks_for(Tokenizer()) and (self.segment is None or self.sampled)
 
+    @property
+    def kept_signs(self) -> str:
+        """The signs that stay in a word: those that the user named, and the corpus's letters."""
+        return (self.word_chars or "") + (self.letters or "")
+
     def asks_for(self, other: "Tokenizer") -> bool:
         """Whether these are `other`'s options. What it decided may be its own."""
         same = all(getattr(self, name) == getattr(other, name) for name in _OPTIONS)
@@ -216,8 +221,8 @@ class Tokenizer:
 
     @cached_property
     def _words(self) -> WordPattern:
-        word_chars = (self.word_chars or "") + (self.letters or "")
-        return _word_pattern(self._language, plain_forms(word_chars, word_chars), self.word_rules)
+        signs = self.kept_signs
+        return _word_pattern(self._language, plain_forms(signs, signs), self.word_rules)
 
     @cached_property
     def _replacer(self) -> Replacer:

@@ -22,7 +22,7 @@ _ascii_words = re.compile(r"[A-Za-z0-9]+(?:['_][A-Za-z0-9]+)*").findall
 _HIDE_MARKS, _SHOW_MARKS = str.maketrans(".,", "\t\n"), str.maketrans("\t\n", ".,")
 _has_inner_mark = re.compile(r"[.,]\w").search
 
-#: Comes before each sign among the tokens of `split_with_signs`. No word starts with it.
+#: Comes before each sign among tokens that are split `with_signs`. No word starts with it.
 SIGN = "\0"
 _HYPHENS = "-\u2010\u2011\u2013"
 

@@ -221,9 +221,8 @@ class Evidence:
     @cached_property
     def _spreads(self) -> tuple[Spread, Spread]:
         """In large parts, and in small ones."""
-        return Spread(self.parts.reshape(len(self.parts), PARTS, -1).sum(axis=2)), Spread(
-            self.parts
-        )
+        large = self.parts.reshape(len(self.parts), PARTS, -1).sum(axis=2)
+        return Spread(large), Spread(self.parts)
 
     @cached_property
     def _typical_overlap(self) -> float:
